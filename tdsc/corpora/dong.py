@@ -1,0 +1,34 @@
+"""Dong et al. (2014): three lines an example, the sentence with `$T$`, the target, the label."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from tdsc.corpora.files import numbered_lines, parse_each
+from tdsc.corpora.labels import parse_label
+from tdsc.records import Example
+
+_TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_TREEBANK |= {"``": '"', "''": '"', " ` s ": " 's "}
+_TREEBANK_TOKEN = re.compile("|".join(map(re.escape, _TREEBANK)))
+
+
+def read_dong(path: Path) -> list[Example]:
+    lines = numbered_lines(path)
+    triples = (
+        (lines[first][0], [line for _, line in lines[first : first + 3]])
+        for first in range(0, len(lines), 3)
+    )
+    return parse_each(path, triples, _parse)
+
+
+def _parse(lines: list[str]) -> Iterator[Example]:
+    if len(lines) < 3 or "$T$" not in lines[0]:
+        raise ValueError("expected three lines: a sentence with $T$, its target, its label")
+    sentence, target, label = lines
+    text, *pieces = _TREEBANK_TOKEN.sub(lambda token: _TREEBANK[token[0]], sentence).split("$T$")
+    spans = []
+    for piece in pieces:
+        spans.append((len(text), len(text) + len(target)))
+        text += target + piece
+    yield Example(text, tuple(spans), parse_label(label))

@@ -1,0 +1,52 @@
+"""Reading a labelled file whole. Unlike a post, a bad row stops the work and names its line."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tdsc.errors import InputError
+from tdsc.formats import read_rows
+from tdsc.formats.lines import line_fault, read_lines
+from tdsc.formats.rows import BadRow, HeaderTest, first_value
+
+Item = TypeVar("Item")
+Raw = TypeVar("Raw")
+
+
+def numbered_lines(path: Path) -> list[tuple[int, str]]:
+    """The lines that hold something, without the white space around them."""
+    with path.open("rb") as file:
+        lines = [(number, line.strip()) for number, line in read_lines(file) if line.strip()]
+    for number, line in lines:
+        if fault := line_fault(line):
+            raise InputError(f"{path}, line {number}: {fault}.")
+    return lines
+
+
+def numbered_rows(path: Path, is_header: HeaderTest) -> list[tuple[int, dict[str, Any]]]:
+    rows = []
+    with path.open("rb") as file:
+        for row in read_rows(path, file, is_header):
+            if isinstance(row, BadRow):
+                raise InputError(f"{path}, line {row.line}: {row.cause}.")
+            rows.append((row.line, row.fields))
+    return rows
+
+
+def parse_each(
+    path: Path, numbered: Iterable[tuple[int, Raw]], parse: Callable[[Raw], Iterable[Item]]
+) -> list[Item]:
+    items: list[Item] = []
+    for number, raw in numbered:
+        try:
+            items.extend(parse(raw))
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{path}, line {number}: {error}. Mend or remove it.") from error
+    return items
+
+
+def required(fields: dict[str, Any], *names: str) -> Any:
+    value = first_value(fields, names)
+    if value is None:
+        raise ValueError(f"no {names[0]} among its fields ({', '.join(fields)})")
+    return value

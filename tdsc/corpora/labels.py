@@ -1,0 +1,16 @@
+"""The ways in which files spell a label."""
+
+from tdsc.records import LABELS
+
+_SPELLINGS = {
+    spelling: index
+    for index, (name, number) in enumerate(zip(LABELS, (-1, 0, 1), strict=True))
+    for spelling in (name, name[:3], f"{number}", f"{number:+}", f"{number:.1f}")
+}
+
+
+def parse_label(value: object) -> int:
+    try:
+        return _SPELLINGS[str(value).strip().lower()]
+    except KeyError:
+        raise ValueError(f"the label {value!r} is not negative, neutral, positive or -1, 0, 1") from None

@@ -1,0 +1,27 @@
+"""Mitchell et al. (2013): `text####word=TAG ...`, where a tag is O, T-NEG, T-NEU or T-POS."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from tdsc.corpora.files import numbered_lines, parse_each
+from tdsc.corpora.labels import parse_label
+from tdsc.records import Example
+
+
+def read_mitchell(path: Path) -> list[Example]:
+    return parse_each(path, numbered_lines(path), _parse)
+
+
+def _parse(line: str) -> Iterator[Example]:
+    _, marker, tagged = line.rpartition("####")
+    if not marker:
+        raise ValueError("expected text####word=TAG ..., the format of a labelled .txt file")
+    words = [word.rpartition("=") for word in tagged.split(" ")]
+    text = " ".join(word for word, _, _ in words)
+    start = 0
+    for tag, run in groupby(words, key=lambda word: word[2]):
+        end = start + len(" ".join(word for word, _, _ in run))
+        if tag != "O":
+            yield Example(text, ((start, end),), parse_label(tag.removeprefix("T-")))
+        start = end + 1

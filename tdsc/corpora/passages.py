@@ -1,0 +1,40 @@
+"""Passages: a user's text and label; Sanders; Sentiment140; TweetEval."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from tdsc.corpora.files import numbered_lines, numbered_rows, parse_each, required
+from tdsc.corpora.labels import parse_label
+from tdsc.errors import InputError
+from tdsc.formats.rows import find_columns
+from tdsc.records import LABELS, Passage
+
+_TEXT = ("text", "TweetText")
+_LABEL = ("label", "sentiment")
+
+
+def read_passage_table(path: Path) -> list[Passage]:
+    rows = numbered_rows(path, lambda cells: len(find_columns(cells, _TEXT + _LABEL)) > 1)
+    return parse_each(path, rows, _parse)
+
+
+def _parse(fields: dict[str, Any]) -> Iterator[Passage]:
+    label = required(fields, *_LABEL)
+    if label != "irrelevant":  # Sanders' mark for tweets that are off topic or not in English
+        yield Passage(str(required(fields, *_TEXT)), parse_label(label))
+
+
+def read_passage_lines(path: Path) -> list[Passage]:
+    """One text a line, labelled by the file's name or, as in TweetEval, by a file beside it."""
+    lines = numbered_lines(path)
+    if path.stem in LABELS:
+        return [Passage(text, LABELS.index(path.stem)) for _, text in lines]
+    label_path = path.with_name(path.name.replace("text", "labels"))
+    labels = dict(numbered_lines(label_path)) if label_path != path and label_path.is_file() else {}
+    if any(labels.get(number) not in ("0", "1", "2") for number, _ in lines):
+        raise InputError(
+            f"{path}: its lines have no labels. Name it negative.txt, neutral.txt or "
+            "positive.txt, or beside NAME_text.txt put NAME_labels.txt with 0, 1 or 2 a line."
+        )
+    return [Passage(text, int(labels[number])) for number, text in lines]

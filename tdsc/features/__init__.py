@@ -1,0 +1,1 @@
+"""From text to tensors: the one featuriser that training and scoring share."""

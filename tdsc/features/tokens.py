@@ -1,0 +1,57 @@
+"""Splits a post into lower-case words with their offsets.
+
+Bundles are trained on these exact rules: a change to them needs a new bundle format version.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from tdsc.text import HANDLE, LINK, PlainText
+
+UNKNOWN = "<unknown>"
+
+_TOKEN = re.compile(
+    rf"""
+    (?P<link>{LINK})
+    | (?P<handle>{HANDLE})
+    | (?P<hashtag>\#\w+)
+    | (?P<number>\d+(?:[.,:]\d+)*)
+    | (?i:[^\W\d_]+?(?=n't\b) | n't\b | '(?:s|m|d|ll|re|ve)\b)
+    | [^\W\d_]+
+    | [:;]-?[()DP](?!\w)
+    | \.{{3,}}
+    | [^\s\u200d\ufe0f]
+    """,
+    re.VERBOSE,
+)
+_HASHTAG_WORD = re.compile(r"(?P<number>\d+)|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
+_STRETCHED = re.compile(r"(\w)\1{2,}")
+_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
+
+
+class Tokens(NamedTuple):
+    words: list[str]
+    starts: list[int]
+    ends: list[int]
+
+
+def tokenise(text: str) -> Tokens:
+    """Links, handles and numbers become placeholders, and #TwoWords becomes its words."""
+    plain = PlainText(text)
+    matches: list[re.Match[str]] = []
+    for match in _TOKEN.finditer(plain.text.translate(_TYPOGRAPHY)):
+        if match.lastgroup == "hashtag":
+            matches += _HASHTAG_WORD.finditer(match.string, *match.span())
+        else:
+            matches.append(match)
+    return Tokens(
+        [f"<{m.lastgroup}>" if m.lastgroup else _spell(m[0].lower()) for m in matches],
+        [plain.given_offset(match.start()) for match in matches],
+        [plain.given_offset(match.end()) for match in matches],
+    )
+
+
+@lru_cache(maxsize=50_000)
+def _spell(word: str) -> str:
+    return "..." if word.startswith("...") else _STRETCHED.sub(r"\1\1", word)

@@ -1,0 +1,89 @@
+"""CSV as people save it: any usual separator, a title above the header, empty rows."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import BinaryIO
+
+from tdsc.formats.lines import line_fault, read_lines
+from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, HeaderTest, Row
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN_LINES = 30
+
+Line = tuple[int, str]
+
+
+def read_delimited(stream: BinaryIO, is_header: HeaderTest) -> Iterator[Row | BadRow]:
+    csv.field_size_limit(MAX_LINE_LENGTH)
+    lines = read_lines(stream)
+    top = list(islice(lines, HEADER_WITHIN_LINES))
+    candidates = [
+        (number, separator, [cell.strip() for cell in _split(line, separator)])
+        for number, line in top
+        for separator in SEPARATORS
+        if line.strip() and not line_fault(line)
+    ]
+    headers = [candidate for candidate in candidates if is_header(candidate[2])]
+    if not headers and top and (fault := line_fault(top[0][1])):
+        yield BadRow(1, fault)
+    elif candidates:
+        # With no header in sight, the widest first line lets the caller say what it found.
+        number, separator, header = max(headers or candidates, key=lambda c: (-c[0], len(c[2])))
+        yield from _rows(chain(top[number:], lines), separator, header)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _rows(lines: Iterator[Line], separator: str, header: list[str]) -> Iterator[Row | BadRow]:
+    """A stray quote swallows the lines after it, so a broken row gives all but its first back."""
+    given_back: deque[Line] = deque()
+    taken: list[Line] = []
+
+    def feed() -> Iterator[str]:
+        while line := given_back.popleft() if given_back else next(lines, None):
+            taken.append(line)
+            yield line[1]
+
+    while True:
+        cells = None
+        with suppress(csv.Error):
+            cells = next(csv.reader(feed(), delimiter=separator, strict=True), None)
+        if not taken:
+            return
+        number, first = taken[0]
+        if fault := _fault(cells, header, last_line=taken[-1][1]):
+            given_back.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = _split_loosely(first, separator, header)
+        fault = line_fault("".join(line for _, line in taken)) or (None if cells else fault)
+        taken.clear()
+        if fault:
+            yield BadRow(number, fault)
+        elif cells and "".join(cells).strip() and cells != header:
+            yield Row(number, dict(zip(header, chain(cells, [""] * len(header)), strict=False)))
+
+
+def _fault(cells: list[str] | None, header: list[str], last_line: str) -> str | None:
+    if cells is None:
+        return "a quote is left open or stands inside a quoted field; double it"
+    if "".join(cells[len(header) :]).strip():
+        return f"{len(cells)} fields under a header of {len(header)}; put the text in quotes"
+    if len(cells) < len(header) and last_line.strip() and not last_line.endswith(("\n", "\r")):
+        return "the last line is cut short"
+    return None
+
+
+def _split_loosely(line: str, separator: str, header: list[str]) -> list[str] | None:
+    """Typed files have a space before an opening quote, and tab-separated ones no quoting."""
+    cells = line.rstrip("\r\n").split(separator)
+    if separator != "\t":
+        try:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+        except csv.Error:
+            return None
+    return cells if len(cells) == len(header) else None

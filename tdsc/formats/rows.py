@@ -1,0 +1,47 @@
+"""What every file format yields, and how a column is found by name."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+MAX_LINE_LENGTH = 16_000_000
+
+HeaderTest = Callable[[Sequence[str]], bool]
+"""Says whether some cells are the header, so that a title above it can be passed over."""
+
+
+class Row(NamedTuple):
+    line: int
+    fields: dict[str, Any]
+
+
+class BadRow(NamedTuple):
+    line: int
+    cause: str
+
+
+def find_columns(columns: Iterable[str], names: Sequence[str]) -> tuple[str, ...]:
+    """The columns that have one of `names`, in that order. "Tweet Id" has the name tweet_id."""
+    return _find_columns(tuple(columns), tuple(names))
+
+
+@lru_cache(maxsize=1024)
+def _find_columns(columns: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:
+    exact_first = (
+        sorted((c for c in columns if _fold(c) == _fold(name)), key=name.__ne__) for name in names
+    )
+    return tuple(column for matches in exact_first for column in matches)
+
+
+def _fold(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+def first_value(fields: dict[str, Any], names: Sequence[str]) -> Any:
+    """The first filled value among the columns that have one of `names`, or None."""
+    for column in find_columns(fields, names):
+        value = fields[column]
+        if value is not None and value == value and (not isinstance(value, str) or value.strip()):
+            return value
+    return None

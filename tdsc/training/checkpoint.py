@@ -1,0 +1,66 @@
+"""A member's state after an epoch, in one safetensors file that is replaced whole."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from safetensors import safe_open
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+from torch.optim import Optimizer
+
+from tdsc.files import write_whole
+
+Weights = dict[str, Tensor]
+
+
+class Epoch(NamedTuple):
+    """Epoch 0 is the one on passages alone, so it has no dev score."""
+
+    number: int
+    loss: float
+    dev_macro_f1: float | None
+
+
+def best_epoch(history: list[Epoch]) -> Epoch:
+    """The first joint epoch with the highest dev score."""
+    return max(history[1:] or history, key=lambda epoch: epoch.dev_macro_f1 or 0)
+
+
+class Checkpoint:
+    def __init__(self, folder: Path, member: int) -> None:
+        self.path = folder / f"member-{member}.safetensors"
+
+    def history(self) -> list[Epoch]:
+        if not self.path.exists():
+            return []
+        with safe_open(self.path, framework="numpy") as file:
+            return [Epoch(*epoch) for epoch in json.loads(file.metadata()["history"])]
+
+    def best_weights(self) -> Weights:
+        return self._load()["best"]
+
+    def save(self, network: nn.Module, optimizer: Optimizer, history: list[Epoch]) -> None:
+        latest = network.state_dict()
+        best = latest if best_epoch(history) == history[-1] else self.best_weights()
+        groups = {"latest": latest, "best": best, **optimizer.state_dict()["state"]}
+        tensors = {
+            f"{group}/{name}": tensor.cpu().clone()
+            for group, named in groups.items()
+            for name, tensor in named.items()
+        }
+        write_whole(self.path, save(tensors, metadata={"history": json.dumps(history)}))
+
+    def restore(self, network: nn.Module, optimizer: Optimizer) -> None:
+        groups = self._load()
+        network.load_state_dict(groups["latest"])
+        state = {int(group): named for group, named in groups.items() if group.isdigit()}
+        optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
+
+    def _load(self) -> dict[str, Weights]:
+        groups: dict[str, Weights] = defaultdict(dict)
+        for key, tensor in load_file(self.path).items():
+            group, name = key.split("/")
+            groups[group][name] = tensor
+        return groups

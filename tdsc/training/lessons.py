@@ -1,0 +1,59 @@
+"""Labelled windows, and the order in which a member meets them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tdsc.features.featuriser import Featuriser, Window
+from tdsc.records import Example, Passage, Span
+
+BATCHES_SORTED_TOGETHER = 16
+
+
+class Lesson(NamedTuple):
+    """A window with a label for each of its mentions or, if it is a passage, for the whole."""
+
+    window: Window
+    labels: list[int]
+
+
+def target_lessons(featuriser: Featuriser, examples: Iterable[Example]) -> list[Lesson]:
+    """Examples that share a text share a pass through the network."""
+    by_text: dict[str, list[tuple[Span, int]]] = defaultdict(list)
+    for example in examples:
+        by_text[example.text] += [(span, example.label) for span in example.spans]
+    lessons = []
+    for text, marked in by_text.items():
+        labels = (label for _, label in marked)
+        for window in featuriser.windows(text, [span for span, _ in marked]):
+            lessons.append(Lesson(window, [next(labels) for _ in window.mentions]))
+    return lessons
+
+
+def passage_lessons(featuriser: Featuriser, passages: Iterable[Passage]) -> list[Lesson]:
+    return [Lesson(featuriser.passage(passage.text), [passage.label]) for passage in passages]
+
+
+def shuffled_batches(
+    lessons: Sequence[Lesson], size: int, rng: np.random.Generator
+) -> list[list[Lesson]]:
+    """One epoch in random order. Batches hold similar lengths, which halves the padding."""
+    shuffled = [lessons[index] for index in rng.permutation(len(lessons))]
+    batches = []
+    pool_size = size * BATCHES_SORTED_TOGETHER
+    for start in range(0, len(shuffled), pool_size):
+        pool = sorted(shuffled[start : start + pool_size], key=lambda item: len(item.window.ids))
+        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+    return [batches[index] for index in rng.permutation(len(batches))]
+
+
+def hide_targets(lesson: Lesson, chance: float, rng: np.random.Generator) -> Lesson:
+    """By `chance`, turn the mentions into unknown words, so that names cannot give the label."""
+    if rng.random() >= chance:
+        return lesson
+    ids = lesson.window.ids.copy()
+    for first, past in lesson.window.mentions:
+        ids[first:past] = 0
+    return lesson._replace(window=lesson.window._replace(ids=ids))

@@ -1,0 +1,96 @@
+"""Reads a config's corpora and keeps training, dev and test texts apart."""
+
+import hashlib
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tdsc.config import DataConfig
+from tdsc.corpora import locate, read_examples, read_passages
+from tdsc.errors import InputError
+from tdsc.features.tokens import tokenise
+from tdsc.records import LABELS, Example, Passage
+
+Labelled = TypeVar("Labelled", Example, Passage)
+
+
+@dataclass(frozen=True)
+class Splits:
+    """`dev` and `test` go by file, and `fingerprints` says what was taken from each file."""
+
+    train: list[Example]
+    passages: list[Passage]
+    dev: dict[str, list[Example]]
+    test: dict[str, list[Example]]
+    fingerprints: list[dict[str, Any]]
+
+
+def load_splits(config: DataConfig) -> Splits:
+    """A text in test is dropped from dev, and a text in either is dropped from training."""
+    fingerprints: list[dict[str, Any]] = []
+    key = cache(_text_key)
+    held_out: set[str] = set()
+
+    def take(
+        split: str,
+        names: Sequence[str],
+        read: Callable[[Path], list[Labelled]],
+        belongs: Callable[[str], bool] = lambda key: True,
+    ) -> dict[str, list[Labelled]]:
+        taken = {}
+        for name in names:
+            path = locate(name)
+            rows = [row for row in read(path) if belongs(key(row.text))]
+            kept = [row for row in rows if key(row.text) not in held_out]
+            fingerprints.append(_fingerprint(name, path, split, kept, len(rows) - len(kept)))
+            if kept:
+                taken[name] = kept
+        if split in ("test", "dev"):
+            held_out.update(key(row.text) for rows in taken.values() for row in rows)
+        return taken
+
+    def in_dev_share(key: str) -> bool:
+        return not config.dev and zlib.crc32(key.encode()) < config.dev_share * 2**32
+
+    test = take("test", config.test, read_examples)
+    if config.dev:
+        dev = take("dev", config.dev, read_examples)
+    else:
+        dev = take("dev", config.train, read_examples, in_dev_share)
+    train = take("train", config.train, read_examples, lambda key: not in_dev_share(key))
+    passages = take("passages", config.passages, read_passages)
+    for split, files in ("train", train), ("dev", dev), ("passages", passages):
+        if not files:
+            raise InputError(
+                f"Nothing is left for data.{split} once dev and test texts are held out. "
+                "Give more labelled texts, or change data.dev_share."
+            )
+    return Splits(
+        train=[example for examples in train.values() for example in examples],
+        passages=[passage for rows in passages.values() for passage in rows],
+        dev=dev,
+        test=test,
+        fingerprints=fingerprints,
+    )
+
+
+def _text_key(text: str) -> str:
+    """Equal for texts that differ only in case, punctuation, links, handles or numbers."""
+    words = tokenise(text).words
+    return "".join(word for word in words if word.isalpha() and word != "rt") or "".join(words)
+
+
+def _fingerprint(
+    name: str, path: Path, split: str, kept: Sequence[Labelled], dropped: int
+) -> dict[str, Any]:
+    labels = [row.label for row in kept]
+    return {
+        "file": name,
+        "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
+        "split": split,
+        **{label: labels.count(index) for index, label in enumerate(LABELS)},
+        "dropped_as_held_out": dropped,
+    }
