@@ -1,0 +1,20 @@
+"""Target-dependent sentiment for social media. `load` and `Mention` are the public names."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from tdsc.records import Mention
+
+if TYPE_CHECKING:
+    from tdsc.scoring.model import Model
+
+__all__ = ["Mention", "load"]
+
+
+def load(bundle: str | os.PathLike[str] = "default") -> Model:
+    """Load the shipped model, or the one in a folder that `tdsc train` wrote."""
+    from tdsc.scoring.model import load_model
+
+    return load_model(bundle)

@@ -48,6 +48,7 @@ class TrainingConfig(_Section):
     epochs: int = Field(10, ge=1)
     batch_size: int = Field(64, ge=1)
     learning_rate: float = Field(0.001, gt=0)
+    learning_rate_decay: float = Field(1.0, gt=0, le=1)
     alpha: float = Field(1.0, gt=0)
     balance_classes: bool = False
     target_dropout: float = Field(0.0, ge=0, le=1)

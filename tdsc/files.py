@@ -1,6 +1,8 @@
-"""Writing that survives a crash, and keeping a second writer out."""
+"""Local files: writing that survives a crash, one writer at a time, and fingerprints."""
 
 import fcntl
+import hashlib
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,9 +12,10 @@ from uuid import uuid4
 from tdsc.errors import InputError
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
     """A reader finds the old content or the new, never a part."""
     draft = path.with_name(f".{path.name}.{uuid4().hex}")
+    draft.touch(mode)
     with draft.open("wb") as file:
         file.write(content)
         file.flush()
@@ -40,3 +43,19 @@ def local_path(name: str | os.PathLike[str]) -> Path:
     if "://" in str(name):
         raise InputError(f"{name}: only local paths are supported. Copy or mount it first.")
     return Path(name).expanduser().absolute()
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def file_hashes(folder: Path) -> dict[str, str]:
+    """The SHA-256 of each file under a folder, by relative path. Hidden files do not count."""
+    paths = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): sha256(path) for path in paths}
+
+
+def fingerprint(value: object) -> str:
+    """A short name for any JSON value."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

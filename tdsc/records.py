@@ -1,6 +1,7 @@
 """The values that pass between layers. Offsets count code points in the text as it was given."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 LABELS = ("negative", "neutral", "positive")
@@ -23,6 +24,18 @@ class Mention:
     p_negative: float
     p_neutral: float
     p_positive: float
+
+
+class Post(NamedTuple):
+    """`day` is YYYY-MM-DD in the store's time zone. `kept` holds the user's chosen columns."""
+
+    post_id: str
+    created_at: datetime
+    day: str
+    author: str
+    text: str
+    is_retweet: bool
+    kept: list[str | None]
 
 
 class Entity(NamedTuple):

@@ -1,12 +1,15 @@
 """Averages the probabilities of members that share a featuriser."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
+from tdsc.config import ModelConfig
 from tdsc.features.featuriser import Featuriser
+from tdsc.models import build_member
 from tdsc.records import LABELS, Span
 
 BATCH_SIZE = 128
@@ -16,6 +19,17 @@ class Ensemble:
     def __init__(self, featuriser: Featuriser, members: Sequence[nn.Module]) -> None:
         self.featuriser = featuriser
         self.members = [member.eval() for member in members]
+
+    @classmethod
+    def from_weights(
+        cls, config: ModelConfig, featuriser: Featuriser, weights: Sequence[dict[str, Tensor]]
+    ) -> Self:
+        # Building a network draws random numbers, which must not shift the caller's.
+        with torch.random.fork_rng(devices=[]):
+            members = [build_member(config, featuriser.vocabulary.vector_size) for _ in weights]
+        for member, member_weights in zip(members, weights, strict=True):
+            member.load_state_dict(member_weights)
+        return cls(featuriser, members)
 
     @torch.inference_mode()
     def probabilities(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Labelled data in: each corpus is read in its original format, known by its suffix."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -10,9 +11,11 @@ from tdsc.corpora.mitchell import read_mitchell
 from tdsc.corpora.passages import read_passage_lines, read_passage_table
 from tdsc.corpora.tables import read_table
 from tdsc.errors import InputError
+from tdsc.files import local_path
 from tdsc.formats import READERS, format_of
 from tdsc.records import Example, Passage
 
+SAMPLE = Path(__file__).parents[1] / "sample"
 EXAMPLE_READERS = {".raw": read_dong, ".txt": read_mitchell} | dict.fromkeys(READERS, read_table)
 PASSAGE_READERS = {".txt": read_passage_lines} | dict.fromkeys(READERS, read_passage_table)
 
@@ -21,12 +24,12 @@ Item = TypeVar("Item")
 
 def locate(name: str) -> Path:
     """Expand `~`, `$TDSC_DATA` and other variables. `$TDSC_SAMPLE` is the bundled sample."""
-    sample = Path(__file__).parents[1] / "sample"
-    path = Path(os.path.expandvars(name.replace("$TDSC_SAMPLE", str(sample)))).expanduser()
-    if "TDSC_DATA" in path.parts[0] if path.parts else False:
+    if re.search(r"\$\{?TDSC_DATA\b", name) and not os.environ.get("TDSC_DATA"):
         raise InputError(f"{name}: TDSC_DATA is not set. Set it to the folder of the corpora.")
+    path = local_path(os.path.expandvars(name.replace("$TDSC_SAMPLE", str(SAMPLE))))
     if not path.is_file():
-        raise InputError(f"{path}: no such file. Give the path of a labelled file.")
+        cause = "a folder" if path.is_dir() else "no such file"
+        raise InputError(f"{path}: {cause}. Give the path of a labelled file.")
     return path
 
 

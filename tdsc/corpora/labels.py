@@ -13,4 +13,6 @@ def parse_label(value: object) -> int:
     try:
         return _SPELLINGS[str(value).strip().lower()]
     except KeyError:
-        raise ValueError(f"the label {value!r} is not negative, neutral, positive or -1, 0, 1") from None
+        raise ValueError(
+            f"the label {value!r} is not negative, neutral, positive or -1, 0, 1"
+        ) from None

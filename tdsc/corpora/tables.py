@@ -29,6 +29,8 @@ def _parse(fields: dict[str, Any]) -> Iterator[Example]:
     for target in fields["targets"]:
         if not isinstance(target, dict):
             raise TypeError("each of targets must have a start, an end and a label")
-        span = checked_span(text, (required(target, "start", "from"), required(target, "end", "to")))
+        span = checked_span(
+            text, (required(target, "start", "from"), required(target, "end", "to"))
+        )
         label = _NEWSMTSC_LABELS.get(target.get("polarity", 0)) or required(target, "label")
         yield Example(text, (span,), parse_label(label))

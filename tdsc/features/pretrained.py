@@ -1,6 +1,5 @@
-"""Published word vectors, read from a spaCy pipeline or a GloVe text file."""
+"""Published word vectors, read from a spaCy pipeline."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +21,7 @@ def read_spacy_vectors(name: str) -> WordVectors:
         vocab = spacy.load(name, enable=[]).vocab
     except OSError as error:
         raise InputError(
-            f"{name}: no such vector file or spaCy pipeline. "
-            f"Install a pipeline with `python -m spacy download {name}`."
+            f"{name}: no such spaCy pipeline. Install it with `python -m spacy download {name}`."
         ) from error
     rows: dict[str, int] = {}
     for key, row in vocab.vectors.key2row.items():

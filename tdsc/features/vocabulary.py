@@ -21,6 +21,10 @@ class Vocabulary:
     codes: np.ndarray
     scales: np.ndarray
 
+    @property
+    def vector_size(self) -> int:
+        return self.codes.shape[1]
+
     def vectors(self, ids: np.ndarray) -> np.ndarray:
         return self.codes[ids] * self.scales[ids]
 

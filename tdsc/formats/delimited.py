@@ -83,7 +83,9 @@ def _split_loosely(line: str, separator: str, header: list[str]) -> list[str] | 
     cells = line.rstrip("\r\n").split(separator)
     if separator != "\t":
         try:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+            cells = next(
+                csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
+            )
         except csv.Error:
             return None
     return cells if len(cells) == len(header) else None

@@ -38,7 +38,7 @@ class MemberTraining:
         self.seed = self.settings.seed + member
         self.device = torch.device(device)
         torch.manual_seed(self.seed)
-        vector_size = course.featuriser.vocabulary.codes.shape[1]
+        vector_size = course.featuriser.vocabulary.vector_size
         self.network = build_member(course.config.model, vector_size).to(self.device)
         self.optimizer = torch.optim.Adam(self.network.parameters(), self.settings.learning_rate)
         self.class_weights = self._class_weights() if self.settings.balance_classes else None
@@ -55,6 +55,8 @@ class MemberTraining:
         number = len(self.history)
         rng = np.random.default_rng([self.seed, number])
         torch.manual_seed(int(rng.integers(2**63)))
+        decay = self.settings.learning_rate_decay ** max(number - 1, 0)
+        self.optimizer.param_groups[0]["lr"] = self.settings.learning_rate * decay
         self.network.train()
         losses = []
         for loss in self._joint_losses(rng) if number else self._passage_losses(rng):

@@ -1,6 +1,6 @@
 """Trains the small spaCy entity pipeline that ships in the package.
 
-    python -m tdsc.training.recogniser configs/recogniser.cfg $TDSC_DATA OUTPUT
+python -m tdsc.training.recogniser configs/recogniser.cfg $TDSC_DATA OUTPUT
 """
 
 from __future__ import annotations

@@ -1,6 +1,5 @@
 """Reads a config's corpora and keeps training, dev and test texts apart."""
 
-import hashlib
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from tdsc.config import DataConfig
 from tdsc.corpora import locate, read_examples, read_passages
 from tdsc.errors import InputError
 from tdsc.features.tokens import tokenise
+from tdsc.files import sha256
 from tdsc.records import LABELS, Example, Passage
 
 Labelled = TypeVar("Labelled", Example, Passage)
@@ -89,7 +89,7 @@ def _fingerprint(
     labels = [row.label for row in kept]
     return {
         "file": name,
-        "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
+        "sha256": sha256(path),
         "split": split,
         **{label: labels.count(index) for index, label in enumerate(LABELS)},
         "dropped_as_held_out": dropped,

@@ -1,0 +1,56 @@
+"""The model card: what the config's `notes` say, and what training measured."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tdsc.config import TrainConfig
+from tdsc.records import LABELS
+
+
+def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[str, Any]) -> str:
+    members = metrics["members"]
+    scores = (
+        [_code(file), split, row["examples"], f"{row['accuracy']:.3f}", f"{row['macro_f1']:.3f}"]
+        for split in ("test", "dev")
+        for file, row in metrics[split].items()
+    )
+    sections = [
+        "# Model card",
+        f"An ensemble of {len(members)} {config.model.name.upper()} members that labels the "
+        "sentiment toward a target as negative, neutral or positive. `config.yaml` has every "
+        "setting, and `data.json` the hash of every file.",
+        config.notes.strip(),
+        "## Scores",
+        _table(["File", "Split", "Examples", "Accuracy", "Macro-F1"], scores),
+        "Each member keeps the epoch with its best macro-F1 on all the dev examples together, so "
+        "dev scores are a little high. Test files choose nothing.",
+        _table(
+            ["Seed", "Epoch", "Dev macro-F1"],
+            ([row["seed"], row["epoch"], f"{row['dev_macro_f1']:.3f}"] for row in members),
+        ),
+        "## Examples used",
+        "A text that is in a test or dev split is dropped from every split below it, whatever "
+        "its case, punctuation, links, handles and numbers.",
+        _table(
+            ["File", "Split", *map(str.capitalize, LABELS), "Dropped"],
+            (
+                [
+                    _code(row["file"]),
+                    row["split"],
+                    *map(row.get, LABELS),
+                    row["dropped_as_held_out"],
+                ]
+                for row in data
+            ),
+        ),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def _table(header: list[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def _code(text: str) -> str:
+    return "`" + " ".join(text.split()).replace("`", "'").replace("|", "\\|") + "`"

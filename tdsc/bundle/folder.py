@@ -1,0 +1,64 @@
+"""Saves and loads a bundle. docs/training.md lists its files."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import safetensors.numpy
+import safetensors.torch
+import yaml
+
+from tdsc.bundle.card import model_card
+from tdsc.bundle.ensemble import Ensemble
+from tdsc.bundle.manifest import CARD, verify_bundle, write_manifest
+from tdsc.config import TrainConfig, load_config
+from tdsc.features.featuriser import Featuriser
+from tdsc.features.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """`data` has the fingerprint of each file that the config names."""
+
+    config: TrainConfig
+    ensemble: Ensemble
+    data: list[dict[str, Any]]
+    metrics: dict[str, Any]
+
+
+def save_bundle(bundle: Bundle, folder: Path) -> None:
+    vocabulary = bundle.ensemble.featuriser.vocabulary
+    texts = {
+        "config.yaml": yaml.safe_dump(bundle.config.model_dump(), sort_keys=False),
+        "vocabulary.json": json.dumps(vocabulary.words),
+        "data.json": json.dumps(bundle.data, indent=2),
+        "metrics.json": json.dumps(bundle.metrics, indent=2),
+        CARD: model_card(bundle.config, bundle.data, bundle.metrics),
+    }
+    files = {name: f"{text.rstrip()}\n".encode() for name, text in texts.items()}
+    files["vectors.safetensors"] = safetensors.numpy.save(
+        {"codes": vocabulary.codes, "scales": vocabulary.scales}
+    )
+    for index, member in enumerate(bundle.ensemble.members):
+        files[f"members/{index}.safetensors"] = safetensors.torch.save(member.state_dict())
+    (folder / "members").mkdir(parents=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    write_manifest(folder)
+
+
+def load_bundle(folder: Path) -> Bundle:
+    verify_bundle(folder)
+    config = load_config(TrainConfig, folder / "config.yaml")
+    words, data, metrics = (
+        json.loads((folder / f"{name}.json").read_bytes())
+        for name in ("vocabulary", "data", "metrics")
+    )
+    vocabulary = Vocabulary(words, **safetensors.numpy.load_file(folder / "vectors.safetensors"))
+    weights = [
+        safetensors.torch.load_file(folder / "members" / f"{index}.safetensors")
+        for index in range(config.training.members)
+    ]
+    featuriser = Featuriser(vocabulary, config.features.max_tokens)
+    return Bundle(config, Ensemble.from_weights(config.model, featuriser, weights), data, metrics)

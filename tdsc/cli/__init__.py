@@ -1,0 +1,22 @@
+"""The command line: argument parsing and printing, nothing else."""
+
+import sys
+
+from tdsc.cli.commands import app
+from tdsc.cli.terminal import note
+from tdsc.errors import InputError
+
+_WRONG_PATH = (PermissionError, FileNotFoundError, NotADirectoryError, IsADirectoryError)
+
+
+def main() -> None:
+    try:
+        app(prog_name="tdsc")
+    except InputError as error:
+        note(f"tdsc: {error}")
+        sys.exit(2)
+    except _WRONG_PATH as error:
+        if error.filename is None:
+            raise
+        note(f"tdsc: {error.filename}: {error.strerror}. Check the path and its permissions.")
+        sys.exit(2)

@@ -1,0 +1,76 @@
+"""Progress on standard error: a bar in a terminal, and plain lines in a log."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event, Thread
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.progress import Progress
+
+from tdsc.cli.terminal import note
+
+if TYPE_CHECKING:
+    from tdsc.config import TrainingConfig
+
+SECONDS_BETWEEN_LINES = 15
+
+Advance = Callable[[float, str], None]
+
+
+@contextmanager
+def progress_bar(first_words: str) -> Iterator[Advance]:
+    """Gives a function that takes the share done and the words to show."""
+    if sys.stderr.isatty():
+        with Progress(console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task(first_words, total=None)
+            yield lambda done, words: bar.update(task, total=1, completed=done, description=words)
+        return
+    note(first_words)
+    next_line = 0.0
+
+    def log(done: float, words: str) -> None:
+        nonlocal next_line
+        if time.monotonic() >= next_line:
+            next_line = time.monotonic() + SECONDS_BETWEEN_LINES
+            note(f"[{'#' * int(20 * done):<20}] {done:4.0%} {words}")
+
+    yield log
+
+
+@contextmanager
+def watch_members(settings: "TrainingConfig", folder: Path) -> Iterator[None]:
+    """Prints each epoch when its checkpoint appears."""
+    from tdsc.training.checkpoint import Checkpoint
+
+    checkpoints = [Checkpoint(folder, member) for member in range(settings.members)]
+    shown = [len(checkpoint.history()) for checkpoint in checkpoints]
+    total = settings.members * (settings.epochs + 1)
+    note(f"Training {settings.members} members for {settings.epochs} epochs on Ray Train")
+    if sum(shown):
+        note(f"Resuming: {sum(shown)} of {total} epochs are done")
+    finished = Event()
+
+    def watch() -> None:
+        last_look = False
+        while not last_look:
+            last_look = finished.wait(1)
+            for member, checkpoint in enumerate(checkpoints):
+                for number, loss, f1 in checkpoint.history()[shown[member] :]:
+                    shown[member] += 1
+                    dev = "passages only" if f1 is None else f"dev macro-F1 {f1:.3f}"
+                    note(
+                        f"{sum(shown) / total:4.0%}  member {member}  "
+                        f"epoch {number}/{settings.epochs}  loss {loss:.3f}  {dev}"
+                    )
+
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()

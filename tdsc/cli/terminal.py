@@ -1,0 +1,36 @@
+"""Lines and tables in which users' text stays text: no markup, no control characters."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+WIDTH_WITHOUT_TERMINAL = 1_000
+
+
+def note(message: str) -> None:
+    print(_CONTROL.sub(" ", message), file=sys.stderr, flush=True)
+
+
+def say(message: str = "") -> None:
+    print(_CONTROL.sub(" ", message))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], words: int) -> None:
+    """The first `words` columns are set left, and the numbers after them right."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, name in enumerate(header):
+        table.add_column(name, justify="left" if index < words else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_CONTROL.sub(" ", str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else WIDTH_WITHOUT_TERMINAL).print(table)

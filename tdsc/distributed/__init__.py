@@ -1,0 +1,18 @@
+"""The only code that imports Ray: thin wrappers around `training` and `scoring`.
+
+Ray reads these variables when it is imported, so they are set before any module here runs.
+"""
+
+import os
+
+os.environ.update(
+    RAY_USAGE_STATS_ENABLED="0",
+    RAY_USAGE_STATS_REPORT_URL="disabled",
+    RAY_DATA_USAGE_DISABLED="1",
+)
+if not os.environ.get("RAY_ADDRESS"):
+    os.environ.update(
+        RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",  # on Linux too, this makes the node 127.0.0.1
+        RAY_GRAFANA_HOST="DISABLED",
+        RAY_PROMETHEUS_HOST="disabled",
+    )

@@ -1,0 +1,1 @@
+"""From a text to the spans that name its targets."""

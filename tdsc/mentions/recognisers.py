@@ -1,0 +1,75 @@
+"""Entity recognisers by name: default, spacy:NAME or hf:NAME."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from tdsc.errors import InputError
+from tdsc.records import Entity
+
+Recogniser = Callable[[Sequence[str]], list[list[Entity]]]
+"""Gives each text's entities, under the recogniser's own type names."""
+
+DEFAULT_RECOGNISER = Path(__file__).parents[1] / "shipped" / "recogniser"
+
+
+def load_recogniser(name: str) -> Recogniser:
+    kind, _, model = name.partition(":")
+    if name == "default":
+        return _spacy_pipeline(str(DEFAULT_RECOGNISER))
+    if kind not in _LOADERS or not model:
+        raise InputError(f"{name}: not a recogniser. Write default, spacy:NAME or hf:NAME.")
+    return _LOADERS[kind](model)
+
+
+def _spacy_pipeline(name: str) -> Recogniser:
+    import spacy
+
+    try:
+        nlp = spacy.load(name, exclude=["parser"])
+    except (OSError, ValueError, AttributeError) as error:
+        raise InputError(
+            f"spacy:{name}: not a spaCy pipeline that loads. "
+            "Install it with `python -m spacy download NAME`, or give its folder."
+        ) from error
+    if not any("doc.ents" in nlp.get_pipe_meta(pipe).assigns for pipe in nlp.pipe_names):
+        raise InputError(f"spacy:{name}: this pipeline finds no entities. Name one that does.")
+
+    def recognise(texts: Sequence[str]) -> list[list[Entity]]:
+        # Outside a memory zone, spaCy keeps every new word and link for ever.
+        with nlp.memory_zone():
+            return [
+                [Entity(span.start_char, span.end_char, span.label_) for span in doc.ents]
+                for doc in nlp.pipe(texts, batch_size=64)
+            ]
+
+    return recognise
+
+
+def _token_classifier(name: str) -> Recogniser:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        classify = transformers.pipeline(
+            "token-classification", name, aggregation_strategy="first", stride=16, device="cpu"
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"hf:{name}: cannot be loaded ({str(error).splitlines()[0].rstrip('.')}). "
+            "Give a token classifier's name on the Hugging Face Hub, or its folder."
+        ) from error
+    classes = classify.model.config.architectures or []
+    if not any(saved.endswith("ForTokenClassification") for saved in classes):
+        raise InputError(f"hf:{name}: not trained as a token classifier. Name a model that is.")
+
+    def recognise(texts: Sequence[str]) -> list[list[Entity]]:
+        return [
+            [Entity(int(e["start"]), int(e["end"]), e["entity_group"]) for e in classify(text)]
+            for text in texts
+        ]
+
+    return recognise
+
+
+_LOADERS = {"spacy": _spacy_pipeline, "hf": _token_classifier}

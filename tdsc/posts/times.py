@@ -1,0 +1,105 @@
+"""The usual spellings of a time. One that names no zone is in UTC, as platforms export it."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from typing import Literal
+
+from dateutil import parser
+
+DateOrder = Literal["day-first", "month-first"]
+
+FIRST_YEAR, LAST_YEAR = 1990, 2099
+
+_NUMERIC_DATE = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_DIGITS_OF_A_DATE = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
+# dateutil reads GMT-0500 the POSIX way, east of Greenwich. Browsers write it for west.
+_DECORATION = re.compile(r"(?:GMT|UTC) ?(?=[+-])|\([^)]*\)$|·")
+_ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
+_ZONE_HOURS |= {"CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class AmbiguousDate(ValueError):
+    """Such as 03/04/2020, when nothing says which of day and month comes first."""
+
+
+def parse_time(value: object, order: DateOrder | None) -> date:
+    """A `datetime` with its zone or, where the value has no time of day, a `date`."""
+    try:
+        moment = value if isinstance(value, date) else _parse(str(value).strip(), order)
+    except AmbiguousDate:
+        raise
+    except (ValueError, OverflowError):
+        raise ValueError(f"{value!r:.60} is not a date; write it as 2020-11-03T23:30Z") from None
+    if not FIRST_YEAR <= moment.year <= LAST_YEAR:
+        raise ValueError(f"{value!r:.60} is not a time from {FIRST_YEAR} to {LAST_YEAR}")
+    if isinstance(moment, datetime) and moment.tzinfo is None:
+        return moment.replace(tzinfo=UTC)
+    return moment
+
+
+def order_shown_by(value: object) -> DateOrder | None:
+    """What a date such as 25/12/2020 shows about the other dates in its file."""
+    if match := _NUMERIC_DATE.search(str(value)):
+        first, second = int(match[1]), int(match[3])
+        if first <= 12 < second <= 31:
+            return "month-first"
+        if second <= 12 < first <= 31 or match[2] == ".":
+            return "day-first"
+    return None
+
+
+def _parse(text: str, order: DateOrder | None) -> date:
+    if _NUMBER.fullmatch(text) and not _DIGITS_OF_A_DATE.fullmatch(text):
+        return _from_number(float(text.replace(",", ".")))
+    if not text.isdigit():
+        with suppress(ValueError):
+            return (datetime if len(text) > len("2020-11-03") else date).fromisoformat(text)
+        with suppress(ValueError):
+            return datetime.strptime(text, "%a %b %d %H:%M:%S %z %Y")  # Twitter's
+    if len(text) > 100:
+        raise ValueError
+    text = _NUMERIC_DATE.sub(lambda match: _as_iso(match, order), _DECORATION.sub(" ", text))
+    # dateutil fills what is missing from a default, so two defaults show what was given.
+    one, other = (
+        parser.parse(text, default=default, tzinfos=_zone_offset)
+        for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
+    )
+    if one.date() != other.date():
+        raise ValueError
+    return one if one == other else one.date()
+
+
+def _from_number(number: float) -> date:
+    """A spreadsheet's count of days, or Unix time in seconds, ms, µs or ns."""
+    if number < 100_000:
+        moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+        return moment.date() if number.is_integer() else moment
+    for per_second in (1, 10**3, 10**6, 10**9):
+        if number < 10**10 * per_second:
+            return _UNIX_EPOCH + timedelta(seconds=number / per_second)
+    raise ValueError
+
+
+def _as_iso(match: re.Match[str], order: DateOrder | None) -> str:
+    first, second, year = int(match[1]), int(match[3]), int(match[4])
+    order = order or order_shown_by(match[0])
+    if order is None and first != second and max(first, second) <= 12:
+        raise AmbiguousDate(
+            f"{match[0]} could have the day or the month first. "
+            "Say which with --date-order day-first or --date-order month-first"
+        )
+    day, month = (first, second) if order == "day-first" else (second, first)
+    century = 0 if year >= 100 else 1900 if year >= FIRST_YEAR % 100 else 2000
+    return date(century + year, month, day).isoformat()
+
+
+def _zone_offset(name: str | None, offset: int | None) -> int | None:
+    if offset is not None or name is None:
+        return offset
+    if name not in _ZONE_HOURS:
+        raise ValueError
+    return _ZONE_HOURS[name] * 3600

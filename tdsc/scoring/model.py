@@ -1,0 +1,98 @@
+"""The model that `tdsc.load` gives: texts in, scored mentions out."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from tdsc.bundle.ensemble import Ensemble
+from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.manifest import locate_bundle
+from tdsc.errors import InputError
+from tdsc.mentions.finder import Found, find_mentions
+from tdsc.mentions.names import target_name
+from tdsc.mentions.recognisers import Recogniser, load_recogniser
+from tdsc.records import LABELS, MAX_TEXT_LENGTH, Mention
+from tdsc.text import PlainText, checked_span, find_name
+
+Target = str | Sequence[int]
+"""A name, which stands for every occurrence of it, or the offsets of one mention."""
+
+
+class Model:
+    def __init__(self, ensemble: Ensemble) -> None:
+        self._ensemble = ensemble
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        return load_recogniser("default")
+
+    def predict(
+        self, texts: Iterable[str], targets: Iterable[Iterable[Target]] | None = None
+    ) -> list[list[Mention]]:
+        """One list of mentions for each text.
+
+        Without `targets`, mentions are found, left to right. With it, each text has a list of
+        names and (start, end) offsets, whose order is kept. A name that is absent gives no mention.
+        """
+        texts = _checked_texts(texts)
+        if targets is None:
+            found = find_mentions(texts, self._recogniser)
+        else:
+            found = list(map(_locate, texts, _checked_targets(targets, len(texts))))
+        return score_mentions(self._ensemble, texts, found)
+
+
+def load_model(bundle: str | os.PathLike[str]) -> Model:
+    return Model(load_bundle(locate_bundle(bundle)).ensemble)
+
+
+def score_mentions(
+    ensemble: Ensemble, texts: Sequence[str], found: Sequence[Sequence[Found]]
+) -> list[list[Mention]]:
+    spans = [[(mention.start, mention.end) for mention in mentions] for mentions in found]
+    rows = iter(ensemble.probabilities(texts, spans).tolist())
+    return [
+        [_mention(text, mention, next(rows)) for mention in mentions]
+        for text, mentions in zip(texts, found, strict=True)
+    ]
+
+
+def _mention(text: str, found: Found, probabilities: list[float]) -> Mention:
+    start, end, target, _ = found
+    label = LABELS[probabilities.index(max(probabilities))]
+    return Mention(text[start:end], start, end, target, label, *probabilities)
+
+
+def _locate(text: str, targets: Iterable[Target]) -> list[Found]:
+    found = []
+    for target in targets:
+        if isinstance(target, str):
+            found += [Found(*span, target, "other") for span in find_name(text, target)]
+        else:
+            start, end = checked_span(text, target)
+            found.append(Found(start, end, target_name(PlainText(text[start:end]).text), "other"))
+    return found
+
+
+def _checked_texts(texts: Iterable[str]) -> list[str]:
+    if isinstance(texts, str) or not isinstance(texts, Iterable):
+        raise InputError("texts is not a list. Put even one text in a list: predict([text]).")
+    texts = list(texts)
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise InputError(f"texts[{index}] is {type(text).__name__}, not str. Drop or fill it.")
+        if len(text) > MAX_TEXT_LENGTH:
+            raise InputError(
+                f"texts[{index}] is longer than {MAX_TEXT_LENGTH:,} characters. Split it."
+            )
+    return texts
+
+
+def _checked_targets(targets: Iterable[Iterable[Target]], count: int) -> list[Iterable[Target]]:
+    lists = list(targets)
+    if len(lists) != count or any(isinstance(x, str) or not isinstance(x, Iterable) for x in lists):
+        raise InputError(
+            f"targets needs one list for each of the {count} texts. "
+            'For two texts, write it like [["Biden"], [(0, 5)]].'
+        )
+    return lists

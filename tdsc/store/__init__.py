@@ -1,0 +1,1 @@
+"""Parquet out: three tables that depend only on the set of posts given so far."""
