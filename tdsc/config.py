@@ -18,7 +18,7 @@ class DataConfig(_Section):
     train: list[str] = Field(min_length=1)
     passages: list[str] = Field(min_length=1)
     dev: list[str] = []
-    dev_share: float = Field(0.1, gt=0, lt=1)
+    dev_share: float = Field(default=0.1, gt=0, lt=1)
     test: list[str] = []
 
     @field_validator("train", "passages", "dev", "test", mode="before")
@@ -29,29 +29,29 @@ class DataConfig(_Section):
 
 class FeaturesConfig(_Section):
     vectors: str = "default"
-    vocabulary_size: int = Field(36_000, ge=10)
-    max_tokens: int = Field(128, ge=8)
+    vocabulary_size: int = Field(default=36_000, ge=10)
+    max_tokens: int = Field(default=128, ge=8)
 
 
 class ModelConfig(_Section):
     name: Literal["mttdsc"] = "mttdsc"
-    hidden_size: int = Field(64, ge=1)
+    hidden_size: int = Field(default=64, ge=1)
     include_target: bool = True
-    input_dropout: float = Field(0.2, ge=0, lt=1)
-    recurrent_dropout: float = Field(0.2, ge=0, lt=1)
-    output_dropout: float = Field(0.2, ge=0, lt=1)
+    input_dropout: float = Field(default=0.2, ge=0, lt=1)
+    recurrent_dropout: float = Field(default=0.2, ge=0, lt=1)
+    output_dropout: float = Field(default=0.2, ge=0, lt=1)
 
 
 class TrainingConfig(_Section):
-    members: int = Field(4, ge=1)
-    seed: int = Field(0, ge=0, lt=2**32)
-    epochs: int = Field(10, ge=1)
-    batch_size: int = Field(64, ge=1)
-    learning_rate: float = Field(0.001, gt=0)
-    learning_rate_decay: float = Field(1.0, gt=0, le=1)
-    alpha: float = Field(1.0, gt=0)
+    members: int = Field(default=4, ge=1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    epochs: int = Field(default=10, ge=1)
+    batch_size: int = Field(default=64, ge=1)
+    learning_rate: float = Field(default=0.001, gt=0)
+    learning_rate_decay: float = Field(default=1.0, gt=0, le=1)
+    alpha: float = Field(default=1.0, gt=0)
     balance_classes: bool = False
-    target_dropout: float = Field(0.0, ge=0, le=1)
+    target_dropout: float = Field(default=0.0, ge=0, le=1)
 
 
 class TrainConfig(_Section):
@@ -68,7 +68,7 @@ class ScoreConfig(_Section):
     """What `tdsc score --config` reads."""
 
     recogniser: str = "default"
-    workers: int | None = Field(None, ge=1)
+    workers: int | None = Field(default=None, ge=1)
 
 
 Config = TypeVar("Config", bound=_Section)

@@ -21,7 +21,7 @@ def summary_as_json(summary: Summary) -> dict[str, Any]:
         "skipped": dict(sorted(tally.skipped.items())),
         "days": len(summary.days),
         "seconds": round(summary.seconds, 1),
-        "posts_per_second": round(tally.posts_read / summary.seconds, 1),
+        "posts_per_second": round(summary.posts_per_second, 1),
     }
 
 
@@ -33,9 +33,7 @@ def print_summary(summary: Summary) -> None:
     say(f"Posts dropped  {tally.skipped.total():,}" + (f" ({reasons})" if reasons else ""))
     say(f"Mentions       {summary.mentions:,}")
     say(f"Days           {len(summary.days):,}")
-    say(
-        f"Time           {summary.seconds:,.0f} s, {tally.posts_read / summary.seconds:,.1f} posts/s"
-    )
+    say(f"Time           {summary.seconds:,.0f} s, {summary.posts_per_second:,.1f} posts/s")
     if summary.top_targets:
         say()
         say(f"Most talked about on {summary.days[-1]}")

@@ -105,7 +105,7 @@ def _kept_columns(names: Sequence[str]) -> list[str]:
             raise InputError("--keep-column text: use --keep-text to store the text.")
         if name.casefold() in (*POSTS.names, "date", ""):
             raise InputError(
-                f"--keep-column {name}: the store has a column of that name. Rename it in the input."
+                f"--keep-column {name}: the store has such a column. Rename it in the input."
             )
         if not find_columns(kept, [name]):
             kept.append(name)

@@ -29,6 +29,10 @@ class Summary:
     seconds: float
     top_targets: list[dict[str, Any]]
 
+    @property
+    def posts_per_second(self) -> float:
+        return self.tally.posts_read / self.seconds
+
 
 def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
     started = time.monotonic()
