@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import site
 import tempfile
 from collections.abc import Iterator
@@ -32,6 +33,8 @@ def _start_private_ray(private_home: str) -> None:
     home = str(Path.home())
     Path(private_home, "ray_bootstrap_config.yaml").write_text("{}")
     os.environ.update(PYTHONUSERBASE=site.getuserbase(), HOME=private_home)
+    # Ray would save its token in that home, where the workers do not look.
+    os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
     try:
         ray.init(
             address="local",
