@@ -5,6 +5,7 @@ python -m tdsc.training.recogniser configs/recogniser.cfg $TDSC_DATA OUTPUT
 
 from __future__ import annotations
 
+import json
 import random
 import re
 import sys
@@ -30,7 +31,6 @@ BATCH_SIZE = 32
 
 def train_recogniser(config: Path, data: Path, output: Path) -> None:
     """Train on the train splits, and keep the epoch with the best mean F1 on the dev splits."""
-    import spacy
     from spacy.util import fix_random_seed, load_config, load_model_from_config, minibatch
 
     nlp = load_model_from_config(load_config(config), auto_fill=True)
@@ -56,8 +56,17 @@ def train_recogniser(config: Path, data: Path, output: Path) -> None:
                 nlp.meta.update(name="tdsc_tweets", performance={"epoch": epoch, "dev_f1": f1})
                 nlp.to_disk(output)
         print(f"epoch {epoch}:", *(f"{name} {f1[name]:.3f}" for name in f1), file=sys.stderr)
+    _mend_saved_vocab(output / "vocab", untrained_strings)
+
+
+def _mend_saved_vocab(folder: Path, strings: list[str]) -> None:
+    from spacy.attrs import LOWER
+    from spacy.strings import StringStore
+
     # spaCy saves every word that it has met, links and handles too. The model needs only hashes.
-    spacy.strings.StringStore(untrained_strings).to_disk(output / "vocab" / "strings.json")
+    StringStore(strings).to_disk(folder / "strings.json")
+    # It reads, but does not save, that vectors go by lower case. Without this no name has one.
+    (folder / "vectors.cfg").write_text(json.dumps({"mode": "default", "attr": int(LOWER)}))
 
 
 def _training_tweets(data: Path) -> list[TaggedText]:
