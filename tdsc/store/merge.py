@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from tdsc.store.aggregate import target_sentiment
 from tdsc.store.layout import Store
-from tdsc.store.staging import read_staged, unnest
+from tdsc.store.staging import UNKNOWN_AUTHOR, read_staged, unnest
 
 
 class Added(NamedTuple):
@@ -41,11 +41,17 @@ def merge_day(store: Store, day: str) -> Added:
 def _best_record_of_each_post(records: pa.Table, kept: list[str]) -> np.ndarray:
     """The longest text wins, then the smallest hash; other columns only make the choice certain.
 
-    The sort is stable, so among equal records the store's own stays.
+    `record_hash` stands in for the author, whose key differs from store to store. The sort is
+    stable, so among equal records the store's own stays.
     """
     keys = [("post_id", "ascending"), ("text_length", "descending"), ("text_hash", "ascending")]
     keys += [("created_at", "descending"), ("is_retweet", "descending")]
-    columns = [records.column_names.index(name) for name in (*kept, "author_key")]
-    order = pc.sort_indices(records, [*keys, *((pc.field(i), "ascending") for i in columns)])
+    columns = [(records[name], direction) for name, direction in keys]
+    last = [pc.equal(records["author_key"], UNKNOWN_AUTHOR), *map(records.column, kept)]
+    columns += [(column, "ascending") for column in (*last, records["record_hash"])]
+    order = pc.sort_indices(
+        pa.table({str(index): column for index, (column, _) in enumerate(columns)}),
+        [(str(index), direction) for index, (_, direction) in enumerate(columns)],
+    )
     ids = records["post_id"].take(order).to_numpy()
     return order.to_numpy()[np.r_[True, ids[1:] != ids[:-1]]].astype(np.int64)

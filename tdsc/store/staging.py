@@ -1,6 +1,7 @@
 """Scored posts wait in a folder for each day, one row a post with its mentions inside."""
 
 import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -32,6 +33,7 @@ def stage(store: Store, scored: Iterable[tuple[Post, list[dict[str, Any]]]]) -> 
                 "author_key": author_key,
                 "text_hash": _hash(post.text),
                 "text_length": len(post.text),
+                "record_hash": _hash(json.dumps([post.post_id, post.author, post.text])),
                 "is_retweet": post.is_retweet,
                 "text": post.text,
                 **dict(zip(store.settings.keep_columns, post.kept, strict=True)),

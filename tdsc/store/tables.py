@@ -16,6 +16,7 @@ POSTS = pa.schema(
         "author_key": pa.string(),
         "text_hash": pa.string(),
         "text_length": pa.int32(),
+        "record_hash": pa.string(),
         "is_retweet": pa.bool_(),
     }
 )
