@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from tdsc.cli import results
 from tdsc.cli.progress import progress_bar, watch_members
-from tdsc.cli.terminal import note, print_json, say
+from tdsc.cli.terminal import native_messages_hidden, note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path, sha256
 
@@ -88,7 +88,7 @@ def _fill_days(plan: "Plan", store: "Store") -> "tuple[Tally, dict[str, Added]]"
             f"Files of unknown format are not read: {len(plan.passed_over):,}, "
             f"the first being {plan.passed_over[0]}"
         )
-    with progress_bar("Starting Ray") as advance:
+    with native_messages_hidden(), progress_bar("Starting Ray") as advance:
         from tdsc.distributed.score import fill_days_on_ray
 
         def show(tally: "Tally") -> None:

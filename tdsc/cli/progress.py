@@ -71,6 +71,9 @@ def watch_members(settings: "TrainingConfig", folder: Path) -> Iterator[None]:
     watcher.start()
     try:
         yield
+    except (KeyboardInterrupt, SystemExit):  # Ray Train turns Ctrl-C into an exit
+        note("Stopped. The same command resumes from the last whole epoch.")
+        raise
     finally:
         finished.set()
         watcher.join()

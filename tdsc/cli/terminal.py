@@ -1,9 +1,12 @@
 """Lines and tables in which users' text stays text: no markup, no control characters."""
 
 import json
+import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr
+from pathlib import Path
 
 from rich import box
 from rich.console import Console
@@ -20,6 +23,23 @@ def note(message: str) -> None:
 
 def say(message: str = "") -> None:
     print(_CONTROL.sub(" ", message))
+
+
+@contextmanager
+def native_messages_hidden() -> Iterator[None]:
+    """Only Python reaches standard error.
+
+    Ray's C++ core prints a false alarm whenever Ray Data starts a pool, and has no switch for it.
+    Its log files keep everything that it prints.
+    """
+    # Left open, for the log handlers that are made meanwhile.
+    stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
+    with Path(os.devnull).open("w") as nowhere, redirect_stderr(stderr):
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr.fileno(), 2)
 
 
 def print_json(value: object) -> None:

@@ -8,6 +8,7 @@ whole CPUs, leave no room for the reader on a small machine and stall for ever.
 """
 
 import logging
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -63,6 +64,8 @@ def fill_days_on_ray(
 
 def _pipeline(plan: Plan, store: Store) -> ray.data.Dataset:
     logging.getLogger("ray.data").setLevel(logging.ERROR)
+    # These arguments are the only bound on retries: without them a crashing worker loops for ever.
+    warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
     context.target_max_block_size = 64 * 2**10  # below a chunk's size, so each goes out at once
