@@ -1,0 +1,36 @@
+"""Entity F1 and speed of recognisers on the test splits of three tweet corpora, on one core.
+
+    OMP_NUM_THREADS=1 python benchmarks/recognisers.py $TDSC_DATA default spacy:en_core_web_sm
+
+Each recogniser is scored on the mentions that tdsc makes of its entities, without the handles.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+from tdsc.corpora.entities import SPLITS, read_entities
+from tdsc.evaluation.entities import entity_scores
+from tdsc.mentions.finder import find_mentions
+from tdsc.mentions.recognisers import load_recogniser
+from tdsc.records import Entity
+
+
+def main(data: str, *names: str) -> None:
+    corpora = {corpus: read_entities(Path(data), corpus, "test") for corpus in SPLITS}
+    print("recogniser", *corpora, "tweets/s", sep=" | ")
+    for name in names:
+        recogniser, scores = load_recogniser(name), []
+        started = time.monotonic()
+        for tweets in corpora.values():
+            names_found = (
+                [Entity(start, end, kind) for start, end, _, kind in found if kind != "handle"]
+                for found in find_mentions([tweet.text for tweet in tweets], recogniser)
+            )
+            scores.append(entity_scores((tweet.entities for tweet in tweets), names_found)["f1"])
+        speed = sum(map(len, corpora.values())) / (time.monotonic() - started)
+        print(name, *(f"{f1:.3f}" for f1 in scores), f"{speed:,.0f}", sep=" | ")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
