@@ -1,0 +1,92 @@
+"""The commands that need no Ray, and every refusal that comes before it starts."""
+
+import json
+import sys
+
+import pytest
+
+from tdsc.cli import main
+from tests.in_process import ROOT, SAMPLE
+
+POSTS, TARGETS, DEMO = SAMPLE / "posts.jsonl", SAMPLE / "targets.csv", ROOT / "configs/demo.yaml"
+
+
+@pytest.fixture
+def tdsc(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tdsc", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_info:
+            main()
+        return exit_info.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_predict_prints_json_and_notes_an_absent_name(tdsc):
+    arguments = "I love Nora May", "--target", "nora may", "--target", "Bell", "--json"
+    status, out, err = tdsc("predict", *arguments)
+    [mention] = json.loads(out)
+    assert (status, err) == (0, "Bell is not in the text.\n")
+    assert list(mention.items())[:5] == [
+        ("text", "Nora May"),
+        ("start", 7),
+        ("end", 15),
+        ("target", "nora may"),
+        ("label", "positive"),
+    ]
+    assert list(mention)[5:] == ["p_negative", "p_neutral", "p_positive"]
+
+
+def test_predict_says_when_there_is_no_target(tdsc):
+    assert tdsc("predict", "") == (0, "No target found. Name one with --target.\n", "")
+    assert tdsc("predict", "", "--json") == (0, "[]\n", "")
+
+
+def test_markup_and_control_codes_in_a_text_are_printed_as_text(tdsc):
+    name = "[red]May\x1b[2J[/red]"
+    _, out, _ = tdsc("predict", f"I love {name}", "--target", name)
+    assert "[red]May [2J[/red]" in out
+
+
+def test_evaluate_prints_json_and_a_table_that_agree(tdsc):
+    status, out, err = tdsc("evaluate", "default", TARGETS, "--json")
+    scores = json.loads(out)
+    assert (status, err, scores["examples"]) == (0, "", 132)
+    assert scores["accuracy"] > 0.7
+    assert f"Macro-F1  {scores['macro_f1']:.3f}" in tdsc("evaluate", "default", TARGETS)[1]
+
+
+def test_evaluate_warns_of_a_file_that_was_trained_on(tdsc, tiny_bundle):
+    assert "trained or tuned on this file" in tdsc("evaluate", tiny_bundle, TARGETS)[2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["score", "gone.csv", "--output", "out"], "gone.csv: no such file"),
+        (["score", TARGETS, "--output", "out"], "--time-column"),
+        (["score", POSTS, "--output", "s3://bucket/out"], "only local paths"),
+        (["score", POSTS, "--output", "file/out"], "Not a directory"),
+        (["score", POSTS, "--output", "out", "--model", "broken"], "the bundle is damaged"),
+        (["score", POSTS, "--output", "out", "--config", DEMO], "unknown key data"),
+        (["train", "gone.yaml", "--output", "out"], "gone.yaml: No such file"),
+        (["train", DEMO, "training.epoch=1", "--output", "out"], "unknown key training.epoch"),
+        (["train", DEMO, "data.train=gone.csv", "--output", "out"], "gone.csv: no such file"),
+        (["train", DEMO, "features.vectors=none", "--output", "out"], "no such spaCy pipeline"),
+        (["train", DEMO, "--output", "file"], "exists already"),
+        (["evaluate", "default", "gone.raw"], "gone.raw: no such file"),
+        (["evaluate", "broken", TARGETS], "the bundle is damaged"),
+        (["predict", "text", "--model", "gone"], "no such bundle"),
+    ],
+)
+def test_a_mistake_gives_one_line_and_status_2(tdsc, tmp_path, arguments, cause):
+    (tmp_path / "file").touch()
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken" / "bundle.json").write_text("{")
+    status, out, err = tdsc(*arguments)
+    [line] = err.splitlines()
+    assert (status, out) == (2, "")
+    assert cause in line
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["broken", "file"]

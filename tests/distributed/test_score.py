@@ -1,0 +1,62 @@
+import gzip
+import json
+import time
+
+import pandas as pd
+import psutil
+
+from tests.in_process import SAMPLE, assert_same_tables, score, write_jsonl
+
+POSTS = SAMPLE / "posts.jsonl"
+ROWS = [json.loads(line) for line in POSTS.read_text().splitlines()]
+PATIENCE = 300
+
+
+def test_two_workers_fill_the_store_that_one_process_does(start_tdsc, tmp_path):
+    inbox = tmp_path / "inbox"
+    inbox.mkdir()
+    frame = pd.DataFrame(ROWS)
+    frame[:20].to_csv(inbox / "a.csv.gz", sep="|", index=False)
+    frame[15:30].to_parquet(inbox / "b.parquet")
+    lines = [*map(json.dumps, ROWS[30:]), '{"id": "cut sh']
+    (inbox / "c.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
+    (tmp_path / "two.yaml").write_text("workers: 2")
+
+    process = start_tdsc("score", "inbox", "--output", "store", "--config", "two.yaml", "--json")
+    out, err = process.communicate(timeout=PATIENCE)
+
+    assert process.returncode == 0, err
+    summary, alone = json.loads(out), score([POSTS], tmp_path / "alone")
+    assert (summary["posts_read"], summary["posts_scored"]) == (54, 48)
+    assert summary["skipped"] == {"duplicate": 5, "unreadable": 1}
+    assert summary["mentions"] == alone.mentions
+    assert_same_tables(tmp_path / "store", tmp_path / "alone")
+    starting, *progress, dropped = err.splitlines()
+    assert starting == "Starting Ray"
+    assert progress
+    assert all(line.endswith(" posts") for line in progress), err
+    assert "c.jsonl.gz, line 19: not valid JSON" in dropped
+
+
+def test_a_killed_worker_or_an_unreadable_file_loses_no_other_post(start_tdsc, tmp_path):
+    copies = (row | {"id": f"{row['id']}-{copy}"} for copy in range(200) for row in ROWS)
+    posts = write_jsonl(tmp_path / "posts.jsonl", copies)
+    (tmp_path / "broken.parquet").write_text("not Parquet")
+
+    process = start_tdsc("score", posts, "broken.parquet", "--output", "store")
+    deadline = time.monotonic() + PATIENCE
+    while not list(tmp_path.glob("store/_work/staged/*/*.arrow")):
+        assert process.poll() is None
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    family = psutil.Process(process.pid).children(recursive=True)
+    [scorer, *_] = [child for child in family if child.name().startswith("ray::MapWorker")]
+    scorer.kill()
+    out, err = process.communicate(timeout=PATIENCE)
+
+    assert process.returncode == 2, err
+    assert "broken.parquet: no record could be read" in err.splitlines()[-1]
+    assert "Posts scored   9,600\nPosts dropped  1 (1 unreadable)" in out
+    assert "Most talked about on 2026-05-05" in out
+    score([posts], tmp_path / "alone")
+    assert_same_tables(tmp_path / "store", tmp_path / "alone")

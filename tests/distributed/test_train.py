@@ -1,0 +1,53 @@
+import os
+import signal
+
+import psutil
+import torch
+
+import tdsc
+from tdsc.bundle.folder import load_bundle
+from tdsc.config import TrainConfig, load_config
+from tdsc.training.run import train_bundle
+from tests.in_process import ROOT, read_table, score, train_members, write_jsonl
+
+DEMO = ROOT / "configs" / "demo.yaml"
+COMMAND = "train", DEMO, "training.epochs=30", "--output", "bundle"
+
+
+def test_members_queue_on_ray_train_and_resume_to_what_one_process_trains(start_tdsc, tmp_path):
+    first = start_tdsc(*COMMAND)
+    next(line for line in first.stderr if "epoch " in line)
+    family = psutil.Process(first.pid).children(recursive=True)
+    assert any(child.name().startswith("ray::RayTrainWorker") for child in family)
+    for process in family:
+        process.kill()
+    os.kill(first.pid, signal.SIGKILL)
+    first.wait()
+    assert not (tmp_path / "bundle").exists()
+
+    second = start_tdsc(*COMMAND)
+    out, err = second.communicate(timeout=400)
+    assert second.returncode == 0, err
+    assert "Resuming: " in err
+    assert err.splitlines()[-1].startswith("100%")
+    assert out.endswith("Wrote the bundle bundle\n")
+
+    moved = (tmp_path / "bundle").rename(tmp_path / "elsewhere")
+    alone = train_bundle(
+        load_config(TrainConfig, DEMO, COMMAND[2:3]), tmp_path / "b", train_members
+    )
+    weights = [
+        [member.state_dict() for member in bundle.ensemble.members]
+        for bundle in (load_bundle(moved), alone)
+    ]
+    assert len(weights[0]) == 3
+    torch.testing.assert_close(*weights)
+
+    text = "Never voting for Marcus Bell again, what a liar"
+    posts = write_jsonl(tmp_path / "a.jsonl", [{"date": "2026-05-04", "text": text}])
+    score([posts], tmp_path / "store", model=str(moved))
+    [[predicted]], [stored] = (
+        tdsc.load(moved).predict([text]),
+        read_table(tmp_path / "store", "mentions"),
+    )
+    assert (stored["label"], stored["p_negative"]) == ("negative", predicted.p_negative)

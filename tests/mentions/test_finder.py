@@ -1,0 +1,90 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tdsc.mentions.finder import PIECE_LENGTH, find_mentions
+from tdsc.mentions.names import target_name
+from tdsc.records import Entity
+
+
+def tagging(pattern, label="PERSON"):
+    """A recogniser whose entities are the matches of a pattern."""
+    return lambda texts: [
+        [Entity(*match.span(), label) for match in re.finditer(pattern, text)] for text in texts
+    ]
+
+
+def mentions(text, recogniser):
+    [found] = find_mentions([text], recogniser)
+    return [(text[start:end], target, kind) for start, end, target, kind in found]
+
+
+def test_handles_are_targets_but_not_in_addresses_or_links():
+    text = ".@NoraMayMP, @bell.bsky.social: mail nora@example.org or https://example.org/@gull"
+    assert mentions(text, tagging("no entity")) == [
+        ("@NoraMayMP", "@noramaymp", "handle"),
+        ("@bell.bsky.social", "@bell.bsky.social", "handle"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("“Nora May’s", ["Nora May"]),
+        ("Nora May @gull", ["Nora May", "@gull"]),
+        ("Nora May https://example.org/x", ["Nora May"]),
+        ("Nora May\nBell!", ["Nora May", "Bell"]),
+        ("U.S.", ["U.S."]),
+        ("2020 🎉", []),
+    ],
+)
+def test_an_entity_is_trimmed_to_names(text, names):
+    assert [name for name, _, _ in mentions(text, tagging("(?s).+"))] == names
+
+
+def test_offsets_are_in_the_text_as_given():
+    assert mentions("🎉 Q&amp;A: Fish &amp; Game", tagging("Fish & Game", "ORG")) == [
+        ("Fish &amp; Game", "fish & game", "organization")
+    ]
+
+
+def test_dates_and_amounts_are_no_targets():
+    assert mentions("Monday", tagging("Monday", "DATE")) == []
+
+
+def test_a_long_text_is_read_in_pieces_and_loses_no_name():
+    lengths = []
+
+    def recogniser(texts):
+        lengths.extend(map(len, texts))
+        return tagging("Nora May")(texts)
+
+    assert len(mentions("We heard Nora May speak. " * 1000, recogniser)) == 1000
+    assert max(lengths) <= PIECE_LENGTH + 1
+
+
+@given(st.lists(st.sampled_from(["May", "@a", " ", "\n", "&amp;", "'s", "http://", ".", "é", "#"])))
+def test_mentions_never_overlap(parts):
+    text = "".join(parts)
+    [found] = find_mentions([text], tagging(r"\S+ ?\S*"))
+    bounds = [0, *(offset for mention in found for offset in mention[:2]), len(text)]
+    assert bounds == sorted(bounds)
+
+
+@pytest.mark.parametrize(
+    ("mention", "target"),
+    [
+        ("MAY’s", "may"),
+        ("#May", "may"),
+        ("President  May", "may"),
+        ("Sen. Nora May", "nora may"),
+        ("the U.S.", "us"),
+        ("Secretary of State", "secretary of state"),
+        ("President", "president"),
+        ("@NoraMayMP", "@noramaymp"),
+    ],
+)
+def test_spellings_of_a_name_are_one_target(mention, target):
+    assert target_name(mention) == target

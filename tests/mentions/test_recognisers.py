@@ -1,0 +1,69 @@
+import json
+
+import pytest
+import spacy
+import torch
+import transformers
+
+from tdsc.corpora.entities import read_entities
+from tdsc.errors import InputError
+from tdsc.evaluation.entities import entity_scores
+from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, load_recogniser
+from tdsc.records import Entity
+
+
+def test_the_shipped_recogniser_finds_names_and_no_capitalised_words():
+    texts = ["Coffee first, then we meet Dana Whitfield in Ashford Bay", "Never again.", ""]
+    assert load_recogniser("default")(texts) == [
+        [Entity(27, 41, "person"), Entity(45, 56, "place")],
+        [],
+        [],
+    ]
+
+
+def test_the_shipped_recogniser_scores_as_it_did_before_it_was_saved(data):
+    trained = json.loads((DEFAULT_RECOGNISER / "meta.json").read_text())["performance"]["dev_f1"]
+    texts, gold = zip(*read_entities(data, "wnut17", "dev"), strict=True)
+    loaded = entity_scores(gold, load_recogniser("default")(texts))["f1"]
+    assert loaded == pytest.approx(trained["wnut17"], abs=0.002)
+
+
+def test_any_spacy_pipeline_with_entities_serves(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.to_disk(tmp_path)
+    with pytest.raises(InputError, match="finds no entities"):
+        load_recogniser(f"spacy:{tmp_path}")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "TOPIC", "pattern": "ferry"}])
+    nlp.to_disk(tmp_path)
+    assert load_recogniser(f"spacy:{tmp_path}")(["the ferry"]) == [[Entity(4, 9, "TOPIC")]]
+
+
+def test_a_token_classifier_serves_also_past_its_window(tmp_path):
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "may"]
+    vocab = {word: index for index, word in enumerate(words)}
+    transformers.BertTokenizer(vocab=vocab, model_max_length=32).save_pretrained(tmp_path)
+    config = transformers.BertConfig(
+        vocab_size=len(words),
+        hidden_size=2,
+        num_hidden_layers=0,
+        num_attention_heads=1,
+        id2label={0: "O", 1: "B-PER"},
+    )
+    model = transformers.BertForTokenClassification(config)
+    with torch.no_grad():  # "may" points one way, every other word the other
+        model.bert.embeddings.word_embeddings.weight[:] = torch.tensor([[9, 0]] * 5 + [[0, 9]])
+        model.classifier.weight[:] = torch.eye(2)
+    model.save_pretrained(tmp_path)
+    assert load_recogniser(f"hf:{tmp_path}")(["so " * 100 + "May won", "", " "]) == [
+        [Entity(300, 303, "PER")],
+        [],
+        [],
+    ]
+
+
+@pytest.mark.parametrize("name", ["bert", "spacy:", "spacy:no_such_pipeline", "hf:{folder}"])
+def test_a_recogniser_that_cannot_be_had_is_named(tmp_path, name):
+    name = name.format(folder=tmp_path)
+    with pytest.raises(InputError) as error:
+        load_recogniser(name)
+    assert str(error.value).startswith(f"{name}: ")

@@ -1,0 +1,20 @@
+from datetime import UTC, datetime
+
+from tdsc.records import LABELS, Post
+from tdsc.store.tables import PROBABILITIES
+
+
+def scored(post_id, *mentions, day=4, author="gull", text="text", party=None):
+    created_at = datetime(2026, 5, day, tzinfo=UTC)
+    post = Post(str(post_id), created_at, f"{created_at:%F}", author, text, False, [party])
+    return post, [{**row, "start": start, "end": start + 1} for start, row in enumerate(mentions)]
+
+
+def mention(target="may", probabilities=(0.2, 0.3, 0.5), kind="person"):
+    return {
+        "target": target,
+        "target_type": kind,
+        "mention": target,
+        "label": LABELS[probabilities.index(max(probabilities))],
+        **dict(zip(PROBABILITIES, probabilities, strict=True)),
+    }

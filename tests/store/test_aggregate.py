@@ -1,0 +1,73 @@
+import random
+
+import duckdb
+import pandas as pd
+import pytest
+
+from tests.in_process import read_table
+from tests.store.records import mention, scored
+
+IN_SQL = """
+    with votes as (
+        select date, target, post_id, any_value(author_key) as author, count(*) as mentions,
+            avg(p_negative) as neg, avg(p_neutral) as neu, avg(p_positive) as pos
+        from mentions join posts using (date, post_id) group by all
+    )
+    select target, count(*) as posts, sum(mentions) as mentions, count(distinct author) as authors,
+        count_if(neg > greatest(neu, pos)) as negative,
+        count_if(neu > greatest(neg, pos)) as neutral,
+        count_if(pos > greatest(neg, neu)) as positive,
+        avg(pos - neg) as net_sentiment
+    from votes group by date, target order by date, posts desc, target
+"""
+
+
+def test_a_post_votes_once_with_the_mean_of_its_mentions(add, tmp_path):
+    twice = mention("may", (0.6, 0.4, 0), "place"), mention("may", (0, 0.4, 0.6))
+    once = mention("may", (0.1, 0.1, 0.8), "organization")
+    add(tmp_path, [scored(1, *twice, author=""), scored(2, once, author=""), scored(3)])
+    assert read_table(tmp_path, "target_sentiment") == [
+        {
+            "target": "may",
+            "target_type": "organization",
+            "posts": 2,
+            "mentions": 3,
+            "authors": 1,
+            "negative": 0,
+            "neutral": 1,
+            "positive": 1,
+            "net_sentiment": pytest.approx(0.35),
+            "date": "2026-05-04",
+        }
+    ]
+
+
+def test_the_commonest_type_wins(add, tmp_path):
+    add(tmp_path, [scored(1, mention(kind="place"), mention(kind="place"), mention(kind="other"))])
+    assert read_table(tmp_path, "target_sentiment")[0]["target_type"] == "place"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_daily_table_agrees_with_duckdb(add, tmp_path, seed):
+    rng = random.Random(seed)
+
+    def any_mention():
+        weights = [rng.random() for _ in range(3)]
+        return mention(rng.choice("abcdefgh"), [weight / sum(weights) for weight in weights])
+
+    posts = (
+        scored(
+            number,
+            *(any_mention() for _ in range(rng.randrange(5))),
+            day=rng.choice([4, 5]),
+            author=rng.choice(["", *"uvwxyz"]),
+        )
+        for number in range(200)
+    )
+    add(tmp_path, posts)
+    with duckdb.connect() as database:
+        for table in ("posts", "mentions"):
+            database.sql(f"from '{tmp_path / table}/*/*.parquet'").create_view(table)
+        expected = database.sql(IN_SQL).df()
+    daily = pd.read_parquet(tmp_path / "target_sentiment")[expected.columns]
+    pd.testing.assert_frame_equal(daily, expected, check_dtype=False, atol=1e-6)

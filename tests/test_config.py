@@ -1,0 +1,52 @@
+import pytest
+
+from tdsc.config import ScoreConfig, TrainConfig, load_config
+from tdsc.errors import InputError
+from tests.in_process import ROOT
+
+DEMO = ROOT / "configs" / "demo.yaml"
+
+
+def test_overrides_replace_values_and_leave_the_rest():
+    overrides = ["training.epochs=3", "model.include_target=false", "training.learning_rate=1e-4"]
+    config = load_config(TrainConfig, DEMO, overrides)
+    assert (config.training.epochs, config.training.learning_rate) == (3, 0.0001)
+    assert config.model.include_target is False
+    assert config.data == load_config(TrainConfig, DEMO).data
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("training.epoch=3", r"unknown key training.epoch \(use one of: .*epochs"),
+        ("optimiser=sgd", "unknown key optimiser"),
+        ("training.epochs=0", "training.epochs is 0"),
+        ("training.learning_rate=.nan", "training.learning_rate is nan"),
+        ("model.name=bert", "model.name is 'bert'"),
+        ("training.epochs", "not an override"),
+        ("training.epochs.many=3", "epochs is a value, not a section"),
+    ],
+)
+def test_a_wrong_override_is_named(override, message):
+    with pytest.raises(InputError, match=message):
+        load_config(TrainConfig, DEMO, [override])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"data: [", "not valid YAML"),
+        (b"- a list", "not a config"),
+        (b"", "the key data is missing"),
+        (b"data: !!python/object/apply:os.getcwd []", "not valid YAML"),
+    ],
+)
+def test_a_wrong_file_is_named(tmp_path, content, message):
+    (tmp_path / "c.yaml").write_bytes(content)
+    with pytest.raises(InputError, match=f"c.yaml.*{message}"):
+        load_config(TrainConfig, tmp_path / "c.yaml")
+
+
+def test_an_empty_scoring_config_is_the_default(tmp_path):
+    (tmp_path / "c.yaml").touch()
+    assert load_config(ScoreConfig, tmp_path / "c.yaml") == ScoreConfig(recogniser="default")
