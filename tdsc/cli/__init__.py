@@ -1,5 +1,6 @@
 """The command line: argument parsing and printing, nothing else."""
 
+import io
 import sys
 
 from tdsc.cli.commands import app
@@ -10,6 +11,8 @@ _WRONG_PATH = (PermissionError, FileNotFoundError, NotADirectoryError, IsADirect
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="tdsc")
     except InputError as error:

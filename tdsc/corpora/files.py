@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from tdsc.errors import InputError
 from tdsc.formats import read_rows
 from tdsc.formats.lines import line_fault, read_lines
-from tdsc.formats.rows import BadRow, HeaderTest, first_value
+from tdsc.formats.rows import BadRow, HeaderTest, find_columns, first_value
 
 Item = TypeVar("Item")
 Raw = TypeVar("Raw")
@@ -47,6 +47,8 @@ def parse_each(
 
 def required(fields: dict[str, Any], *names: str) -> Any:
     value = first_value(fields, names)
+    if value is None and find_columns(fields, names):
+        raise ValueError(f"the {names[0]} is empty")
     if value is None:
         raise ValueError(f"no {names[0]} among its fields ({', '.join(fields)})")
     return value

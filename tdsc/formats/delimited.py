@@ -32,14 +32,17 @@ def read_delimited(stream: BinaryIO, is_header: HeaderTest) -> Iterator[Row | Ba
     elif candidates:
         # With no header in sight, the widest first line lets the caller say what it found.
         number, separator, header = max(headers or candidates, key=lambda c: (-c[0], len(c[2])))
-        yield from _rows(chain(top[number:], lines), separator, header)
+        spaced = separator + " " in top[number - 1][1]
+        yield from _rows(chain(top[number:], lines), separator, spaced, header)
 
 
 def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
-def _rows(lines: Iterator[Line], separator: str, header: list[str]) -> Iterator[Row | BadRow]:
+def _rows(
+    lines: Iterator[Line], separator: str, spaced: bool, header: list[str]
+) -> Iterator[Row | BadRow]:
     """A stray quote swallows the lines after it, so a broken row gives all but its first back."""
     given_back: deque[Line] = deque()
     taken: list[Line] = []
@@ -52,7 +55,8 @@ def _rows(lines: Iterator[Line], separator: str, header: list[str]) -> Iterator[
     while True:
         cells = None
         with suppress(csv.Error):
-            cells = next(csv.reader(feed(), delimiter=separator, strict=True), None)
+            reader = csv.reader(feed(), delimiter=separator, skipinitialspace=spaced, strict=True)
+            cells = next(reader, None)
         if not taken:
             return
         number, first = taken[0]

@@ -26,6 +26,7 @@ _BY_RULE = re.compile(rf"{LINK}|{_EMAIL}|(?P<handle>{HANDLE})")
 _NAME = re.compile(r"\w(?:.*\w)?(?:(?<=\.\w)\.)?", re.DOTALL)
 _POSSESSIVE = re.compile(r"\s*['’][sS]$")
 _NOT_BY_RULE = re.compile("[^\0\n]+")
+_ODD_SPACE = re.compile(r"[^\S \r\n]")
 _PIECE = re.compile(
     rf".{{1,{PIECE_LENGTH}}}\Z|.{{1,{PIECE_LENGTH}}}(?<=\w{{4}}[.!?])\s"
     rf"|.{{1,{PIECE_LENGTH}}}\s|.{{{PIECE_LENGTH}}}",
@@ -48,7 +49,8 @@ def find_mentions(texts: Sequence[str], recogniser: Recogniser) -> list[list[Fou
     # A long text is read in pieces that end at a sentence, which bounds the recogniser's memory.
     pieces = [(row, piece) for row, p in enumerate(plains) for piece in _PIECE.finditer(p.text)]
     entities: list[list[Entity]] = [[] for _ in texts]
-    for (row, piece), found in zip(pieces, recogniser([p[0] for _, p in pieces]), strict=True):
+    recognised = recogniser([_ODD_SPACE.sub(" ", piece[0]) for _, piece in pieces])
+    for (row, piece), found in zip(pieces, recognised, strict=True):
         shift = piece.start()
         entities[row] += [Entity(start + shift, end + shift, kind) for start, end, kind in found]
     return [

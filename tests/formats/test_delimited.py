@@ -62,5 +62,6 @@ def test_a_last_line_that_is_cut_short_is_bad():
 
 
 def test_typed_files_need_no_strict_quoting():
-    assert read('id, text\n1, "a, b"\n')[0].fields["text"] == "a, b"
+    assert read('id,text\n1, "a, b"\n')[0].fields["text"] == "a, b"
+    assert [row.fields["text"] for row in read('id, text\n1, a\n2, "b"\n')] == ["a", "b"]
     assert read('id\ttext\n1\t"No" she said\n')[0].fields["text"] == '"No" she said'

@@ -50,6 +50,11 @@ def test_offsets_are_in_the_text_as_given():
     ]
 
 
+def test_a_no_break_space_does_not_split_a_name():
+    found = mentions("Nora\xa0May, Nora&nbsp;May", tagging("Nora May"))
+    assert [target for _, target, _ in found] == ["nora may", "nora may"]
+
+
 def test_dates_and_amounts_are_no_targets():
     assert mentions("Monday", tagging("Monday", "DATE")) == []
 
