@@ -1,0 +1,49 @@
+"""Stores and bundles as released versions wrote them. Never rewrite these folders: add new ones.
+
+store-1 has the first 12 sample posts, scored with the miniature bundle in its `models/` folder
+and with the recogniser that `ruler` builds.
+"""
+
+import json
+import shutil
+from dataclasses import astuple
+from pathlib import Path
+
+import pytest
+import spacy
+
+import tdsc
+from tdsc.config import ScoreConfig
+from tests.in_process import SAMPLE, assert_same_tables, read_table, score, write_jsonl
+
+STORE = Path(__file__).parent / "store-1"
+BUNDLE = STORE / "models" / "bundle"
+ROWS = [json.loads(line) for line in (SAMPLE / "posts.jsonl").read_text().splitlines()]
+
+
+def ruler():
+    nlp = spacy.blank("en")
+    names = ["Dana Whitfield", "Marcus Bell", "Priya Raman"]
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": n} for n in names])
+    nlp.to_disk("ruler")
+    return ScoreConfig(recogniser="spacy:ruler")
+
+
+def test_a_format_1_bundle_gives_the_scores_that_it_gave():
+    texts, stored = {row["id"]: row["text"] for row in ROWS}, read_table(STORE, "mentions")
+    assert len(stored) == 8
+    for row in stored:
+        span = row["start"], row["end"]
+        [[mention]] = tdsc.load(BUNDLE).predict([texts[row["post_id"]]], [[span]])
+        expected = row["p_negative"], row["p_neutral"], row["p_positive"]
+        assert astuple(mention)[5:] == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_format_1_store_takes_more_posts_and_keeps_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    options = {"model": str(BUNDLE), "config": ruler()}
+    old = shutil.copytree(STORE, tmp_path / "old")
+    summary = score([write_jsonl(tmp_path / "more.jsonl", ROWS[6:])], old, **options)
+    assert summary.tally.skipped == {"duplicate": 6}
+    score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
+    assert_same_tables(old, tmp_path / "new")
