@@ -1,6 +1,9 @@
 # The shipped model. `make bundle` rebuilds it. Every setting was chosen on the dev split.
 data:
   train:
+    # Dong is a quarter of the examples. Listed three times, it is half of them.
+    - $TDSC_DATA/targeted/dong/train.raw
+    - $TDSC_DATA/targeted/dong/train.raw
     - $TDSC_DATA/targeted/dong/train.raw
     - $TDSC_DATA/targeted/election1/train.jsonl
     - $TDSC_DATA/targeted/election1/dev.jsonl
@@ -9,8 +12,6 @@ data:
   passages:
     - $TDSC_DATA/passages/sanders/full-corpus.csv
     - $TDSC_DATA/passages/tweeteval/test_text.txt
-    - $TDSC_DATA/passages/sentiment140/negative.txt
-    - $TDSC_DATA/passages/sentiment140/positive.txt
   test:
     - $TDSC_DATA/targeted/dong/test.raw
     - $TDSC_DATA/targeted/election1/test.jsonl
@@ -24,12 +25,10 @@ model:
   output_dropout: 0.3
 training:
   members: 6
-  epochs: 14
+  epochs: 12
   batch_size: 32
   learning_rate: 0.002
-  learning_rate_decay: 0.88
-  balance_classes: true
-  target_dropout: 0.1
+  learning_rate_decay: 0.85
 notes: |
   This is the model that ships with tdsc. `make bundle` rebuilds it from `configs/default.yaml`.
 
@@ -46,7 +45,6 @@ notes: |
   | Mitchell | entities in tweets | Mitchell et al. 2013 | none stated |
   | Sanders | passages | Sanders 2011 | none stated |
   | TweetEval's test part | passages, so no TweetEval score is valid for this model | Rosenthal et al. 2017; Barbieri et al. 2020 | the task's terms; the text may not be republished |
-  | Sentiment140 | passages, labelled by their emoticons | Go, Bhayani and Huang 2009 | none stated |
   | `en_core_web_lg` | word vectors, as a stand-in for the paper's GloVe Twitter | Explosion | MIT |
 
   ## Limits
@@ -57,7 +55,7 @@ notes: |
     test labels, so that score flatters it.
   - In a post that praises one target and attacks another, it often gives both the same label.
   - It misses sarcasm, and takes bad news about a target, such as a death, for dislike.
-  - Classes are weighted equally in training, and probabilities are not calibrated. Compare
+  - Probabilities are not calibrated, and lean toward the mix of labels in training. Compare
     targets, groups and days; do not quote a share as the share of people who hold a view.
   - Each corpus below was also trained on, in its training split. Expect less on other topics
     and years.

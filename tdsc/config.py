@@ -50,8 +50,6 @@ class TrainingConfig(_Section):
     learning_rate: float = Field(default=0.001, gt=0)
     learning_rate_decay: float = Field(default=1.0, gt=0, le=1)
     alpha: float = Field(default=1.0, gt=0)
-    balance_classes: bool = False
-    target_dropout: float = Field(default=0.0, ge=0, le=1)
 
 
 class TrainConfig(_Section):

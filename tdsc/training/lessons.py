@@ -47,13 +47,3 @@ def shuffled_batches(
         pool = sorted(shuffled[start : start + pool_size], key=lambda item: len(item.window.ids))
         batches += [pool[first : first + size] for first in range(0, len(pool), size)]
     return [batches[index] for index in rng.permutation(len(batches))]
-
-
-def hide_targets(lesson: Lesson, chance: float, rng: np.random.Generator) -> Lesson:
-    """By `chance`, turn the mentions into unknown words, so that names cannot give the label."""
-    if rng.random() >= chance:
-        return lesson
-    ids = lesson.window.ids.copy()
-    for first, past in lesson.window.mentions:
-        ids[first:past] = 0
-    return lesson._replace(window=lesson.window._replace(ids=ids))

@@ -14,9 +14,9 @@ from tdsc.config import TrainConfig
 from tdsc.evaluation.sentiment import evaluate
 from tdsc.features.featuriser import Batch, Featuriser
 from tdsc.models import build_member
-from tdsc.records import LABELS, Example
+from tdsc.records import Example
 from tdsc.training.checkpoint import Checkpoint, Epoch
-from tdsc.training.lessons import Lesson, hide_targets, shuffled_batches
+from tdsc.training.lessons import Lesson, shuffled_batches
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,6 @@ class MemberTraining:
         vector_size = course.featuriser.vocabulary.vector_size
         self.network = build_member(course.config.model, vector_size).to(self.device)
         self.optimizer = torch.optim.Adam(self.network.parameters(), self.settings.learning_rate)
-        self.class_weights = self._class_weights() if self.settings.balance_classes else None
         self.checkpoint = Checkpoint(folder, member)
         self.history = self.checkpoint.history()
         if self.history:
@@ -81,17 +80,10 @@ class MemberTraining:
             if (passage_loss := next(passage_losses, None)) is None:
                 passage_losses = self._passage_losses(rng)
                 passage_loss = next(passage_losses)
-            hidden = [hide_targets(item, self.settings.target_dropout, rng) for item in lessons]
-            batch, labels = self._tensors(hidden)
-            target_loss = cross_entropy(self.network(batch), labels, self.class_weights)
-            yield passage_loss + self.settings.alpha * target_loss
+            batch, labels = self._tensors(lessons)
+            yield passage_loss + self.settings.alpha * cross_entropy(self.network(batch), labels)
 
     def _tensors(self, lessons: Sequence[Lesson]) -> tuple[Batch, Tensor]:
         batch = self.course.featuriser.batch([lesson.window for lesson in lessons])
         labels = [label for lesson in lessons for label in lesson.labels]
         return batch.to(self.device), torch.tensor(labels, device=self.device)
-
-    def _class_weights(self) -> Tensor:
-        labels = [label for lesson in self.course.targets for label in lesson.labels]
-        counts = torch.tensor(labels).bincount(minlength=len(LABELS))
-        return (len(labels) / counts.clamp(min=1)).to(self.device)

@@ -41,7 +41,7 @@ def load_splits(config: DataConfig) -> Splits:
         belongs: Callable[[str], bool] = lambda key: True,
     ) -> dict[str, list[Labelled]]:
         taken = {}
-        for name in names:
+        for name in dict.fromkeys(names):
             path = locate(name)
             rows = [row for row in read(path) if belongs(key(row.text))]
             kept = [row for row in rows if key(row.text) not in held_out]
@@ -69,8 +69,8 @@ def load_splits(config: DataConfig) -> Splits:
                 "Give more labelled texts, or change data.dev_share."
             )
     return Splits(
-        train=[example for examples in train.values() for example in examples],
-        passages=[passage for rows in passages.values() for passage in rows],
+        train=[example for name in config.train for example in train.get(name, ())],
+        passages=[passage for name in config.passages for passage in passages.get(name, ())],
         dev=dev,
         test=test,
         fingerprints=fingerprints,

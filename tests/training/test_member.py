@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tdsc.features.featuriser import Window
 from tdsc.training.checkpoint import Checkpoint, Epoch
-from tdsc.training.lessons import Lesson, hide_targets, shuffled_batches
+from tdsc.training.lessons import Lesson, shuffled_batches
 from tdsc.training.member import MemberTraining
 from tdsc.training.run import prepare_course
 from tdsc.training.splits import load_splits
@@ -72,9 +72,3 @@ def test_an_epoch_meets_each_lesson_once(lengths, size):
         *range(len(lengths))
     ]
     assert all(0 < len(batch) <= size for batch in batches)
-
-
-def test_hiding_targets_blanks_the_mentions_of_a_copy():
-    lesson = Lesson(Window(np.array([5, 6, 7, 8]), [(1, 3)]), [0])
-    assert hide_targets(lesson, 1, np.random.default_rng(0)).window.ids.tolist() == [5, 0, 0, 8]
-    assert lesson.window.ids.tolist() == [5, 6, 7, 8]

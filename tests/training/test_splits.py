@@ -38,6 +38,13 @@ def test_without_a_dev_file_whole_texts_are_cut_from_training():
     assert not {row.text for row in dev} & {row.text for row in splits.train}
 
 
+def test_a_file_that_is_listed_twice_weighs_twice(labelled):
+    twice, once = labelled("a", "May won"), labelled("b", "May ran")
+    dev = labelled("dev", "May lost")
+    splits = load_splits(DataConfig(train=[twice, twice, once], dev=dev, passages=once))
+    assert [row.text for row in splits.train] == ["May won", "May won", "May ran"]
+
+
 def test_training_on_the_test_file_is_refused(labelled):
     file = labelled("all", "May won")
     with pytest.raises(InputError, match=r"Nothing is left for data\.train"):

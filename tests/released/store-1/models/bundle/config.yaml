@@ -25,6 +25,4 @@ training:
   learning_rate: 0.003
   learning_rate_decay: 1.0
   alpha: 1.0
-  balance_classes: false
-  target_dropout: 0.0
 notes: ''
