@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint install bundle recogniser
+.PHONY: demo test lint install spacy-models bundle recogniser
 
 demo: $(INSTALLED)
 	rm -rf build/demo
@@ -23,6 +23,20 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@
+
+# From conda-forge where micromamba is installed, and else from spaCy's own releases.
+spacy-models: $(INSTALLED)
+ifneq ($(shell command -v micromamba),)
+	rm -rf build/spacy-models
+	micromamba create --quiet --yes --no-deps --prefix $(abspath build/spacy-models) -c conda-forge \
+		spacy-model-en_core_web_sm spacy-model-en_core_web_lg
+	find build/spacy-models -maxdepth 4 -name 'en_core_web_*' -prune -exec cp -R {} \
+		"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')" \;
+	rm -rf build/spacy-models
+else
+	$(BIN)/python -m spacy download en_core_web_sm
+	$(BIN)/python -m spacy download en_core_web_lg
+endif
 
 # The two shipped models. Each needs the corpora under $TDSC_DATA and spaCy's en_core_web_lg.
 

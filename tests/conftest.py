@@ -1,6 +1,7 @@
 """Every post and label in these tests is invented."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,9 @@ import torch
 from hypothesis import settings
 
 from tdsc.config import TrainConfig, load_config
+from tdsc.models import MODELS
 from tdsc.training.run import train_bundle
+from tests import miniatures
 from tests.in_process import ROOT, train_members
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
@@ -36,3 +39,44 @@ def tiny_bundle(tiny_config, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny") / "bundle"
     train_bundle(tiny_config, folder, train_members)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_parser(tmp_path_factory):
+    return miniatures.save_parser(tmp_path_factory.mktemp("parser"))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return miniatures.save_bert(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def config_for(tiny_parser, tiny_encoder):
+    """The demo config for any model. "rgat-bert" is RGAT over the tiny encoder."""
+
+    def config_for(name, *overrides):
+        small = ["training.members=1", "training.epochs=3", "features.vocabulary_size=500"]
+        small += [f"model.name={name.removesuffix('-bert')}", f"features.parser={tiny_parser}"]
+        if "bert" in name:
+            small += [f"model.encoder={tiny_encoder}", "training.encoder_learning_rate=0.003"]
+        elif MODELS[name].has_epochs:
+            small += ["model.hidden_size=20"]
+        return load_config(TrainConfig, ROOT / "configs" / "demo.yaml", [*small, *overrides])
+
+    return config_for
+
+
+@pytest.fixture(scope="session")
+def trained(config_for, tmp_path_factory):
+    """Gives a model's bundle as training left it in memory, and its folder."""
+
+    @cache
+    def trained(name):
+        folder = tmp_path_factory.mktemp(name) / "bundle"
+        # The sample's dev split is too small to choose an epoch well. Only an SVM needs one.
+        overrides = ["training.epochs=12", "training.learning_rate=0.01"]
+        overrides += [] if MODELS[name.removesuffix("-bert")].svm else ["data.dev_share=0"]
+        return train_bundle(config_for(name, *overrides), folder, train_members), folder
+
+    return trained

@@ -14,10 +14,16 @@ from tdsc.scoring.scorer import Scorer
 from tdsc.store.merge import merge_day
 from tdsc.store.staging import staged_days
 from tdsc.store.tables import TABLES
+from tdsc.training.course import data_in_use, prepare_course
 from tdsc.training.member import MemberTraining
+from tdsc.training.splits import load_splits
 
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "tdsc" / "sample"
+
+
+def course_of(config):
+    return prepare_course(config, load_splits(data_in_use(config)))
 
 
 def train_members(course, folder):

@@ -2,6 +2,7 @@ import pytest
 
 from tdsc.config import ScoreConfig, TrainConfig, load_config
 from tdsc.errors import InputError
+from tdsc.models import MODELS
 from tests.in_process import ROOT
 
 DEMO = ROOT / "configs" / "demo.yaml"
@@ -23,6 +24,11 @@ def test_overrides_replace_values_and_leave_the_rest():
         ("training.epochs=0", "training.epochs is 0"),
         ("training.learning_rate=.nan", "training.learning_rate is nan"),
         ("model.name=bert", "model.name is 'bert'"),
+        ("model.layers=3", r"unknown key model.layers \(use one of: name, hidden_size, include"),
+        ("model={name: rgat, layers: 9}", "model.layers is 9"),
+        ("model={name: rgat, heads: 3}", "hidden_size must be a multiple of model.heads"),
+        ("model={name: tdparse, encoder: x}", "unknown key model.encoder"),
+        ("model=rgat", "model is 'rgat'"),
         ("training.epochs", "not an override"),
         ("training.epochs.many=3", "epochs is a value, not a section"),
     ],
@@ -36,6 +42,7 @@ def test_a_wrong_override_is_named(override, message):
     ("content", "message"),
     [
         (b"data: [", "not valid YAML"),
+        (b"extends: c.yaml", "extends itself"),
         (b"- a list", "not a config"),
         (b"", "the key data is missing"),
         (b"data: !!python/object/apply:os.getcwd []", "not valid YAML"),
@@ -50,3 +57,21 @@ def test_a_wrong_file_is_named(tmp_path, content, message):
 def test_an_empty_scoring_config_is_the_default(tmp_path):
     (tmp_path / "c.yaml").touch()
     assert load_config(ScoreConfig, tmp_path / "c.yaml") == ScoreConfig(recogniser="default")
+
+
+def test_a_config_extends_others_key_by_key_and_later_ones_win(tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/a.yaml").write_text(
+        "{data: {train: [a, b]}, training: {seed: 1, epochs: 1}}"
+    )
+    (tmp_path / "parts/b.yaml").write_text("{extends: a.yaml, training: {seed: 2, members: 2}}")
+    (tmp_path / "c.yaml").write_text("{extends: [parts/a.yaml, parts/b.yaml], data: {train: c}}")
+    config = load_config(TrainConfig, tmp_path / "c.yaml", ["training.members=3"])
+    assert config.data.train == ["c"]
+    assert (config.training.epochs, config.training.seed, config.training.members) == (1, 2, 3)
+
+
+def test_a_config_can_name_exactly_the_models_that_exist():
+    with pytest.raises(InputError) as refusal:
+        load_config(TrainConfig, DEMO, ["model.name=none"])
+    assert set(str(refusal.value).partition("one of: ")[2][:-2].split(", ")) == set(MODELS)

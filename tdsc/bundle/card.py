@@ -23,10 +23,12 @@ def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[st
         "## Scores",
         _table(["File", "Split", "Examples", "Accuracy", "Macro-F1"], scores),
         "Each member keeps the epoch with its best macro-F1 on all the dev examples together, so "
-        "dev scores are a little high. Test files choose nothing.",
+        "dev scores are a little high. Test files choose nothing."
+        if metrics["dev"]
+        else "There is no dev split, so each member keeps its last epoch.",
         _table(
             ["Seed", "Epoch", "Dev macro-F1"],
-            ([row["seed"], row["epoch"], f"{row['dev_macro_f1']:.3f}"] for row in members),
+            ([row["seed"], row["epoch"], _score(row["dev_macro_f1"])] for row in members),
         ),
         "## Examples used",
         "A text that is in a test or dev split is dropped from every split below it, whatever "
@@ -50,6 +52,10 @@ def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[st
 def _table(header: list[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def _score(score: float | None) -> str:
+    return "" if score is None else f"{score:.3f}"
 
 
 def _code(text: str) -> str:

@@ -1,24 +1,28 @@
 """Averages the probabilities of members that share a featuriser."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tdsc.config import ModelConfig
+from tdsc.config.sections import ModelConfig
+from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
 from tdsc.models import build_member
 from tdsc.records import LABELS, Span
 
-BATCH_SIZE = 128
+MENTIONS_IN_A_BATCH = 256
+TOKENS_IN_A_BATCH = 8192
 
 
 class Ensemble:
-    def __init__(self, featuriser: Featuriser, members: Sequence[nn.Module]) -> None:
-        self.featuriser = featuriser
-        self.members = [member.eval() for member in members]
+    def __init__(
+        self, featuriser: Featuriser, members: Sequence[nn.Module], device: str = "cpu"
+    ) -> None:
+        self.featuriser, self.device = featuriser, torch.device(device)
+        self.members = [member.eval().to(self.device) for member in members]
 
     @classmethod
     def from_weights(
@@ -26,28 +30,38 @@ class Ensemble:
     ) -> Self:
         # Building a network draws random numbers, which must not shift the caller's.
         with torch.random.fork_rng(devices=[]):
-            members = [build_member(config, featuriser.vocabulary.vector_size) for _ in weights]
+            members = [build_member(config, featuriser) for _ in weights]
         for member, member_weights in zip(members, weights, strict=True):
             member.load_state_dict(member_weights)
         return cls(featuriser, members)
 
-    @torch.inference_mode()
     def probabilities(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> np.ndarray:
         """One row for each span of each text, in order, [M, 3]. No row depends on its batch."""
-        windows = [
-            window
-            for text, text_spans in zip(texts, spans, strict=True)
-            if text_spans
-            for window in self.featuriser.windows(text, text_spans)
-        ]
+        return self.votes(self.featuriser.windows(texts, spans)).mean(axis=0)
+
+    @torch.inference_mode()
+    def votes(self, windows: Sequence[Window]) -> np.ndarray:
+        """Each member's probabilities for each mention, [N, M, 3]."""
         bounds = np.cumsum([0, *(len(window.mentions) for window in windows)])
-        result = np.empty((bounds[-1], len(LABELS)), dtype=np.float32)
-        device = next(self.members[0].parameters()).device
-        by_length = sorted(range(len(windows)), key=lambda index: len(windows[index].ids))
-        for first in range(0, len(windows), BATCH_SIZE):
-            chosen = by_length[first : first + BATCH_SIZE]
-            batch = self.featuriser.batch([windows[index] for index in chosen]).to(device)
-            votes = torch.stack([member(batch).softmax(dim=-1) for member in self.members])
+        votes = np.empty((len(self.members), bounds[-1], len(LABELS)), dtype=np.float32)
+        for chosen in batches_by_length(windows):
+            batch = self.featuriser.batch([windows[index] for index in chosen]).to(self.device)
+            logits = torch.stack([member(batch) for member in self.members])
             rows = [row for index in chosen for row in range(bounds[index], bounds[index + 1])]
-            result[rows] = votes.mean(dim=0).cpu().numpy()
-        return result
+            votes[:, rows] = logits.softmax(dim=-1).cpu().numpy()
+        return votes
+
+
+def batches_by_length(windows: Sequence[Window]) -> Iterator[list[int]]:
+    """Indices of windows, in batches that have little padding and a bounded size."""
+    chosen: list[int] = []
+    mentions = 0
+    for index in sorted(range(len(windows)), key=lambda index: windows[index].length):
+        chosen.append(index)
+        mentions += len(windows[index].mentions)
+        tokens = len(chosen) * windows[index].length
+        if mentions >= MENTIONS_IN_A_BATCH or tokens >= TOKENS_IN_A_BATCH:
+            yield chosen
+            chosen, mentions = [], 0
+    if chosen:
+        yield chosen

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import safetensors.numpy
 import safetensors.torch
 import yaml
 
@@ -14,7 +13,6 @@ from tdsc.bundle.ensemble import Ensemble
 from tdsc.bundle.manifest import CARD, verify_bundle, write_manifest
 from tdsc.config import TrainConfig, load_config
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -28,18 +26,14 @@ class Bundle:
 
 
 def save_bundle(bundle: Bundle, folder: Path) -> None:
-    vocabulary = bundle.ensemble.featuriser.vocabulary
     texts = {
         "config.yaml": yaml.safe_dump(bundle.config.model_dump(), sort_keys=False),
-        "vocabulary.json": json.dumps(vocabulary.words),
         "data.json": json.dumps(bundle.data, indent=2),
         "metrics.json": json.dumps(bundle.metrics, indent=2),
         CARD: model_card(bundle.config, bundle.data, bundle.metrics),
     }
     files = {name: f"{text.rstrip()}\n".encode() for name, text in texts.items()}
-    files["vectors.safetensors"] = safetensors.numpy.save(
-        {"codes": vocabulary.codes, "scales": vocabulary.scales}
-    )
+    files |= bundle.ensemble.featuriser.files()
     for index, member in enumerate(bundle.ensemble.members):
         files[f"members/{index}.safetensors"] = safetensors.torch.save(member.state_dict())
     (folder / "members").mkdir(parents=True)
@@ -51,14 +45,12 @@ def save_bundle(bundle: Bundle, folder: Path) -> None:
 def load_bundle(folder: Path) -> Bundle:
     verify_bundle(folder)
     config = load_config(TrainConfig, folder / "config.yaml")
-    words, data, metrics = (
-        json.loads((folder / f"{name}.json").read_bytes())
-        for name in ("vocabulary", "data", "metrics")
-    )
-    vocabulary = Vocabulary(words, **safetensors.numpy.load_file(folder / "vectors.safetensors"))
+    data, metrics = (json.loads((folder / f"{x}.json").read_bytes()) for x in ("data", "metrics"))
+    featuriser = Featuriser.of_bundle(folder, config.features.max_tokens)
+    if featuriser.parser:
+        featuriser.parser.require_installed()
     weights = [
         safetensors.torch.load_file(folder / "members" / f"{index}.safetensors")
         for index in range(config.training.members)
     ]
-    featuriser = Featuriser(vocabulary, config.features.max_tokens)
     return Bundle(config, Ensemble.from_weights(config.model, featuriser, weights), data, metrics)

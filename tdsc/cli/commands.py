@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tdsc.scoring.plan import Plan
     from tdsc.store.layout import Store
     from tdsc.store.merge import Added
-    from tdsc.training.member import Course
+    from tdsc.training.course import Course
 
 app = Typer(
     help="How people on social media feel about each candidate, party and topic, day by day.",
@@ -118,7 +118,7 @@ def train(
 
 
 def _train_members(course: "Course", folder: Path) -> None:
-    with watch_members(course.config.training, folder):
+    with watch_members(course, folder):
         from tdsc.distributed.train import train_on_ray
 
         train_on_ray(course, folder)
@@ -128,9 +128,12 @@ def _train_members(course: "Course", folder: Path) -> None:
 def evaluate(
     bundle: Annotated[str, Argument(metavar="BUNDLE", help='A bundle, or the word "default".')],
     data: Annotated[str, Argument(metavar="DATA", help="A file of labelled targets.")],
+    against: Annotated[
+        str | None, Option(metavar="BUNDLE", help="Compare with this bundle in a paired test.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Measure a bundle's accuracy and macro-F1 on labelled targets."""
+    """Measure a bundle's accuracy, F1 and errors on labelled targets."""
     from tdsc.bundle.manifest import locate_bundle
     from tdsc.corpora import locate, read_examples
 
@@ -138,12 +141,19 @@ def evaluate(
     examples = read_examples(path)
 
     from tdsc.bundle.folder import load_bundle
+    from tdsc.evaluation.measures import paired_test
     from tdsc.evaluation.sentiment import evaluate
 
-    loaded, digest = load_bundle(locate_bundle(bundle)), sha256(path)
-    if any(file["sha256"] == digest and file["split"] != "test" for file in loaded.data):
-        note("Warning: this bundle was trained or tuned on this file, so it scores too well on it.")
-    (print_json if as_json else results.print_evaluation)(evaluate(loaded.ensemble, examples))
+    bundles = {name: load_bundle(locate_bundle(name)) for name in (bundle, against or bundle)}
+    digest = sha256(path)
+    for name, loaded in bundles.items():
+        if any(file["sha256"] == digest and file["split"] != "test" for file in loaded.data):
+            note(f"Warning: {name} was trained or tuned on this file, so it scores too well on it.")
+    scores, labels = evaluate(bundles[bundle].ensemble, examples)
+    if against:
+        _, other_labels = evaluate(bundles[against].ensemble, examples)
+        scores["against"] = paired_test([row.label for row in examples], labels, other_labels)
+    (print_json if as_json else results.print_evaluation)(scores)
 
 
 @app.command()
@@ -168,3 +178,30 @@ def predict(
         results.print_mentions(mentions)
     elif not target:
         say("No target found. Name one with --target.")
+
+
+@app.command()
+def explain(
+    text: Annotated[str, Argument(metavar="TEXT")],
+    target: Annotated[str, Option(metavar="NAME", help="A name that stands in the text.")],
+    model: Model = "default",
+    output: Annotated[
+        str | None, Option(metavar="FILE.html", help="Write a heat map here instead.")
+    ] = None,
+) -> None:
+    """Show which words give a target its sentiment."""
+    if output is not None and not output.lower().endswith((".html", ".htm")):
+        raise InputError(f"{output}: the heat map is a web page. End --output with .html.")
+
+    from tdsc.bundle.folder import load_bundle
+    from tdsc.bundle.manifest import locate_bundle
+    from tdsc.cli.heat import print_explanations
+    from tdsc.explaining.explanation import explain
+    from tdsc.explaining.page import explanation_page
+
+    explanations = explain(load_bundle(locate_bundle(model)).ensemble, text, target)
+    if output:
+        local_path(output).write_text(explanation_page(explanations), "utf-8", "replace")
+        say(f"Wrote {output}")
+    else:
+        print_explanations(explanations)

@@ -14,7 +14,7 @@ from rich.progress import Progress
 from tdsc.cli.terminal import note
 
 if TYPE_CHECKING:
-    from tdsc.config import TrainingConfig
+    from tdsc.training.course import Course
 
 SECONDS_BETWEEN_LINES = 15
 
@@ -42,14 +42,15 @@ def progress_bar(first_words: str) -> Iterator[Advance]:
 
 
 @contextmanager
-def watch_members(settings: "TrainingConfig", folder: Path) -> Iterator[None]:
+def watch_members(course: "Course", folder: Path) -> Iterator[None]:
     """Prints each epoch when its checkpoint appears."""
     from tdsc.training.checkpoint import Checkpoint
 
+    settings = course.config.training
     checkpoints = [Checkpoint(folder, member) for member in range(settings.members)]
     shown = [len(checkpoint.history()) for checkpoint in checkpoints]
-    total = settings.members * (settings.epochs + 1)
-    note(f"Training {settings.members} members for {settings.epochs} epochs on Ray Train")
+    total = settings.members * len(course.stages)
+    note(f"Training {course.config.model.name} on Ray Train, members: {settings.members}")
     if sum(shown):
         note(f"Resuming: {sum(shown)} of {total} epochs are done")
     finished = Event()
@@ -59,12 +60,13 @@ def watch_members(settings: "TrainingConfig", folder: Path) -> Iterator[None]:
         while not last_look:
             last_look = finished.wait(1)
             for member, checkpoint in enumerate(checkpoints):
-                for number, loss, f1 in checkpoint.history()[shown[member] :]:
+                for number, stage, loss, f1 in checkpoint.history()[shown[member] :]:
                     shown[member] += 1
-                    dev = "passages only" if f1 is None else f"dev macro-F1 {f1:.3f}"
+                    step = "SVM" if stage == "svm" else f"epoch {number}/{settings.epochs}"
+                    dev = "" if f1 is None else f"  dev macro-F1 {f1:.3f}"
                     note(
-                        f"{sum(shown) / total:4.0%}  member {member}  "
-                        f"epoch {number}/{settings.epochs}  loss {loss:.3f}  {dev}"
+                        f"{sum(shown) / total:4.0%}  member {member}  {step}  loss {loss:.3f}"
+                        + ("  passages only" if stage == "passages" else dev)
                     )
 
     watcher = Thread(target=watch, daemon=True)

@@ -11,6 +11,16 @@ if TYPE_CHECKING:
     from tdsc.posts.tally import Tally
     from tdsc.scoring.run import Summary
 
+MEASURES = {
+    "accuracy": "Accuracy",
+    "macro_f1": "Macro-F1",
+    "macro_precision": "Macro precision",
+    "macro_recall": "Macro recall",
+    "two_class_f1": "Two-class F1",
+    "mean_absolute_error": "Mean absolute error",
+    "pair_inversion_rate": "Pair inversion rate",
+}
+
 
 def summary_as_json(summary: Summary) -> dict[str, Any]:
     tally = summary.tally
@@ -67,9 +77,9 @@ def print_mentions(mentions: list[Mention]) -> None:
 
 
 def print_evaluation(scores: dict[str, Any]) -> None:
-    say(f"Examples  {scores['examples']:,}")
-    say(f"Accuracy  {scores['accuracy']:.3f}")
-    say(f"Macro-F1  {scores['macro_f1']:.3f}")
+    say(f"{'Examples':<21}{scores['examples']:,}")
+    for key, name in MEASURES.items():
+        say(f"{name:<21}{scores[key]:.3f}{_beside(scores, key)}")
     say()
     rows = (
         [label, *counts, f"{scores['f1'][label]:.3f}"]
@@ -78,7 +88,19 @@ def print_evaluation(scores: dict[str, Any]) -> None:
     print_table(["labelled", *(f"as {label}" for label in LABELS), "F1"], rows, words=1)
 
 
+def _beside(scores: dict[str, Any], key: str) -> str:
+    words, alone = "", scores["members"].get(key)
+    if alone and (deviation := alone["standard_deviation"]) is not None:
+        count = scores["members"]["count"]
+        words += f"   each of {count} members alone: {alone['mean']:.3f} ± {deviation:.3f}"
+    if test := scores.get("against", {}).get(key):
+        words += f"   against the other: {test['difference']:+.3f}, p = {test['p']:.2g}"
+    return words
+
+
 def print_metrics(metrics: dict[str, Any]) -> None:
+    if not (metrics["dev"] or metrics["test"]):
+        return
     rows = (
         [file, split, row["examples"], f"{row['accuracy']:.3f}", f"{row['macro_f1']:.3f}"]
         for split in ("dev", "test")

@@ -46,6 +46,11 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
+def print_styled(parts: Iterable[tuple[str, str]]) -> None:
+    """One paragraph, from each part's text and rich style."""
+    _console().print(Text.assemble(*((_CONTROL.sub(" ", text), style) for text, style in parts)))
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], words: int) -> None:
     """The first `words` columns are set left, and the numbers after them right."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
@@ -53,4 +58,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], words: 
         table.add_column(name, justify="left" if index < words else "right", overflow="fold")
     for row in rows:
         table.add_row(*(Text(_CONTROL.sub(" ", str(cell))) for cell in row))
-    Console(width=None if sys.stdout.isatty() else WIDTH_WITHOUT_TERMINAL).print(table)
+    _console().print(table)
+
+
+def _console() -> Console:
+    return Console(width=None if sys.stdout.isatty() else WIDTH_WITHOUT_TERMINAL)

@@ -9,6 +9,7 @@ from typing import TypeVar
 from tdsc.corpora.dong import read_dong
 from tdsc.corpora.mitchell import read_mitchell
 from tdsc.corpora.passages import read_passage_lines, read_passage_table
+from tdsc.corpora.semeval import read_semeval
 from tdsc.corpora.tables import read_table
 from tdsc.errors import InputError
 from tdsc.files import local_path
@@ -16,20 +17,21 @@ from tdsc.formats import READERS, format_of
 from tdsc.records import Example, Passage
 
 SAMPLE = Path(__file__).parents[1] / "sample"
-EXAMPLE_READERS = {".raw": read_dong, ".txt": read_mitchell} | dict.fromkeys(READERS, read_table)
+EXAMPLE_READERS = {".raw": read_dong, ".txt": read_mitchell, ".xml": read_semeval}
+EXAMPLE_READERS |= dict.fromkeys(READERS, read_table)
 PASSAGE_READERS = {".txt": read_passage_lines} | dict.fromkeys(READERS, read_passage_table)
 
 Item = TypeVar("Item")
 
 
-def locate(name: str) -> Path:
+def locate(name: str, what: str = "a labelled file") -> Path:
     """Expand `~`, `$TDSC_DATA` and other variables. `$TDSC_SAMPLE` is the bundled sample."""
     if re.search(r"\$\{?TDSC_DATA\b", name) and not os.environ.get("TDSC_DATA"):
         raise InputError(f"{name}: TDSC_DATA is not set. Set it to the folder of the corpora.")
     path = local_path(os.path.expandvars(name.replace("$TDSC_SAMPLE", str(SAMPLE))))
     if not path.is_file():
         cause = "a folder" if path.is_dir() else "no such file"
-        raise InputError(f"{path}: {cause}. Give the path of a labelled file.")
+        raise InputError(f"{path}: {cause}. Give the path of {what}.")
     return path
 
 

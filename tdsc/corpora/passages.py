@@ -12,15 +12,23 @@ from tdsc.records import LABELS, Passage
 
 _TEXT = ("text", "TweetText")
 _LABEL = ("label", "sentiment")
+_SENTIMENT140 = ("target", "ids", "flag")
+_SENTIMENT140_LABELS = {"0": "negative", "2": "neutral", "4": "positive"}
 
 
 def read_passage_table(path: Path) -> list[Passage]:
-    rows = numbered_rows(path, lambda cells: len(find_columns(cells, _TEXT + _LABEL)) > 1)
+    names = _TEXT + _LABEL + _SENTIMENT140
+    rows = numbered_rows(path, lambda cells: len(find_columns(cells, names)) > 1)
     return parse_each(path, rows, _parse)
 
 
 def _parse(fields: dict[str, Any]) -> Iterator[Passage]:
-    label = required(fields, *_LABEL)
+    if fields.keys() >= set(_SENTIMENT140):
+        label = _SENTIMENT140_LABELS.get(str(fields["target"]))
+        if label is None:
+            raise ValueError(f"the label {fields['target']!r} is not Sentiment140's 0, 2 or 4")
+    else:
+        label = required(fields, *_LABEL)
     if label != "irrelevant":  # Sanders' mark for tweets that are off topic or not in English
         yield Passage(str(required(fields, *_TEXT)), parse_label(label))
 

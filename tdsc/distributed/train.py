@@ -15,23 +15,33 @@ import torch
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
 from tdsc.distributed.cluster import ray_cluster
-from tdsc.training.member import Course, MemberTraining
+from tdsc.training.course import Course
+from tdsc.training.member import MemberTraining
 
 RESTARTS = 3
 
 
 def train_on_ray(course: Course, folder: Path) -> None:
-    """One worker a GPU or, with no GPUs, a CPU. Members beyond the workers wait their turn."""
+    """A worker has a GPU or, with none, a CPU a thread. Other members wait their turn."""
     with ray_cluster():
         logging.getLogger("ray.train").setLevel(logging.ERROR)
-        resources = ray.cluster_resources()
-        use_gpu = resources.get("GPU", 0) >= 1
-        slots = int(resources.get("GPU" if use_gpu else "CPU", 0))
+        settings = course.config.training
+        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        use_gpu = any(node.get("GPU", 0) >= 1 for node in nodes)
+        threads = max(min(settings.threads, int(max(node.get("CPU", 0) for node in nodes))), 1)
+        resource, amount = ("GPU", 1) if use_gpu else ("CPU", threads)
+        slots = sum(node.get(resource, 0) // amount for node in nodes)
         DataParallelTrainer(
             _train_members,
-            train_loop_config={"course": ray.put(course), "folder": str(folder)},
+            train_loop_config={
+                "course": ray.put(course),
+                "folder": str(folder),
+                "threads": threads,
+            },
             scaling_config=ray.train.ScalingConfig(
-                num_workers=max(min(course.config.training.members, slots), 1), use_gpu=use_gpu
+                num_workers=max(min(settings.members, int(slots)), 1),
+                use_gpu=use_gpu,
+                resources_per_worker={resource: amount},
             ),
             run_config=ray.train.RunConfig(
                 name=f"ray-{uuid4().hex}",
@@ -44,8 +54,10 @@ def train_on_ray(course: Course, folder: Path) -> None:
 def _train_members(task: dict[str, Any]) -> None:
     course: Course = ray.get(task["course"])
     context = ray.train.get_context()
-    # One thread gives the same weights on any number of workers.
-    torch.set_num_threads(1)
+    # A fixed number of threads gives the same weights on any number of workers.
+    torch.set_num_threads(task["threads"])
+    # The optimiser's moments for unseen words decay to denormal floats, which a CPU is slow on.
+    torch.set_flush_denormal(True)
     device = "cuda" if ray.get_gpu_ids() and torch.cuda.is_available() else "cpu"
     members = range(course.config.training.members)
     for member in members[context.get_world_rank() :: context.get_world_size()]:

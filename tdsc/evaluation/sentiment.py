@@ -1,32 +1,46 @@
-"""Scores an ensemble on labelled targets."""
+"""Scores an ensemble, and each of its members alone, on labelled targets."""
 
+import statistics
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.records import LABELS, Example
+from tdsc.evaluation.measures import label_scores
+from tdsc.features.batches import Window
+from tdsc.features.featuriser import Featuriser
+from tdsc.records import Example
 
 
-def evaluate(ensemble: Ensemble, examples: Sequence[Example]) -> dict[str, Any]:
-    """A target that is marked several times gets the mean of its mentions, as in a store."""
-    texts, spans, gold = zip(*examples, strict=True)
-    firsts = np.cumsum([0, *map(len, spans[:-1])])
-    votes = np.add.reduceat(ensemble.probabilities(texts, spans), firsts)
-    return label_scores(gold, votes.argmax(axis=1).tolist())
+class Exam(NamedTuple):
+    """Featurised examples. `firsts` is the place of each example's first mention."""
+
+    windows: list[Window]
+    firsts: np.ndarray
+    gold: list[int]
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], featuriser: Featuriser) -> Self:
+        texts, spans, gold = zip(*examples, strict=True)
+        firsts = np.cumsum([0, *map(len, spans[:-1])])
+        return cls(featuriser.windows(texts, spans), firsts, list(gold))
+
+    def labels(self, probabilities: np.ndarray) -> list[int]:
+        """A target that is marked several times gets the mean of its mentions, as in a store."""
+        return np.add.reduceat(probabilities, self.firsts).argmax(axis=1).tolist()
 
 
-def label_scores(gold: Sequence[int], predicted: Sequence[int]) -> dict[str, Any]:
-    """Macro-F1 averages over the classes that are labelled or predicted, as scikit-learn does."""
-    confusion = np.zeros((len(LABELS), len(LABELS)), dtype=np.int64)
-    np.add.at(confusion, (list(gold), list(predicted)), 1)
-    seen = confusion.sum(axis=0) + confusion.sum(axis=1)
-    f1 = 2 * confusion.diagonal() / seen.clip(min=1)
-    return {
-        "examples": len(gold),
-        "accuracy": float(confusion.trace() / len(gold)),
-        "macro_f1": float(f1[seen > 0].mean()),
-        "f1": dict(zip(LABELS, f1.tolist(), strict=True)),
-        "confusion": confusion.tolist(),
-    }
+def evaluate(ensemble: Ensemble, examples: Sequence[Example]) -> tuple[dict[str, Any], list[int]]:
+    """The scores, and the ensemble's label for each example."""
+    exam = Exam.of(examples, ensemble.featuriser)
+    votes = ensemble.votes(exam.windows)
+    labels = exam.labels(votes.mean(axis=0))
+    alone = [label_scores(exam.gold, exam.labels(vote)) for vote in votes]
+    members = {name: _spread([one[name] for one in alone]) for name in ("accuracy", "macro_f1")}
+    return label_scores(exam.gold, labels) | {"members": {"count": len(votes), **members}}, labels
+
+
+def _spread(scores: list[float]) -> dict[str, float | None]:
+    deviation = statistics.stdev(scores) if len(scores) > 1 else None
+    return {"mean": statistics.fmean(scores), "standard_deviation": deviation}

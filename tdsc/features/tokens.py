@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tdsc.text import HANDLE, LINK, PlainText
 
 UNKNOWN = "<unknown>"
+LONGEST_WORD = 30
 
 _TOKEN = re.compile(
     rf"""
@@ -50,6 +51,18 @@ def tokenise(text: str) -> Tokens:
         [plain.given_offset(match.start()) for match in matches],
         [plain.given_offset(match.end()) for match in matches],
     )
+
+
+def spell_out(text: str, tokens: Tokens) -> list[str]:
+    """Each token as it is written, and a space after it where the text has a gap.
+
+    Parsers and encoders read these. A link is one plain word, and a very long word is cut.
+    """
+    spellings = []
+    for word, start, end, next_start in zip(*tokens, [*tokens.starts[1:], 0], strict=False):
+        written = "http" if word == "<link>" else PlainText(text[start:end]).text
+        spellings.append(written.translate(_TYPOGRAPHY)[:LONGEST_WORD] + " " * (next_start > end))
+    return spellings or ["_"]
 
 
 @lru_cache(maxsize=50_000)

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.resources import files
 from itertools import chain
 
 import numpy as np
@@ -11,31 +13,47 @@ from tdsc.features.pretrained import WordVectors
 from tdsc.features.tokens import UNKNOWN, tokenise
 
 MIN_COUNT_WITHOUT_VECTOR = 10
+PUNCTUATION = {".", ",", ";", ":", "!", "?", "..."}
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Word 0 is the unknown word. Vectors are 8-bit `codes` [V, E] times `scales` [V, 1]."""
+    """Word 0 is the unknown word. Vectors are 8-bit `codes` [V, E] times `scales` [V, 1].
+
+    `in_lexicon` [V] marks the words of a sentiment lexicon, for the models that use one.
+    """
 
     words: list[str]
     codes: np.ndarray
     scales: np.ndarray
+    in_lexicon: np.ndarray | None = None
 
     @property
     def vector_size(self) -> int:
         return self.codes.shape[1]
 
+    @cached_property
+    def is_punctuation(self) -> np.ndarray:
+        return np.array([word in PUNCTUATION for word in self.words])
+
     def vectors(self, ids: np.ndarray) -> np.ndarray:
         return self.codes[ids] * self.scales[ids]
 
 
-def build_vocabulary(texts: Iterable[str], pretrained: WordVectors, size: int) -> Vocabulary:
+NO_WORDS = Vocabulary([UNKNOWN], np.zeros((1, 1), np.int8), np.ones((1, 1), np.float32))
+"""For models whose encoder brings its own word pieces."""
+
+
+def count_words(texts: Iterable[str]) -> Counter[str]:
+    return Counter(word for text in texts for word in tokenise(text).words)
+
+
+def build_vocabulary(counts: Counter[str], pretrained: WordVectors, size: int) -> Vocabulary:
     """Take the words that recur in training first, then the most frequent pretrained ones.
 
     A frequent word with no pretrained vector, such as an emoji, gets a fixed random one.
     """
     rows = {word: row for row, word in enumerate(pretrained.words)}
-    counts = Counter(word for text in texts for word in tokenise(text).words)
     recurring = (
         word
         for word, count in counts.most_common()
@@ -50,3 +68,10 @@ def build_vocabulary(texts: Iterable[str], pretrained: WordVectors, size: int) -
     table[known] = pretrained.table[[rows[words[index]] for index in known]]
     scales = np.abs(table).max(axis=1, keepdims=True).clip(min=1e-9) / 127
     return Vocabulary(words, np.round(table / scales).astype(np.int8), scales.astype(np.float32))
+
+
+def with_lexicon(vocabulary: Vocabulary) -> Vocabulary:
+    """Mark the words of VADER's sentiment lexicon (Hutto and Gilbert 2014)."""
+    lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8").splitlines()
+    lexicon = {line.partition("\t")[0].lower() for line in lines}
+    return replace(vocabulary, in_lexicon=np.array([word in lexicon for word in vocabulary.words]))

@@ -1,10 +1,71 @@
-"""The networks, one file a family, by the name that a config gives them."""
+"""The networks, one file a family, by the name that a config gives them.
 
-from tdsc.config import ModelConfig
-from tdsc.models.mttdsc import MTTDSC
+A member maps a `Batch` to logits for each mention. One that learns from passages also has
+`passage_logits`, and one under an SVM has `features`.
+"""
 
-MODELS = {"mttdsc": MTTDSC}
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+from torch import nn
+
+from tdsc.config.sections import ModelConfig
+from tdsc.features.featuriser import Featuriser
+from tdsc.models.encoder import SentencePair
+from tdsc.models.mttdsc import MTTDSC, SharedGRU
+from tdsc.models.pooled import LEXICON, SIDES, Context, Pooled, connected, segment, whole
+from tdsc.models.recurrent import GRU, LSTM
+from tdsc.models.rgat import RGAT
+from tdsc.models.svm import Kernel, UnderSVM
+from tdsc.models.target_dependent import TCLSTM, TargetDependent, WholeTextLSTM
 
 
-def build_member(config: ModelConfig, vector_size: int) -> MTTDSC:
-    return MODELS[config.name](config, vector_size)
+class Kind(NamedTuple):
+    """How a model is built, and what it needs. `passages` says when it learns from them."""
+
+    build: Callable[[Any, Featuriser], nn.Module]
+    passages: Literal["first", "throughout"] | None = None
+    svm: Kernel | None = None
+    has_epochs: bool = True
+    parser: bool = False
+    lexicon: bool = False
+
+
+def _pooled(*contexts: Context, all_occurrences: bool = False) -> Kind:
+    return Kind(
+        lambda config, featuriser: Pooled(contexts, all_occurrences),
+        svm="linear",
+        has_epochs=False,
+        parser=connected in contexts,
+        lexicon=any(context in LEXICON for context in contexts),
+    )
+
+
+MODELS = {
+    "mttdsc": Kind(MTTDSC, passages="throughout"),
+    "naive-mtl": Kind(SharedGRU, passages="throughout"),
+    "tdft": Kind(SharedGRU, passages="first"),
+    "tdgru": Kind(partial(TargetDependent, reader=GRU)),
+    "tdgru-svm": Kind(partial(TargetDependent, reader=GRU), svm="rbf"),
+    "tdlstm": Kind(partial(TargetDependent, reader=LSTM)),
+    "tclstm": Kind(TCLSTM),
+    "lstm-svm": Kind(WholeTextLSTM, svm="linear"),
+    "target-ind": _pooled(whole),
+    "target-dep-plus": _pooled(whole, *SIDES, *LEXICON),
+    "naive-seg-plus": _pooled(segment, *SIDES, *LEXICON),
+    "tdparse": _pooled(connected, *SIDES),
+    "tdparse-plus": _pooled(connected, *SIDES, *LEXICON),
+    "tdparse-plus-m": _pooled(connected, *SIDES, *LEXICON, all_occurrences=True),
+    "rgat": Kind(RGAT, parser=True),
+    "gat-ratt": Kind(RGAT, parser=True),
+    "gat": Kind(RGAT, parser=True),
+    "transformer": Kind(RGAT, parser=True),
+    "bert-spc": Kind(SentencePair),
+}
+
+
+def build_member(config: ModelConfig, featuriser: Featuriser) -> nn.Module:
+    kind = MODELS[config.name]
+    network = kind.build(config, featuriser)
+    return UnderSVM(network, kind.svm) if kind.svm else network

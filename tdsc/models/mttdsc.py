@@ -11,42 +11,48 @@ Either way the states do not depend on the target, so one pass serves every ment
 import torch
 from torch import Tensor, nn
 
-from tdsc.config import ModelConfig
-from tdsc.features.featuriser import Batch
-from tdsc.models.gru import BiGRU
+from tdsc.config.sections import RecurrentConfig
+from tdsc.features.batches import Batch, masked_mean
+from tdsc.features.featuriser import Featuriser
+from tdsc.models.recurrent import GRU, beside_targets
+from tdsc.models.target_dependent import TargetDependent
 from tdsc.records import LABELS
 
 
 class MTTDSC(nn.Module):
-    def __init__(self, config: ModelConfig, vector_size: int) -> None:
+    def __init__(self, config: RecurrentConfig, featuriser: Featuriser) -> None:
         super().__init__()
-        shape = vector_size, config.hidden_size, config.input_dropout, config.recurrent_dropout
-        self.auxiliary_gru = BiGRU(*shape)
-        self.main_gru = BiGRU(*shape)
+        self.config = config
+        self.auxiliary_gru = GRU(config, featuriser.vocabulary.vector_size)
+        self.main_gru = GRU(config, featuriser.vocabulary.vector_size)
         self.dropout = nn.Dropout(config.output_dropout)
         self.auxiliary_head = nn.Linear(2 * config.hidden_size, len(LABELS))
         self.main_head = nn.Linear(4 * config.hidden_size, len(LABELS))
-        self.include_target = config.include_target
 
     def forward(self, batch: Batch) -> Tensor:
         """Logits for each mention, [M, 3]."""
-        row, first, past = batch.mentions.unbind(dim=1)
-        left_gap, right_gap = (past, first) if self.include_target else (first, past)
-        auxiliary_left, auxiliary_right = self.auxiliary_gru(batch)
-        main_left, main_right = self.main_gru(batch)
-        states = [
-            auxiliary_left[row, left_gap],
-            main_left[row, left_gap],
-            auxiliary_right[row, right_gap],
-            main_right[row, right_gap],
-        ]
-        return self.main_head(self.dropout(torch.cat(states, dim=-1)))
+        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.config.detach_auxiliary):
+            auxiliary = beside_targets(self.auxiliary_gru(batch), batch, self.config.include_target)
+        main = beside_targets(self.main_gru(batch), batch, self.config.include_target)
+        states = torch.cat([auxiliary[0], main[0], auxiliary[1], main[1]], dim=-1)
+        return self.main_head(self.dropout(states))
 
     def passage_logits(self, batch: Batch) -> Tensor:
         """Logits for each whole window, [B, 3]."""
-        left, right = self.auxiliary_gru(batch)
-        around = torch.cat([left[:, :-1], right[:, 1:]], dim=-1)  # [B, T, 2D]
-        lengths = batch.lengths[:, None]
-        is_token = torch.arange(around.shape[1], device=around.device) < lengths
-        pooled = (around * is_token[..., None]).sum(dim=1) / lengths
-        return self.auxiliary_head(self.dropout(pooled))
+        return self.auxiliary_head(self.dropout(_pooled(self.auxiliary_gru(batch), batch)))
+
+
+class SharedGRU(TargetDependent):
+    """TDGRU whose GRUs also serve equation 2: the paper's naive MTL and TDFT."""
+
+    def __init__(self, config: RecurrentConfig, featuriser: Featuriser) -> None:
+        super().__init__(config, featuriser, GRU)
+        self.auxiliary_head = nn.Linear(2 * config.hidden_size, len(LABELS))
+
+    def passage_logits(self, batch: Batch) -> Tensor:
+        return self.auxiliary_head(self.dropout(_pooled(self.reader(batch), batch)))
+
+
+def _pooled(states: list[Tensor], batch: Batch) -> Tensor:
+    left, right = states
+    return masked_mean(torch.cat([left[:, :-1], right[:, 1:]], dim=-1), batch.is_token)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from tdsc.bundle.manifest import locate_bundle, verify_bundle
 from tdsc.config import ScoreConfig
 from tdsc.errors import InputError
+from tdsc.features.syntax import Parser
 from tdsc.files import file_hashes, fingerprint, local_path
 from tdsc.formats.rows import find_columns
 from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, load_recogniser
@@ -74,6 +75,8 @@ def plan_scoring(
     sources = check_sources(paths, reading)
     if not shipped:
         load_recogniser(config.recogniser)
+    if parser := Parser.of_bundle(models["bundle"]):
+        parser.require_installed()
     return Plan(sources, passed_over, folder, settings, models, config.workers)
 
 

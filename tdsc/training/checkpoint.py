@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from safetensors import safe_open
 from safetensors.torch import load_file, save
@@ -13,19 +13,25 @@ from torch.optim import Optimizer
 from tdsc.files import write_whole
 
 Weights = dict[str, Tensor]
+Stage = Literal["passages", "targets", "svm"]
 
 
 class Epoch(NamedTuple):
-    """Epoch 0 is the one on passages alone, so it has no dev score."""
+    """Epochs on targets count from 1. One on passages is 0, and fitting an SVM comes last."""
 
     number: int
+    stage: Stage
     loss: float
     dev_macro_f1: float | None
 
 
 def best_epoch(history: list[Epoch]) -> Epoch:
-    """The first joint epoch with the highest dev score."""
-    return max(history[1:] or history, key=lambda epoch: epoch.dev_macro_f1 or 0)
+    """The first epoch of the latest stage with the highest dev score; with no scores, the last."""
+    last = history[-1]
+    if last.dev_macro_f1 is None:
+        return last
+    rivals = (epoch for epoch in history if epoch.stage == last.stage)
+    return max(rivals, key=lambda epoch: epoch.dev_macro_f1 or 0)
 
 
 class Checkpoint:
@@ -41,10 +47,12 @@ class Checkpoint:
     def best_weights(self) -> Weights:
         return self._load()["best"]
 
-    def save(self, network: nn.Module, optimizer: Optimizer, history: list[Epoch]) -> None:
-        latest = network.state_dict()
-        best = latest if best_epoch(history) == history[-1] else self.best_weights()
-        groups = {"latest": latest, "best": best, **optimizer.state_dict()["state"]}
+    def save(
+        self, network: nn.Module, optimizer: Optimizer, history: list[Epoch], candidate: nn.Module
+    ) -> None:
+        """`candidate` is what the last epoch's dev score was measured on."""
+        best = candidate.state_dict() if best_epoch(history) == history[-1] else self.best_weights()
+        groups = {"latest": network.state_dict(), "best": best, **optimizer.state_dict()["state"]}
         tensors = {
             f"{group}/{name}": tensor.cpu().clone()
             for group, named in groups.items()

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsc.features.featuriser import Featuriser, Window
-from tdsc.records import Example, Passage, Span
+from tdsc.features.batches import Window
+from tdsc.features.featuriser import Featuriser
+from tdsc.records import LABELS, Example, Passage, Span
 
 BATCHES_SORTED_TOGETHER = 16
 
@@ -20,20 +21,28 @@ class Lesson(NamedTuple):
 
 
 def target_lessons(featuriser: Featuriser, examples: Iterable[Example]) -> list[Lesson]:
-    """Examples that share a text share a pass through the network."""
+    """Examples that share a text share a pass through the network, where the model allows it."""
     by_text: dict[str, list[tuple[Span, int]]] = defaultdict(list)
     for example in examples:
         by_text[example.text] += [(span, example.label) for span in example.spans]
-    lessons = []
-    for text, marked in by_text.items():
-        labels = (label for _, label in marked)
-        for window in featuriser.windows(text, [span for span, _ in marked]):
-            lessons.append(Lesson(window, [next(labels) for _ in window.mentions]))
-    return lessons
+    spans = [[span for span, _ in marked] for marked in by_text.values()]
+    labels = (label for marked in by_text.values() for _, label in marked)
+    return [
+        Lesson(window, [next(labels) for _ in window.mentions])
+        for window in featuriser.windows(list(by_text), spans)
+    ]
 
 
 def passage_lessons(featuriser: Featuriser, passages: Iterable[Passage]) -> list[Lesson]:
     return [Lesson(featuriser.passage(passage.text), [passage.label]) for passage in passages]
+
+
+def class_weights(lessons: Iterable[Lesson], balanced: bool) -> np.ndarray:
+    """Balanced weights give each class the same total, and have a mean of 1 over the labels."""
+    counts = np.bincount([x for lesson in lessons for x in lesson.labels], minlength=len(LABELS))
+    if not balanced:
+        return np.ones(len(LABELS))
+    return counts.sum() / np.count_nonzero(counts) / counts.clip(min=1)
 
 
 def shuffled_batches(
@@ -44,6 +53,6 @@ def shuffled_batches(
     batches = []
     pool_size = size * BATCHES_SORTED_TOGETHER
     for start in range(0, len(shuffled), pool_size):
-        pool = sorted(shuffled[start : start + pool_size], key=lambda item: len(item.window.ids))
+        pool = sorted(shuffled[start : start + pool_size], key=lambda item: item.window.length)
         batches += [pool[first : first + size] for first in range(0, len(pool), size)]
     return [batches[index] for index in rng.permutation(len(batches))]

@@ -1,33 +1,24 @@
-"""Trains one member: an epoch on passages alone, then the joint loss (MTTDSC's eq. 4)."""
+"""Trains one member through its course's stages: passages alone, targets, an SVM."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
+from torch.optim.swa_utils import AveragedModel, get_swa_multi_avg_fn
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.config import TrainConfig
-from tdsc.evaluation.sentiment import evaluate
-from tdsc.features.featuriser import Batch, Featuriser
-from tdsc.models import build_member
-from tdsc.records import Example
-from tdsc.training.checkpoint import Checkpoint, Epoch
-from tdsc.training.lessons import Lesson, shuffled_batches
-
-
-@dataclass(frozen=True)
-class Course:
-    """All that a member needs in order to train. It holds no test data."""
-
-    config: TrainConfig
-    featuriser: Featuriser
-    targets: list[Lesson]
-    passages: list[Lesson]
-    dev: list[Example]
+from tdsc.evaluation.measures import label_scores
+from tdsc.features.batches import Batch
+from tdsc.models import MODELS, build_member
+from tdsc.models.encoder import Encoder
+from tdsc.training.checkpoint import Checkpoint, Epoch, Stage
+from tdsc.training.course import Course
+from tdsc.training.lessons import Lesson, class_weights, shuffled_batches
+from tdsc.training.svm import fit_svm
 
 
 class MemberTraining:
@@ -35,55 +26,101 @@ class MemberTraining:
 
     def __init__(self, course: Course, member: int, folder: Path, device: str = "cpu") -> None:
         self.course, self.settings = course, course.config.training
-        self.seed = self.settings.seed + member
-        self.device = torch.device(device)
+        self.kind = MODELS[course.config.model.name]
+        self.seed, self.device = self.settings.seed + member, device
         torch.manual_seed(self.seed)
-        vector_size = course.featuriser.vocabulary.vector_size
-        self.network = build_member(course.config.model, vector_size).to(self.device)
-        self.optimizer = torch.optim.Adam(self.network.parameters(), self.settings.learning_rate)
+        self.member: Any = build_member(course.config.model, course.featuriser).to(device)
+        encoders = [module for module in self.member.modules() if isinstance(module, Encoder)]
+        for encoder in encoders:
+            encoder.start_from(course.encoder_weights)
+        self.optimizer = self._optimizer(encoders)
         self.checkpoint = Checkpoint(folder, member)
         self.history = self.checkpoint.history()
         if self.history:
-            self.checkpoint.restore(self.network, self.optimizer)
+            self.checkpoint.restore(self.member, self.optimizer)
 
     def run(self) -> None:
-        while len(self.history) <= self.settings.epochs:
+        while len(self.history) < len(self.course.stages):
             self.run_epoch()
 
     def run_epoch(self) -> None:
-        number = len(self.history)
+        number, stage = self.course.stages[len(self.history)]
         rng = np.random.default_rng([self.seed, number])
         torch.manual_seed(int(rng.integers(2**63)))
-        decay = self.settings.learning_rate_decay ** max(number - 1, 0)
-        self.optimizer.param_groups[0]["lr"] = self.settings.learning_rate * decay
-        self.network.train()
+        if stage == "svm":
+            if self.history:
+                self.member.load_state_dict(self.checkpoint.best_weights())
+            candidate, loss = self.member, fit_svm(self.member.eval(), self.course, self.device)
+            judged = candidate
+        else:
+            candidate, loss = self._descend(number, stage, rng)
+            judged = self._network(candidate)
+        dev_macro_f1 = None if stage == "passages" else self._dev_macro_f1(judged)
+        self.history.append(Epoch(number, stage, loss, dev_macro_f1))
+        self.checkpoint.save(self.member, self.optimizer, self.history, candidate)
+
+    def _network(self, member: Any) -> Any:
+        """The part that gradients train. Under an SVM, it has a softmax layer of its own."""
+        return member.network if self.kind.svm else member
+
+    def _optimizer(self, encoders: list[Encoder]) -> torch.optim.Optimizer:
+        pretrained = [parameter for encoder in encoders for parameter in encoder.parameters()]
+        known = set(map(id, pretrained))
+        new = [parameter for parameter in self.member.parameters() if id(parameter) not in known]
+        groups: list[dict[str, Any]] = [{"params": new}, {"params": pretrained}]
+        if self.settings.optimizer == "adamax":
+            return torch.optim.Adamax(groups, weight_decay=self.settings.weight_decay, foreach=True)
+        return torch.optim.Adam(groups, weight_decay=self.settings.weight_decay, fused=True)
+
+    def _descend(
+        self, number: int, stage: Stage, rng: np.random.Generator
+    ) -> tuple[nn.Module, float]:
+        """One epoch. Gives its mean loss, and the last weights or their mean over its steps."""
+        rates = self.settings.learning_rate, self.settings.encoder_learning_rate
+        for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate * self.settings.learning_rate_decay ** max(number - 1, 0)
+        average = None
+        if self.settings.average_weights:
+            average = AveragedModel(self.member, multi_avg_fn=get_swa_multi_avg_fn())
+        self.member.train()
         losses = []
-        for loss in self._joint_losses(rng) if number else self._passage_losses(rng):
+        for loss in self._passage_losses(rng) if stage == "passages" else self._target_losses(rng):
             self.optimizer.zero_grad()
             loss.backward()
             self.optimizer.step()
             losses.append(loss.item())
-        alone = Ensemble(self.course.featuriser, [self.network])
-        dev_macro_f1 = evaluate(alone, self.course.dev)["macro_f1"] if number else None
-        self.history.append(Epoch(number, float(np.mean(losses)), dev_macro_f1))
-        self.checkpoint.save(self.network, self.optimizer, self.history)
+            if average:
+                average.update_parameters(self.member)
+        return average.module if average else self.member, float(np.mean(losses))
 
     def _passage_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
         for lessons in shuffled_batches(self.course.passages, self.settings.batch_size, rng):
             batch, labels = self._tensors(lessons)
-            yield cross_entropy(self.network.passage_logits(batch), labels)
+            yield cross_entropy(self.member.passage_logits(batch), labels)
 
-    def _joint_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
-        """A step takes a batch of each task. Passages start over when they run out."""
-        passage_losses: Iterator[Tensor] = iter(())
+    def _target_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
+        """Where passages go on, a step takes a batch of each task (MTTDSC's eq. 4)."""
+        passage_losses = self._endless_passage_losses(rng)
+        weights = class_weights(self.course.targets, self.settings.balance_classes)
+        weight = torch.tensor(weights, dtype=torch.float32, device=self.device)
         for lessons in shuffled_batches(self.course.targets, self.settings.batch_size, rng):
-            if (passage_loss := next(passage_losses, None)) is None:
-                passage_losses = self._passage_losses(rng)
-                passage_loss = next(passage_losses)
             batch, labels = self._tensors(lessons)
-            yield passage_loss + self.settings.alpha * cross_entropy(self.network(batch), labels)
+            loss = cross_entropy(self._network(self.member)(batch), labels, weight)
+            if self.kind.passages == "throughout":
+                loss = next(passage_losses) + self.settings.alpha * loss
+            yield loss
+
+    def _endless_passage_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
+        while True:
+            yield from self._passage_losses(rng)
 
     def _tensors(self, lessons: Sequence[Lesson]) -> tuple[Batch, Tensor]:
         batch = self.course.featuriser.batch([lesson.window for lesson in lessons])
         labels = [label for lesson in lessons for label in lesson.labels]
         return batch.to(self.device), torch.tensor(labels, device=self.device)
+
+    def _dev_macro_f1(self, network: nn.Module) -> float | None:
+        if not (dev := self.course.dev):
+            return None
+        [vote] = Ensemble(self.course.featuriser, [network], self.device).votes(dev.windows)
+        return label_scores(dev.gold, dev.labels(vote))["macro_f1"]

@@ -1,26 +1,19 @@
 """A training run from config to bundle, but for where the members train."""
 
+import hashlib
 import shutil
 from collections.abc import Callable
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import Bundle, load_bundle, save_bundle
-from tdsc.bundle.manifest import DEFAULT_BUNDLE
+from tdsc.bundle.folder import Bundle, save_bundle
 from tdsc.config import TrainConfig
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import evaluate
-from tdsc.features.featuriser import Featuriser
-from tdsc.features.pretrained import WordVectors, read_spacy_vectors
-from tdsc.features.vocabulary import build_vocabulary
 from tdsc.files import fingerprint, sole_writer
 from tdsc.training.checkpoint import Checkpoint, best_epoch
-from tdsc.training.lessons import passage_lessons, target_lessons
-from tdsc.training.member import Course
+from tdsc.training.course import Course, data_in_use, prepare_course
 from tdsc.training.splits import Splits, load_splits
 
 TrainMembers = Callable[[Course, Path], None]
@@ -30,11 +23,11 @@ TrainMembers = Callable[[Course, Path], None]
 def train_bundle(config: TrainConfig, output: Path, train_members: TrainMembers) -> Bundle:
     """Work in OUTPUT.partial, where the same call resumes. The bundle appears whole."""
     _refuse_to_overwrite(output)
-    splits = load_splits(config.data)
+    splits = load_splits(data_in_use(config))
     course = prepare_course(config, splits)
     partial = output.with_name(f"{output.name}.partial")
     with sole_writer(partial):
-        folder = partial / fingerprint([config.model_dump(exclude={"notes"}), splits.fingerprints])
+        folder = partial / _run_name(course, splits)
         folder.mkdir(exist_ok=True)
         train_members(course, folder)
         bundle = _assemble(course, splits, folder)
@@ -45,32 +38,15 @@ def train_bundle(config: TrainConfig, output: Path, train_members: TrainMembers)
     return bundle
 
 
-def prepare_course(config: TrainConfig, splits: Splits) -> Course:
-    vocabulary = build_vocabulary(
-        chain((row.text for row in splits.train), (row.text for row in splits.passages)),
-        _pretrained(config.features.vectors),
-        config.features.vocabulary_size,
-    )
-    featuriser = Featuriser(vocabulary, config.features.max_tokens)
-    return Course(
-        config,
-        featuriser,
-        targets=target_lessons(featuriser, splits.train),
-        passages=passage_lessons(featuriser, splits.passages),
-        dev=list(chain.from_iterable(splits.dev.values())),
-    )
+def _run_name(course: Course, splits: Splits) -> str:
+    """A run resumes only with the same config, data, vectors and tokenizer."""
+    features = [hashlib.sha256(file).hexdigest() for file in course.featuriser.files().values()]
+    return fingerprint([course.config.model_dump(exclude={"notes"}), splits.fingerprints, features])
 
 
 def _refuse_to_overwrite(output: Path) -> None:
     if output.is_symlink() or (output.exists() and (output.is_file() or any(output.iterdir()))):
         raise InputError(f"{output}: this exists already. Remove it, or choose another --output.")
-
-
-def _pretrained(name: str) -> WordVectors:
-    if name != "default":
-        return read_spacy_vectors(name)
-    vocabulary = load_bundle(DEFAULT_BUNDLE).ensemble.featuriser.vocabulary
-    return WordVectors(vocabulary.words, vocabulary.vectors(np.arange(len(vocabulary.words))))
 
 
 def _assemble(course: Course, splits: Splits, folder: Path) -> Bundle:
@@ -79,8 +55,8 @@ def _assemble(course: Course, splits: Splits, folder: Path) -> Bundle:
     weights = [checkpoint.best_weights() for checkpoint in checkpoints]
     ensemble = Ensemble.from_weights(config.model, course.featuriser, weights)
     metrics = {
-        "test": {file: evaluate(ensemble, examples) for file, examples in splits.test.items()},
-        "dev": {file: evaluate(ensemble, examples) for file, examples in splits.dev.items()},
+        "test": {file: evaluate(ensemble, examples)[0] for file, examples in splits.test.items()},
+        "dev": {file: evaluate(ensemble, examples)[0] for file, examples in splits.dev.items()},
         "members": [
             _member_metrics(config.training.seed + member, checkpoint)
             for member, checkpoint in enumerate(checkpoints)

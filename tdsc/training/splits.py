@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tdsc.config import DataConfig
+from tdsc.config.sections import DataConfig
 from tdsc.corpora import locate, read_examples, read_passages
 from tdsc.errors import InputError
 from tdsc.features.tokens import tokenise
@@ -56,14 +56,18 @@ def load_splits(config: DataConfig) -> Splits:
         return not config.dev and zlib.crc32(key.encode()) < config.dev_share * 2**32
 
     test = take("test", config.test, read_examples)
-    if config.dev:
+    if config.dev or not config.dev_share:
         dev = take("dev", config.dev, read_examples)
     else:
         dev = take("dev", config.train, read_examples, in_dev_share)
     train = take("train", config.train, read_examples, lambda key: not in_dev_share(key))
     passages = take("passages", config.passages, read_passages)
-    for split, files in ("train", train), ("dev", dev), ("passages", passages):
-        if not files:
+    for split, files, wanted in [
+        ("train", train, True),
+        ("dev", dev, config.dev or config.dev_share),
+        ("passages", passages, config.passages),
+    ]:
+        if wanted and not files:
             raise InputError(
                 f"Nothing is left for data.{split} once dev and test texts are held out. "
                 "Give more labelled texts, or change data.dev_share."

@@ -55,7 +55,35 @@ def test_evaluate_prints_json_and_a_table_that_agree(tdsc):
     scores = json.loads(out)
     assert (status, err, scores["examples"]) == (0, "", 132)
     assert scores["accuracy"] > 0.7
-    assert f"Macro-F1  {scores['macro_f1']:.3f}" in tdsc("evaluate", "default", TARGETS)[1]
+    alone = scores["members"]["macro_f1"]
+    assert (
+        f"{scores['macro_f1']:.3f}   each of 6 members alone: "
+        f"{alone['mean']:.3f} ± {alone['standard_deviation']:.3f}"
+    ) in tdsc("evaluate", "default", TARGETS)[1]
+
+
+def test_evaluate_compares_two_bundles(tdsc, tiny_bundle):
+    one, other = (
+        json.loads(tdsc("evaluate", x, TARGETS, "--json")[1]) for x in ("default", tiny_bundle)
+    )
+    _, out, err = tdsc("evaluate", "default", TARGETS, "--against", tiny_bundle)
+    assert f"against the other: {one['macro_f1'] - other['macro_f1']:+.3f}, p = " in out
+    assert err.startswith(f"Warning: {tiny_bundle} was trained")
+
+
+def test_explain_colours_a_terminal_and_writes_a_page(tdsc, tmp_path, monkeypatch):
+    arguments = "explain", "[b]Bell[/b] is a liar\x1b[2J", "--target", "bell"
+    status, out, _ = tdsc(*arguments)
+    assert status == 0
+    assert out.startswith("Bell (3 to 7) is negative")
+    assert "[b]Bell[/b] is a liar [2J" in out
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    assert "48;2;245;140;60mliar" in tdsc(*arguments)[1]
+    assert tdsc(*arguments, "--output", "a.html") == (0, "Wrote a.html\n", "")
+    assert ">liar</span>" in (tmp_path / "a.html").read_text()
 
 
 def test_evaluate_warns_of_a_file_that_was_trained_on(tdsc, tiny_bundle):
@@ -78,6 +106,10 @@ def test_evaluate_warns_of_a_file_that_was_trained_on(tdsc, tiny_bundle):
         (["train", DEMO, "--output", "file"], "exists already"),
         (["evaluate", "default", "gone.raw"], "gone.raw: no such file"),
         (["evaluate", "broken", TARGETS], "the bundle is damaged"),
+        (["evaluate", "default", TARGETS, "--against", "gone"], "no such bundle"),
+        (["explain", "May won", "--target", "Bell"], "Bell is not in the text"),
+        (["explain", "May won", "--target", "May", "--output", "file"], "End --output with .html"),
+        (["explain", "May won", "--target", "May", "--output", "gone/a.html"], "No such file"),
         (["predict", "text", "--model", "gone"], "no such bundle"),
     ],
 )

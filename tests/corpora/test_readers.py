@@ -12,6 +12,11 @@ BOTH = Example(TEXT, ((0, 3), (13, 16)), 2)
 FIRST = Example(TEXT, ((0, 3),), 2)
 
 
+def xml(*terms):
+    rows = (f'<aspectTerm term="May" polarity="{label}" from="{at}"/>\n' for label, at in terms)
+    return f"<sentences><sentence>\n<text>{TEXT}</text>\n{''.join(rows)}</sentence></sentences>"
+
+
 def write(folder, name, content):
     (folder / name).write_text(content)
     return folder / name
@@ -23,6 +28,8 @@ def write(folder, name, content):
         ("dong.raw", "$T$ won , go $T$\r\nMay\r\n1\r\n\r\n", BOTH),
         ("own.csv", f"My labels\nText;Target;Label\n\n{TEXT};may;Positive\n", BOTH),
         ("own.jsonl", f'{{"text": "{TEXT}", "target": "May", "label": 1}}', BOTH),
+        ("semeval.xml", xml(("positive", 0), ("conflict", 13)), FIRST),
+        ("slipped.xml", xml(("positive", 2)), FIRST),
         ("mitchell.txt", "x####May=T-POS won=O ,=O go=O May=O", FIRST),
         (
             "election.jsonl",
@@ -54,6 +61,9 @@ def test_each_format_of_examples(tmp_path, name, content, expected):
         ("a.csv", "text,target\nMay won,May\n", "line 2: no label"),
         ("a.csv", "text,target,label\n", "no labelled rows"),
         ("a.jsonl", '{"text": "a", "targets": [{"start": 0, "end": 5}]}', "line 1: the offsets"),
+        ("a.xml", xml(("neutral", 0), ("good", 13)), "line 4: the label 'good'"),
+        ("a.xml", xml(("neutral", 6)), "line 3: the term 'May' is not at offset 6"),
+        ("a.xml", "<sentences>\n<sentence>\n</sentences>", "line 3: not XML"),
         ("a.xlsx", "", "unknown format"),
     ],
 )
@@ -66,6 +76,7 @@ def test_each_format_of_passages(tmp_path):
     write(tmp_path, "a_labels.txt", "0\n")
     files = {
         "a.csv": "Sentiment,TweetText\nnegative,awful\nirrelevant,hola\n",
+        "go.csv": "target,ids,date,flag,user,text\n0,1,,NO_QUERY,gull,awful\n",
         "negative.txt": "awful\n",
         "a_text.txt": "awful\n",
     }
@@ -92,17 +103,35 @@ def test_an_unset_data_folder_is_named(monkeypatch):
         locate("$TDSC_DATA/targeted/dong/test.raw")
 
 
-@pytest.mark.parametrize(
-    ("file", "published"),
-    [("train.raw", [1560, 3127, 1561]), ("test.raw", [173, 346, 173])],
-)
-def test_dong_has_its_published_counts(data, file, published):
-    counts = Counter(row.label for row in read_examples(data / "targeted" / "dong" / file))
-    assert [counts[label] for label in range(3)] == published
+# Negative, neutral and positive, as grep counts the labels in each file.
+COUNTS = {
+    "targeted/dong/test.raw": [173, 346, 173],
+    "targeted/dong/train.raw": [1560, 3127, 1561],
+    "targeted/election1/dev.jsonl": [1225, 970, 352],
+    "targeted/election1/test.jsonl": [1206, 957, 378],
+    "targeted/election1/train.jsonl": [3152, 2645, 1014],
+    "targeted/mams/test.xml": [329, 607, 400],
+    "targeted/mams/train.xml": [2764, 5042, 3380],
+    "targeted/mams/val.xml": [325, 604, 403],
+    "targeted/mitchell/test.txt": [31, 236, 75],
+    "targeted/mitchell/train.txt": [243, 2030, 628],
+    "targeted/newsmtsc/devtest_mt.jsonl": [482, 748, 246],
+    "targeted/newsmtsc/devtest_rw.jsonl": [429, 455, 262],
+    "targeted/newsmtsc/train.jsonl": [3316, 3028, 2395],
+    "targeted/semeval14/Laptop_Train_v2.xml": [866, 460, 987],
+    "targeted/semeval14/Laptops_Test_Gold.xml": [128, 169, 341],
+    "targeted/semeval14/Restaurants_Test_Gold.xml": [196, 196, 728],
+    "targeted/semeval14/Restaurants_Train.xml": [807, 637, 2164],
+    "passages/sanders/full-corpus.csv": [572, 2333, 519],
+    "passages/tweeteval/test_text.txt": [3972, 5937, 2375],
+    "passages/sentiment140/sample-20k.csv": [9942, 0, 10058],
+    "passages/sentiment140/negative.txt": [50000, 0, 0],
+    "passages/sentiment140/positive.txt": [0, 0, 50000],
+}
 
 
-def test_other_corpora_have_their_known_sizes(data):
-    election = [f"targeted/election1/{split}.jsonl" for split in ("train", "dev", "test")]
-    assert [len(read_examples(data / file)) for file in election] == [6811, 2547, 2541]
-    assert len(read_passages(data / "passages/sanders/full-corpus.csv")) == 5113 - 1689
-    assert len(read_passages(data / "passages/tweeteval/test_text.txt")) == 12284
+@pytest.mark.parametrize("file", COUNTS)
+def test_each_public_file_has_its_counts(data, file):
+    read = read_passages if file.startswith("passages") else read_examples
+    counts = Counter(row.label for row in read(data / file))
+    assert [counts[label] for label in range(3)] == COUNTS[file]

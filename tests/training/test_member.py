@@ -3,36 +3,107 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.torch import load_file
 
-from tdsc.features.featuriser import Window
-from tdsc.training.checkpoint import Checkpoint, Epoch
-from tdsc.training.lessons import Lesson, shuffled_batches
+from tdsc.features.batches import Window
+from tdsc.training.checkpoint import Checkpoint, Epoch, best_epoch
+from tdsc.training.lessons import Lesson, class_weights, shuffled_batches
 from tdsc.training.member import MemberTraining
-from tdsc.training.run import prepare_course
-from tdsc.training.splits import load_splits
+from tests.in_process import course_of
 
 
 @pytest.fixture(scope="module")
 def course(tiny_config):
-    return prepare_course(tiny_config, load_splits(tiny_config.data))
+    return course_of(tiny_config)
 
 
 def changed_by_an_epoch(training):
-    before = {name: value.clone() for name, value in training.network.state_dict().items()}
+    before = {name: value.clone() for name, value in training.member.state_dict().items()}
     training.run_epoch()
-    after = training.network.state_dict()
+    after = training.member.state_dict()
     return {name.split(".")[0] for name in before if not before[name].equal(after[name])}
 
 
-def test_passages_alone_come_first_and_then_both_tasks(course, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [
+        (
+            "mttdsc",
+            "auxiliary_gru auxiliary_head",
+            "auxiliary_gru auxiliary_head main_gru main_head",
+        ),
+        ("naive-mtl", "reader auxiliary_head", "reader auxiliary_head head"),
+        ("tdft", "reader auxiliary_head", "reader head"),
+        ("tdgru", "reader head", "reader head"),
+    ],
+)
+def test_what_learns_in_the_first_two_epochs(config_for, tmp_path, name, first, second):
+    training = MemberTraining(course_of(config_for(name)), 0, tmp_path)
+    assert changed_by_an_epoch(training) == set(first.split())
+    assert changed_by_an_epoch(training) == set(second.split())
+
+
+def test_an_svm_sits_on_the_network_of_the_best_epoch(config_for, tmp_path_factory):
+    weights = []
+    for name in "tdgru", "tdgru-svm":
+        course = course_of(config_for(name, "training.epochs=20", "training.learning_rate=0.02"))
+        training = MemberTraining(course, 0, tmp_path_factory.mktemp(name))
+        training.run()
+        weights.append(training.checkpoint.best_weights())
+    assert [epoch.stage for epoch in training.history] == ["targets"] * 20 + ["svm"]
+    assert best_epoch(training.history[:-1]).number < 20
+    assert weights[0]["reader.input_weight"].equal(weights[1]["network.reader.input_weight"])
+
+
+def test_averaged_weights_are_the_mean_over_an_epochs_steps(config_for, tmp_path):
+    course = course_of(config_for("tdgru", "training.average_weights=true"))
+    training, steps = MemberTraining(course, 0, tmp_path), []
+    head = training.member.head
+    training.optimizer.register_step_post_hook(lambda *_: steps.append(head.bias.detach().clone()))
+    training.run_epoch()
+    assert len(steps) > 1
+    kept = training.checkpoint.best_weights()["head.bias"]
+    torch.testing.assert_close(kept, torch.stack(steps).mean(dim=0))
+    assert head.bias.equal(steps[-1])
+
+
+def test_an_encoder_starts_as_published_and_has_its_own_rate(config_for, tiny_encoder, tmp_path):
+    course = course_of(config_for("bert-spc", "training.encoder_learning_rate=1e-12"))
     training = MemberTraining(course, 0, tmp_path)
-    auxiliary = {"auxiliary_gru", "auxiliary_head"}
-    assert changed_by_an_epoch(training) == auxiliary
-    assert changed_by_an_epoch(training) == auxiliary | {"main_gru", "main_head"}
+    head = training.member.head.weight.detach().clone()
+    training.run_epoch()
+    published = load_file(tiny_encoder / "model.safetensors")
+    torch.testing.assert_close(training.member.encoder.transformer.state_dict(), published)
+    assert (training.member.head.weight - head).abs().max() > 1e-3
 
 
-@pytest.mark.parametrize("epochs_before", [1, 3])
-def test_a_resumed_member_equals_an_unbroken_one(course, tmp_path_factory, epochs_before):
+def test_balanced_classes_weigh_the_same_in_all():
+    lessons = [Lesson(Window(np.ones(1), []), labels) for labels in ([0, 0, 2], [0])]
+    assert class_weights(lessons, balanced=True)[[0, 2]] == pytest.approx([2 / 3, 2])
+
+
+def test_with_no_dev_split_the_last_epoch_is_kept(config_for, tmp_path):
+    training = MemberTraining(course_of(config_for("tdgru", "data.dev_share=0")), 0, tmp_path)
+    training.run()
+    assert sum(len(lesson.labels) for lesson in training.course.targets) >= 132
+    torch.testing.assert_close(training.checkpoint.best_weights(), training.member.state_dict())
+
+
+@pytest.mark.parametrize(
+    ("settings", "epochs_before"),
+    [
+        (["mttdsc"], 1),
+        (["mttdsc"], 3),
+        (["tdgru-svm"], 3),
+        (["tdgru-svm"], 4),
+        (["rgat", "training.optimizer=adamax", "training.average_weights=true"], 2),
+        (["bert-spc"], 1),
+    ],
+)
+def test_a_resumed_member_equals_an_unbroken_one(
+    config_for, tmp_path_factory, settings, epochs_before
+):
+    course = course_of(config_for(*settings))
     whole = MemberTraining(course, 1, tmp_path_factory.mktemp("whole"))
     whole.run()
     folder = tmp_path_factory.mktemp("broken")
@@ -44,12 +115,12 @@ def test_a_resumed_member_equals_an_unbroken_one(course, tmp_path_factory, epoch
     resumed.run()
     assert resumed.history == whole.history
     torch.testing.assert_close(
-        resumed.network.state_dict(), whole.network.state_dict(), rtol=0, atol=0
+        resumed.member.state_dict(), whole.member.state_dict(), rtol=0, atol=0
     )
 
 
 def test_each_member_has_its_own_seed(course, tmp_path):
-    one, other = (MemberTraining(course, member, tmp_path).network for member in (0, 1))
+    one, other = (MemberTraining(course, member, tmp_path).member for member in (0, 1))
     assert not one.main_head.weight.equal(other.main_head.weight)
 
 
@@ -58,8 +129,8 @@ def test_the_checkpoint_keeps_the_first_epoch_with_the_best_dev_score(tmp_path):
     checkpoint, history = Checkpoint(tmp_path, 0), []
     for number, dev_score in enumerate([None, 0.5, 0.7, 0.7, 0.6]):
         torch.nn.init.constant_(network.bias, number)
-        history.append(Epoch(number, 1.0, dev_score))
-        checkpoint.save(network, torch.optim.Adam(network.parameters()), history)
+        history.append(Epoch(number, "targets" if number else "passages", 1.0, dev_score))
+        checkpoint.save(network, torch.optim.Adam(network.parameters()), history, network)
     assert checkpoint.best_weights()["bias"].item() == 2
     assert checkpoint.history() == history
 

@@ -1,0 +1,6 @@
+"""Strict configs for training and scoring: an unknown key is refused."""
+
+from tdsc.config.loading import load_config
+from tdsc.config.sections import ScoreConfig, TrainConfig
+
+__all__ = ["ScoreConfig", "TrainConfig", "load_config"]

@@ -1,0 +1,97 @@
+"""Reads a YAML config, the configs that it extends, and overrides from the command line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import ValidationError
+
+from tdsc.config.sections import ModelConfig, Section
+from tdsc.errors import InputError
+
+Config = TypeVar("Config", bound=Section)
+
+_SECTION_OF_MODEL = {
+    name: section
+    for section in get_args(ModelConfig)
+    for name in get_args(section.model_fields["name"].annotation)
+}
+
+
+def load_config(kind: type[Config], path: Path, overrides: Sequence[str] = ()) -> Config:
+    """Read a YAML file, then apply overrides such as `training.epochs=3`."""
+    values = _read(path, children=())
+    for override in overrides:
+        _apply(override, values)
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        problems = "; ".join(_describe(kind, problem) for problem in error.errors())
+        raise InputError(f"{path}: {problems}.") from error
+
+
+def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    if path.resolve() in children:
+        raise InputError(f"{path}: this config extends itself. Break the circle.")
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give the path of a YAML config.") from error
+    values = _parse_yaml(content, str(path)) or {}
+    if not isinstance(values, dict):
+        raise InputError(f"{path}: not a config. Write it as YAML `key: value` lines.")
+    parents = values.pop("extends", [])
+    merged: dict[str, Any] = {}
+    for parent in parents if isinstance(parents, list) else [parents]:
+        merged = _merge(merged, _read(path.parent / str(parent), (*children, path.resolve())))
+    return _merge(merged, values)
+
+
+def _merge(old: Any, new: Any) -> Any:
+    """Sections merge key by key. Any other value, a list too, is replaced."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: _merge(old.get(key), value) for key, value in new.items()}
+    return new
+
+
+def _parse_yaml(content: str | bytes, where: str) -> Any:
+    try:
+        return yaml.safe_load(content)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 1}" if mark else ""
+        cause = getattr(error, "problem", "not UTF-8 text")
+        raise InputError(f"{where}{line}: not valid YAML ({cause}). Mend it.") from error
+
+
+def _apply(override: str, values: dict[str, Any]) -> None:
+    key, equals, value = override.partition("=")
+    if not equals:
+        raise InputError(f"{override}: not an override. Write one like training.epochs=3.")
+    *sections, name = key.split(".")
+    for section in sections:
+        values = values.setdefault(section, {})
+        if not isinstance(values, dict):
+            raise InputError(f"{override}: {section} is a value, not a section. Check the key.")
+    values[name] = _parse_yaml(value, override)
+
+
+def _describe(kind: Any, problem: Any) -> str:
+    place = list(problem["loc"])
+    if len(place) > 1 and place[0] == "model":  # pydantic puts the model's name next
+        kind = _SECTION_OF_MODEL[place.pop(1)]
+    elif len(place) > 1:
+        kind = kind.model_fields[place[0]].annotation
+    key = ".".join(map(str, place))
+    match problem["type"]:
+        case "missing":
+            return f"the key {key} is missing"
+        case "extra_forbidden":
+            return f"unknown key {key} (use one of: {', '.join(kind.model_fields)})"
+        case "union_tag_invalid":
+            names = ", ".join(_SECTION_OF_MODEL)
+            return f"model.name is {problem['input']['name']!r} (use one of: {names})"
+        case "value_error":
+            return str(problem["ctx"]["error"])
+    return f"{key} is {problem['input']!r}, but {problem['msg'][0].lower()}{problem['msg'][1:]}"

@@ -1,0 +1,121 @@
+"""The keys of a config, with their defaults. docs/training.md and docs/models.md explain them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+Dropout = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class DataConfig(Section):
+    train: list[str] = Field(min_length=1)
+    passages: list[str] = []
+    dev: list[str] = []
+    dev_share: float = Field(default=0.1, ge=0, lt=1)
+    test: list[str] = []
+
+    @field_validator("train", "passages", "dev", "test", mode="before")
+    @classmethod
+    def _one_path_is_a_list(cls, paths: object) -> object:
+        return [paths] if isinstance(paths, str) else paths
+
+
+class FeaturesConfig(Section):
+    vectors: str = "default"
+    vocabulary_size: int = Field(default=36_000, ge=10)
+    max_tokens: int = Field(default=128, ge=8)
+    parser: str = "en_core_web_sm"
+
+
+class RecurrentConfig(Section):
+    name: Literal[
+        "mttdsc", "naive-mtl", "tdft", "tdgru", "tdgru-svm", "tdlstm", "tclstm", "lstm-svm"
+    ] = "mttdsc"
+    hidden_size: int = Field(default=64, ge=1)
+    include_target: bool = True
+    detach_auxiliary: bool = False
+    input_dropout: Dropout = 0.2
+    recurrent_dropout: Dropout = 0.2
+    output_dropout: Dropout = 0.2
+
+
+class PooledConfig(Section):
+    name: Literal[
+        "target-ind",
+        "target-dep-plus",
+        "naive-seg-plus",
+        "tdparse",
+        "tdparse-plus",
+        "tdparse-plus-m",
+    ]
+
+
+class GraphConfig(Section):
+    name: Literal["rgat", "gat-ratt", "gat", "transformer"]
+    encoder: str | None = None
+    layers: int = Field(default=2, ge=1, le=8)
+    hidden_size: int = Field(default=100, ge=2, multiple_of=2)
+    heads: int = Field(default=5, ge=1)
+    embedding_size: int = Field(default=30, ge=1)
+    residual: bool = True
+    gate: bool = False
+    input_dropout: Dropout = 0.7
+
+    @model_validator(mode="after")
+    def _heads_share_the_units(self) -> Self:
+        if self.hidden_size % self.heads:
+            raise ValueError("model.hidden_size must be a multiple of model.heads")
+        return self
+
+
+class PairConfig(Section):
+    name: Literal["bert-spc"]
+    encoder: str = "google-bert/bert-base-uncased"
+    output_dropout: Dropout = 0.1
+
+
+ModelConfig = RecurrentConfig | PooledConfig | GraphConfig | PairConfig
+
+
+class TrainingConfig(Section):
+    members: int = Field(default=4, ge=1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    threads: int = Field(default=1, ge=1)
+    epochs: int = Field(default=10, ge=1)
+    batch_size: int = Field(default=64, ge=1)
+    optimizer: Literal["adam", "adamax"] = "adam"
+    learning_rate: float = Field(default=0.001, gt=0)
+    encoder_learning_rate: float = Field(default=2e-5, gt=0)
+    learning_rate_decay: float = Field(default=1.0, gt=0, le=1)
+    weight_decay: float = Field(default=0.0, ge=0)
+    alpha: float = Field(default=1.0, gt=0)
+    balance_classes: bool = False
+    average_weights: bool = False
+
+
+class TrainConfig(Section):
+    """What `tdsc train` reads. A bundle keeps it with every default filled in."""
+
+    data: DataConfig
+    features: FeaturesConfig = FeaturesConfig()
+    model: ModelConfig = Field(default=RecurrentConfig(), discriminator="name")
+    training: TrainingConfig = TrainingConfig()
+    notes: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _an_unnamed_model_is_mttdsc(cls, values: object) -> object:
+        if isinstance(values, dict) and isinstance(values.get("model"), dict):
+            return values | {"model": {"name": "mttdsc"} | values["model"]}
+        return values
+
+
+class ScoreConfig(Section):
+    """What `tdsc score --config` reads."""
+
+    recogniser: str = "default"
+    workers: int | None = Field(default=None, ge=1)

@@ -1,0 +1,89 @@
+"""Part-of-speech tags and dependency trees over tdsc's own tokens, from a spaCy pipeline."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from tdsc.errors import InputError
+from tdsc.features.pipelines import load_pipeline
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+PARSER_FILE = "parser.json"
+
+TAG, HEAD, RELATION, TWIN = range(4)
+"""The columns of a tree, [T, 4]. A root is its own head. A token's twin is the first token that
+is spelled like it."""
+
+
+@dataclass(frozen=True)
+class Parser:
+    """Tags and relations are numbered from 1. One that training never had is 0."""
+
+    pipeline: str
+    version: str
+    tags: list[str]
+    relations: list[str]
+
+    @classmethod
+    def named(cls, pipeline: str) -> Self:
+        nlp = _tagger_and_parser(pipeline)
+        tags, relations = (list(nlp.get_pipe(pipe).labels) for pipe in ("tagger", "parser"))
+        return cls(pipeline, nlp.meta["version"], tags, relations)
+
+    @classmethod
+    def of_bundle(cls, folder: Path) -> Self | None:
+        path = folder / PARSER_FILE
+        return cls(**json.loads(path.read_bytes())) if path.exists() else None
+
+    def files(self) -> dict[str, bytes]:
+        return {PARSER_FILE: json.dumps(asdict(self)).encode()}
+
+    def require_installed(self) -> None:
+        _tagger_and_parser(self.pipeline)
+
+    def trees(self, texts: Sequence[tuple[str, ...]]) -> list[np.ndarray]:
+        """Each text is spelled-out tokens. It is parsed as one sentence, so all are connected."""
+        from spacy.tokens import Doc
+
+        nlp = _tagger_and_parser(self.pipeline)
+        tags = {tag: number for number, tag in enumerate(self.tags, 1)}
+        relations = {relation: number for number, relation in enumerate(self.relations, 1)}
+        distinct, trees = list(dict.fromkeys(texts)), {}
+        with nlp.memory_zone():
+            docs = (
+                Doc(
+                    nlp.vocab,
+                    words=[word.rstrip(" ") for word in text],
+                    spaces=[word.endswith(" ") for word in text],
+                    sent_starts=[index == 0 for index in range(len(text))],
+                )
+                for text in distinct
+            )
+            for text, doc in zip(distinct, nlp.pipe(docs, batch_size=64), strict=True):
+                twins: dict[int, int] = {}
+                rows = [
+                    (
+                        tags.get(token.tag_, 0),
+                        token.head.i,
+                        relations.get(token.dep_, 0),
+                        twins.setdefault(token.lower, token.i),
+                    )
+                    for token in doc
+                ]
+                trees[text] = np.array(rows, dtype=np.int32)
+        return [trees[text] for text in texts]
+
+
+@cache
+def _tagger_and_parser(name: str) -> "Language":
+    nlp = load_pipeline(name, exclude=["senter", "attribute_ruler", "lemmatizer", "ner"])
+    if not {"tagger", "parser"} <= set(nlp.pipe_names):
+        raise InputError(f"{name}: this pipeline has no tagger and parser. Use en_core_web_sm.")
+    return nlp

@@ -1,0 +1,96 @@
+"""Prepares what the members of a config's model learn from, and in which stages."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from tdsc.bundle.manifest import DEFAULT_BUNDLE
+from tdsc.config import TrainConfig
+from tdsc.config.sections import DataConfig, FeaturesConfig
+from tdsc.corpora import locate
+from tdsc.errors import InputError
+from tdsc.evaluation.sentiment import Exam
+from tdsc.features.featuriser import Featuriser
+from tdsc.features.pieces import PieceCutter
+from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
+from tdsc.features.syntax import Parser
+from tdsc.features.vocabulary import NO_WORDS, build_vocabulary, count_words, with_lexicon
+from tdsc.models import MODELS
+from tdsc.models.encoder import published_weights
+from tdsc.training.checkpoint import Stage, Weights
+from tdsc.training.lessons import Lesson, passage_lessons, target_lessons
+from tdsc.training.splits import Splits
+
+VECTOR_FILES = (".txt", ".vec", ".bin", ".gz", ".zip")
+"""Packed and binary files are among them so that they are refused for what they are."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """All that a member needs in order to train. It holds no test data, and needs no spaCy."""
+
+    config: TrainConfig
+    featuriser: Featuriser
+    targets: list[Lesson]
+    passages: list[Lesson]
+    dev: Exam | None
+    encoder_weights: Weights | None
+
+    @property
+    def stages(self) -> list[tuple[int, Stage]]:
+        """The number and stage of each epoch."""
+        kind = MODELS[self.config.model.name]
+        epochs = self.config.training.epochs * kind.has_epochs
+        stages: list[tuple[int, Stage]] = [(0, "passages")] if kind.passages else []
+        stages += [(number, "targets") for number in range(1, epochs + 1)]
+        return [*stages, (epochs + 1, "svm")] if kind.svm else stages
+
+
+def data_in_use(config: TrainConfig) -> DataConfig:
+    """Passages are read only for a model that learns from them."""
+    name, data = config.model.name, config.data
+    if MODELS[name].svm and not (data.dev or data.dev_share):
+        raise InputError(f"{name} tunes its SVM on dev data. Set data.dev or data.dev_share.")
+    if not MODELS[name].passages:
+        return data.model_copy(update={"passages": []})
+    if not data.passages:
+        raise InputError(f"{name} also learns from passages. Set data.passages, or use tdgru.")
+    return data
+
+
+def prepare_course(config: TrainConfig, splits: Splits) -> Course:
+    encoder = getattr(config.model, "encoder", None)
+    featuriser = _featuriser(config, splits, encoder)
+    dev = list(chain.from_iterable(splits.dev.values()))
+    return Course(
+        config,
+        featuriser,
+        targets=target_lessons(featuriser, splits.train),
+        passages=passage_lessons(featuriser, splits.passages),
+        dev=Exam.of(dev, featuriser) if dev else None,
+        encoder_weights=published_weights(encoder) if encoder else None,
+    )
+
+
+def _featuriser(config: TrainConfig, splits: Splits, encoder: str | None) -> Featuriser:
+    kind, features = MODELS[config.model.name], config.features
+    parser = Parser.named(features.parser) if kind.parser else None
+    if encoder:
+        return Featuriser(NO_WORDS, features.max_tokens, parser, PieceCutter.named(encoder))
+    counts = count_words(row.text for rows in (splits.train, splits.passages) for row in rows)
+    vocabulary = build_vocabulary(counts, _pretrained(features, counts), features.vocabulary_size)
+    return Featuriser(
+        with_lexicon(vocabulary) if kind.lexicon else vocabulary, features.max_tokens, parser
+    )
+
+
+def _pretrained(features: FeaturesConfig, counts: Counter[str]) -> WordVectors:
+    if features.vectors.lower().endswith(VECTOR_FILES):
+        path = locate(features.vectors, "a file of word vectors")
+        return read_text_vectors(path, 2 * features.vocabulary_size, counts)
+    if features.vectors != "default":
+        return read_spacy_vectors(features.vectors)
+    vocabulary = Featuriser.of_bundle(DEFAULT_BUNDLE, features.max_tokens).vocabulary
+    return WordVectors(vocabulary.words, vocabulary.vectors(np.arange(len(vocabulary.words))))

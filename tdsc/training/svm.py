@@ -1,0 +1,94 @@
+"""Fits a member's SVM with scikit-learn. Its cost C and its temperature are chosen on dev data."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from tdsc.bundle.ensemble import batches_by_length
+from tdsc.evaluation.measures import label_scores
+from tdsc.features.batches import Window
+from tdsc.models.svm import SVM, Kernel, UnderSVM
+from tdsc.records import LABELS
+from tdsc.training.course import Course
+from tdsc.training.lessons import class_weights
+
+COSTS = (0.1, 0.3, 1.0, 3.0)
+"""For the linear kernel these are divided by the number of features, its mean square norm."""
+
+SHARPNESSES = np.geomspace(0.25, 16, 37).tolist()
+
+
+@torch.no_grad()
+def fit_svm(member: UnderSVM, course: Course, device: str) -> float:
+    """Replace the member's SVM with a fitted one, and give its training loss."""
+    dev = course.dev
+    assert dev
+    train = _features(member, course, [lesson.window for lesson in course.targets], device)
+    held_out = _features(member, course, dev.windows, device)
+    labels = np.array([label for lesson in course.targets for label in lesson.labels])
+    weights = class_weights(course.targets, course.config.training.balance_classes)[labels]
+    dev_labels = torch.tensor(np.repeat(dev.gold, np.diff([*dev.firsts, len(held_out)])))
+
+    def calibrated(svm: SVM) -> SVM:
+        scores = svm(held_out)
+        sharpness = min(SHARPNESSES, key=lambda by: float(cross_entropy(by * scores, dev_labels)))
+        svm.weight, svm.bias = sharpness * svm.weight, sharpness * svm.bias
+        return svm
+
+    def dev_macro_f1(svm: SVM) -> float:
+        return label_scores(dev.gold, dev.labels(svm(held_out).softmax(-1).numpy()))["macro_f1"]
+
+    fitted = (
+        calibrated(one_against_rest(member.svm.kernel, c, train, labels, weights)) for c in COSTS
+    )
+    best = max(fitted, key=dev_macro_f1)
+    loss = cross_entropy(
+        torch.cat([best(part) for part in train.split(1024)]), torch.tensor(labels)
+    )
+    member.svm = best.to(device)
+    return float(loss)
+
+
+def one_against_rest(
+    kernel: Kernel, cost: float, features: Tensor, labels: np.ndarray, weights: np.ndarray
+) -> SVM:
+    from sklearn.svm import SVC, LinearSVC
+
+    svm, width = SVM(kernel), features.shape[1]
+    svm.mean, deviation = features.mean(dim=0), features.std(dim=0, correction=0)
+    svm.scale = deviation.where(deviation > 1e-4, 1)
+    z = ((features - svm.mean) / svm.scale).numpy()
+    weight = np.zeros((width if kernel == "linear" else len(z), len(LABELS)), dtype=np.float32)
+    bias = np.zeros(len(LABELS), dtype=np.float32)
+    for label in range(len(LABELS)):
+        is_label = labels == label
+        if is_label.all() or not is_label.any():
+            bias[label] = 1 if is_label.any() else -1
+        elif kernel == "linear":
+            # liblinear shrinks the bias like a weight, unless its feature is as large as the rest.
+            fit = LinearSVC(C=cost / width, dual=True, intercept_scaling=width**0.5, random_state=0)
+            fit.set_params(tol=0.01).fit(z, is_label, weights)
+            weight[:, label], bias[label] = fit.coef_[0], fit.intercept_[0]
+        else:
+            fit = SVC(C=cost, gamma=1 / width).fit(z, is_label, weights)
+            weight[fit.support_, label], bias[label] = fit.dual_coef_[0], fit.intercept_[0]
+    if kernel == "rbf":
+        supports = weight.any(axis=1)
+        svm.support, weight = torch.from_numpy(z[supports]), weight[supports]
+    svm.weight, svm.bias = torch.from_numpy(weight), torch.from_numpy(bias)
+    return svm
+
+
+def _features(member: UnderSVM, course: Course, windows: Sequence[Window], device: str) -> Tensor:
+    """One row for each mention, in order."""
+    by_window: dict[int, Tensor] = {}
+    for chosen in batches_by_length(windows):
+        batch = course.featuriser.batch([windows[index] for index in chosen]).to(device)
+        rows = member.network.features(batch).cpu()
+        by_window |= zip(
+            chosen, rows.split([len(windows[i].mentions) for i in chosen]), strict=True
+        )
+    return torch.cat([by_window[index] for index in range(len(windows))])

@@ -1,0 +1,131 @@
+"""What holds for each model, after real training on the sample."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import tdsc
+from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.manifest import write_manifest
+from tdsc.corpora import read_examples
+from tdsc.errors import InputError
+from tdsc.evaluation.sentiment import evaluate
+from tdsc.explaining.explanation import explain
+from tdsc.models import MODELS
+from tdsc.scoring.plan import plan_scoring
+from tdsc.training.run import train_bundle
+from tests import miniatures
+from tests.in_process import SAMPLE, read_table, score, train_members, write_jsonl
+
+EXAMPLES = read_examples(SAMPLE / "targets.csv")
+ODD = {
+    "May": ((0, 3),),
+    "\u200d": ((0, 1),),
+    "#Go_May &amp; May, May!": ((3, 4), (4, 7), (14, 17), (0, 23)),
+    "🎉" * 300 + " May " + "x" * 3000: ((301, 304), (0, 3305)),
+    "what a liar " * 200 + "May \ud83d": ((0, 4), (2400, 2403)),
+}
+TEXTS = [row.text for row in EXAMPLES[:20]] + list(ODD)
+SPANS = [row.spans for row in EXAMPLES[:20]] + list(ODD.values())
+
+every_model = pytest.mark.parametrize("name", [*MODELS, "rgat-bert"])
+
+
+@every_model
+def test_it_learns(trained, name):
+    # The most frequent label alone is right for 36% of the sample.
+    assert evaluate(trained(name)[0].ensemble, EXAMPLES)[0]["accuracy"] > 0.55
+
+
+@every_model
+def test_it_survives_saving_and_moving(trained, name, tmp_path):
+    bundle, folder = trained(name)
+    moved = load_bundle(shutil.copytree(folder, tmp_path / "moved")).ensemble
+    expected = bundle.ensemble.probabilities(TEXTS, SPANS)
+    assert np.isfinite(expected).all()
+    np.testing.assert_array_equal(moved.probabilities(TEXTS, SPANS), expected)
+
+
+@every_model
+def test_padding_and_the_order_in_a_batch_change_nothing(trained, name):
+    ensemble = trained(name)[0].ensemble
+    alone = [
+        [ensemble.probabilities([text], [[span]])[0] for span in spans]
+        for text, spans in zip(TEXTS, SPANS, strict=True)
+    ]
+    for step in 1, -1:
+        together = ensemble.probabilities(TEXTS[::step], SPANS[::step])
+        np.testing.assert_allclose(together, np.concatenate(alone[::step]), atol=1e-4)
+
+
+@every_model
+def test_only_two_models_ignore_the_target(trained, name):
+    one, other = trained(name)[0].ensemble.probabilities(
+        ["Bell lost, Raman won"], [[(0, 4), (11, 16)]]
+    )
+    assert np.allclose(one, other, atol=1e-6) == (name in ("lstm-svm", "target-ind"))
+
+
+@every_model
+def test_score_predict_and_explain_agree(trained, name, tmp_path):
+    (bundle, folder), text = trained(name), "Never voting for @bell again, what a liar"
+    posts = write_jsonl(tmp_path / "a.jsonl", [{"date": "2026-05-04", "text": text}])
+    score([posts], tmp_path / "store", model=str(folder))
+    [stored] = read_table(tmp_path / "store", "mentions")
+    [[predicted]], [explained] = (
+        tdsc.load(folder).predict([text]),
+        explain(bundle.ensemble, text, "@bell"),
+    )
+    assert stored["p_negative"] == pytest.approx(predicted.p_negative, abs=1e-4)
+    assert stored["p_negative"] == pytest.approx(explained.probabilities["negative"], abs=1e-4)
+    assert any(word.lean for word in explained.words)
+
+
+@every_model
+def test_only_models_that_use_trees_have_a_parser(trained, name):
+    uses_trees = name.startswith("tdparse") or "gat" in name or name == "transformer"
+    assert (trained(name)[0].ensemble.featuriser.parser is not None) == uses_trees
+
+
+@pytest.mark.parametrize("name", ["rgat-bert", "bert-spc"])
+def test_another_kind_of_encoder_trains_and_is_then_not_needed(config_for, name, tmp_path):
+    (tmp_path / "roberta").mkdir()
+    encoder = miniatures.save_roberta(tmp_path / "roberta")
+    bundle = train_bundle(
+        config_for(name, f"model.encoder={encoder}"), tmp_path / "b", train_members
+    )
+    shutil.rmtree(encoder)
+    expected = bundle.ensemble.probabilities(TEXTS, SPANS)
+    assert np.isfinite(expected).all()
+    loaded = load_bundle(tmp_path / "b").ensemble
+    np.testing.assert_array_equal(loaded.probabilities(TEXTS, SPANS), expected)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (["rgat", "features.parser=en_core_web_xl"], "python -m spacy download en_core_web_xl"),
+        (["rgat", "features.parser=blank:en"], "no tagger and parser"),
+        (["bert-spc", f"model.encoder={SAMPLE}"], "cannot be loaded"),
+        (["tdft", "data.passages=[]"], "Set data.passages"),
+        (["tdparse", "data.dev_share=0"], "tunes its SVM on dev data"),
+        (["tdgru", "features.vectors=glove.txt"], "no such file. .* word vectors"),
+    ],
+)
+def test_what_a_model_lacks_is_named_before_training(config_for, tmp_path, settings, message):
+    with pytest.raises(InputError, match=message):
+        train_bundle(config_for(*settings), tmp_path / "bundle", train_members=None)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_missing_parser_is_named_before_scoring(trained, tiny_parser, tmp_path):
+    bundle = shutil.copytree(trained("rgat")[1], tmp_path / "bundle")
+    parser = bundle / "parser.json"
+    parser.write_text(parser.read_text().replace(str(tiny_parser), "en_core_web_xl"))
+    (bundle / "bundle.json").unlink()
+    write_manifest(bundle)
+    with pytest.raises(InputError, match="spacy download en_core_web_xl"):
+        plan_scoring([str(SAMPLE / "posts.jsonl")], str(tmp_path / "store"), model=str(bundle))
+    with pytest.raises(InputError, match="spacy download en_core_web_xl"):
+        tdsc.load(bundle)
