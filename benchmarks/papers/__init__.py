@@ -1,0 +1,1 @@
+"""Rebuilds the two papers' tables, and writes them into docs/ beside the papers' own figures."""

@@ -1,0 +1,32 @@
+"""Figure 3 of the RGAT paper: accuracy on Restaurant by the number of layers."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from benchmarks.papers.runs import config_of, read_result
+from benchmarks.papers.tables import Table
+
+
+def draw_depth_curve(table: Table, path: Path) -> None:
+    """A curve for each kind of input, with a star where the paper states a figure."""
+    ours, printed = defaultdict(list), defaultdict(list)
+    for row in table.rows:
+        curve, layers = row.name.partition(",")[0], config_of(row.run).model.layers
+        if result := read_result(row.run):
+            ours[curve].append((layers, 100 * result["accuracy"]))
+        if row.paper:
+            printed[curve].append((layers, row.paper[0]))
+    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
+    axes = figure.subplots()
+    for (curve, stars), colour in zip(printed.items(), ("#0072b2", "#d55e00"), strict=True):
+        if ours[curve]:
+            axes.plot(*zip(*ours[curve], strict=True), "o-", color=colour, label=f"{curve}, ours")
+        axes.plot(*zip(*stars, strict=True), "*", color=colour, ms=12, label=f"{curve}, paper")
+    axes.set(xlabel="Layers", ylabel="Test accuracy on Restaurant (%)", xticks=range(1, 9))
+    axes.grid(alpha=0.3)
+    figure.legend(loc="outside upper center", ncols=4, frameon=False, fontsize="small")
+    with rc_context({"svg.hashsalt": "depth", "svg.fonttype": "none"}):
+        figure.savefig(path, metadata={"Date": None, "Creator": None})

@@ -1,0 +1,102 @@
+"""Writes each table of tables.yaml as Markdown: our figure, and the paper's in brackets."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel
+
+from benchmarks.papers.runs import read_result
+from tdsc.evaluation.measures import paired_test
+from tdsc.records import LABELS
+
+HEADINGS = {
+    "accuracy": "Accuracy",
+    "macro_precision": "Precision",
+    "macro_recall": "Recall",
+    "macro_f1": "Macro-F1",
+    "mean_absolute_error": "MAE",
+    "pair_inversion_rate": "PIR",
+    "two_class_f1": "Two-class F1",
+    **{label: f"F1 {label}" for label in LABELS},
+}
+
+
+class Row(BaseModel, extra="forbid"):
+    """A row with no `run` is a system that is not rebuilt. `paper` follows the table's measures."""
+
+    name: str
+    run: str | None = None
+    paper: list[float | None] = []
+
+
+class Table(BaseModel, extra="forbid"):
+    """Each row's macro-F1 is tested `against` that of one run."""
+
+    paper: str
+    public_data: bool = True
+    measures: list[str]
+    against: str | None = None
+    rows: list[Row]
+
+    @property
+    def runs(self) -> list[str]:
+        return [row.run for row in self.rows if row.run]
+
+
+def load_tables() -> dict[str, Table]:
+    tables = yaml.safe_load(Path(__file__).with_name("tables.yaml").read_text())
+    return {name: Table(**table) for name, table in tables.items()}
+
+
+def page_with_tables(page: str, tables: dict[str, Table]) -> str:
+    """Fill each place between `<!-- table NAME -->` and `<!-- end -->`."""
+    return re.sub(
+        r"(<!-- table (\S+) -->\n).*?(<!-- end -->)",
+        lambda place: f"{place[1]}{markdown(tables[place[2]])}\n{place[3]}",
+        page,
+        flags=re.DOTALL,
+    )
+
+
+def markdown(table: Table) -> str:
+    header = ["Model", *map(HEADINGS.__getitem__, table.measures), "Members' F1", "Seeds"]
+    header += ["p"] if table.against else []
+    rows = (_cells(row, table) for row in table.rows)
+    lines = [header, ["---"] * len(header), *(r + [""] * (len(header) - len(r)) for r in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _cells(row: Row, table: Table) -> list[str]:
+    result = read_result(row.run) if row.run else None
+    printed = dict(zip(table.measures, row.paper, strict=bool(row.paper)))
+    cells = [row.name if result else f"{row.name}: {'not run' if row.run else 'not rebuilt'}"]
+    for measure in table.measures:
+        ours = _figure(measure, (result | result["f1"])[measure]) if result else ""
+        theirs = printed.get(measure)
+        cells.append(ours if theirs is None else f"{ours} ({_as_printed(measure, theirs)})".strip())
+    if not result:
+        return cells
+    alone, seeds = result["members"]["macro_f1"], result["seeds"]
+    spread = alone["standard_deviation"]
+    cells.append("" if spread is None else f"{100 * alone['mean']:.1f} ± {100 * spread:.1f}")
+    cells.append(f"{seeds[0]}–{seeds[-1]}" if len(seeds) > 1 else str(seeds[0]))
+    if table.against and row.run != table.against and (other := read_result(table.against)):
+        p = _paired_p(result, other)
+        cells.append("<0.01" if p < 0.01 else f"{p:.2f}")
+    return cells
+
+
+def _figure(measure: str, value: float) -> str:
+    return _as_printed(measure, value if measure == "mean_absolute_error" else 100 * value)
+
+
+def _as_printed(measure: str, value: float) -> str:
+    return f"{value:.3f}" if measure == "mean_absolute_error" else f"{value:.1f}"
+
+
+def _paired_p(one: dict[str, Any], other: dict[str, Any]) -> float:
+    gold = [label for label, row in enumerate(one["confusion"]) for _ in range(sum(row))]
+    labels = (list(map(int, result["predicted"])) for result in (one, other))
+    return paired_test(gold, *labels)["macro_f1"]["p"]

@@ -1,0 +1,3 @@
+extends: [parts/minilm.yaml, parts/laptop.yaml]
+model:
+  name: bert-spc

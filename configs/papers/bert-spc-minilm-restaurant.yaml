@@ -1,0 +1,3 @@
+extends: [parts/minilm.yaml, parts/restaurant.yaml]
+model:
+  name: bert-spc

@@ -1,0 +1,3 @@
+extends: [parts/minilm.yaml, parts/dong.yaml]
+model:
+  name: bert-spc

@@ -1,0 +1,3 @@
+extends: [parts/recurrent.yaml, parts/dong.yaml]
+model:
+  name: lstm-svm

@@ -1,0 +1,3 @@
+extends: [parts/recurrent.yaml, parts/dong.yaml, parts/refit.yaml]
+model:
+  name: mttdsc

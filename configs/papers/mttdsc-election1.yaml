@@ -1,0 +1,3 @@
+extends: [parts/recurrent.yaml, parts/election1.yaml]
+model:
+  name: mttdsc

@@ -1,0 +1,3 @@
+data:
+  train: $TDSC_DATA/targeted/dong/train.raw
+  test: $TDSC_DATA/targeted/dong/test.raw

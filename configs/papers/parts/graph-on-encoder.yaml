@@ -1,0 +1,3 @@
+model:
+  layers: 2
+  input_dropout: 0.1

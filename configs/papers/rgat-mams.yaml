@@ -1,0 +1,3 @@
+extends: [parts/graph.yaml, parts/mams.yaml]
+model:
+  name: rgat

@@ -1,0 +1,3 @@
+extends: [parts/graph.yaml, parts/dong.yaml]
+model:
+  name: rgat

@@ -1,0 +1,3 @@
+extends: [parts/recurrent.yaml, parts/election2.yaml]
+model:
+  name: tdgru

@@ -1,0 +1,3 @@
+extends: [parts/pooled.yaml, parts/election2.yaml]
+model:
+  name: tdparse

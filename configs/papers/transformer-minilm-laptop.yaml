@@ -1,0 +1,3 @@
+extends: [parts/graph-on-encoder.yaml, parts/minilm.yaml, parts/laptop.yaml]
+model:
+  name: transformer
