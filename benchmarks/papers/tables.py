@@ -93,7 +93,8 @@ def _figure(measure: str, value: float) -> str:
 
 
 def _as_printed(measure: str, value: float) -> str:
-    return f"{value:.3f}" if measure == "mean_absolute_error" else f"{value:.1f}"
+    decimals = {"mean_absolute_error": 3, "pair_inversion_rate": 2}.get(measure, 1)
+    return f"{value:.{decimals}f}"
 
 
 def _paired_p(one: dict[str, Any], other: dict[str, Any]) -> float:
