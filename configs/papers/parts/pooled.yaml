@@ -2,4 +2,3 @@
 extends: vectors.yaml
 training:
   members: 1
-  balance_classes: true
