@@ -54,7 +54,8 @@ notes: |
     sentence can score differently for two names. In Dong, the name alone predicts 57% of the
     test labels, so that score flatters it.
   - In a post that praises one target and attacks another, it often gives both the same label.
-  - It misses sarcasm, and takes bad news about a target, such as a death, for dislike.
+  - It misses sarcasm, and idioms made of plain words: it reads "let us down" as positive.
+  - It takes bad news about a target, such as a death, for dislike.
   - Probabilities are not calibrated, and lean toward the mix of labels in training. Compare
     targets, groups and days; do not quote a share as the share of people who hold a view.
   - Each corpus below was also trained on, in its training split. Expect less on other topics

@@ -20,7 +20,7 @@ def test_overrides_replace_values_and_leave_the_rest():
     ("override", "message"),
     [
         ("training.epoch=3", r"unknown key training.epoch \(use one of: .*epochs"),
-        ("optimiser=sgd", "unknown key optimiser"),
+        ("optimiser=sgd", "demo.yaml with optimiser=sgd: unknown key optimiser"),
         ("training.epochs=0", "training.epochs is 0"),
         ("training.learning_rate=.nan", "training.learning_rate is nan"),
         ("model.name=bert", "model.name is 'bert'"),
@@ -69,6 +69,10 @@ def test_a_config_extends_others_key_by_key_and_later_ones_win(tmp_path):
     config = load_config(TrainConfig, tmp_path / "c.yaml", ["training.members=3"])
     assert config.data.train == ["c"]
     assert (config.training.epochs, config.training.seed, config.training.members) == (1, 2, 3)
+
+
+def test_a_models_name_may_be_in_any_case():
+    assert load_config(TrainConfig, DEMO, ["model.name=GAT-Ratt"]).model.name == "gat-ratt"
 
 
 def test_a_config_can_name_exactly_the_models_that_exist():

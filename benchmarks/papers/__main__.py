@@ -35,7 +35,7 @@ def main() -> None:
     if unknown := [name for name in arguments.names if name not in runs]:
         papers = dict.fromkeys(table.paper for table in tables.values())
         choices = ", ".join([*papers, *tables])
-        parser.error(f"{unknown[0]} is no row, and not one of {choices}")
+        parser.error(f"{unknown[0]} is no config in configs/papers/, and not one of {choices}")
 
     failed = []
     for run in dict.fromkeys(run for name in arguments.names for run in runs[name]):
@@ -44,14 +44,15 @@ def main() -> None:
         try:
             train_and_record(run)
         except InputError as error:
-            print(f"{run} is not run: {error}", file=sys.stderr)
+            print(f"{run}: {error}", file=sys.stderr)
             failed.append(run)
     for paper in {table.paper for table in tables.values()}:
         page = ROOT / "docs" / f"{paper}.md"
         page.write_text(page_with_tables(page.read_text(), tables))
     draw_depth_curve(tables["depth"], ROOT / "docs" / "depth.svg")
-    print("Wrote docs/mttdsc.md, docs/rgat.md and docs/depth.svg")
-    sys.exit(2 if failed else 0)
+    if failed:
+        parser.exit(2, f"Not run: {', '.join(failed)}\n")
+    print("The tables in docs/mttdsc.md and docs/rgat.md, and the plot, are up to date.")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,10 @@ from tdsc.records import LABELS
 
 
 def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[str, Any]) -> str:
-    members = metrics["members"]
+    members, name = metrics["members"], config.model.name.upper()
+    subject = (
+        f"An ensemble of {len(members)} {name} members" if members[1:] else f"One {name} model"
+    )
     scores = (
         [_code(file), split, row["examples"], f"{row['accuracy']:.3f}", f"{row['macro_f1']:.3f}"]
         for split in ("test", "dev")
@@ -16,9 +19,8 @@ def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[st
     )
     sections = [
         "# Model card",
-        f"An ensemble of {len(members)} {config.model.name.upper()} members that labels the "
-        "sentiment toward a target as negative, neutral or positive. `config.yaml` has every "
-        "setting, and `data.json` the hash of every file.",
+        f"{subject} that labels the sentiment toward a target as negative, neutral or positive. "
+        "`config.yaml` has every setting, and `data.json` the hash of every file.",
         config.notes.strip(),
         "## Scores",
         _table(["File", "Split", "Examples", "Accuracy", "Macro-F1"], scores),

@@ -34,7 +34,7 @@ def progress_bar(first_words: str) -> Iterator[Advance]:
 
     def log(done: float, words: str) -> None:
         nonlocal next_line
-        if time.monotonic() >= next_line:
+        if time.monotonic() >= next_line or done >= 1:
             next_line = time.monotonic() + SECONDS_BETWEEN_LINES
             note(f"[{'#' * int(20 * done):<20}] {done:4.0%} {words}")
 

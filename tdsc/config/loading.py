@@ -28,7 +28,8 @@ def load_config(kind: type[Config], path: Path, overrides: Sequence[str] = ()) -
         return kind.model_validate(values)
     except ValidationError as error:
         problems = "; ".join(_describe(kind, problem) for problem in error.errors())
-        raise InputError(f"{path}: {problems}.") from error
+        where = f"{path} with {' '.join(overrides)}" if overrides else path
+        raise InputError(f"{where}: {problems}.") from error
 
 
 def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:

@@ -108,9 +108,9 @@ class TrainConfig(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _an_unnamed_model_is_mttdsc(cls, values: object) -> object:
-        if isinstance(values, dict) and isinstance(values.get("model"), dict):
-            return values | {"model": {"name": "mttdsc"} | values["model"]}
+    def _settle_the_models_name(cls, values: object) -> object:
+        if isinstance(values, dict) and isinstance(model := values.get("model"), dict):
+            return values | {"model": model | {"name": str(model.get("name", "mttdsc")).lower()}}
         return values
 
 

@@ -17,6 +17,10 @@ def read_jsonl(stream: BinaryIO, is_header: HeaderTest) -> Iterator[Row | BadRow
 def _parse(number: int, line: str) -> Row | BadRow:
     if fault := line_fault(line):
         return BadRow(number, fault)
+    if line.lstrip().startswith("["):
+        return BadRow(
+            number, "an array, not a JSON object; write one object a line, as `jq -c '.[]'` does"
+        )
     try:
         # Files joined end to end keep their byte-order marks, and exports leave tabs unescaped.
         fields = json.loads(line.lstrip("\ufeff"), strict=False)

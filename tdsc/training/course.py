@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from tdsc.features.pieces import PieceCutter
 from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
 from tdsc.features.syntax import Parser
 from tdsc.features.vocabulary import NO_WORDS, build_vocabulary, count_words, with_lexicon
+from tdsc.files import local_path
 from tdsc.models import MODELS
 from tdsc.models.encoder import published_weights
 from tdsc.training.checkpoint import Stage, Weights
@@ -62,6 +64,10 @@ def data_in_use(config: TrainConfig) -> DataConfig:
 
 def prepare_course(config: TrainConfig, splits: Splits) -> Course:
     encoder = getattr(config.model, "encoder", None)
+    if encoder and encoder.startswith((".", "/", "~")):
+        encoder = str(local_path(encoder))
+        if not Path(encoder).is_dir():
+            raise InputError(f"{encoder}: no such folder. Check model.encoder.")
     featuriser = _featuriser(config, splits, encoder)
     dev = list(chain.from_iterable(splits.dev.values()))
     return Course(

@@ -45,11 +45,9 @@ def fit_svm(member: UnderSVM, course: Course, device: str) -> float:
         calibrated(one_against_rest(member.svm.kernel, c, train, labels, weights)) for c in COSTS
     )
     best = max(fitted, key=dev_macro_f1)
-    loss = cross_entropy(
-        torch.cat([best(part) for part in train.split(1024)]), torch.tensor(labels)
-    )
+    logits = torch.cat([best(part) for part in train.split(1024)])
     member.svm = best.to(device)
-    return float(loss)
+    return float(cross_entropy(logits, torch.tensor(labels)))
 
 
 def one_against_rest(
