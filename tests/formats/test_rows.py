@@ -20,7 +20,7 @@ def read(path, content):
         pytest.param(b"[1, 2]", "not a JSON object", id="array"),
         pytest.param(b"[", "an array", id="start of an array"),
         pytest.param(b"12", "not a JSON object", id="number"),
-        pytest.param(b"[" * 100_000, "not valid JSON", id="deep"),
+        pytest.param(b'{"a":' * 100_000, "not valid JSON", id="deep"),
         pytest.param(b'{"text": "\xff"}', "not UTF-8", id="bytes"),
         pytest.param(b"x" * (MAX_LINE_LENGTH + 9), "longer than the limit", id="long"),
     ],
