@@ -1,6 +1,7 @@
 """Part-of-speech tags and dependency trees over tdsc's own tokens, from a spaCy pipeline."""
 
 import json
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -46,7 +47,13 @@ class Parser:
         return {PARSER_FILE: json.dumps(asdict(self)).encode()}
 
     def require_installed(self) -> None:
-        _tagger_and_parser(self.pipeline)
+        """Another version only warns, or a bundle would not outlive its spaCy release."""
+        if (installed := _tagger_and_parser(self.pipeline).meta["version"]) != self.version:
+            warnings.warn(
+                f"This bundle was trained with {self.pipeline} {self.version}, but {installed} is "
+                "installed. Its scores may shift.",
+                stacklevel=2,
+            )
 
     def trees(self, texts: Sequence[tuple[str, ...]]) -> list[np.ndarray]:
         """Each text is spelled-out tokens. It is parsed as one sentence, so all are connected."""

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import spacy
@@ -44,6 +46,11 @@ def test_a_tree_has_the_parsers_tags_heads_and_relations(parsing):
     assert [parsing.parser.tags[tag - 1] for tag in window.tree[:, TAG]] == miniatures.TAGS
     relations = [parsing.parser.relations[number - 1] for number in window.tree[:, RELATION]]
     assert relations == miniatures.RELATIONS
+
+
+def test_another_version_of_the_parser_gives_a_warning(parsing):
+    with pytest.warns(UserWarning, match=r"trained with .* 9\.9, but 0\.0\.0 is installed"):
+        replace(parsing.parser, version="9.9").require_installed()
 
 
 def test_twins_are_spelled_alike_even_if_unknown(parsing):
