@@ -45,7 +45,7 @@ def test_a_row_shows_ours_beside_the_papers_or_says_why_not(monkeypatch):
     table = Table(paper="x", measures=["accuracy", "mean_absolute_error"], against="a", rows=rows)
     assert markdown(table).splitlines()[2:] == [
         "| A | 100.0 | 0.000 | 50.0 ± 1.2 | 0–2 |  |",
-        "| B | 75.0 (70.0) | 0.500 (0.300) | 50.0 ± 1.2 | 0–2 | 1.00 |",
+        "| B | 75.0 (70.04) | 0.500 (0.3) | 50.0 ± 1.2 | 0–2 | 1.00 |",
         "| C: not run | (60.0) |  |  |  |  |",
-        "| D: not rebuilt | (50.0) | (0.500) |  |  |  |",
+        "| D: not rebuilt | (50.0) | (0.5) |  |  |  |",
     ]

@@ -75,7 +75,7 @@ def _cells(row: Row, table: Table) -> list[str]:
     for measure in table.measures:
         ours = _figure(measure, (result | result["f1"])[measure]) if result else ""
         theirs = printed.get(measure)
-        cells.append(ours if theirs is None else f"{ours} ({_as_printed(measure, theirs)})".strip())
+        cells.append(ours if theirs is None else f"{ours} ({theirs})".strip())
     if not result:
         return cells
     alone, seeds = result["members"]["macro_f1"], result["seeds"]
@@ -89,12 +89,9 @@ def _cells(row: Row, table: Table) -> list[str]:
 
 
 def _figure(measure: str, value: float) -> str:
-    return _as_printed(measure, value if measure == "mean_absolute_error" else 100 * value)
-
-
-def _as_printed(measure: str, value: float) -> str:
-    decimals = {"mean_absolute_error": 3, "pair_inversion_rate": 2}.get(measure, 1)
-    return f"{value:.{decimals}f}"
+    if measure == "mean_absolute_error":
+        return f"{value:.3f}"
+    return f"{100 * value:.{2 if measure == 'pair_inversion_rate' else 1}f}"
 
 
 def _paired_p(one: dict[str, Any], other: dict[str, Any]) -> float:
