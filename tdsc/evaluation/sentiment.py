@@ -30,13 +30,16 @@ class Exam(NamedTuple):
         """A target that is marked several times gets the mean of its mentions, as in a store."""
         return np.add.reduceat(probabilities, self.firsts).argmax(axis=1).tolist()
 
+    def scores(self, probabilities: np.ndarray) -> dict[str, Any]:
+        return label_scores(self.gold, self.labels(probabilities))
+
 
 def evaluate(ensemble: Ensemble, examples: Sequence[Example]) -> tuple[dict[str, Any], list[int]]:
     """The scores, and the ensemble's label for each example."""
     exam = Exam.of(examples, ensemble.featuriser)
     votes = ensemble.votes(exam.windows)
     labels = exam.labels(votes.mean(axis=0))
-    alone = [label_scores(exam.gold, exam.labels(vote)) for vote in votes]
+    alone = [exam.scores(vote) for vote in votes]
     members = {name: _spread([one[name] for one in alone]) for name in ("accuracy", "macro_f1")}
     return label_scores(exam.gold, labels) | {"members": {"count": len(votes), **members}}, labels
 

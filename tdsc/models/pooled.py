@@ -36,7 +36,7 @@ class Pooled(nn.Module):
         vectors = batch.vectors[batch.tokens[_rows(batch)]]  # [M, T, E]
         pools = []
         for context in self.contexts:
-            mask = context(batch) & batch.is_token[_rows(batch)]
+            mask = context(batch) & whole(batch)
             outside, filled = ~mask[..., None], mask.any(dim=1, keepdim=True)
             mean = masked_mean(vectors, mask)
             pools += [

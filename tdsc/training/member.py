@@ -11,7 +11,6 @@ from torch.nn.functional import cross_entropy
 from torch.optim.swa_utils import AveragedModel, get_swa_multi_avg_fn
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.evaluation.measures import label_scores
 from tdsc.features.batches import Batch
 from tdsc.models import MODELS, build_member
 from tdsc.models.encoder import Encoder
@@ -123,4 +122,4 @@ class MemberTraining:
         if not (dev := self.course.dev):
             return None
         [vote] = Ensemble(self.course.featuriser, [network], self.device).votes(dev.windows)
-        return label_scores(dev.gold, dev.labels(vote))["macro_f1"]
+        return dev.scores(vote)["macro_f1"]

@@ -8,7 +8,6 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from tdsc.bundle.ensemble import batches_by_length
-from tdsc.evaluation.measures import label_scores
 from tdsc.features.batches import Window
 from tdsc.models.svm import SVM, Kernel, UnderSVM
 from tdsc.records import LABELS
@@ -39,7 +38,7 @@ def fit_svm(member: UnderSVM, course: Course, device: str) -> float:
         return svm
 
     def dev_macro_f1(svm: SVM) -> float:
-        return label_scores(dev.gold, dev.labels(svm(held_out).softmax(-1).numpy()))["macro_f1"]
+        return dev.scores(svm(held_out).softmax(-1).numpy())["macro_f1"]
 
     fitted = (
         calibrated(one_against_rest(member.svm.kernel, c, train, labels, weights)) for c in COSTS
