@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# The S3 tests start a real server. Without micromamba they use a weed on PATH, or skip.
+S3_SERVER := $(if $(shell command -v micromamba),build/seaweedfs/bin/weed)
 
 .PHONY: demo test lint install spacy-models bundle recogniser
 
@@ -8,7 +10,7 @@ demo: $(INSTALLED)
 	rm -rf build/demo
 	$(BIN)/tdsc score tdsc/sample/posts.jsonl --output build/demo
 
-test: lint
+test: lint $(S3_SERVER)
 	$(BIN)/pytest
 
 lint: $(INSTALLED)
@@ -23,6 +25,9 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@
+
+build/seaweedfs/bin/weed:
+	micromamba create --quiet --yes --prefix $(abspath build/seaweedfs) -c conda-forge seaweedfs=4.18
 
 # From conda-forge where micromamba is installed, and else from spaCy's own releases.
 spacy-models: $(INSTALLED)

@@ -16,10 +16,14 @@ def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
     """A reader finds the old content or the new, never a part."""
     draft = path.with_name(f".{path.name}.{uuid4().hex}")
     draft.touch(mode)
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        draft.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from None
     draft.replace(path)
 
 
@@ -41,7 +45,9 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
 def local_path(name: str | os.PathLike[str]) -> Path:
     if "://" in str(name):
-        raise InputError(f"{name}: only local paths are supported. Copy or mount it first.")
+        raise InputError(
+            f"{name}: not a local path. Only posts, stores and bundles may be at s3:// addresses."
+        )
     return Path(name).expanduser().absolute()
 
 

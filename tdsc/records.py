@@ -27,7 +27,10 @@ class Mention:
 
 
 class Post(NamedTuple):
-    """`day` is YYYY-MM-DD in the store's time zone. `kept` holds the user's chosen columns."""
+    """`day` is YYYY-MM-DD in the store's time zone. `kept` holds the user's chosen columns.
+
+    Id and time are the first version's. `edit_ids` names each later version, up to this one.
+    """
 
     post_id: str
     created_at: datetime
@@ -36,6 +39,7 @@ class Post(NamedTuple):
     text: str
     is_retweet: bool
     kept: list[str | None]
+    edit_ids: list[str]
 
 
 class Entity(NamedTuple):

@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 import torch
@@ -10,9 +11,11 @@ from hypothesis import settings
 
 from tdsc.config import TrainConfig, load_config
 from tdsc.models import MODELS
+from tdsc.places.s3_client import client
 from tdsc.training.run import train_bundle
 from tests import miniatures
 from tests.in_process import ROOT, train_members
+from tests.s3_server import WEED, s3_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -80,3 +83,23 @@ def trained(config_for, tmp_path_factory):
         return train_bundle(config_for(name, *overrides), folder, train_members), folder
 
     return trained
+
+
+@pytest.fixture(scope="session")
+def s3_environment(tmp_path_factory):
+    if not WEED:
+        pytest.skip("needs SeaweedFS: put weed on PATH, or install micromamba for `make test`")
+    with s3_server(tmp_path_factory.mktemp("s3")) as environment:
+        yield environment
+
+
+@pytest.fixture
+def s3(s3_environment, monkeypatch):
+    """An empty prefix on the test server, to which this process's AWS settings lead."""
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        monkeypatch.delenv(name)
+    for name, value in s3_environment.items():
+        monkeypatch.setenv(name, value)
+    client.cache_clear()
+    yield f"s3://posts/{uuid4().hex}"
+    client.cache_clear()

@@ -2,23 +2,27 @@
 
 import json
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pyarrow.parquet as pq
 import pytest
 
+from tdsc.config import ScoreConfig
+from tdsc.places import place_at
 from tdsc.posts.chunks import read_chunks
+from tdsc.posts.columns import Reading
+from tdsc.posts.sources import Source
 from tdsc.posts.tally import Tally
 from tdsc.scoring.plan import plan_scoring
 from tdsc.scoring.run import score_posts
 from tdsc.scoring.scorer import Scorer
-from tdsc.store.merge import merge_day
-from tdsc.store.staging import staged_days
 from tdsc.store.tables import TABLES
 from tdsc.training.course import data_in_use, prepare_course
 from tdsc.training.member import MemberTraining
 from tdsc.training.splits import load_splits
 
 ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
 SAMPLE = ROOT / "tdsc" / "sample"
 
 
@@ -31,17 +35,28 @@ def train_members(course, folder):
         MemberTraining(course, member, folder).run()
 
 
-def fill_days(plan, store):
-    scorer, total = Scorer(store, plan.models["bundle"], plan.recogniser), Tally()
-    for source in plan.sources:
-        for posts, tally in read_chunks(source):
-            scorer.score(posts)
-            total.add(tally)
-    return total, {day: merge_day(store, day) for day in staged_days(store)}
+def fill_days(sources, update, workers):
+    scorer, total = Scorer(update.writer.store), Tally()
+    for chunk in read_chunks(sources):
+        update.add(scorer.score(chunk.posts, chunk.files))
+        total.add(chunk.tally)
+    return total, update.merge(total.set_aside)
 
 
-def score(inputs, store, **options):
-    return score_posts(plan_scoring(list(map(str, inputs)), str(store), **options), fill_days)
+def score(inputs, store, columns=None, date_order=None, **settings):
+    config = ScoreConfig(**settings)
+    plan = plan_scoring(list(map(str, inputs)), str(store), config, columns, date_order)
+    return score_posts(plan, fill_days)
+
+
+def read_posts(path, columns=None, zone="UTC", **options):
+    """The posts of a file or folder as a run reads them, and their tally."""
+    reading = Reading(columns or {}, ZoneInfo(zone), **options)
+    posts, total = [], Tally()
+    for chunk in read_chunks(Source(file, reading) for file in place_at(path).files()):
+        posts += chunk.posts
+        total.add(chunk.tally)
+    return posts, total
 
 
 def write_jsonl(path, rows):
@@ -50,17 +65,18 @@ def write_jsonl(path, rows):
 
 
 def read_table(store, table):
-    return pq.read_table(store / table).to_pylist()
+    with (place_at(store) / table).on_disk() as folder:
+        return pq.read_table(folder).to_pylist()
 
 
-def assert_same_tables(store, other):
+def assert_same_tables(store, other, but=()):
     """The same rows, with floats within 1e-4. Author keys are each store's own."""
     for table in TABLES:
         rows, others = read_table(store, table), read_table(other, table)
         assert len(rows) == len(others), table
         for pair in zip(rows, others, strict=True):
-            for row in pair:
-                row.pop("author_key", None)
+            for name in {"author_key", *but} & pair[0].keys():
+                del pair[0][name]
             for name, value in pair[0].items():
                 close = pytest.approx(value, abs=1e-4) if isinstance(value, float) else value
                 assert pair[1][name] == close, (table, name)

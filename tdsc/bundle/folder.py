@@ -1,6 +1,7 @@
 """Saves and loads a bundle. docs/training.md lists its files."""
 
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import yaml
 
 from tdsc.bundle.card import model_card
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.manifest import CARD, verify_bundle, write_manifest
+from tdsc.bundle.manifest import CARD, locate_bundle, verify_bundle, write_manifest
 from tdsc.config import TrainConfig, load_config
 from tdsc.features.featuriser import Featuriser
 
@@ -42,8 +43,15 @@ def save_bundle(bundle: Bundle, folder: Path) -> None:
     write_manifest(folder)
 
 
-def load_bundle(folder: Path) -> Bundle:
-    verify_bundle(folder)
+def load_bundle(name: str | os.PathLike[str]) -> Bundle:
+    """`name` is a folder, an s3:// prefix or "default"."""
+    place = locate_bundle(name)
+    with place.on_disk() as folder:
+        verify_bundle(folder, str(place))
+        return _read_bundle(folder)
+
+
+def _read_bundle(folder: Path) -> Bundle:
     config = load_config(TrainConfig, folder / "config.yaml")
     data, metrics = (json.loads((folder / f"{x}.json").read_bytes()) for x in ("data", "metrics"))
     featuriser = Featuriser.of_bundle(folder, config.features.max_tokens)

@@ -7,7 +7,8 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from tdsc.errors import InputError
-from tdsc.files import file_hashes, fingerprint, local_path, sha256
+from tdsc.files import file_hashes, fingerprint, sha256
+from tdsc.places import Place, place_at
 
 FORMAT_VERSION = 1
 MANIFEST = "bundle.json"
@@ -20,8 +21,8 @@ class Manifest(BaseModel):
     sha256: dict[str, str] = {}
 
 
-def locate_bundle(name: str | os.PathLike[str]) -> Path:
-    return DEFAULT_BUNDLE if name == "default" else local_path(name)
+def locate_bundle(name: str | os.PathLike[str]) -> Place:
+    return place_at(DEFAULT_BUNDLE if name == "default" else name)
 
 
 def write_manifest(folder: Path) -> None:
@@ -31,29 +32,34 @@ def write_manifest(folder: Path) -> None:
     (folder / MANIFEST).write_text(json.dumps(manifest.model_dump(), indent=2) + "\n")
 
 
-def verify_bundle(folder: Path) -> str:
-    """Refuse a bundle that is not as it was written. Return the fingerprint of its files."""
+def verify_bundle(folder: Path, origin: str = "") -> str:
+    """Refuse a bundle that is not as it was written. Return the fingerprint of its files.
+
+    Errors name the `origin`, where the folder is a copy.
+    """
+    where = origin or str(folder)
     if not (folder / MANIFEST).is_file():
-        cause = f"not a bundle, as it has no {MANIFEST}" if folder.exists() else "no such bundle"
-        raise InputError(f"{folder}: {cause}. Give a folder that `tdsc train` wrote, or default.")
+        is_there = folder.is_file() or any(folder.glob("*"))
+        cause = f"not a bundle, as it has no {MANIFEST}" if is_there else "no such bundle"
+        raise InputError(f"{where}: {cause}. Give a folder that `tdsc train` wrote, or default.")
     try:
         manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
     except ValidationError:
-        raise _damaged(folder, f"{MANIFEST} cannot be read") from None
+        raise _damaged(where, f"{MANIFEST} cannot be read") from None
     if manifest.format_version > FORMAT_VERSION:
         raise InputError(
-            f"{folder}: bundle format {manifest.format_version} is newer than this tdsc, "
+            f"{where}: bundle format {manifest.format_version} is newer than this tdsc, "
             f"which reads up to {FORMAT_VERSION}. Upgrade tdsc."
         )
     if "config.yaml" not in manifest.sha256:
-        raise _damaged(folder, f"{MANIFEST} lists no config")
+        raise _damaged(where, f"{MANIFEST} lists no config")
     for name, digest in manifest.sha256.items():
         if not (folder / name).is_file():
-            raise _damaged(folder, f"{name} is missing")
+            raise _damaged(where, f"{name} is missing")
         if sha256(folder / name) != digest:
-            raise _damaged(folder, f"{name} has changed or is cut short")
+            raise _damaged(where, f"{name} has changed or is cut short")
     return fingerprint(manifest.sha256)
 
 
-def _damaged(folder: Path, cause: str) -> InputError:
-    return InputError(f"{folder}: the bundle is damaged, {cause}. Copy or train it again.")
+def _damaged(where: str, cause: str) -> InputError:
+    return InputError(f"{where}: the bundle is damaged, {cause}. Copy or train it again.")

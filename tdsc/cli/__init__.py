@@ -1,5 +1,6 @@
 """The command line: argument parsing and printing, nothing else."""
 
+import errno
 import io
 import sys
 
@@ -8,6 +9,7 @@ from tdsc.cli.terminal import note
 from tdsc.errors import InputError
 
 _WRONG_PATH = (PermissionError, FileNotFoundError, NotADirectoryError, IsADirectoryError)
+_STORAGE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOLCK, errno.EROFS)
 
 
 def main() -> None:
@@ -23,3 +25,9 @@ def main() -> None:
             raise
         note(f"tdsc: {error.filename}: {error.strerror}. Check the path and its permissions.")
         sys.exit(2)
+    except OSError as error:
+        if error.errno not in _STORAGE_FAULTS:
+            raise
+        where = f"{error.filename}: " if error.filename else ""
+        note(f"tdsc: {where}{error.strerror}. Nothing is lost: run the same command again later.")
+        sys.exit(1)

@@ -1,15 +1,9 @@
-"""What each command prints when it is done."""
+"""What the commands on models print when they are done."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
-from tdsc.cli.terminal import note, print_table, say
+from tdsc.cli.terminal import print_table, say
 from tdsc.records import LABELS, Mention
-
-if TYPE_CHECKING:
-    from tdsc.posts.tally import Tally
-    from tdsc.scoring.run import Summary
 
 MEASURES = {
     "accuracy": "Accuracy",
@@ -20,51 +14,6 @@ MEASURES = {
     "mean_absolute_error": "Mean absolute error",
     "pair_inversion_rate": "Pair inversion rate",
 }
-
-
-def summary_as_json(summary: Summary) -> dict[str, Any]:
-    tally = summary.tally
-    return {
-        "posts_read": tally.posts_read,
-        "posts_scored": summary.posts_scored,
-        "mentions": summary.mentions,
-        "skipped": dict(sorted(tally.skipped.items())),
-        "days": len(summary.days),
-        "seconds": round(summary.seconds, 1),
-        "posts_per_second": round(summary.posts_per_second, 1),
-    }
-
-
-def print_summary(summary: Summary) -> None:
-    tally = summary.tally
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in tally.skipped.most_common())
-    say(f"Posts read     {tally.posts_read:,}")
-    say(f"Posts scored   {summary.posts_scored:,}")
-    say(f"Posts dropped  {tally.skipped.total():,}" + (f" ({reasons})" if reasons else ""))
-    say(f"Mentions       {summary.mentions:,}")
-    say(f"Days           {len(summary.days):,}")
-    say(f"Time           {summary.seconds:,.0f} s, {summary.posts_per_second:,.1f} posts/s")
-    if summary.top_targets:
-        say()
-        say(f"Most talked about on {summary.days[-1]}")
-        columns = ["target", "target_type", "posts", *LABELS]
-        rows = (
-            [*(row[column] for column in columns), f"{row['net_sentiment']:+.2f}"]
-            for row in summary.top_targets
-        )
-        print_table([*columns, "net_sentiment"], rows, words=2)
-
-
-def note_problems(tally: Tally) -> None:
-    for file, line, cause in tally.problems:
-        note(f"Dropped {file}, line {line}: {cause}.")
-    if unlisted := tally.skipped.total() - tally.skipped["duplicate"] - len(tally.problems):
-        note(f"Dropped {unlisted:,} more; the summary counts them by reason.")
-    for column in sorted(tally.mangled_id_columns):
-        note(
-            f"Warning: ids in the column {column} have lost digits, as in 6.29697E+17, so those "
-            "posts got ids made from time, author and text. Save that column as text."
-        )
 
 
 def print_mentions(mentions: list[Mention]) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_origin
 
 import yaml
 from pydantic import ValidationError
 
-from tdsc.config.sections import ModelConfig, Section
+from tdsc.config.sections import ModelConfig, ScoreConfig, Section
 from tdsc.errors import InputError
 
 Config = TypeVar("Config", bound=Section)
@@ -24,11 +24,28 @@ def load_config(kind: type[Config], path: Path, overrides: Sequence[str] = ()) -
     values = _read(path, children=())
     for override in overrides:
         _apply(override, values)
+    return _validate(kind, values, f"{path} with {' '.join(overrides)}" if overrides else str(path))
+
+
+def parse_config(kind: type[Config], content: bytes, where: str) -> Config:
+    """For YAML that stands alone, with no `extends`."""
+    return _validate(kind, _parse_mapping(content, where), where)
+
+
+def load_score_settings(path: Path) -> dict[str, Any]:
+    """The keys that a scoring config sets. Its relative paths start at its own folder."""
+    settings = load_config(ScoreConfig, path).model_dump(exclude_unset=True)
+    for key in ("model", "targets"):
+        if (name := settings.get(key)) not in (None, "default") and "://" not in name:
+            settings[key] = str(path.parent / Path(name).expanduser())
+    return settings
+
+
+def _validate(kind: type[Config], values: dict[str, Any], where: str) -> Config:
     try:
         return kind.model_validate(values)
     except ValidationError as error:
         problems = "; ".join(_describe(kind, problem) for problem in error.errors())
-        where = f"{path} with {' '.join(overrides)}" if overrides else path
         raise InputError(f"{where}: {problems}.") from error
 
 
@@ -39,9 +56,7 @@ def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give the path of a YAML config.") from error
-    values = _parse_yaml(content, str(path)) or {}
-    if not isinstance(values, dict):
-        raise InputError(f"{path}: not a config. Write it as YAML `key: value` lines.")
+    values = _parse_mapping(content, str(path))
     parents = values.pop("extends", [])
     merged: dict[str, Any] = {}
     for parent in parents if isinstance(parents, list) else [parents]:
@@ -56,6 +71,13 @@ def _merge(old: Any, new: Any) -> Any:
     return new
 
 
+def _parse_mapping(content: bytes, where: str) -> dict[str, Any]:
+    values = _parse_yaml(content, where) or {}
+    if not isinstance(values, dict):
+        raise InputError(f"{where}: not a config. Write it as YAML `key: value` lines.")
+    return values
+
+
 def _parse_yaml(content: str | bytes, where: str) -> Any:
     try:
         return yaml.safe_load(content)
@@ -63,7 +85,10 @@ def _parse_yaml(content: str | bytes, where: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
         cause = getattr(error, "problem", "not UTF-8 text")
-        raise InputError(f"{where}{line}: not valid YAML ({cause}). Mend it.") from error
+        raise InputError(
+            f"{where}{line}: not valid YAML ({cause}). "
+            "Mend it; a value that starts with @ or # needs quotes."
+        ) from error
 
 
 def _apply(override: str, values: dict[str, Any]) -> None:
@@ -84,6 +109,7 @@ def _describe(kind: Any, problem: Any) -> str:
         kind = _SECTION_OF_MODEL[place.pop(1)]
     elif len(place) > 1:
         kind = kind.model_fields[place[0]].annotation
+        kind = get_args(kind)[0] if get_origin(kind) is list else kind
     key = ".".join(map(str, place))
     match problem["type"]:
         case "missing":
@@ -94,5 +120,6 @@ def _describe(kind: Any, problem: Any) -> str:
             names = ", ".join(_SECTION_OF_MODEL)
             return f"model.name is {problem['input']['name']!r} (use one of: {names})"
         case "value_error":
-            return str(problem["ctx"]["error"])
+            in_list = any(isinstance(part, int) for part in place)
+            return f"at {key}, " * in_list + str(problem["ctx"]["error"])
     return f"{key} is {problem['input']!r}, but {problem['msg'][0].lower()}{problem['msg'][1:]}"

@@ -117,5 +117,11 @@ class TrainConfig(Section):
 class ScoreConfig(Section):
     """What `tdsc score --config` reads."""
 
+    model: str = "default"
     recogniser: str = "default"
+    targets: str | None = None
+    timezone: str = "UTC"
+    languages: list[Annotated[str, Field(pattern="^[a-z]{2}$")]] | None = None
+    keep_columns: list[str] = []
+    keep_text: bool = False
     workers: int | None = Field(default=None, ge=1)

@@ -44,8 +44,8 @@ def read_passages(path: Path) -> list[Passage]:
 
 
 def _read(path: Path, readers: Mapping[str, Callable[[Path], list[Item]]]) -> list[Item]:
-    if format_of(path) not in readers:
+    if format_of(path.name) not in readers:
         raise InputError(f"{path}: unknown format. Use one of {', '.join(readers)}.")
-    if not (items := readers[format_of(path)](path)):
+    if not (items := readers[format_of(path.name)](path)):
         raise InputError(f"{path}: no labelled rows in it. Give a file that has some.")
     return items

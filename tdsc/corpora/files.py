@@ -26,7 +26,7 @@ def numbered_lines(path: Path) -> list[tuple[int, str]]:
 def numbered_rows(path: Path, is_header: HeaderTest) -> list[tuple[int, dict[str, Any]]]:
     rows = []
     with path.open("rb") as file:
-        for row in read_rows(path, file, is_header):
+        for row in read_rows(path.name, file, is_header):
             if isinstance(row, BadRow):
                 raise InputError(f"{path}, line {row.line}: {row.cause}.")
             rows.append((row.line, row.fields))

@@ -12,6 +12,9 @@ from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, HeaderTest, Row
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 30
+ROWS_THAT_SHOW_A_WIDTH = 5
+SHORTEST_FIXED_WIDTH = len("2020-11-03")
+CUT_SHORT = "the last line is cut short"
 
 Line = tuple[int, str]
 
@@ -46,6 +49,7 @@ def _rows(
     """A stray quote swallows the lines after it, so a broken row gives all but its first back."""
     given_back: deque[Line] = deque()
     taken: list[Line] = []
+    last_widths: deque[int] = deque(maxlen=ROWS_THAT_SHOW_A_WIDTH)
 
     def feed() -> Iterator[str]:
         while line := given_back.popleft() if given_back else next(lines, None):
@@ -65,10 +69,13 @@ def _rows(
             del taken[1:]
             cells = _split_loosely(first, separator, header)
         fault = line_fault("".join(line for _, line in taken)) or (None if cells else fault)
+        if cells and _is_cut_short(cells[-1], taken[-1][1], last_widths):
+            fault = CUT_SHORT
         taken.clear()
         if fault:
             yield BadRow(number, fault)
         elif cells and "".join(cells).strip() and cells != header:
+            last_widths.append(len(cells[-1]))
             yield Row(number, dict(zip(header, chain(cells, [""] * len(header)), strict=False)))
 
 
@@ -78,8 +85,18 @@ def _fault(cells: list[str] | None, header: list[str], last_line: str) -> str | 
     if "".join(cells[len(header) :]).strip():
         return f"{len(cells)} fields under a header of {len(header)}; put the text in quotes"
     if len(cells) < len(header) and last_line.strip() and not last_line.endswith(("\n", "\r")):
-        return "the last line is cut short"
+        return CUT_SHORT
     return None
+
+
+def _is_cut_short(last_cell: str, line: str, widths_above: deque[int]) -> bool:
+    """A file that ends inside an id or a time would invent a post. Those above show its width."""
+    return (
+        not line.endswith(("\n", "\r", '"'))
+        and len(widths_above) == ROWS_THAT_SHOW_A_WIDTH
+        and min(widths_above) == max(widths_above) > max(len(last_cell), SHORTEST_FIXED_WIDTH - 1)
+        and last_cell != ""
+    )
 
 
 def _split_loosely(line: str, separator: str, header: list[str]) -> list[str] | None:

@@ -1,11 +1,14 @@
 """What every file format yields, and how a column is found by name."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 MAX_LINE_LENGTH = 16_000_000
+MAX_DEPTH = 100
+TOO_LONG = f"longer than the limit of {MAX_LINE_LENGTH:,} characters a record"
+TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
 HeaderTest = Callable[[Sequence[str]], bool]
 """Says whether some cells are the header, so that a title above it can be passed over."""
@@ -34,14 +37,38 @@ def _find_columns(columns: tuple[str, ...], names: tuple[str, ...]) -> tuple[str
     return tuple(column for matches in exact_first for column in matches)
 
 
+@lru_cache(maxsize=4096)
 def _fold(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).casefold()
 
 
 def first_value(fields: dict[str, Any], names: Sequence[str]) -> Any:
     """The first filled value among the columns that have one of `names`, or None."""
-    for column in find_columns(fields, names):
-        value = fields[column]
+    for value in values_of(fields, names):
         if value is not None and value == value and (not isinstance(value, str) or value.strip()):
             return value
     return None
+
+
+def values_of(fields: dict[str, Any], names: Sequence[str]) -> Iterator[Any]:
+    """`user.id` is a column of that name, or the `id` inside the object `user`."""
+    for column, inside in _routes(tuple(fields), tuple(names)):
+        if not inside:
+            yield fields[column]
+        elif isinstance(fields[column], dict):
+            yield from values_of(fields[column], inside)
+
+
+@lru_cache(maxsize=4096)
+def _routes(columns: tuple[str, ...], names: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+    routes: list[tuple[str, tuple[str, ...]]] = []
+    for name in names:
+        routes += [(column, ()) for column in find_columns(columns, [name])]
+        outer, _, inner = name.partition(".")
+        if inner:
+            routes += [(column, (inner,)) for column in find_columns(columns, [outer])]
+    return routes
+
+
+def has_column(fields: dict[str, Any], names: Sequence[str]) -> bool:
+    return any(True for _ in values_of(fields, names))

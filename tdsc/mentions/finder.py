@@ -1,4 +1,4 @@
-"""Finds mentions: @handles by rule, and names by an entity recogniser."""
+"""Finds mentions: a watchlist's names, @handles by rule, and others by an entity recogniser."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import Recogniser
+from tdsc.mentions.watching import Watcher
 from tdsc.records import Entity
-from tdsc.text import HANDLE, LINK, PlainText
+from tdsc.text import EMAIL, HANDLE, LINK, RETWEET_MARK, PlainText
 
 PIECE_LENGTH = 2_000
 
@@ -21,8 +22,7 @@ _TYPES = {
     for label in labels.split()
 }
 _AMOUNTS = {"date", "time", "percent", "money", "quantity", "ordinal", "cardinal"}
-_EMAIL = r"(?<![\w.+-])\w[\w+-]*(?:\.[\w+-]+)*@[\w-]+(?:\.[\w-]+)+"
-_BY_RULE = re.compile(rf"{LINK}|{_EMAIL}|(?P<handle>{HANDLE})")
+_BY_RULE = re.compile(rf"{RETWEET_MARK}|{LINK}|{EMAIL}|(?P<handle>{HANDLE})")
 _NAME = re.compile(r"\w(?:.*\w)?(?:(?<=\.\w)\.)?", re.DOTALL)
 _POSSESSIVE = re.compile(r"\s*['’][sS]$")
 _NOT_BY_RULE = re.compile("[^\0\n]+")
@@ -43,7 +43,9 @@ class Found(NamedTuple):
     target_type: str
 
 
-def find_mentions(texts: Sequence[str], recogniser: Recogniser) -> list[list[Found]]:
+def find_mentions(
+    texts: Sequence[str], recogniser: Recogniser, watcher: Watcher | None = None
+) -> list[list[Found]]:
     """Each text's mentions, left to right. None overlaps another, a link or an e-mail address."""
     plains = [PlainText(text) for text in texts]
     # A long text is read in pieces that end at a sentence, which bounds the recogniser's memory.
@@ -55,11 +57,23 @@ def find_mentions(texts: Sequence[str], recogniser: Recogniser) -> list[list[Fou
         entities[row] += [Entity(start + shift, end + shift, kind) for start, end, kind in found]
     return [
         [
-            Found(plain.given_offset(s), plain.given_offset(e), target_name(plain.text[s:e]), kind)
-            for s, e, kind in sorted(_tidy(plain.text, found))
+            Found(plain.given_offset(start), plain.given_offset(end), target, kind)
+            for start, end, target, kind in sorted(_linked(plain.text, found, watcher))
         ]
         for plain, found in zip(plains, entities, strict=True)
     ]
+
+
+def _linked(text: str, entities: list[Entity], watcher: Watcher | None) -> Iterator[Found]:
+    """The watchlist's mentions, and the entities that touch none of them."""
+    names = {(start, end): kind for start, end, kind in _tidy(text, entities)}
+    matches, lookalikes = watcher.find(text, names) if watcher else ([], set())
+    taken = {place for start, end, _ in matches for place in range(start, end)}
+    for start, end, target in matches:
+        yield Found(start, end, target.name, target.type)
+    for (start, end), kind in names.items():
+        if (start, end) not in lookalikes and taken.isdisjoint(range(start, end)):
+            yield Found(start, end, target_name(text[start:end]), kind)
 
 
 def _tidy(text: str, entities: list[Entity]) -> Iterator[Entity]:

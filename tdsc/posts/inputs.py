@@ -1,45 +1,38 @@
-"""From files, folders and globs to a list of files."""
+"""From files, folders, globs and S3 prefixes to a list of files."""
 
-import glob
+import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from tdsc.errors import InputError
-from tdsc.files import local_path
-from tdsc.formats import READERS, format_of
+from tdsc.formats import DECOMPRESSORS, READERS, format_of
+from tdsc.places import File, Place, place_at
 
-_FORMATS = f"{', '.join(READERS)}, plain or .gz"
+_FORMATS = f"{', '.join(READERS)} and tweets.js, plain or as {', '.join(DECOMPRESSORS)}"
+# An archive's other .js files hold likes, followers and private messages.
+_ARCHIVE = re.compile(r"(?<!deleted-)(?<!note-)\btweets?(?:-part\d+)?\.js\b", re.IGNORECASE)
 
 
-def expand_inputs(names: Sequence[str], store: Path) -> tuple[list[Path], list[Path]]:
+def expand_inputs(names: Sequence[str], store: Place) -> tuple[list[File], list[Place]]:
     """The files to read, each once, and those that were passed over for their unknown format."""
-    files: dict[Path, Path] = {}
-    passed_over: list[Path] = []
+    files: dict[Place, File] = {}
+    passed_over: list[Place] = []
     for name in names:
-        matches = [path for path in _matches(name) if not _is_within(path, store)]
-        readable = [path for path in matches if format_of(path) in READERS]
-        if not readable:
+        place = place_at(name)
+        in_place = list(place.files()) if name else []
+        found = in_place or (list(place.matches()) if name else [])
+        if not found and not (name and place.names()):
+            raise InputError(f"{name}: no such file, or an empty folder. Check the path.")
+        found = [file for file in found if not file.place.is_within(store)]
+        chosen = [file for file in found if _has_known_format(file.place)]
+        if chosen:
+            passed_over += [file.place for file in found if not _has_known_format(file.place)]
+        elif not in_place or place.is_file():
+            chosen = found  # asked for by name, so the content decides how they are read
+        if not chosen:
             raise InputError(f"{name}: no file of posts here. tdsc reads {_FORMATS}.")
-        files |= {path.resolve(): path for path in readable}
-        passed_over += [path for path in matches if format_of(path) not in READERS]
+        files |= {file.place.resolve(): file for file in chosen}
     return list(files.values()), passed_over
 
 
-def _matches(name: str) -> list[Path]:
-    path = local_path(name)
-    roots = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))
-    if not roots or not name:
-        raise InputError(f"{name}: no such file or folder. Check the path.")
-    return [file for root in roots for file in (_under(root) if root.is_dir() else [root])]
-
-
-def _under(folder: Path) -> list[Path]:
-    """Names that start with . or _ are other tools' own files, as in Spark and pyarrow."""
-    files = []
-    for path in sorted(folder.glob("[!._]*")):
-        files += _under(path) if path.is_dir() else [path]
-    return files
-
-
-def _is_within(path: Path, folder: Path) -> bool:
-    return path.resolve().is_relative_to(folder.resolve())
+def _has_known_format(place: Place) -> bool:
+    return format_of(place.name) in READERS or bool(_ARCHIVE.search(place.name))

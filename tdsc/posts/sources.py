@@ -1,91 +1,116 @@
-"""Looks at the top of each file before a run, so that a wrong flag costs no time."""
+"""A file's records, and a look at the first of them, so that a wrong flag costs no time."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from io import BufferedReader
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from tdsc.errors import InputError
-from tdsc.formats import read_rows
-from tdsc.formats.rows import BadRow, Row, find_columns
-from tdsc.posts.fields import Reading, is_readable, no_column, time_value, to_post
-from tdsc.posts.times import AmbiguousDate, DateOrder, order_shown_by, parse_time
+from tdsc.formats.rows import BadRow, Row, has_column
+from tdsc.places import File
+from tdsc.posts.columns import Reading
+from tdsc.posts.fields import Skipped, time_value, to_post
+from tdsc.posts.times import AmbiguousDate, DateOrder, order_shown_by
+from tdsc.posts.unpacking import Notice, post_rows
 from tdsc.records import Post
+from tdsc.text import without_surrogates
 
 ROWS_CHECKED = 200
 ROWS_SEARCHED = 50_000
+
+GONE_OR_CLOSED = (FileNotFoundError, PermissionError)
+"""What one file can do to its reader without being a reason to stop the run."""
 
 
 class Source(NamedTuple):
     """A file of posts, and how to read it."""
 
-    path: Path
-    size: int
+    file: File
     reading: Reading
 
-
-def check_sources(paths: Sequence[Path], reading: Reading) -> list[Source]:
-    """Refuse ambiguous dates, a named column that no file has, and input with no post in it."""
-    sources, faults = [], []
-    columns: dict[str, None] = {}
-    for path in paths:
-        top = list(islice(_rows(path, reading), ROWS_CHECKED))
-        order = reading.date_order or _date_order(path, reading)
-        source = Source(path, path.stat().st_size, replace(reading, date_order=order))
-        if top:
-            faults.append(_fault(source, top[0]))
-        columns |= {name: None for row in top if isinstance(row, Row) for name in row.fields}
-        sources.append(source)
-    if faults and all(faults):
-        raise InputError(faults[0])
-    if columns:
-        _check_named_columns(columns, reading)
-    return sources
+    @property
+    def name(self) -> str:
+        return without_surrogates(str(self.file.place))
 
 
-def _rows(path: Path, reading: Reading) -> Iterator[Row | BadRow]:
-    with path.open("rb") as file:
-        yield from read_rows(path, file, reading.is_header)
+class Record(NamedTuple):
+    row: Row | BadRow
+    result: Post | Skipped
 
 
-def _fault(source: Source, first_row: Row | BadRow) -> str | None:
-    """Why the first record is no post, if none of the file's first records is one."""
-    first = to_post(first_row, source.reading)
-    rows = islice(_rows(source.path, source.reading), ROWS_SEARCHED)
-    if isinstance(first, Post) or any(is_readable(to_post(row, source.reading)) for row in rows):
-        return None
-    return f"{source.path}, line {first_row.line}: {first.cause}."
+def require_posts(sources: Sequence[Source]) -> None:
+    """Refuse input in which every file that has records would be set aside."""
+    first_fault = None
+    for source in sources:
+        with suppress(*GONE_OR_CLOSED):
+            fault = _fault(source)
+            if fault is None:
+                return
+            first_fault = first_fault or (fault and f"{source.name}, {fault}.")
+    if first_fault:
+        raise InputError(first_fault)
 
 
-def _date_order(path: Path, reading: Reading) -> DateOrder | None:
-    """Read past the top only while a date is ambiguous and no other has settled it."""
-    doubt = None
-    for count, row in enumerate(_rows(path, reading)):
-        if count >= ROWS_CHECKED and not doubt:
-            break
-        if isinstance(row, Row):
-            value = time_value(row.fields, reading)
-            try:
-                parse_time(value, None)
-            except AmbiguousDate as error:
-                doubt = doubt or f"{path}, line {row.line}: {error}."
-            except ValueError:
-                continue
-            if order := order_shown_by(value):
-                return order
-    if doubt:
-        raise InputError(doubt)
-    return None
+def require_columns(sources: Sequence[Source], flags: dict[str, str]) -> None:
+    """Refuse a column that no file has. `flags` gives the flag that named each column."""
+    missing, seen = dict(flags), dict[str, None]()
+    for source in sources:
+        if not missing:
+            return
+        with suppress(*GONE_OR_CLOSED):
+            for row in islice(_rows(source), ROWS_CHECKED):
+                if isinstance(row, Row):
+                    seen |= dict.fromkeys(row.fields)
+                    missing = {c: f for c, f in missing.items() if not has_column(row.fields, [c])}
+    if seen and missing:
+        column, flag = next(iter(missing.items()))
+        raise InputError(
+            f"The input has no column {column!r} among {', '.join(seen):.200}. Check {flag}."
+        )
 
 
-def _check_named_columns(columns: dict[str, None], reading: Reading) -> None:
-    for field, name in reading.columns.items():
-        if not find_columns(columns, [name]):
-            raise InputError(f"The input has {no_column(field, columns, reading)}.")
-    for name in reading.keep_columns:
-        if not find_columns(columns, [name]):
-            raise InputError(
-                f"The input has no column {name!r} among {', '.join(columns):.200}. "
-                "Check --keep-column."
-            )
+def read_records(source: Source, file: BufferedReader) -> Iterator[Record | Notice]:
+    """Raises AmbiguousDate if a date needs an order that none in the file shows."""
+    reading = source.reading
+    for row in post_rows(source.name, file, reading):
+        if isinstance(row, Notice):
+            yield row
+            continue
+        try:
+            result = to_post(row, reading)
+        except AmbiguousDate as error:
+            if not (order := _date_order(source)):
+                raise AmbiguousDate(f"line {row.line}: {error}") from None
+            reading = replace(reading, date_order=order)
+            result = to_post(row, reading)
+        yield Record(row, result)
+
+
+def _date_order(source: Source) -> DateOrder | None:
+    times = (
+        time_value(row.fields, source.reading) for row in _rows(source) if isinstance(row, Row)
+    )
+    return next(filter(None, map(order_shown_by, times)), None)
+
+
+def _rows(source: Source) -> Iterator[Row | BadRow]:
+    with source.file.place.open() as file:
+        rows = post_rows(source.name, file, source.reading)
+        yield from (row for row in rows if not isinstance(row, Notice))
+
+
+def _fault(source: Source) -> str | None:
+    """Why the first record is no post, if none of the first is one. Empty for an empty file."""
+    fault = ""
+    with source.file.place.open() as file:
+        records = (record for record in read_records(source, file) if isinstance(record, Record))
+        try:
+            for row, result in islice(records, ROWS_SEARCHED):
+                if not (isinstance(result, Skipped) and result.cause):
+                    return None
+                fault = fault or f"line {row.line}: {result.cause}"
+        except AmbiguousDate as error:
+            return str(error)
+    return fault

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.bundle.folder import load_bundle
-from tdsc.bundle.manifest import locate_bundle
 from tdsc.errors import InputError
 from tdsc.mentions.finder import Found, find_mentions
 from tdsc.mentions.names import target_name
@@ -43,7 +42,7 @@ class Model:
 
 
 def load_model(bundle: str | os.PathLike[str]) -> Model:
-    return Model(load_bundle(locate_bundle(bundle)).ensemble)
+    return Model(load_bundle(bundle).ensemble)
 
 
 def score_mentions(

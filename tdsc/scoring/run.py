@@ -1,28 +1,38 @@
 """A scoring run from plan to committed store, but for where the posts are scored."""
 
-import shutil
+import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from tdsc.files import fingerprint
+from tdsc.posts.sources import Source
 from tdsc.posts.tally import Tally
 from tdsc.scoring.plan import Plan
-from tdsc.store.layout import Store, open_store
-from tdsc.store.merge import Added
+from tdsc.store.ledger import Entry, Ledger
+from tdsc.store.merge import Outcome
+from tdsc.store.update import Update
+from tdsc.store.writer import Writer, open_or_create_store
 
-FillDays = Callable[[Plan, Store], tuple[Tally, dict[str, Added]]]
-"""Reads, scores and stages every post of a plan, then merges each staged day."""
+FillDays = Callable[[list[Source], Update, int | None], tuple[Tally, dict[str, Outcome]]]
+"""Reads, scores and stages every post of some files on so many workers, then merges the update."""
 
 TOP_TARGETS = 10
+SET_ASIDE = "set_aside"
 
 
 @dataclass(frozen=True)
 class Summary:
-    """`top_targets` has the first rows of `target_sentiment` on the last of `days`."""
+    """`top_targets` has the first rows of `target_sentiment` on the last of `days`.
+
+    `files_seen` were not read again, though `read_otherwise` were first read with other flags.
+    """
 
     tally: Tally
+    files_read: int
+    files_seen: int
+    read_otherwise: list[str]
     posts_scored: int
     mentions: int
     days: list[str]
@@ -36,23 +46,54 @@ class Summary:
 
 def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
     started = time.monotonic()
-    with open_store(plan.output, plan.settings) as store:
-        for name, folder in plan.models.items():
-            _keep_copy(folder, store, name)
-        tally, added = fill_days(plan, store)
-        store.commit()
-        days = sorted(added)
-        top = store.read_day("target_sentiment", days[-1])[:TOP_TARGETS].to_pylist() if days else []
-    scored = sum(day.posts for day in added.values())
-    if repeats := tally.posts_read - tally.skipped.total() - scored:
-        tally.skipped["duplicate"] = repeats
-    mentions = sum(day.mentions for day in added.values())
-    return Summary(tally, scored, mentions, days, time.monotonic() - started, top)
+    with open_or_create_store(plan.output, *plan.recipe) as writer:
+        ledger, update = Ledger(plan.output), Update(writer, plan.purge)
+        entries = [(source, ledger.entry_of(source.file)) for source in plan.sources]
+        unseen = [source for source, entry in entries if not entry]
+        if unseen:
+            tally, outcomes = fill_days(unseen, update, plan.workers)
+            _record_files(writer, ledger, unseen, tally)
+        else:
+            tally, outcomes = Tally(), update.merge()
+        writer.commit.finish()
+        days = sorted(day for day, outcome in outcomes.items() if outcome.posts)
+        top = writer.store.read_day("target_sentiment", days[-1])[:TOP_TARGETS] if days else None
+    scored = sum(outcome.added for outcome in outcomes.values())
+    tally.skipped["purged"] = sum(outcome.kept_out for outcome in outcomes.values())
+    tally.skipped["duplicate"] = tally.posts_read - tally.skipped.total() - scored
+    tally.skipped = +tally.skipped
+    return Summary(
+        tally=tally,
+        files_read=len(unseen),
+        files_seen=len(entries) - len(unseen),
+        read_otherwise=[s.name for s, entry in entries if entry and entry != _entry(s)],
+        posts_scored=scored,
+        mentions=sum(outcome.added_mentions for outcome in outcomes.values()),
+        days=days,
+        seconds=time.monotonic() - started,
+        top_targets=top.to_pylist() if top else [],
+    )
 
 
-def _keep_copy(folder: Path, store: Store, name: str) -> None:
-    copy = store.folder / "models" / name
-    if not copy.exists():
-        shutil.copytree(folder, store.work / name)
-        copy.parent.mkdir(exist_ok=True)
-        (store.work / name).replace(copy)
+def _entry(source: Source) -> Entry:
+    (_, size, stamp), reading = source
+    return Entry(size=size, stamp=stamp, columns=reading.columns, date_order=reading.date_order)
+
+
+def _record_files(writer: Writer, ledger: Ledger, sources: list[Source], tally: Tally) -> None:
+    """A file that is set aside stays out of the ledger, so that the next run tries it again."""
+    reports = set((writer.store.folder / SET_ASIDE).names())
+    for source in sources:
+        resolved = str(source.file.place.resolve())
+        problems = [problem._asdict() for problem in tally.problems.get(source.name, [])]
+        if cause := tally.set_aside.get(source.name):
+            problems.insert(0, {"line": None, "reason": "file_set_aside", "cause": cause})
+        else:
+            ledger.entries[resolved] = _entry(source)
+        report = f"{fingerprint(resolved)}.jsonl"
+        if problems:
+            lines = (json.dumps({"file": source.name, **problem}) + "\n" for problem in problems)
+            writer.commit.write(f"{SET_ASIDE}/{report}", "".join(lines).encode())
+        elif report in reports:
+            writer.commit.remove(f"{SET_ASIDE}/{report}")
+    ledger.save(writer.commit)

@@ -1,43 +1,51 @@
 """store.json: the format version, and the settings that every run on a store must share."""
 
 import json
-from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from tdsc.errors import InputError
-from tdsc.files import write_whole
+from tdsc.places import Place
+from tdsc.store.commit import RECORD, WORK
 from tdsc.store.tables import FORMAT_VERSION
 
 SETTINGS = "store.json"
 
 
 class Settings(BaseModel):
-    """`model` is "default" or "own". A fingerprint is that of the files, where tdsc has them."""
+    """`model` is "default" or "own". A fingerprint is that of the content, where tdsc has it."""
 
     format_version: int = FORMAT_VERSION
     model: str
     model_fingerprint: str
     recogniser: str
     recogniser_fingerprint: str | None
+    watchlist_fingerprint: str | None = None
     timezone: str
+    languages: list[str] = []
     keep_columns: list[str]
     keep_text: bool
 
+    def as_json(self) -> bytes:
+        return f"{self.model_dump_json(indent=2)}\n".encode()
 
-def read_settings(folder: Path) -> Settings | None:
+
+def read_settings(folder: Place) -> Settings | None:
     """None where there is no store yet. A folder that holds something else is refused."""
-    if not (folder / SETTINGS).exists():
-        if folder.is_file() or any(path.name != "lock" for path in folder.glob("[!.]*")):
+    if not (folder / SETTINGS).is_file():
+        others = {name for name in folder.names() if name[0] != "."} - {"lock", "lost+found", WORK}
+        if folder.is_file() or (others and not (folder / RECORD).is_file()):
             raise InputError(
                 f"{folder}: this exists and is not a store, as it has no {SETTINGS}. "
-                "Give --output a new or empty folder."
+                "Give a store, or a new or empty folder for one."
             )
         return None
     try:
-        values = json.loads((folder / SETTINGS).read_bytes())
+        values = json.loads((folder / SETTINGS).read())
         if values["format_version"] <= FORMAT_VERSION:
             return Settings.model_validate(values)
+    except InputError:
+        raise
     except (ValueError, KeyError, TypeError, ValidationError):
         raise InputError(f"{folder}: {SETTINGS} is damaged. Restore it from a copy.") from None
     raise InputError(
@@ -46,24 +54,30 @@ def read_settings(folder: Path) -> Settings | None:
     )
 
 
-def record_settings(folder: Path, given: Settings) -> None:
-    """The first run fixes the settings. A later run with others would mix two kinds of rows."""
-    if (recorded := read_settings(folder)) is None:
-        write_whole(folder / SETTINGS, f"{given.model_dump_json(indent=2)}\n".encode())
-        return
+def require_settings(folder: Place) -> Settings:
+    if settings := read_settings(folder):
+        return settings
+    raise InputError(f"{folder}: no such store. Give the --output of `tdsc score`.")
+
+
+def require_same(folder: Place, recorded: Settings, given: Settings) -> None:
+    """A run with other settings would mix two kinds of rows."""
     kept = " ".join(f"--keep-column {name}" for name in recorded.keep_columns)
+    watchlist = recorded.watchlist_fingerprint and f"--targets {folder / 'watchlist.yaml'}"
     remedies = {
-        "model_fingerprint": f"--model {folder / 'models' / 'bundle'}",
+        "model_fingerprint": f"--model {folder / 'models/bundle'}",
         "recogniser": f"`recogniser: {recorded.recogniser}` in --config",
         "recogniser_fingerprint": f"its first recogniser restored in {folder / 'models'}",
+        "watchlist_fingerprint": watchlist or "no --targets",
         "timezone": f"--timezone {recorded.timezone}",
+        "languages": f"`languages: [{', '.join(recorded.languages)}]` in --config",
         "keep_columns": kept or "no --keep-column",
         "keep_text": "--keep-text" if recorded.keep_text else "no --keep-text",
     }
-    for key, remedy in remedies.items():
-        if getattr(given, key) != getattr(recorded, key):
-            raise InputError(
-                f"{folder}: this store was filled with another "
-                f"{key.removesuffix('_fingerprint')} setting. "
-                f"Run with {remedy}, or choose a new --output."
-            )
+    if keys := [key for key in remedies if getattr(given, key) != getattr(recorded, key)]:
+        names = dict.fromkeys(key.removesuffix("_fingerprint") for key in keys)
+        raise InputError(
+            f"{folder}: this store was filled with another {' and '.join(names)} setting. "
+            f"Run with {' and '.join(map(remedies.__getitem__, keys))}. To change a setting, "
+            f"give it to `tdsc rescore {folder} --output NEW_STORE`."
+        )

@@ -2,7 +2,8 @@
 
 import pyarrow as pa
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+UNKNOWN_AUTHOR = "unknown"
 PROBABILITIES = ("p_negative", "p_neutral", "p_positive")
 TABLES = ("posts", "mentions", "target_sentiment")
 
@@ -18,6 +19,8 @@ POSTS = pa.schema(
         "text_length": pa.int32(),
         "record_hash": pa.string(),
         "is_retweet": pa.bool_(),
+        "edit_ids": pa.list_(pa.field("element", pa.string())),
+        "author_length": pa.int32(),
     }
 )
 MENTIONS = pa.schema(

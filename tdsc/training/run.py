@@ -7,17 +7,37 @@ from pathlib import Path
 from typing import Any
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import Bundle, save_bundle
+from tdsc.bundle.folder import Bundle, load_bundle, save_bundle
+from tdsc.bundle.manifest import MANIFEST
 from tdsc.config import TrainConfig
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import evaluate
-from tdsc.files import fingerprint, sole_writer
+from tdsc.files import file_hashes, fingerprint, sole_writer
+from tdsc.places import DiskPlace, Place
 from tdsc.training.checkpoint import Checkpoint, best_epoch
 from tdsc.training.course import Course, data_in_use, prepare_course
 from tdsc.training.splits import Splits, load_splits
 
 TrainMembers = Callable[[Course, Path], None]
 """Trains every member of a course to its last epoch, with checkpoints in a folder."""
+
+
+def train_bundle_at(config: TrainConfig, output: Place, train_members: TrainMembers) -> Bundle:
+    """A bundle for S3 is trained under ~/.cache/tdsc. Its manifest, sent last, makes it one."""
+    if isinstance(output, DiskPlace):
+        return train_bundle(config, output.path, train_members)
+    local = Path.home() / ".cache" / "tdsc" / fingerprint([str(output), config.model_dump()])
+    upload_was_cut = (local / MANIFEST).exists() and not (output / MANIFEST).is_file()
+    if not upload_was_cut:
+        if output.names() or output.is_file():
+            raise _exists_already(output)
+        shutil.rmtree(local, ignore_errors=True)
+        train_bundle(config, local, train_members)
+    for name in sorted(file_hashes(local), key=MANIFEST.__eq__):
+        (output / name).write((local / name).read_bytes())
+    bundle = load_bundle(local)
+    shutil.rmtree(local)
+    return bundle
 
 
 def train_bundle(config: TrainConfig, output: Path, train_members: TrainMembers) -> Bundle:
@@ -46,7 +66,11 @@ def _run_name(course: Course, splits: Splits) -> str:
 
 def _refuse_to_overwrite(output: Path) -> None:
     if output.is_symlink() or (output.exists() and (output.is_file() or any(output.iterdir()))):
-        raise InputError(f"{output}: this exists already. Remove it, or choose another --output.")
+        raise _exists_already(output)
+
+
+def _exists_already(output: Path | Place) -> InputError:
+    return InputError(f"{output}: this exists already. Remove it, or choose another --output.")
 
 
 def _assemble(course: Course, splits: Splits, folder: Path) -> Bundle:

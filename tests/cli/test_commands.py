@@ -1,12 +1,13 @@
 """The commands that need no Ray, and every refusal that comes before it starts."""
 
 import json
+import shutil
 import sys
 
 import pytest
 
 from tdsc.cli import main
-from tests.in_process import ROOT, SAMPLE
+from tests.in_process import ROOT, SAMPLE, score
 
 POSTS, TARGETS, DEMO = SAMPLE / "posts.jsonl", SAMPLE / "targets.csv", ROOT / "configs/demo.yaml"
 
@@ -90,12 +91,40 @@ def test_evaluate_warns_of_a_file_that_was_trained_on(tdsc, tiny_bundle):
     assert "trained or tuned on this file" in tdsc("evaluate", tiny_bundle, TARGETS)[2]
 
 
+def test_a_night_with_no_new_file_and_a_purge_need_no_workers(tdsc, tmp_path):
+    score([POSTS], tmp_path / "store", timezone="Asia/Tokyo")
+    (tmp_path / "night.yaml").write_text("timezone: Europe/Paris")
+    arguments = "score", POSTS, "--output", "store", "--config", "night.yaml"
+    assert tdsc(*arguments)[0] == 2
+    status, out, err = tdsc(*arguments, "--timezone", "Asia/Tokyo")
+    assert (status, err) == (0, "")
+    assert out.startswith("Files read     0 (1 seen before)\nPosts read     0\n")
+
+    (tmp_path / "ids.txt").write_text("sample-01\nunknown\n1.2E+18\n")
+    status, out, err = tdsc("purge", "store", "--ids", "ids.txt", "--json")
+    assert (status, json.loads(out)) == (2, {"ids": 2, "posts_removed": 1, "days": 1})
+    assert "ids.txt, line 3: 1.2E+18 has lost digits" in err
+
+
+def test_rescore_ends_with_status_2_if_an_input_is_gone(tdsc, tmp_path):
+    score([shutil.copy(POSTS, tmp_path)], tmp_path / "store")
+    (tmp_path / POSTS.name).unlink()
+    status, out, err = tdsc("rescore", "store", "--output", "new", "--json")
+    assert (status, json.loads(out)["inputs_gone"]) == (2, [str(tmp_path / POSTS.name)])
+    assert "posts.jsonl: gone" in err
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["score", "gone.csv", "--output", "out"], "gone.csv: no such file"),
         (["score", TARGETS, "--output", "out"], "--time-column"),
-        (["score", POSTS, "--output", "s3://bucket/out"], "only local paths"),
+        (["score", POSTS, "--output", "gs://bucket/out"], "not a local path"),
+        (["score", POSTS, "--output", "out", "--targets", DEMO], "unknown key data"),
+        (["rescore", "gone", "--output", "out"], "no such store"),
+        (["purge", "gone", "--ids", "file"], "no such store"),
+        (["purge", "broken", "--ids", "file"], "not a store"),
+        (["purge", "gone", "--ids", "gone.txt"], "gone.txt: no such file"),
         (["score", POSTS, "--output", "file/out"], "Not a directory"),
         (["score", POSTS, "--output", "out", "--model", "broken"], "the bundle is damaged"),
         (["score", POSTS, "--output", "out", "--config", DEMO], "unknown key data"),

@@ -13,11 +13,13 @@ def start_tdsc(tmp_path):
     home = tmp_path / "home"
     home.mkdir()
     (home / "ray_bootstrap_config.yaml").write_text("{}")
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
-    environment |= {"HOME": str(home), "AWS_EC2_METADATA_DISABLED": "true"}
     started = []
 
     def start(*arguments):
+        environment = {
+            key: value for key, value in os.environ.items() if not key.startswith("RAY_")
+        }
+        environment |= {"HOME": str(home), "AWS_EC2_METADATA_DISABLED": "true"}
         process = subprocess.Popen(
             [sys.executable, "-m", "tdsc", *map(str, arguments)],
             cwd=tmp_path,

@@ -61,6 +61,12 @@ def test_a_last_line_that_is_cut_short_is_bad():
     assert read("id,text,time\n1,half a po") == [BadRow(2, "the last line is cut short")]
 
 
+def test_a_file_that_ends_inside_an_id_invents_no_post():
+    whole = "text,id\n" + "a,1243239428241448961\n" * 6
+    assert read(whole[:-5])[-1] == BadRow(7, "the last line is cut short")
+    assert read(whole[:-1]) == read(whole)
+
+
 def test_typed_files_need_no_strict_quoting():
     assert read('id,text\n1, "a, b"\n')[0].fields["text"] == "a, b"
     assert [row.fields["text"] for row in read('id, text\n1, a\n2, "b"\n')] == ["a", "b"]

@@ -1,19 +1,18 @@
 """From a file to posts, as a run reads it."""
 
 import gzip
+import re
 from datetime import UTC, datetime
-from zoneinfo import ZoneInfo
 
 import pandas as pd
 import pytest
 
-from tdsc.errors import InputError
+from tdsc.places import place_at
 from tdsc.posts.chunks import CHUNK_RECORDS, read_chunks
-from tdsc.posts.fields import Reading
-from tdsc.posts.sources import check_sources
-from tdsc.posts.tally import Tally
+from tdsc.posts.columns import Reading
+from tdsc.posts.sources import Source
 from tdsc.records import MAX_TEXT_LENGTH, Post
-from tests.in_process import write_jsonl
+from tests.in_process import read_posts, write_jsonl
 
 ROW = {
     "id": 1243239428241448961,
@@ -29,23 +28,15 @@ POST = Post(
     text=ROW["text"],
     is_retweet=False,
     kept=[],
+    edit_ids=[],
 )
-
-
-def read(path, columns=None, zone="UTC", **options):
-    [source] = check_sources([path], Reading(columns or {}, ZoneInfo(zone), **options))
-    posts, total = [], Tally()
-    for chunk in read_chunks(source):
-        posts += chunk.posts
-        total.add(chunk.tally)
-    return posts, total
 
 
 @pytest.fixture
 def read_csv(tmp_path):
     def read_text(content, **options):
         (tmp_path / "a.csv").write_text(content)
-        return read(tmp_path / "a.csv", **options)
+        return read_posts(tmp_path / "a.csv", **options)
 
     return read_text
 
@@ -64,13 +55,13 @@ def test_every_format_gives_the_same_post_and_an_exact_id(tmp_path, suffix, gzip
     if gzipped:
         content, path = gzip.compress(path.read_bytes()), tmp_path / f"a.{suffix}.gz"
         path.write_bytes(content)
-    (first, second), _ = read(path)
+    (first, second), _ = read_posts(path)
     assert first == POST
     assert second.post_id.startswith("derived-")
 
 
 def test_the_time_zone_decides_the_day(tmp_path):
-    [post], _ = read(write_jsonl(tmp_path / "a.jsonl", [ROW]), zone="America/New_York")
+    [post], _ = read_posts(write_jsonl(tmp_path / "a.jsonl", [ROW]), zone="America/New_York")
     assert (post.day, post.created_at) == ("2020-11-03", POST.created_at)
 
 
@@ -90,16 +81,22 @@ def test_every_dropped_post_is_counted_with_its_line(tmp_path):
         ROW | {"text": None},
         ROW | {"created_at": "soon"},
         ROW | {"created_at": None},
-        {"errors": [{"title": "Rate limit"}]},
+        {"words": "hi"},
         ROW | {"text": "x" * (MAX_TEXT_LENGTH + 1)},
         "just words",
         ROW,
     ]
-    posts, tally = read(write_jsonl(tmp_path / "a.jsonl", rows))
+    posts, tally = read_posts(write_jsonl(tmp_path / "a.jsonl", rows))
     assert (posts, tally.posts_read) == ([POST], 8)
     once = dict.fromkeys(["bad_time", "no_time", "no_text", "too_long", "unreadable"], 1)
     assert tally.skipped == {"empty_text": 2, **once}
-    assert [line for _, line, _ in tally.problems] == [1, 2, 3, 4, 5, 6, 7]
+    assert [problem.line for problem in tally.problems[str(tmp_path / "a.jsonl")]] == [
+        3,
+        4,
+        5,
+        6,
+        7,
+    ]
 
 
 def test_ids_that_lost_digits_do_not_merge_posts(read_csv):
@@ -109,13 +106,13 @@ def test_ids_that_lost_digits_do_not_merge_posts(read_csv):
 
 
 def test_half_an_emoji_keeps_the_offsets(tmp_path):
-    [post], _ = read(write_jsonl(tmp_path / "a.jsonl", [ROW | {"text": "a\ud83c b"}]))
+    [post], _ = read_posts(write_jsonl(tmp_path / "a.jsonl", [ROW | {"text": "a\ud83c b"}]))
     assert post.text == "a\ufffd b"
 
 
 def test_retweets_are_marked(tmp_path):
     changes = [{"text": "RT @a: b"}, {"retweeted_status": {}}, {"is_retweet": "TRUE"}, {}]
-    posts, _ = read(write_jsonl(tmp_path / "a.jsonl", [ROW | change for change in changes]))
+    posts, _ = read_posts(write_jsonl(tmp_path / "a.jsonl", [ROW | change for change in changes]))
     assert [post.is_retweet for post in posts] == [True, True, True, False]
 
 
@@ -123,27 +120,50 @@ def test_one_late_date_settles_the_order_of_a_whole_file(read_csv):
     doubtful = "date,text\n" + "03/04/2020,a\n" * 300
     assert read_csv(doubtful + "25/04/2020,b\n")[0][0].day == "2020-04-03"
     assert read_csv(doubtful, date_order="month-first")[0][0].day == "2020-03-04"
-    with pytest.raises(InputError, match=r"line 2: 03/04/2020 .*--date-order"):
-        read_csv(doubtful)
+    posts, tally = read_csv(doubtful)
+    [cause] = tally.set_aside.values()
+    assert not posts
+    assert re.match(r"line 2: 03/04/2020 .*--date-order", cause)
 
 
 def test_unusual_columns_are_named_by_flags(read_csv):
     content = "when,words,party\n2020-11-03,hi,Harbor\n"
-    with pytest.raises(InputError, match=r"among when, words, party.*--text-column"):
-        read_csv(content)
+    [cause] = read_csv(content)[1].set_aside.values()
+    assert re.search(r"among when, words, party.*--text-column", cause)
     columns = {"text": "Words", "time": "when"}
     [post], _ = read_csv(content, columns=columns, keep_columns=("party",))
     assert (post.text, post.kept) == ("hi", ["Harbor"])
-    with pytest.raises(InputError, match="no column 'who'"):
-        read_csv(content, columns=columns | {"author": "who"})
-    with pytest.raises(InputError, match="no column 'region'"):
-        read_csv(content, columns=columns, keep_columns=("region",))
+    [usual], _ = read_csv("date,text\n2020-11-03,hi\n", columns=columns)
+    assert usual.post_id == post.post_id
+
+
+@pytest.mark.parametrize(
+    ("good", "broken", "is_set_aside"),
+    [
+        (1, 100, False),
+        (1, 101, True),
+        (0, 1, True),
+        (0, 0, False),
+        (990, 110, False),
+        (980, 110, True),
+    ],
+)
+def test_a_largely_broken_file_is_set_aside(tmp_path, good, broken, is_set_aside):
+    _, tally = read_posts(write_jsonl(tmp_path / "a.jsonl", [ROW] * good + ["?"] * broken))
+    assert bool(tally.set_aside) == is_set_aside
+    assert tally.skipped["file_set_aside"] == good * is_set_aside
+
+
+def test_a_file_that_goes_away_is_set_aside(tmp_path):
+    [file] = place_at(write_jsonl(tmp_path / "a.jsonl", [ROW])).files()
+    file.place.remove()
+    [chunk] = read_chunks([Source(file, Reading())])
+    assert "cannot be read" in chunk.tally.set_aside[str(file.place)]
 
 
 def test_a_long_file_comes_in_chunks_that_add_up(tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", [ROW] * (2 * CHUNK_RECORDS + 5))
-    [source] = check_sources([path], Reading({}, ZoneInfo("UTC")))
-    chunks = list(read_chunks(source))
+    chunks = list(read_chunks(Source(file, Reading()) for file in place_at(path).files()))
     assert [len(chunk.posts) for chunk in chunks] == [CHUNK_RECORDS, CHUNK_RECORDS, 5]
     assert sum(chunk.tally.bytes_read for chunk in chunks) == path.stat().st_size
 
@@ -151,7 +171,7 @@ def test_a_long_file_comes_in_chunks_that_add_up(tmp_path):
 def test_a_month_of_congress_is_read_as_pandas_reads_it(data):
     path = min((data / "posts" / "congress-2020").glob("*.gz"))
     frame = pd.read_csv(path, sep="|", dtype=str, keep_default_na=False)
-    posts, _ = read(path)
+    posts, _ = read_posts(path)
     assert [(p.post_id, p.author, p.text) for p in posts] == list(
         frame[["id", "user", "text"]].itertuples(index=False, name=None)
     )

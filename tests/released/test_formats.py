@@ -13,7 +13,6 @@ import pytest
 import spacy
 
 import tdsc
-from tdsc.config import ScoreConfig
 from tests.in_process import SAMPLE, assert_same_tables, read_table, score, write_jsonl
 
 STORE = Path(__file__).parent / "store-1"
@@ -26,7 +25,7 @@ def ruler():
     names = ["Dana Whitfield", "Marcus Bell", "Priya Raman"]
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": n} for n in names])
     nlp.to_disk("ruler")
-    return ScoreConfig(recogniser="spacy:ruler")
+    return "spacy:ruler"
 
 
 def test_a_format_1_bundle_gives_the_scores_that_it_gave():
@@ -41,9 +40,10 @@ def test_a_format_1_bundle_gives_the_scores_that_it_gave():
 
 def test_a_format_1_store_takes_more_posts_and_keeps_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    options = {"model": str(BUNDLE), "config": ruler()}
+    options = {"model": str(BUNDLE), "recogniser": ruler()}
     old = shutil.copytree(STORE, tmp_path / "old")
     summary = score([write_jsonl(tmp_path / "more.jsonl", ROWS[6:])], old, **options)
     assert summary.tally.skipped == {"duplicate": 6}
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
-    assert_same_tables(old, tmp_path / "new")
+    assert_same_tables(old, tmp_path / "new", but=["author_length"])
+    assert json.loads((old / "store.json").read_text())["format_version"] == 2

@@ -8,10 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import tdsc
-from tdsc.config import ScoreConfig
 from tdsc.errors import InputError
 from tdsc.store.tables import TABLES
-from tests.in_process import SAMPLE, assert_same_tables, read_table, score, write_jsonl
+from tests.in_process import CASES, SAMPLE, assert_same_tables, read_table, score, write_jsonl
 
 POSTS = SAMPLE / "posts.jsonl"
 ROWS = [json.loads(line) for line in POSTS.read_text().splitlines()]
@@ -67,10 +66,10 @@ def test_the_tables_do_not_depend_on_order_repeats_or_runs(sample_store, tmp_pat
     assert_same_tables(tmp_path / "store", sample_store)
 
 
-def test_a_rerun_counts_duplicates_and_touches_no_file(sample_store, tmp_path):
+def test_a_copy_of_a_file_counts_as_duplicates_and_touches_no_table(sample_store, tmp_path):
     store = shutil.copytree(sample_store, tmp_path / "store")
     written = {path: path.stat().st_mtime_ns for path in store.rglob("*.parquet")}
-    summary = score([POSTS], store)
+    summary = score([shutil.copy(POSTS, tmp_path)], store)
     assert (summary.posts_scored, summary.tally.skipped) == (0, {"duplicate": len(ROWS)})
     assert {path: path.stat().st_mtime_ns for path in store.rglob("*.parquet")} == written
 
@@ -88,11 +87,13 @@ def test_texts_and_authors_are_stored_only_on_request(sample_store, tmp_path):
     [
         ({"timezone": "america/new_york"}, "--timezone UTC"),
         ({"keep_text": True}, "no --keep-text"),
+        ({"targets": str(CASES / "watchlist.yaml")}, "no --targets"),
+        ({"languages": []}, r"`languages: \[en\]`"),
         ({"keep_columns": ["author"]}, "no --keep-column"),
     ],
 )
 def test_a_store_refuses_other_settings(sample_store, options, remedy):
-    with pytest.raises(InputError, match=f"Run with {remedy}"):
+    with pytest.raises(InputError, match=f"Run with {remedy}.*tdsc rescore"):
         score([POSTS], sample_store, **options)
 
 
@@ -105,9 +106,12 @@ def test_a_store_refuses_another_model(sample_store, tiny_bundle):
     ("options", "message"),
     [
         ({"timezone": "Mars"}, "no such time zone"),
+        ({"targets": "nowhere"}, "no such file"),
+        ({"keep_columns": ["region"]}, "no column 'region'"),
+        ({"columns": {"author": "who"}}, "no column 'who'"),
         ({"model": "nowhere"}, "no such bundle"),
         ({"keep_columns": ["Date"]}, "the store has such a column"),
-        ({"config": ScoreConfig(recogniser="spacy:none")}, "not a spaCy pipeline"),
+        ({"recogniser": "spacy:none"}, "not a spaCy pipeline"),
     ],
 )
 def test_a_wrong_request_writes_nothing(tmp_path, options, message):

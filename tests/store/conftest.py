@@ -1,9 +1,10 @@
 import pytest
 
-from tdsc.store.layout import open_store
-from tdsc.store.merge import merge_day
+from tdsc.places import place_at
 from tdsc.store.settings import Settings
-from tdsc.store.staging import stage, staged_days
+from tdsc.store.staging import stage
+from tdsc.store.update import Update
+from tdsc.store.writer import open_or_create_store
 
 
 @pytest.fixture(scope="session")
@@ -21,14 +22,14 @@ def store_settings():
 
 @pytest.fixture(scope="session")
 def add(store_settings):
-    """One run that adds scored posts to the store in a folder."""
+    """One run that adds scored posts to the store in a folder, and purges some ids."""
 
-    def run(folder, scored):
-        with open_store(folder, store_settings) as store:
-            stage(store, scored)
-            for day in staged_days(store):
-                merge_day(store, day)
-            store.commit()
+    def run(folder, scored, purge=()):
+        with open_or_create_store(place_at(folder), store_settings, {}, None) as writer:
+            update = Update(writer, purge)
+            update.add(stage(writer.store, scored))
+            update.merge()
+            writer.commit.finish()
         return folder
 
     return run

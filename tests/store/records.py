@@ -4,10 +4,13 @@ from tdsc.records import LABELS, Post
 from tdsc.store.tables import PROBABILITIES
 
 
-def scored(post_id, *mentions, day=4, author="gull", text="text", party=None):
+def scored(post_id, *mentions, day=4, author="gull", text="text", party=None, edits=()):
     created_at = datetime(2026, 5, day, tzinfo=UTC)
-    post = Post(str(post_id), created_at, f"{created_at:%F}", author, text, False, [party])
-    return post, [{**row, "start": start, "end": start + 1} for start, row in enumerate(mentions)]
+    post = Post(
+        str(post_id), created_at, f"{created_at:%F}", author, text, False, [party], list(edits)
+    )
+    spans = [{**row, "start": start, "end": start + 1} for start, row in enumerate(mentions)]
+    return post, spans, "posts.jsonl"
 
 
 def mention(target="may", probabilities=(0.2, 0.3, 0.5), kind="person"):

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -5,30 +6,72 @@ from tests.in_process import assert_same_tables, read_table
 from tests.store.records import mention, scored
 
 
-def record(number, text, author, party):
-    mentions = map(mention, text)
-    return scored(number, *mentions, day=4 + number % 2, author=author, text=text, party=party)
+def record(number, text, author, party, version=0, has_history=True, late=False):
+    """Post 2 has the versions 2, 2a and 2b. Without its history, a version looks like a post."""
+    ids = [f"{number}{letter}" for letter in ("", "a", "b")][: version + 1]
+    post_id, *edits = ids if has_history else ids[-1:]
+    day = 4 + number % 2 + (late and version and not has_history)
+    fields = {"author": author, "text": text, "party": party, "edits": edits}
+    return scored(post_id, *map(mention, text), day=day, **fields)
 
 
 RECORDS = st.builds(
     record,
-    st.integers(0, 3),
+    st.integers(0, 2),
     st.sampled_from(["a", "b", "ab"]),
     st.sampled_from(["", "gull", "tern"]),
     st.sampled_from([None, "Harbor"]),
+    st.integers(0, 2),
+    st.booleans(),
+    st.booleans(),
 )
+PURGES = st.lists(st.sampled_from(["0", "0a", "1b", "2a"]), max_size=1)
 
 
-@settings(max_examples=40)
-@given(st.lists(st.lists(RECORDS, max_size=8), max_size=3), st.randoms())
-def test_the_tables_depend_only_on_the_set_of_records(add, tmp_path_factory, runs, rng):
-    everything = [record for run in runs for record in run] * 2
+@settings(max_examples=60)
+@given(st.lists(st.tuples(st.lists(RECORDS, max_size=8), PURGES), max_size=4), st.randoms())
+def test_the_tables_depend_only_on_the_sets_of_records_and_purges(add, tmp_path_factory, runs, rng):
+    everything = [record for records, _ in runs for record in records] * 2
     rng.shuffle(everything)
-    at_once = add(tmp_path_factory.mktemp("once"), everything)
+    purges = [post_id for _, ids in runs for post_id in ids]
+    at_once = add(add(tmp_path_factory.mktemp("once"), [], purges), everything)
     by_night = add(tmp_path_factory.mktemp("nights"), [])
-    for run in runs:
-        add(by_night, run)
+    for records, ids in runs:
+        add(add(by_night, records), [], ids)
     assert_same_tables(at_once, by_night)
+
+
+def test_the_last_version_wins_whatever_its_length(add, tmp_path):
+    alone = record(0, "ab", "gull", None, version=1, has_history=False)
+    for one in (alone, record(0, "x", "gull", None, version=2), record(0, "abc", "gull", None)):
+        add(tmp_path, [one])
+    [post] = read_table(tmp_path, "posts")
+    assert (post["post_id"], post["version_id"], post["text"]) == ("0", "0b", "x")
+    assert [row["target"] for row in read_table(tmp_path, "mentions")] == ["x"]
+
+
+@pytest.mark.parametrize("post_id", ["0", "0a", "0b"])
+def test_the_id_of_any_version_purges_a_post_for_good(add, tmp_path, post_id):
+    other = record(1, "b", "gull", None)
+    add(add(tmp_path / "store", [record(0, "a", "gull", None, version=2), other]), [], [post_id])
+    add(tmp_path / "store", [record(0, "a", "gull", None)])
+    assert_same_tables(tmp_path / "store", add(tmp_path / "other", [other]))
+    assert not list(tmp_path.glob("store/*/date=2026-05-04"))
+
+
+def test_a_store_whose_posts_are_all_purged_still_opens(add, tmp_path):
+    add(add(tmp_path, [record(0, "a", "gull", None)]), [], ["0"])
+    assert read_table(tmp_path, "target_sentiment") == []
+    assert [path.name for path in tmp_path.glob("*/date=*")] == ["date=1970-01-01"] * 3
+
+
+def test_a_whole_value_beats_one_that_was_cut_short(add, tmp_path):
+    for number in range(8):
+        add(tmp_path, [record(number, "a", "gull", "Harbor"), record(number, "a", "gull", "Har")])
+        add(tmp_path, [record(number, "a", "gu", "Harbor")])
+    assert {(r["author_length"], r["party"]) for r in read_table(tmp_path, "posts")} == {
+        (4, "Harbor")
+    }
 
 
 def test_the_longer_text_replaces_a_post_and_its_mentions(add, tmp_path):

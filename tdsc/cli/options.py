@@ -1,0 +1,8 @@
+"""The options that several commands share."""
+
+from typing import Annotated
+
+from typer import Option
+
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Model = Annotated[str, Option(metavar="BUNDLE", help="A folder that `tdsc train` wrote.")]

@@ -1,0 +1,57 @@
+"""A watchlist: the targets that a team follows, with the other names of each."""
+
+import re
+from typing import Annotated, Any, Self
+
+import yaml
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from tdsc.config.loading import parse_config
+from tdsc.config.sections import Section
+
+
+def _as_name(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError(
+            f"{'an empty entry' if value is None else repr(value)} is not a name. "
+            "Put a name in quotes if it starts with # or @, or looks like a number, yes or no"
+        )
+    if not re.search(r"[^\W_]", value):
+        raise ValueError(f"{value!r} has no letter or digit, so it is not a name")
+    return " ".join(value.split())
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else [] if value is None else value
+
+
+Name = Annotated[str, BeforeValidator(_as_name)]
+Names = Annotated[list[Name], BeforeValidator(_as_list), AfterValidator(lambda x: sorted(set(x)))]
+
+
+class Target(Section):
+    name: Name
+    type: Annotated[Name, AfterValidator(str.lower)] = "other"
+    aliases: Names = Field(default=[])
+    exclude: Names = Field(default=[])
+
+
+class Watchlist(Section):
+    """Sorted, so that a file that is only rearranged is the same watchlist."""
+
+    targets: Annotated[list[Target], AfterValidator(lambda x: sorted(x, key=lambda t: t.name))]
+
+    @model_validator(mode="after")
+    def _each_target_once(self) -> Self:
+        names = [target.name.casefold() for target in self.targets]
+        if len(set(names)) < len(names):
+            twice = next(name for name in names if names.count(name) > 1)
+            raise ValueError(f"{twice} is listed twice. Join the two entries")
+        return self
+
+    @classmethod
+    def parse(cls, content: bytes, where: str) -> Self:
+        return parse_config(cls, content, where)
+
+    def as_yaml(self) -> str:
+        return yaml.safe_dump(self.model_dump(), allow_unicode=True, sort_keys=False)

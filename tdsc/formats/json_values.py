@@ -1,0 +1,58 @@
+"""JSON objects: one a line, or in arrays, indented or not, as in the X archive's tweets.js."""
+
+import json
+import re
+from collections.abc import Iterator
+from io import BufferedReader
+
+from tdsc.formats.json_document import JsonDocument
+from tdsc.formats.lines import as_text, line_fault, read_lines
+from tdsc.formats.rows import MAX_DEPTH, TOO_DEEP, BadRow, HeaderTest, Row
+
+_NOT_ONE_A_LINE = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:window\.|\[\s*[]{]|\{\s*\n\s*[\"}]|\{.*[,[{]\s*\n[ \t])"
+)
+
+
+def read_json(stream: BufferedReader, is_header: HeaderTest) -> Iterator[Row | BadRow]:
+    if _NOT_ONE_A_LINE.match(stream.peek(4096)):
+        values = JsonDocument(as_text(stream)).values()
+    else:
+        values = _one_a_line(stream)
+    for value in values:
+        yield value if isinstance(value, BadRow) else _row(*value)
+
+
+def _one_a_line(stream: BufferedReader) -> Iterator[BadRow | tuple[int, str, object]]:
+    for number, line in read_lines(stream):
+        if fault := line_fault(line):
+            yield BadRow(number, fault)
+        # Files joined end to end keep their byte-order marks, and exports leave tabs unescaped.
+        elif line := line.lstrip("\ufeff").strip():
+            try:
+                value = json.loads(line, strict=False)
+            except RecursionError:
+                yield BadRow(number, TOO_DEEP)
+            except ValueError:
+                yield BadRow(number, "not valid JSON; write one whole object a line")
+            else:
+                yield from ((number, line, x) for x in (value if type(value) is list else [value]))
+
+
+def _row(number: int, source: str, value: object) -> Row | BadRow:
+    if not isinstance(value, dict):
+        return BadRow(number, "not a JSON object; write each post as one")
+    if source.count("{") + source.count("[") > MAX_DEPTH and _is_too_deep(value):
+        return BadRow(number, TOO_DEEP)
+    return Row(number, value)
+
+
+def _is_too_deep(value: object) -> bool:
+    level: list = [value]
+    for _ in range(MAX_DEPTH):
+        inside = (
+            x for parent in level for x in (parent.values() if type(parent) is dict else parent)
+        )
+        if not (level := [x for x in inside if isinstance(x, dict | list)]):
+            return False
+    return True

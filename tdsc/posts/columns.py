@@ -1,0 +1,54 @@
+"""Where each field of a post stands, in plain files and in the platforms' exports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from tdsc.formats.rows import find_columns, first_value, has_column
+from tdsc.posts.times import DateOrder
+
+_WHOLE_TEXT = "note_tweet.text note_post.text extended_tweet.full_text full_text text"
+_SPELLINGS = {
+    "text": " ".join(f"retweeted_status.{name}" for name in _WHOLE_TEXT.split())
+    + f" retweeted_tweet.raw_content retweeted_tweet.content {_WHOLE_TEXT} record.text"
+    + " tweet_text post_text raw_content content tweet body message post",
+    "time": "record.created_at created_at tweet_created_at created_utc timestamp datetime "
+    "posted_at published_at created date time",
+    "id": "post_id tweet_id status_id id_str id uri",
+    "author": "author_id user_id_str user_id user.id_str user.id author.id author.did author user "
+    "username user_screen_name screen_name handle user_name account user.screen_name "
+    "user.username author.username author.handle",
+}
+_USUAL_COLUMNS = {name: tuple(spellings.split()) for name, spellings in _SPELLINGS.items()}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read rows. `columns` has the user's own choice for text, time, id or author."""
+
+    columns: dict[str, str] = field(default_factory=dict)
+    timezone: ZoneInfo = field(default_factory=lambda: ZoneInfo("UTC"))
+    keep_columns: tuple[str, ...] = ()
+    date_order: DateOrder | None = None
+    languages: tuple[str, ...] = ()
+
+    def names(self, field: str, fields: dict[str, Any]) -> tuple[str, ...]:
+        """A chosen column counts where it exists, so one folder can hold several formats."""
+        if field in self.columns and has_column(fields, chosen := (self.columns[field],)):
+            return chosen
+        return _USUAL_COLUMNS[field]
+
+    def has(self, field: str, fields: dict[str, Any]) -> bool:
+        return has_column(fields, self.names(field, fields))
+
+    def value(self, field: str, fields: dict[str, Any]) -> Any:
+        return first_value(fields, self.names(field, fields))
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        row = dict.fromkeys(cells)
+        return sum(bool(find_columns(row, self.names(name, row))) for name in _USUAL_COLUMNS) > 1
+
+    def no_column(self, field: str, fields: dict[str, Any]) -> str:
+        wanted = f"column {self.columns[field]!r}" if field in self.columns else f"{field} column"
+        return f"no {wanted} among {', '.join(fields):.200}. Name one with --{field}-column"

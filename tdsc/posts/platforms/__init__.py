@@ -1,0 +1,20 @@
+"""What platforms wrap around posts: pages, stream events and notices. One module a platform.
+
+A module's `posts_in` gives the posts in a record of its own, which may be none, and None for any
+other record. Its `deleted_id` gives the id of the post that a notice deletes, or None.
+"""
+
+from typing import Any
+
+from tdsc.posts.platforms import bluesky, twitter
+
+_PLATFORMS = (twitter, bluesky)
+
+
+def posts_in(record: dict[str, Any]) -> list[Any] | None:
+    found = (platform.posts_in(record) for platform in _PLATFORMS)
+    return next((posts for posts in found if posts is not None), None)
+
+
+def deleted_id(record: dict[str, Any]) -> object:
+    return next(filter(None, (platform.deleted_id(record) for platform in _PLATFORMS)), None)

@@ -1,0 +1,108 @@
+"""All that decides a store's numbers besides its posts, checked before any file is written."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from zoneinfo import available_timezones
+
+from tdsc.bundle.manifest import locate_bundle, verify_bundle
+from tdsc.config import ScoreConfig
+from tdsc.config.watchlist import Watchlist
+from tdsc.errors import InputError
+from tdsc.features.syntax import Parser
+from tdsc.files import file_hashes, fingerprint
+from tdsc.formats.rows import find_columns
+from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, load_recogniser
+from tdsc.mentions.watching import Watcher
+from tdsc.places import Place, place_at
+from tdsc.store.layout import model_copy
+from tdsc.store.settings import Settings, read_settings
+from tdsc.store.tables import POSTS
+
+
+class Recipe(NamedTuple):
+    """`models` has the folders that a store keeps a copy of, by their names in `models/`."""
+
+    settings: Settings
+    models: dict[str, Place]
+    watchlist: Watchlist | None
+
+
+def settle_recipe(config: ScoreConfig, store: Place) -> Recipe:
+    """For `store`, a default stays what it first was, so an upgrade does not shift its numbers."""
+    recorded = read_settings(store)
+    models = _models(config, store, recorded)
+    watchlist = _read_watchlist(place_at(config.targets)) if config.targets else None
+    languages = config.languages
+    if languages is None:
+        languages = recorded.languages if recorded else ["en"]
+    settings = Settings(
+        timezone=_zone_name(config.timezone),
+        keep_columns=_kept_columns(config.keep_columns),
+        keep_text=config.keep_text,
+        languages=sorted(set(languages)),
+        watchlist_fingerprint=fingerprint(watchlist.model_dump()) if watchlist else None,
+        model="default" if config.model == "default" else "own",
+        model_fingerprint=_checked_bundle(models["bundle"]),
+        recogniser=config.recogniser,
+        recogniser_fingerprint=_checked_recogniser(config.recogniser, models.get("recogniser")),
+    )
+    return Recipe(settings, models, watchlist)
+
+
+def _models(config: ScoreConfig, store: Place, recorded: Settings | None) -> dict[str, Place]:
+    def first_used(name: str, shipped: Place) -> Place:
+        copy = model_copy(store, name)
+        return copy if recorded and copy.names() else shipped
+
+    models = {"bundle": locate_bundle(config.model)}
+    if recorded and config.model == recorded.model == "default":
+        models["bundle"] = first_used("bundle", models["bundle"])
+    if config.recogniser == "default":
+        models["recogniser"] = first_used("recogniser", place_at(DEFAULT_RECOGNISER))
+    return models
+
+
+def _checked_bundle(bundle: Place) -> str:
+    with bundle.on_disk() as folder:
+        digest = verify_bundle(folder, str(bundle))
+        if parser := Parser.of_bundle(folder):
+            parser.require_installed()
+    return digest
+
+
+def _checked_recogniser(name: str, files: Place | None) -> str | None:
+    if files is None:
+        load_recogniser(name)
+        return None
+    with files.on_disk() as folder:
+        return fingerprint(file_hashes(folder))
+
+
+def _read_watchlist(place: Place) -> Watchlist:
+    if not place.is_file():
+        raise InputError(f"{place}: no such file. Give --targets the path of a watchlist.")
+    watchlist = Watchlist.parse(place.read(), str(place))
+    Watcher(watchlist, str(place))  # refuses a name that two targets share
+    return watchlist
+
+
+def _zone_name(name: str) -> str:
+    for zone in available_timezones():
+        if zone.casefold() == name.strip().casefold():
+            return zone
+    raise InputError(f"{name}: no such time zone. Give --timezone one like America/New_York.")
+
+
+def _kept_columns(names: Sequence[str]) -> list[str]:
+    """Sorted and each once, so that the order of the flags does not make another store."""
+    kept: list[str] = []
+    for name in sorted(name.strip() for name in names):
+        if name.casefold() == "text":
+            raise InputError("--keep-column text: use --keep-text to store the text.")
+        if name.casefold() in (*POSTS.names, "date", "") or name.startswith("__"):
+            raise InputError(
+                f"--keep-column {name}: the store has such a column. Rename it in the input."
+            )
+        if not find_columns(kept, [name]):
+            kept.append(name)
+    return kept

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+from tdsc.errors import InputError
+from tdsc.places import place_at
+from tdsc.posts.deletions import read_deletions
+
+A, B = "1243239428241448961", "1243239428241448962"
+POST = {"id": "7", "created_at": "2020-11-03", "text": "not to be purged"}
+
+
+def jsonl(*rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_text(name, content):
+        (tmp_path / name).write_text(content)
+        return read_deletions(place_at(tmp_path / name))
+
+    return read_text
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", f"{A}\n{B}"),
+        ("a.csv", f'\ufeff"{A}"\r\n\r\n \'{B}\r\n'),
+        ("a.csv", f'="{A}"\nhttps://x.com/gull/status/{B}?s=20\n'),
+        ("ids", f"{A}, {B}\n"),
+        ("a.csv", f"Deleted in May\nReason;Tweet ID\nspam;{A}\n;\nasked;{B}\n"),
+        ("a.txt", f"id\n{A}\n{B}\n"),
+        ("a.json", f'["{A}", {B}]'),
+        ("a.json", json.dumps([A, B], indent=2)),
+        ("a.jsonl", jsonl({"id": A, "action": "delete"}, {"post_id": int(B)})),
+        ("a.jsonl", jsonl({"data": {"delete": {"tweet": {"id": A}}}}, {"data": [POST]}, {"id": B})),
+        ("a.txt", jsonl(*({"delete": {"status": {"id": 1.2e18, "id_str": x}}} for x in (A, B)))),
+        ("a.jsonl", jsonl(POST, {"id": A}, {"id": "8", "action": "scrub_geo"}, {"id": B})),
+    ],
+)
+def test_every_spelling_of_a_list_gives_its_ids_and_no_others(read, name, content):
+    deletions = read(name, content)
+    assert (deletions.ids, deletions.broken) == ({A, B}, [])
+
+
+def test_only_a_deleted_post_counts_in_a_bluesky_stream(read):
+    events = (
+        {"did": "did:x", "kind": "commit", "commit": {"operation": "delete", "rkey": "3k"} | kind}
+        for kind in ({"collection": "app.bsky.feed.post"}, {"collection": "app.bsky.feed.like"})
+    )
+    assert read("a.jsonl", jsonl(*events)).ids == {"at://did:x/app.bsky.feed.post/3k"}
+
+
+@pytest.mark.parametrize(
+    "content", [f"{A}\n1.24324E+18\n", f"{A}\n1,24324E+18\n", f'{{"id": {A}}}\n{{"id']
+)
+def test_a_broken_line_is_named_beside_the_good_ones(read, content):
+    deletions = read("a.txt", content)
+    assert (deletions.ids, [line for line, _ in deletions.broken]) == ({A}, [2])
+
+
+@pytest.mark.parametrize("content", [f"{A},5\n{B},6\n", '{"likes": 5}\n'])
+def test_no_id_is_guessed(read, content):
+    with pytest.raises(InputError, match="line 1: not an id"):
+        read("a.txt", content)

@@ -1,0 +1,120 @@
+import errno
+import itertools
+import os
+import shutil
+
+import pytest
+
+from tdsc.errors import InputError
+from tdsc.places import DiskPlace, place_at
+from tdsc.store.tables import TABLES
+from tdsc.store.writer import open_store
+from tests.in_process import assert_same_tables, read_table
+from tests.store.records import mention, scored
+
+FIRST = [scored(1, mention()), scored(9, mention(), day=6)]
+SECOND = [scored(2, mention()), scored(3, mention(), day=5)]
+
+
+def fail_from(step, error, patch):
+    """From one change to the disk on, every change fails, and so does all tidying up."""
+    steps = itertools.count()
+    for name in ("write", "publish", "remove"):
+        real = getattr(DiskPlace, name)
+
+        def change(*arguments, real=real):
+            if next(steps) >= step:
+                raise error
+            return real(*arguments)
+
+        patch.setattr(DiskPlace, name, change)
+
+
+@pytest.mark.parametrize("earlier", [[], FIRST], ids=["new store", "old store"])
+def test_a_crash_at_any_step_leaves_all_of_a_run_or_none(add, tmp_path, monkeypatch, earlier):
+    before, after = (
+        add(tmp_path / "before", earlier),
+        add(tmp_path / "after", FIRST[:1] * bool(earlier) + SECOND),
+    )
+    outcomes = set()
+    for step in itertools.count():
+        store = shutil.copytree(before, tmp_path / str(step)) if earlier else tmp_path / str(step)
+        with monkeypatch.context() as patch:
+            fail_from(step, KeyboardInterrupt, patch)
+            try:
+                add(store, SECOND, purge=["9"])
+                break
+            except KeyboardInterrupt:
+                pass
+        if earlier:
+            assert all(read_table(store, table) for table in TABLES)
+        committed = "2" in {row["post_id"] for row in read_table(add(store, []), "posts")}
+        outcomes.add(committed)
+        assert_same_tables(store, after if committed else before)
+        assert_same_tables(add(store, SECOND, purge=["9"]), after)
+        assert not (store / "_work").exists()
+    assert outcomes == {False, True}
+
+
+def test_a_full_disk_at_any_write_loses_nothing(add, tmp_path, monkeypatch):
+    before, after = add(tmp_path / "before", FIRST), add(tmp_path / "after", FIRST + SECOND)
+    store = add(tmp_path / "store", FIRST)
+    for room in itertools.count():
+        writes = itertools.count()
+
+        def sync(descriptor, writes=writes, room=room):
+            if next(writes) >= room:
+                raise OSError(errno.ENOSPC, "No space left on device")
+
+        monkeypatch.setattr(os, "fsync", sync)
+        try:
+            add(store, SECOND)
+            break
+        except OSError:
+            assert_same_tables(store, before)
+            assert not (store / "_work").exists()
+    assert room > 6
+    assert_same_tables(store, after)
+
+
+def test_a_run_rewrites_only_the_days_that_it_changes(add, tmp_path):
+    written = {path: path.stat().st_ino for path in add(tmp_path, FIRST).rglob("*.parquet")}
+    add(tmp_path, FIRST + SECOND)
+    assert {p.parent.name for p in written if p.stat().st_ino != written[p]} == {"date=2026-05-04"}
+
+
+def test_a_second_writer_is_refused(add, tmp_path):
+    with open_store(place_at(add(tmp_path, []))), pytest.raises(InputError, match="another run"):
+        add(tmp_path, FIRST)
+
+
+def test_a_folder_of_other_things_is_refused(add, tmp_path):
+    (tmp_path / "thesis.tex").touch()
+    with pytest.raises(InputError, match="not a store"):
+        add(tmp_path, FIRST)
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("store.json", "{", "store.json is damaged"),
+        ("store.json", '{"format_version": 99}', "format 99 is newer"),
+        ("purged.parquet", "", "purged.parquet: missing or damaged"),
+        ("author.key", "", "author.key: missing or damaged"),
+        ("mentions/date=2026-05-04/part-0.parquet", "", "part-0.parquet: missing or damaged"),
+    ],
+)
+def test_a_damaged_store_is_named_and_not_written(add, tmp_path, name, content, message):
+    (add(tmp_path, FIRST) / name).write_text(content)
+    with pytest.raises(InputError, match=message):
+        add(tmp_path, SECOND)
+    assert len(read_table(tmp_path, "posts")) == 2
+
+
+def test_an_author_has_one_key_in_a_store_and_another_in_the_next(add, tmp_path):
+    one, other = add(add(tmp_path / "one", FIRST), SECOND), add(tmp_path / "other", FIRST)
+    keys = [{row["author_key"] for row in read_table(store, "posts")} for store in (one, other)]
+    assert len(keys[0]) == 1
+    assert keys[0] != keys[1]
+    assert (one / "author.key").stat().st_mode & 0o077 == 0
