@@ -13,7 +13,7 @@ BY_PARTY = """
     with votes as (
         select date, post_id, avg(p_positive - p_negative) as net
         from read_parquet($store || '/mentions/*/*.parquet')
-        where contains(target, $name) group by all
+        where contains(lower(target), lower($name)) group by all
     )
     select label as party, count(*) as posts, avg(net) as net_sentiment
     from votes join read_parquet($store || '/posts/*/*.parquet') using (date, post_id)

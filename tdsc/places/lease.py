@@ -1,7 +1,9 @@
 """One writer at a time on S3: a lock object that its holder rewrites, always conditionally."""
 
 import errno
+import logging
 import time
+from itertools import count
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
@@ -14,6 +16,7 @@ from tdsc.places.s3_client import ConditionFailed
 
 LEASE_SECONDS = 60.0
 RENEWALS_IN_A_LEASE = 20
+LOOKS_IN_A_RENEWAL = 3
 
 Request = Callable[..., dict[str, Any]]
 """Sends an S3 operation on the lock object."""
@@ -51,18 +54,25 @@ class _Lease:
     def acquire(self) -> None:
         """Watch a lock that exists: a live writer soon renews it, and a dead one's runs out."""
         first_seen = None
-        while True:
+        for look in count():
             try:
                 lock = self.request("get_object")
             except FileNotFoundError:
-                return self._take(IfNoneMatch="*")
+                self._take(IfNoneMatch="*")
+                return
             if lock["ETag"] != (first_seen := first_seen or lock["ETag"]):
                 raise self._refusal()
             # Both times are the server's, so that this machine's clock does not matter.
             now = parsedate_to_datetime(lock["ResponseMetadata"]["HTTPHeaders"]["date"])
             if (now - lock["LastModified"]).total_seconds() >= LEASE_SECONDS:
-                return self._take(IfMatch=lock["ETag"])
-            time.sleep(LEASE_SECONDS / RENEWALS_IN_A_LEASE / 3)
+                self._take(IfMatch=lock["ETag"])
+                return
+            if look == 2 * LOOKS_IN_A_RENEWAL:
+                logging.getLogger(__name__).warning(
+                    "The last run left its lock. Waiting for that to end, within %d s.",
+                    LEASE_SECONDS,
+                )
+            time.sleep(LEASE_SECONDS / RENEWALS_IN_A_LEASE / LOOKS_IN_A_RENEWAL)
 
     def renew(self) -> None:
         """Asks who holds the lock, as the answer to an earlier renewal may have been lost."""

@@ -1,0 +1,75 @@
+"""Time and memory on ten times the Congress tweets, and the cost of adding a day to that store.
+
+    python -m benchmarks.scale CONGRESS WORK [--light]
+
+WORK is a new folder. `--light` scores with two quick stand-ins, a one-member demo bundle and a
+rule that takes capitalised words for names, so that reading and storing weigh more.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from benchmarks.invariance import read_congress
+from benchmarks.measuring import measure_score
+
+COPIES = 10
+CONFIGS = Path(__file__).parents[1] / "configs"
+
+
+def write_copies(posts: pd.DataFrame, work: Path) -> None:
+    """Each copy has its own ids and links. The late day is 3 November of all copies, a year on."""
+    late = []
+    for copy in range(COPIES):
+        fresh = posts.assign(
+            id=posts["id"] + str(copy), text=posts["text"].str.replace("t.co/", f"t.co/{copy}")
+        )
+        (folder := work / "inbox" / str(copy)).mkdir(parents=True)
+        for month, rows in fresh.groupby(fresh["created_at"].str[4:7]):
+            rows.to_csv(
+                folder / f"{month}.csv.gz",
+                index=False,
+                compression={"method": "gzip", "compresslevel": 1},
+            )
+        late.append(fresh[fresh["created_at"].str[4:10] == "Nov 03"])
+    day = pd.concat(late)
+    times = "Wed" + day["created_at"].str[3:-4] + "2021"
+    day.assign(id=day["id"] + "0", created_at=times).to_csv(work / "day.csv", index=False)
+
+
+def light_models(work: Path) -> dict[str, str]:
+    import spacy
+
+    nlp = spacy.blank("en")
+    name = [{"IS_TITLE": True, "IS_STOP": False, "LENGTH": {">": 7}}]
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": name}])
+    nlp.to_disk(work / "ruler")
+    train = ["train", CONFIGS / "demo.yaml", "training.members=1", "--output", work / "bundle"]
+    subprocess.run([sys.executable, "-m", "tdsc", *train], check=True, capture_output=True)
+    return {"model": str(work / "bundle"), "recogniser": f"spacy:{work / 'ruler'}"}
+
+
+def main(congress: Path, work: Path, light: bool) -> None:
+    write_copies(read_congress(congress), work)
+    config = {"targets": str(CONFIGS / "watchlists" / "us-2020.yaml")}
+    (work / "config.yaml").write_text(
+        yaml.safe_dump(config | (light_models(work) if light else {}))
+    )
+    inbox, day = work / "inbox", work / "day.csv"
+    for name, inputs, store in [
+        ("One copy", [inbox / "0"], "small"),
+        ("Ten copies", [inbox], "large"),
+        ("One day, alone", [day], "day"),
+        ("That day, added to the ten copies", [inbox, day], "large"),
+    ]:
+        measured = measure_score(
+            *inputs, "--output", work / store, "--config", work / "config.yaml"
+        )
+        print(f"{name}: {measured}", flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]).absolute(), light="--light" in sys.argv[3:])
