@@ -34,6 +34,10 @@ class Place(ABC):
     def is_file(self) -> bool: ...
 
     @abstractmethod
+    def is_folder(self) -> bool:
+        """On S3, every prefix is one."""
+
+    @abstractmethod
     def names(self) -> list[str]:
         """The files and folders right inside this folder, sorted."""
 

@@ -29,8 +29,11 @@ class DiskPlace(Place):
     def is_file(self) -> bool:
         return self.path.is_file()
 
+    def is_folder(self) -> bool:
+        return self.path.is_dir()
+
     def names(self) -> list[str]:
-        return sorted(path.name for path in self.path.iterdir()) if self.path.is_dir() else []
+        return sorted(path.name for path in self.path.iterdir()) if self.is_folder() else []
 
     def files(self) -> Iterator[File]:
         if self.is_file():

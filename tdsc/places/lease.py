@@ -3,10 +3,10 @@
 import errno
 import logging
 import time
-from itertools import count
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
+from itertools import count
 from threading import Event, Thread
 from typing import Any
 from uuid import uuid4

@@ -40,6 +40,9 @@ class S3Place(Place):
     def is_file(self) -> bool:
         return self._file() is not None
 
+    def is_folder(self) -> bool:
+        return True
+
     def names(self) -> list[str]:
         """Some servers go on listing a folder after its last object is gone."""
         keys = {item.get("Key") or item["Prefix"] for item in self._list(Delimiter="/")}

@@ -1,7 +1,7 @@
 """From files, folders, globs and S3 prefixes to a list of files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tdsc.errors import InputError
 from tdsc.formats import DECOMPRESSORS, READERS, format_of
@@ -12,15 +12,23 @@ _FORMATS = f"{', '.join(READERS)} and tweets.js, plain or as {', '.join(DECOMPRE
 _ARCHIVE = re.compile(r"(?<!deleted-)(?<!note-)\btweets?(?:-part\d+)?\.js\b", re.IGNORECASE)
 
 
-def expand_inputs(names: Sequence[str], store: Place) -> tuple[list[File], list[Place]]:
-    """The files to read, each once, and those that were passed over for their unknown format."""
+def expand_inputs(
+    names: Sequence[str], store: Place, seen: Collection[str] = ()
+) -> tuple[list[File], list[Place]]:
+    """The files to read, each once, and those that were passed over for their unknown format.
+
+    A folder may be empty if the store has `seen` files in it: its owner moves them away.
+    """
     files: dict[Place, File] = {}
     passed_over: list[Place] = []
     for name in names:
         place = place_at(name)
         in_place = list(place.files()) if name else []
         found = in_place or (list(place.matches()) if name else [])
-        if not found and not (name and place.names()):
+        if not found:
+            folder = f"{place.resolve()}/"
+            if name and any(file.startswith(folder) for file in seen) and place.is_folder():
+                continue
             raise InputError(f"{name}: no such file, or an empty folder. Check the path.")
         found = [file for file in found if not file.place.is_within(store)]
         chosen = [file for file in found if _has_known_format(file.place)]

@@ -36,11 +36,12 @@ def plan_scoring(
     date_order: DateOrder | None = None,
 ) -> Plan:
     folder = place_at(output)
-    files, passed_over = expand_inputs(inputs, folder)
+    ledger = Ledger(folder)
+    files, passed_over = expand_inputs(inputs, folder, ledger.entries)
     recipe = settle_recipe(config, folder)
     require_room(folder, recipe)
     reading = reading_for(recipe.settings, columns or {}, date_order)
-    sources, ledger = [Source(file, reading) for file in files], Ledger(folder)
+    sources = [Source(file, reading) for file in files]
     unseen = [source for source in sources if not ledger.entry_of(source.file)]
     if not ledger.entries:  # in a store's first run, a fault everywhere is a wrong flag
         require_posts(unseen)

@@ -73,6 +73,15 @@ def test_a_run_reads_only_files_that_are_new_or_changed(inbox, store):
     assert score([inbox], store, columns={"author": "id"}).read_otherwise
 
 
+def test_an_emptied_inbox_is_a_quiet_night_but_a_missing_one_is_not(inbox, store):
+    score([inbox], store)
+    (inbox / "a.jsonl").unlink()
+    assert score([inbox], store).files_read == 0
+    inbox.rmdir()
+    with pytest.raises(InputError, match="no such file"):
+        score([inbox], store)
+
+
 def test_a_line_that_was_cut_is_set_aside_until_its_file_grows(inbox, store, tmp_path):
     whole = (inbox / "a.jsonl").read_text()
     (inbox / "a.jsonl").write_text(whole[:-20])
