@@ -45,9 +45,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
 def local_path(name: str | os.PathLike[str]) -> Path:
     if "://" in str(name):
-        raise InputError(
-            f"{name}: not a local path. Only posts, stores and bundles may be at s3:// addresses."
-        )
+        raise InputError(f"{name}: not a local path. The only other kind of address is s3://.")
     return Path(name).expanduser().absolute()
 
 

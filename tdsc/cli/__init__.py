@@ -29,5 +29,5 @@ def main() -> None:
         if error.errno not in _STORAGE_FAULTS:
             raise
         where = f"{error.filename}: " if error.filename else ""
-        note(f"tdsc: {where}{error.strerror}. Nothing is lost: run the same command again later.")
+        note(f"tdsc: {where}{error.strerror}. Nothing is lost: mend that, and run this again.")
         sys.exit(1)

@@ -73,16 +73,17 @@ def rescore(
     from tdsc.scoring.rescore import plan_rescoring
 
     changes = _settings(config, model, targets, timezone, keep_column, keep_text)
-    plan, gone, changed = plan_rescoring(store, output, changes)
-    for name in changed:
+    rescoring = plan_rescoring(store, output, changes)
+    for name in rescoring.changed:
         note(f"Changed since it was scored, and read as it is now: {name}")
-    for name in gone:
+    for name in rescoring.gone:
         note(f"Gone: {name}")
-    _run(plan, as_json, inputs_gone=gone)
-    if gone:
+    _run(rescoring.plan, as_json, inputs_gone=rescoring.gone)
+    if lost := rescoring.posts_lost():
         raise InputError(
-            f"{summaries.some_of(gone)}: gone, so {plan.output} has only the other inputs' posts. "
-            "Put them back and run this again, or add them from where they are with `tdsc score`."
+            f"{summaries.some_of(rescoring.gone + rescoring.changed)}: gone or changed, so "
+            f"{output} lacks {lost:,} posts of the old store. Put the files back and run this "
+            "again, or add them from where they are with `tdsc score`."
         )
 
 

@@ -67,10 +67,16 @@ def note_problems(summary: Summary, reports: str) -> None:
             note(message)
         if len(messages) > LISTED:
             note(f"The rest are listed in {reports}.")
-    for column in sorted(tally.mangled_id_columns):
+    for column, file in sorted(tally.mangled_id_columns.items()):
         note(
-            f"Warning: ids in the column {column} have lost digits, as in 6.29697E+17, so those "
-            "posts got ids made from time, author and text. Save that column as text."
+            f"Warning: ids in the column {column}, as in {file}, have lost digits. Those posts "
+            "got ids made from time, author and text. Save that column as text."
+        )
+    if summary.shared_ids:
+        note(
+            f"Warning: {some_of(summary.shared_ids)}: each of these ids stands for posts that "
+            "differ in time and text, of which one is kept. Are they row numbers, or rounded? "
+            "Name another --id-column, or remove that one."
         )
     if summary.read_otherwise:
         note(

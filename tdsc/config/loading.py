@@ -19,6 +19,20 @@ _SECTION_OF_MODEL = {
 }
 
 
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, of which YAML would keep only the last."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if (name := str(key.value)) in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"{name} is repeated", problem_mark=key.start_mark
+                )
+            seen.add(name)
+        return super().construct_mapping(node, deep)
+
+
 def load_config(kind: type[Config], path: Path, overrides: Sequence[str] = ()) -> Config:
     """Read a YAML file, then apply overrides such as `training.epochs=3`."""
     values = _read(path, children=())
@@ -80,14 +94,14 @@ def _parse_mapping(content: bytes, where: str) -> dict[str, Any]:
 
 def _parse_yaml(content: str | bytes, where: str) -> Any:
     try:
-        return yaml.safe_load(content)
+        return yaml.load(content, _Loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
         cause = getattr(error, "problem", "not UTF-8 text")
         raise InputError(
             f"{where}{line}: not valid YAML ({cause}). "
-            "Mend it; a value that starts with @ or # needs quotes."
+            + ("Put a value that starts with @ in quotes." if "'@'" in cause else "Mend it.")
         ) from error
 
 
@@ -119,6 +133,8 @@ def _describe(kind: Any, problem: Any) -> str:
         case "union_tag_invalid":
             names = ", ".join(_SECTION_OF_MODEL)
             return f"model.name is {problem['input']['name']!r} (use one of: {names})"
+        case "string_type":
+            return f"{key} is {problem['input']!r}, but should be text; put it in quotes"
         case "value_error":
             in_list = any(isinstance(part, int) for part in place)
             return f"at {key}, " * in_list + str(problem["ctx"]["error"])

@@ -22,6 +22,8 @@ def _as_name(value: object) -> str:
 
 
 def _as_list(value: Any) -> Any:
+    if isinstance(value, str) and "," in value:
+        raise ValueError(f"{value!r} is not a list. Put it in brackets: [{value}]")
     return [value] if isinstance(value, str) else [] if value is None else value
 
 

@@ -60,7 +60,10 @@ def read_rows(name: str, file: BufferedReader, is_header: HeaderTest) -> Iterato
         if getattr(error, "errno", None):
             raise  # the disk or the network has failed, and the file may be sound
         cause = " ".join(str(error).split()).rstrip(".")
-        yield BadRow(line + 1, f"the file is damaged from here on ({cause}); fetch it again")
+        yield BadRow(
+            line + 1,
+            f"the file is damaged from here on ({cause}); check its suffix, or fetch it again",
+        )
 
 
 def _reader_by_content(file: BufferedReader) -> Callable[..., Iterator[Row | BadRow]]:

@@ -86,7 +86,7 @@ class _Audit:
         chunk.files.append(self.name)
         chunk.characters += len(result.text)
         if isinstance(row, Row) and (column := mangled_id_column(row.fields, reading)):
-            chunk.tally.mangled_id_columns.add(column)
+            chunk.tally.mangled_id_columns[column] = self.name
 
     def verdict(self) -> str | None:
         borne = max(BROKEN_RECORDS_BORNE, BROKEN_SHARE_BORNE * self.records)

@@ -12,9 +12,14 @@ from tdsc.places import Place
 from tdsc.posts.columns import Reading
 from tdsc.posts.ids import exact_id
 from tdsc.posts.platforms import deleted_id, posts_in
+from tdsc.posts.platforms.bluesky import post_uri
 from tdsc.text import without_surrogates
 
 _LINK_TO_TWEET = re.compile(r"https?://\S+/status(?:es)?/(\d+)\S*")
+_LINK_TO_BLUESKY = re.compile(r"https?://[^/]+/profile/(did:[^/]+)/post/(\w+)\S*")
+_HEADER_OF_POSTS = re.compile(
+    r"\W*(?:tweet|post|status)?[ _-]?(?:id|url|link|uri)?s?\W*", re.IGNORECASE
+)
 _CELL = re.compile(r"=?\"\d+\"|\d,\d+[eE]\+\d+|[^\s,;|\"\[\]]+")
 
 
@@ -28,8 +33,13 @@ class Deletions:
 
     def add(self, line: int, value: object) -> None:
         text = without_surrogates(str(value).strip().removeprefix('"').removesuffix('"'))
-        link = _LINK_TO_TWEET.fullmatch(text)
-        if post_id := link[1] if link else exact_id(value if text[:1] == "=" else text):
+        if link := _LINK_TO_TWEET.fullmatch(text):
+            self.ids.add(link[1])
+        elif link := _LINK_TO_BLUESKY.fullmatch(text):
+            self.ids.add(post_uri(*link.groups()))
+        elif text.startswith(("http://", "https://")):
+            self.broken.append(BadRow(line, "this link does not hold a post's id; give the id"))
+        elif post_id := exact_id(value if text[:1] == "=" else text):
             self.ids.add(post_id)
         elif text:
             self.broken.append(BadRow(line, f"{text} has lost digits; save the ids as text"))
@@ -75,6 +85,13 @@ def _read_list(place: Place) -> Deletions:
         except DAMAGE as error:
             raise InputError(f"{place}: cannot be read ({error}). Fetch it again.") from error
     found = Deletions()
+    if len(lines) > 1 and not re.search(r"\d", lines[0][1]) and re.search(r"\d", lines[1][1]):
+        number, header = lines.pop(0)
+        if not _HEADER_OF_POSTS.fullmatch(header):
+            raise InputError(
+                f"{place}, line {number}: not an id, and not the header of posts' ids. "
+                "If these are posts, head their column with `id`."
+            )
     for number, line in lines:
         cells = _CELL.findall(line)
         if line_fault(line) or "{" in line or (len(cells) > 1 and len(lines) > 1):

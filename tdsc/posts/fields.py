@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tdsc.formats.rows import BadRow, Row, find_columns, first_value
 from tdsc.posts.columns import Reading
 from tdsc.posts.edits import first_time, versions
-from tdsc.posts.ids import derived_id, exact_id
+from tdsc.posts.ids import derived_id, exact_id, is_placeholder
 from tdsc.posts.languages import other_language
 from tdsc.posts.times import AmbiguousDate, parse_time
 from tdsc.records import MAX_TEXT_LENGTH, Post
@@ -39,7 +39,8 @@ def to_post(row: Row | BadRow, reading: Reading) -> Post | Skipped:
     if other_language(fields, text, reading.languages):
         return Skipped("other_language")
     author, given_id = _author(fields, reading), _as_text(reading.value("id", fields))
-    own_id = (given_id and exact_id(given_id)) or derived_id(moment, author, text)
+    own_id = given_id and not is_placeholder(given_id) and exact_id(given_id)
+    own_id = own_id or derived_id(moment, author, text)
     post_id, *edit_ids = map(without_surrogates, versions(fields, own_id))
     created_at = first_time(post_id, moment) if edit_ids else moment
     return Post(
@@ -112,7 +113,8 @@ def _author(fields: dict[str, Any], reading: Reading) -> str:
     author = reading.value("author", fields)
     if isinstance(author, dict):
         author = first_value(author, _INSIDE_AUTHOR)
-    name = _as_text(author) or ""
+    if is_placeholder(name := _as_text(author) or ""):
+        return ""
     return (exact_id(name) or name).strip().removeprefix("@").casefold()
 
 

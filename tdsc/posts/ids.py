@@ -7,6 +7,12 @@ from datetime import datetime
 
 _GUARDED = re.compile(r"""'(\d+)|="(\d+)\"""")
 _FLOAT = re.compile(r"\d+[.,]0+|\d(?:[.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
+_NOTHING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "none", "undefined", "-", "?"}
+
+
+def is_placeholder(text: str) -> bool:
+    """What R, pandas, SQL and spreadsheets write for a missing value."""
+    return text.lower() in _NOTHING
 
 
 def exact_id(value: object) -> str | None:

@@ -22,7 +22,10 @@ def expand_inputs(
     files: dict[Place, File] = {}
     passed_over: list[Place] = []
     for name in names:
-        place = place_at(name)
+        if (place := place_at(name)).is_within(store):
+            raise InputError(
+                f"{name}: this is inside --output. Give the store a folder of its own."
+            )
         in_place = list(place.files()) if name else []
         found = in_place or (list(place.matches()) if name else [])
         if not found:
@@ -43,4 +46,5 @@ def expand_inputs(
 
 
 def _has_known_format(place: Place) -> bool:
-    return format_of(place.name) in READERS or bool(_ARCHIVE.search(place.name))
+    is_bare = not format_of(place.name) and place.name.endswith(tuple(DECOMPRESSORS))  # dump.gz
+    return is_bare or format_of(place.name) in READERS or bool(_ARCHIVE.search(place.name))

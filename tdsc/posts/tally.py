@@ -15,7 +15,10 @@ class Problem(NamedTuple):
 
 
 class Tally(BaseModel):
-    """`problems` and `set_aside`, which says why a file is left out whole, are by file name."""
+    """`problems` and `set_aside`, which says why a file is left out whole, are by file name.
+
+    `mangled_id_columns` gives a file for each column.
+    """
 
     bytes_read: int = 0
     posts_read: int = 0
@@ -23,7 +26,7 @@ class Tally(BaseModel):
     skipped: Counter[str] = Counter()
     problems: dict[str, list[Problem]] = {}
     set_aside: dict[str, str] = {}
-    mangled_id_columns: set[str] = set()
+    mangled_id_columns: dict[str, str] = {}
 
     def add(self, other: "Tally") -> None:
         self.bytes_read += other.bytes_read

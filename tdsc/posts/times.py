@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
@@ -16,8 +17,9 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _DIGITS_OF_A_DATE = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
 # dateutil reads GMT-0500 the POSIX way, east of Greenwich. Browsers write it for west.
 _DECORATION = re.compile(r"(?:GMT|UTC) ?(?=[+-])|\([^)]*\)$|·")
-_ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
+_ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
 _ZONE_HOURS |= {"CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_ZONES_WITH_SUMMER_TIME = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -33,7 +35,9 @@ def parse_time(value: object, order: DateOrder | None) -> date:
     except AmbiguousDate:
         raise
     except (ValueError, OverflowError):
-        raise ValueError(f"{value!r:.60} is not a date; write it as 2020-11-03T23:30Z") from None
+        raise ValueError(
+            f"{value!r:.60} is not a date in a known zone; write it as 2020-11-03T23:30-05:00"
+        ) from None
     if not FIRST_YEAR <= moment.year <= LAST_YEAR:
         raise ValueError(f"{value!r:.60} is not a time from {FIRST_YEAR} to {LAST_YEAR}")
     if isinstance(moment, datetime) and moment.tzinfo is None:
@@ -97,9 +101,11 @@ def _as_iso(match: re.Match[str], order: DateOrder | None) -> str:
     return date(century + year, month, day).isoformat()
 
 
-def _zone_offset(name: str | None, offset: int | None) -> int | None:
+def _zone_offset(name: str | None, offset: int | None) -> int | ZoneInfo | None:
     if offset is not None or name is None:
         return offset
+    if name in _ZONES_WITH_SUMMER_TIME:
+        return ZoneInfo(f"America/{_ZONES_WITH_SUMMER_TIME[name]}")
     if name not in _ZONE_HOURS:
         raise ValueError
     return _ZONE_HOURS[name] * 3600

@@ -1,6 +1,10 @@
 """Plans a run that reads an old store's inputs into a new one, with some settings changed."""
 
+from dataclasses import replace
+from datetime import date, timedelta
 from typing import Any, NamedTuple
+
+import pyarrow.compute as pc
 
 from tdsc.config import ScoreConfig
 from tdsc.errors import InputError
@@ -8,7 +12,7 @@ from tdsc.places import Place, place_at
 from tdsc.posts.sources import Source
 from tdsc.scoring.plan import Plan, reading_for, require_room
 from tdsc.scoring.recipe import settle_recipe
-from tdsc.store.layout import WATCHLIST, model_copy
+from tdsc.store.layout import WATCHLIST, Store, model_copy
 from tdsc.store.ledger import Ledger
 from tdsc.store.purges import read_purged
 from tdsc.store.settings import Settings
@@ -21,6 +25,22 @@ class Rescoring(NamedTuple):
     plan: Plan
     gone: list[str]
     changed: list[str]
+    old: Store
+
+    def posts_lost(self) -> int:
+        """Of the old store, once the plan has run. Another time zone may move a post by a day."""
+        if not (self.gone or self.changed):
+            return 0
+        new = replace(self.old, folder=self.plan.output)
+        days, lost = set(new.days()), 0
+        for day in self.old.days():
+            missing = self.old.read_day("posts", day, ["post_id"])["post_id"]
+            nearby = (str(date.fromisoformat(day) + timedelta(days=n)) for n in (0, -1, 1))
+            for other in days.intersection(nearby):
+                found = new.read_day("posts", other, ["post_id"])["post_id"]
+                missing = missing.filter(pc.invert(pc.is_in(missing, found)))
+            lost += len(missing)
+        return lost
 
 
 def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescoring:
@@ -46,7 +66,8 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
             changed.append(name)
         reading = reading_for(recipe.settings, entry.columns, entry.date_order)
         sources.append(Source(file, reading))
-    return Rescoring(Plan(sources, new, recipe, config.workers, purge=purged), gone, changed)
+    plan = Plan(sources, new, recipe, config.workers, purge=purged)
+    return Rescoring(plan, gone, changed, writer.store)
 
 
 def _config_of(store: Place, settings: Settings) -> dict[str, Any]:

@@ -33,6 +33,7 @@ class Summary:
     files_read: int
     files_seen: int
     read_otherwise: list[str]
+    shared_ids: list[str]
     posts_scored: int
     mentions: int
     days: list[str]
@@ -67,6 +68,7 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
         files_read=len(unseen),
         files_seen=len(entries) - len(unseen),
         read_otherwise=[s.name for s, entry in entries if entry and entry != _entry(s)],
+        shared_ids=sorted({name for outcome in outcomes.values() for name in outcome.shared_ids}),
         posts_scored=scored,
         mentions=sum(outcome.added_mentions for outcome in outcomes.values()),
         days=days,

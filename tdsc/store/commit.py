@@ -5,6 +5,7 @@ they are then put in place one by one, by this run or, if it dies, by the next. 
 folder of its own, so the workers of a killed run can spoil nothing.
 """
 
+import logging
 from collections.abc import Callable
 
 from pydantic import BaseModel
@@ -53,6 +54,7 @@ class Commit:
         """Finish a commit that was cut off, and discard all work that was not committed."""
         if (self._folder / RECORD).is_file():
             self._apply(_Record.model_validate_json((self._folder / RECORD).read()))
+            logging.getLogger(__name__).warning("Finished the commit of a run that was cut off.")
         self._check_lock()
         (self._folder / WORK).remove()
 

@@ -29,6 +29,7 @@ class Outcome(NamedTuple):
     added_mentions: int
     kept_out: int
     removed: int
+    shared_ids: list[str]
     purged_ids: list[str]
     """Of every version of the stored and staged posts that are purged."""
 
@@ -79,8 +80,18 @@ def _merge(
         added_mentions=len(new_mentions),
         kept_out=int(dead[len(old_posts) :].sum()),
         removed=int(dead[: len(old_posts)].sum()),
+        shared_ids=_shared_ids(records),
         purged_ids=all_ids(records.filter(dead)).unique().to_pylist(),
     )
+
+
+def _shared_ids(records: pa.Table) -> list[str]:
+    """Records of one post may differ in text, or in the time's precision, but hardly in both."""
+    minutes = pc.floor_temporal(records["created_at"], unit="minute")
+    keys = pa.table({"id": records["version_id"], "text": records["text_hash"], "time": minutes})
+    counts = keys.group_by("id").aggregate([("text", "count_distinct"), ("time", "count_distinct")])
+    fewest = pc.min_element_wise(counts["text_count_distinct"], counts["time_count_distinct"])
+    return counts["id"].filter(pc.greater(fewest, 1)).to_pylist()
 
 
 def _draft_day(store: Store, day: str, posts: pa.Table, mentions: pa.Table) -> None:

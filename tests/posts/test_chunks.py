@@ -70,6 +70,11 @@ def test_a_day_with_no_time_stays_that_day_in_any_zone(read_csv):
     assert post.day == "2020-11-03"
 
 
+def test_eastern_time_follows_the_season(read_csv):
+    posts, _ = read_csv("date,text\n2020-11-03 23:30 ET,a\n2020-07-03 23:30 ET,b\n")
+    assert [post.created_at.hour for post in posts] == [4, 3]
+
+
 def test_a_date_and_a_time_column_are_joined(read_csv):
     [post], _ = read_csv("Date;Time;Tweet\n04.11.2020;04:30;hi\n")
     assert post.created_at == POST.created_at
@@ -102,7 +107,14 @@ def test_every_dropped_post_is_counted_with_its_line(tmp_path):
 def test_ids_that_lost_digits_do_not_merge_posts(read_csv):
     posts, tally = read_csv("Id,date,text\n6.29697E+17,2020-11-03,a\n6.29697E+17,2020-11-03,b\n")
     assert len({post.post_id for post in posts}) == 2
-    assert tally.mangled_id_columns == {"Id"}
+    assert tally.mangled_id_columns.keys() == {"Id"}
+
+
+@pytest.mark.parametrize("nothing", ["NA", "NULL", "nan", "None", "#N/A", "-", "\\N"])
+def test_a_placeholder_is_no_id_and_no_author(read_csv, nothing):
+    rows = f"id,author,date,text\n{nothing},{nothing},2020-11-03,a\n,,2020-11-03,a\n"
+    (first, second), _ = read_csv(rows)
+    assert first == second
 
 
 def test_half_an_emoji_keeps_the_offsets(tmp_path):

@@ -29,6 +29,7 @@ def read(tmp_path):
         ("a.txt", f"{A}\n{B}"),
         ("a.csv", f'\ufeff"{A}"\r\n\r\n \'{B}\r\n'),
         ("a.csv", f'="{A}"\nhttps://x.com/gull/status/{B}?s=20\n'),
+        ("a.csv", f"URL\n{A}\n{B}\n"),
         ("ids", f"{A}, {B}\n"),
         ("a.csv", f"Deleted in May\nReason;Tweet ID\nspam;{A}\n;\nasked;{B}\n"),
         ("a.txt", f"id\n{A}\n{B}\n"),
@@ -37,7 +38,12 @@ def read(tmp_path):
         ("a.jsonl", jsonl({"id": A, "action": "delete"}, {"post_id": int(B)})),
         ("a.jsonl", jsonl({"data": {"delete": {"tweet": {"id": A}}}}, {"data": [POST]}, {"id": B})),
         ("a.txt", jsonl(*({"delete": {"status": {"id": 1.2e18, "id_str": x}}} for x in (A, B)))),
-        ("a.jsonl", jsonl(POST, {"id": A}, {"id": "8", "action": "scrub_geo"}, {"id": B})),
+        (
+            "a.jsonl",
+            jsonl(
+                POST, {"id": A}, {"id": "8", "action": "delete", "reason": "scrub_geo"}, {"id": B}
+            ),
+        ),
     ],
 )
 def test_every_spelling_of_a_list_gives_its_ids_and_no_others(read, name, content):
@@ -61,7 +67,13 @@ def test_a_broken_line_is_named_beside_the_good_ones(read, content):
     assert (deletions.ids, [line for line, _ in deletions.broken]) == ({A}, [2])
 
 
-@pytest.mark.parametrize("content", [f"{A},5\n{B},6\n", '{"likes": 5}\n'])
+@pytest.mark.parametrize("content", [f"{A},5\n{B},6\n", f"user_id\n{A}\n", '{"likes": 5}\n'])
 def test_no_id_is_guessed(read, content):
     with pytest.raises(InputError, match="line 1: not an id"):
         read("a.txt", content)
+
+
+def test_a_bluesky_link_counts_only_if_it_names_the_account_by_its_id(read):
+    links = (f"https://bsky.app/profile/{name}/post/3k\n" for name in ("did:plc:x", "gull.example"))
+    deletions = read("a.txt", "".join(links))
+    assert (deletions.ids, len(deletions.broken)) == ({"at://did:plc:x/app.bsky.feed.post/3k"}, 1)

@@ -106,6 +106,11 @@ def test_a_file_that_is_set_aside_adds_no_post_and_is_tried_again(inbox, store):
     assert score([inbox], store, date_order="day-first").posts_scored == 19
 
 
+def test_different_posts_under_one_id_are_named(inbox, store):
+    write_jsonl(inbox / "b.jsonl", [ROWS[0] | {"text": "Rain"}, ROWS[2] | {"id": ROWS[1]["id"]}])
+    assert score([inbox], store).shared_ids == [ROWS[1]["id"]]
+
+
 def test_purged_posts_leave_their_days_and_stay_out(inbox, store, tmp_path):
     score([inbox], store, keep_text=True)
     assert purge_posts(place_at(store), [ROWS[7]["id"], ROWS[40]["id"]]) == (1, 1)
@@ -147,9 +152,9 @@ def test_rescoring_names_inputs_that_are_gone_or_changed(inbox, store, tmp_path)
     score([inbox], store)
     (inbox / "a.jsonl").unlink()
     write_jsonl(inbox / "b.jsonl", ROWS[40:])
-    _, gone, changed = rescore(store, tmp_path / "new")
-    assert (gone, changed) == ([str(inbox / "a.jsonl")], [str(inbox / "b.jsonl")])
-    assert len(read_table(tmp_path / "new", "posts")) == 8
+    done = rescore(store, tmp_path / "new", timezone="Asia/Tokyo")
+    assert (done.gone, done.changed) == ([str(inbox / "a.jsonl")], [str(inbox / "b.jsonl")])
+    assert (len(read_table(tmp_path / "new", "posts")), done.posts_lost()) == (8, 40)
     with pytest.raises(InputError, match="the old store"):
         rescore(store, store)
 

@@ -10,7 +10,7 @@ def posts_in(record: dict[str, Any]) -> list[Any] | None:
         case {"did": did, "commit": {"collection": kind, "record": dict(post)} as commit}:
             if kind != _POST:
                 return []
-            uri = _uri(did, commit.get("rkey"))
+            uri = post_uri(did, commit.get("rkey"))
             view = {"uri": uri, "author": did, "record": post, "indexedAt": record.get("time_us")}
             if commit.get("operation") == "update":  # revisions sort by time
                 version = f"{uri}#{commit.get('rev')}"
@@ -30,9 +30,9 @@ def posts_in(record: dict[str, Any]) -> list[Any] | None:
 def deleted_id(record: dict[str, Any]) -> object:
     match record:
         case {"did": did, "commit": {"operation": "delete", "collection": kind, "rkey": key}}:
-            return _uri(did, key) if kind == _POST else None
+            return post_uri(did, key) if kind == _POST else None
     return None
 
 
-def _uri(did: object, key: object) -> str:
+def post_uri(did: object, key: object) -> str:
     return f"at://{did}/{_POST}/{key}"

@@ -39,7 +39,7 @@ def deleted_id(record: dict[str, Any]) -> object:
             return post.get("id_str") or post.get("id")
         case {"data": dict(notice)}:
             return deleted_id(notice)
-        case {"id": post_id, "action": "delete"}:
+        case {"id": post_id, "action": "delete"} if record.get("reason") != "scrub_geo":
             return post_id
     return None
 
