@@ -1,7 +1,8 @@
 """Stores and bundles as released versions wrote them. Never rewrite these folders: add new ones.
 
 store-1 has the first 12 sample posts, scored with the miniature bundle in its `models/` folder
-and with the recogniser that `ruler` builds.
+and with the recogniser that `ruler` builds. store-2 has them too, with a watchlist and two ids
+purged. Its copy of that bundle is left out.
 """
 
 import json
@@ -13,6 +14,8 @@ import pytest
 import spacy
 
 import tdsc
+from tdsc.places import place_at
+from tdsc.store.purge import purge_posts
 from tests.in_process import SAMPLE, assert_same_tables, read_table, score, write_jsonl
 
 STORE = Path(__file__).parent / "store-1"
@@ -47,3 +50,16 @@ def test_a_format_1_store_takes_more_posts_and_keeps_its_own(tmp_path, monkeypat
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
     assert_same_tables(old, tmp_path / "new", but=["author_length"])
     assert json.loads((old / "store.json").read_text())["format_version"] == 2
+
+
+def test_a_format_2_store_keeps_its_numbers_its_ledger_and_its_purges(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    old = shutil.copytree(STORE.with_name("store-2"), tmp_path / "old")
+    options = {"model": str(BUNDLE), "recogniser": ruler(), "keep_columns": ["author"]}
+    options["targets"] = str(old / "watchlist.yaml")
+    summary = score([SAMPLE / "posts.jsonl"], old, **options)
+    assert summary.tally.skipped == {"duplicate": 11, "purged": 2}
+    assert "/inbox/a.jsonl" in json.loads((old / "ledger.json").read_text())
+    score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
+    purge_posts(place_at(tmp_path / "new"), [ROWS[2]["id"], ROWS[20]["id"]])
+    assert_same_tables(old, tmp_path / "new")

@@ -10,7 +10,7 @@ import pytest
 import tdsc
 from tdsc.errors import InputError
 from tdsc.store.tables import TABLES
-from tests.in_process import CASES, SAMPLE, assert_same_tables, read_table, score, write_jsonl
+from tests.in_process import CASES, ROOT, SAMPLE, assert_same_tables, read_table, score, write_jsonl
 
 POSTS = SAMPLE / "posts.jsonl"
 ROWS = [json.loads(line) for line in POSTS.read_text().splitlines()]
@@ -95,6 +95,19 @@ def test_texts_and_authors_are_stored_only_on_request(sample_store, tmp_path):
 def test_a_store_refuses_other_settings(sample_store, options, remedy):
     with pytest.raises(InputError, match=f"Run with {remedy}.*tdsc rescore"):
         score([POSTS], sample_store, **options)
+
+
+def test_the_query_in_the_docs_splits_a_target_by_party(tmp_path):
+    query = (ROOT / "docs" / "store.md").read_text().split("```sql")[1].split("```")[0]
+    texts = {"D": "Trump is a disgrace", "R": "Thank you @realDonaldTrump, great work"}
+    rows = ({"date": "2020-11-03", "text": text, "party": party} for party, text in texts.items())
+    options = {"targets": str(ROOT / "configs/watchlists/us-2020.yaml"), "keep_columns": ["party"]}
+    score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "store", **options)
+    result = duckdb.sql(query.replace("STORE", str(tmp_path / "store"))).fetchall()
+    assert {party: (posts, net > 0) for party, posts, net in result} == {
+        "D": (1, False),
+        "R": (1, True),
+    }
 
 
 def test_a_store_refuses_another_model(sample_store, tiny_bundle):

@@ -1,0 +1,10 @@
+targets:
+- name: Marcus Bell
+  type: person
+  aliases:
+  - Bell
+  exclude: []
+- name: ferry
+  type: topic
+  aliases: []
+  exclude: []
