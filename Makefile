@@ -4,14 +4,21 @@ INSTALLED := .venv/installed
 # The S3 tests start a real server. Without micromamba they use a weed on PATH, or skip.
 S3_SERVER := $(if $(shell command -v micromamba),build/seaweedfs/bin/weed)
 
-.PHONY: demo test lint install spacy-models bundle recogniser
+.PHONY: demo test test-slow cluster lint install spacy-models bundle recogniser
 
 demo: $(INSTALLED)
 	rm -rf build/demo
 	$(BIN)/tdsc score tdsc/sample/posts.jsonl --output build/demo
 
 test: lint $(S3_SERVER)
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadgroup
+
+test-slow: $(INSTALLED) $(S3_SERVER)
+	$(BIN)/pytest -m slow
+
+# A head and autoscaled workers on this machine, until Ctrl-C.
+cluster: $(INSTALLED)
+	$(BIN)/python cluster/local.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

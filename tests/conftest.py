@@ -12,9 +12,8 @@ from hypothesis import settings
 from tdsc.config import TrainConfig, load_config
 from tdsc.models import MODELS
 from tdsc.places.s3_client import client
-from tdsc.training.run import train_bundle
 from tests import miniatures
-from tests.in_process import ROOT, train_members
+from tests.in_process import ROOT, train
 from tests.s3_server import WEED, s3_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
@@ -40,7 +39,7 @@ def tiny_config():
 @pytest.fixture(scope="session")
 def tiny_bundle(tiny_config, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny") / "bundle"
-    train_bundle(tiny_config, folder, train_members)
+    train(tiny_config, folder)
     return folder
 
 
@@ -80,7 +79,7 @@ def trained(config_for, tmp_path_factory):
         # The sample's dev split is too small to choose an epoch well. Only an SVM needs one.
         overrides = ["training.epochs=12", "training.learning_rate=0.01"]
         overrides += [] if MODELS[name.removesuffix("-bert")].svm else ["data.dev_share=0"]
-        return train_bundle(config_for(name, *overrides), folder, train_members), folder
+        return train(config_for(name, *overrides), folder), folder
 
     return trained
 
@@ -103,3 +102,11 @@ def s3(s3_environment, monkeypatch):
     client.cache_clear()
     yield f"s3://posts/{uuid4().hex}"
     client.cache_clear()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two processes share the tests. All that start Ray run in one of them, one after another."""
+    for item in items:
+        starts_ray = item.path.parent.name in ("distributed", "cluster")
+        item.add_marker(pytest.mark.xdist_group("ray" if starts_ray else "rest"))

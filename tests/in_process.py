@@ -13,12 +13,14 @@ from tdsc.posts.chunks import read_chunks
 from tdsc.posts.columns import Reading
 from tdsc.posts.sources import Source
 from tdsc.posts.tally import Tally
+from tdsc.scoring.finding import Finder
 from tdsc.scoring.plan import plan_scoring
 from tdsc.scoring.run import score_posts
 from tdsc.scoring.scorer import Scorer
 from tdsc.store.tables import TABLES
 from tdsc.training.course import data_in_use, prepare_course
 from tdsc.training.member import MemberTraining
+from tdsc.training.run import train_bundle
 from tdsc.training.splits import load_splits
 
 ROOT = Path(__file__).parents[1]
@@ -35,10 +37,15 @@ def train_members(course, folder):
         MemberTraining(course, member, folder).run()
 
 
-def fill_days(sources, update, workers):
-    scorer, total = Scorer(update.writer.store), Tally()
+def train(config, output, train_members=train_members):
+    return train_bundle(config, place_at(output), train_members)
+
+
+def fill_days(sources, update, bounds):
+    finder, scorer, total = Finder(update.writer.store), Scorer(update.writer.store), Tally()
     for chunk in read_chunks(sources):
-        update.add(scorer.score(chunk.posts, chunk.files))
+        found = finder.find([post.text for post in chunk.posts])
+        update.add(scorer.score(chunk.posts, found, chunk.files))
         total.add(chunk.tally)
     return total, update.merge(total.set_aside)
 

@@ -1,17 +1,18 @@
 """The commands. Each imports what it needs when it runs, so that --help answers at once."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from tdsc.cli import results, store_commands
+from tdsc.cli.joining import within_reach
 from tdsc.cli.options import Json, Model
 from tdsc.cli.progress import watch_members
 from tdsc.cli.terminal import note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path, sha256
+from tdsc.places import Place, output_at
 
 if TYPE_CHECKING:
     from tdsc.training.course import Course
@@ -41,15 +42,16 @@ def train(
 
     settings = load_config(TrainConfig, local_path(config), overrides or ())
 
-    from tdsc.places import place_at
-    from tdsc.training.run import train_bundle_at
+    place = output_at(output)
+    with within_reach(place):
+        from tdsc.training.run import train_bundle
 
-    bundle = train_bundle_at(settings, place_at(output), _train_members)
+        bundle = train_bundle(settings, place, _train_members)
     results.print_metrics(bundle.metrics)
     say(f"Wrote the bundle {output}")
 
 
-def _train_members(course: "Course", folder: Path) -> None:
+def _train_members(course: "Course", folder: Place) -> None:
     with watch_members(course, folder):
         from tdsc.distributed.train import train_on_ray
 

@@ -3,8 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from threading import Event, Thread
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from tdsc.cli.terminal import note
+from tdsc.places import File, Place
 
 if TYPE_CHECKING:
     from tdsc.training.course import Course
@@ -42,9 +42,9 @@ def progress_bar(first_words: str) -> Iterator[Advance]:
 
 
 @contextmanager
-def watch_members(course: "Course", folder: Path) -> Iterator[None]:
+def watch_members(course: "Course", folder: Place) -> Iterator[None]:
     """Prints each epoch when its checkpoint appears."""
-    from tdsc.training.checkpoint import Checkpoint
+    from tdsc.training.checkpoint import Checkpoint, Epoch
 
     settings = course.config.training
     checkpoints = [Checkpoint(folder, member) for member in range(settings.members)]
@@ -53,14 +53,22 @@ def watch_members(course: "Course", folder: Path) -> Iterator[None]:
     note(f"Training {course.config.model.name} on Ray Train, members: {settings.members}")
     if sum(shown):
         note(f"Resuming: {sum(shown)} of {total} epochs are done")
-    finished = Event()
+    finished, seen = Event(), set[File]()
+
+    def changed_histories() -> Iterator[tuple[int, list[Epoch]]]:
+        with suppress(OSError):  # a checkpoint that is being replaced is read next time
+            changed = {file.place: file for file in folder.files() if file not in seen}
+            for member, checkpoint in enumerate(checkpoints):
+                if file := changed.get(checkpoint.place):
+                    yield member, checkpoint.history()
+                    seen.add(file)
 
     def watch() -> None:
         last_look = False
         while not last_look:
             last_look = finished.wait(1)
-            for member, checkpoint in enumerate(checkpoints):
-                for number, stage, loss, f1 in checkpoint.history()[shown[member] :]:
+            for member, history in changed_histories():
+                for number, stage, loss, f1 in history[shown[member] :]:
                     shown[member] += 1
                     step = "SVM" if stage == "svm" else f"epoch {number}/{settings.epochs}"
                     dev = "" if f1 is None else f"  dev macro-F1 {f1:.3f}"

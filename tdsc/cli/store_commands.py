@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from tdsc.cli import summaries
+from tdsc.cli.joining import within_reach
 from tdsc.cli.options import Json
 from tdsc.cli.progress import progress_bar
 from tdsc.cli.terminal import native_messages_hidden, note, print_json, say
@@ -12,6 +13,7 @@ from tdsc.errors import InputError
 from tdsc.files import local_path
 
 if TYPE_CHECKING:
+    from tdsc.config.sections import PoolConfig
     from tdsc.posts.sources import Source
     from tdsc.posts.tally import Tally
     from tdsc.scoring.plan import Plan
@@ -93,12 +95,12 @@ def purge(
     as_json: Json = False,
 ) -> None:
     """Remove posts from a store, and keep them out of later runs."""
-    from tdsc.places import place_at
+    from tdsc.places import output_at, place_at
     from tdsc.posts.deletions import read_deletions
     from tdsc.store.purge import purge_posts
 
     deletions = read_deletions(place_at(ids))
-    posts, days = purge_posts(place_at(store), deletions.ids)
+    posts, days = purge_posts(output_at(store), deletions.ids)
     if deletions.posts:
         note(f"Left alone: {deletions.posts:,} whole posts. To purge those, list their ids alone.")
     if as_json:
@@ -141,7 +143,8 @@ def _run(plan: "Plan", as_json: bool, **more: object) -> None:
             f"Files of unknown format are not read: {len(plan.passed_over):,}, "
             f"the first being {plan.passed_over[0]}"
         )
-    summary = score_posts(plan, _fill_days)
+    with within_reach(plan.output, [source.file.place for source in plan.sources]):
+        summary = score_posts(plan, _fill_days)
     summaries.note_problems(summary, str(plan.output / SET_ASIDE))
     if as_json:
         print_json(summaries.as_json(summary) | more)
@@ -155,13 +158,13 @@ def _run(plan: "Plan", as_json: bool, **more: object) -> None:
 
 
 def _fill_days(
-    sources: "list[Source]", update: "Update", workers: int | None
+    sources: "list[Source]", update: "Update", bounds: "PoolConfig"
 ) -> "tuple[Tally, dict[str, Outcome]]":
     size = max(sum(source.file.size for source in sources), 1)
-    with native_messages_hidden(), progress_bar("Starting Ray") as advance:
+    with native_messages_hidden(), progress_bar("Starting workers") as advance:
         from tdsc.distributed.score import fill_days_on_ray
 
         def show(tally: "Tally") -> None:
             advance(tally.bytes_read / size, f"{tally.posts_read:,} posts")
 
-        return fill_days_on_ray(sources, update, workers, show)
+        return fill_days_on_ray(sources, update, bounds, show)

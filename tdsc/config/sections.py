@@ -97,6 +97,13 @@ class TrainingConfig(Section):
     average_weights: bool = False
 
 
+class ResourcesConfig(Section):
+    """Where members train. It is no part of a bundle."""
+
+    gpus_per_member: float | None = Field(default=None, ge=0, le=1)
+    workers: int | None = Field(default=None, ge=1)
+
+
 class TrainConfig(Section):
     """What `tdsc train` reads. A bundle keeps it with every default filled in."""
 
@@ -104,6 +111,7 @@ class TrainConfig(Section):
     features: FeaturesConfig = FeaturesConfig()
     model: ModelConfig = Field(default=RecurrentConfig(), discriminator="name")
     training: TrainingConfig = TrainingConfig()
+    resources: ResourcesConfig = Field(default=ResourcesConfig(), exclude=True)
     notes: str = ""
 
     @model_validator(mode="before")
@@ -114,7 +122,24 @@ class TrainConfig(Section):
         return values
 
 
-class ScoreConfig(Section):
+class PoolConfig(Section):
+    """The bounds of the pool of CPU workers, and of the pool of GPU workers if there is one."""
+
+    workers: int | None = Field(default=None, ge=1)
+    min_workers: int = Field(default=1, ge=1)
+    gpu_workers: int = Field(default=0, ge=0)
+    min_gpu_workers: int = Field(default=1, ge=1)
+    gpus_per_worker: float = Field(default=1, ge=0.01, le=1)
+
+    @model_validator(mode="after")
+    def _bounds_are_in_order(self) -> Self:
+        for name in ("workers", "gpu_workers"):
+            if 0 < (getattr(self, name) or 0) < getattr(self, f"min_{name}"):
+                raise ValueError(f"min_{name} must not be above {name}")
+        return self
+
+
+class ScoreConfig(PoolConfig):
     """What `tdsc score --config` reads."""
 
     model: str = "default"
@@ -124,4 +149,3 @@ class ScoreConfig(Section):
     languages: list[Annotated[str, Field(pattern="^[a-z]{2}$")]] | None = None
     keep_columns: list[str] = []
     keep_text: bool = False
-    workers: int | None = Field(default=None, ge=1)

@@ -1,8 +1,12 @@
 """Labelled data in: each corpus is read in its original format, known by its suffix."""
 
+import atexit
 import os
 import re
+import shutil
+import tempfile
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,8 +16,8 @@ from tdsc.corpora.passages import read_passage_lines, read_passage_table
 from tdsc.corpora.semeval import read_semeval
 from tdsc.corpora.tables import read_table
 from tdsc.errors import InputError
-from tdsc.files import local_path
 from tdsc.formats import READERS, format_of
+from tdsc.places import DiskPlace, Place, place_at
 from tdsc.records import Example, Passage
 
 SAMPLE = Path(__file__).parents[1] / "sample"
@@ -28,11 +32,21 @@ def locate(name: str, what: str = "a labelled file") -> Path:
     """Expand `~`, `$TDSC_DATA` and other variables. `$TDSC_SAMPLE` is the bundled sample."""
     if re.search(r"\$\{?TDSC_DATA\b", name) and not os.environ.get("TDSC_DATA"):
         raise InputError(f"{name}: TDSC_DATA is not set. Set it to the folder of the corpora.")
-    path = local_path(os.path.expandvars(name.replace("$TDSC_SAMPLE", str(SAMPLE))))
-    if not path.is_file():
-        cause = "a folder" if path.is_dir() else "no such file"
-        raise InputError(f"{path}: {cause}. Give the path of {what}.")
-    return path
+    place = place_at(os.path.expandvars(name.replace("$TDSC_SAMPLE", str(SAMPLE))))
+    if not place.is_file():
+        cause = "a folder" if place.names() else "no such file"
+        raise InputError(f"{place}: {cause}. Give the path of {what}.")
+    return place.path if isinstance(place, DiskPlace) else _downloaded(place)
+
+
+@cache
+def _downloaded(place: Place) -> Path:
+    """A copy under the same name, which lasts as long as this process."""
+    folder = tempfile.mkdtemp(prefix="tdsc-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    with place.open() as source, Path(folder, place.name).open("wb") as copy:
+        shutil.copyfileobj(source, copy)
+    return Path(folder, place.name)
 
 
 def read_examples(path: Path) -> list[Example]:

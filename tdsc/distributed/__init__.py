@@ -9,6 +9,8 @@ os.environ.update(
     RAY_USAGE_STATS_ENABLED="0",
     RAY_USAGE_STATS_REPORT_URL="disabled",
     RAY_DATA_USAGE_DISABLED="1",
+    RAY_SCHEDULER_EVENTS="0",
+    RAY_COLOR_PREFIX="0",
 )
 if not os.environ.get("RAY_ADDRESS"):
     os.environ.update(

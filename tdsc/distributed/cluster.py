@@ -4,19 +4,28 @@ import logging
 import os
 import secrets
 import site
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 import ray
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy as OnNode
+
+from tdsc.errors import InputError
+from tdsc.places import working_copy
 
 OBJECT_STORE_BYTES = 512 * 2**20
 
 
 @contextmanager
 def ray_cluster() -> Iterator[None]:
-    with tempfile.TemporaryDirectory(prefix="tdsc-") as private_home:
+    if ray.is_initialized():
+        yield
+        return
+    # Ray prints its news of nodes to standard output, which is for results.
+    with tempfile.TemporaryDirectory(prefix="tdsc-") as private_home, redirect_stdout(sys.stderr):
         try:
             if os.environ.get("RAY_ADDRESS"):
                 ray.init(logging_level=logging.ERROR, log_to_driver=False)
@@ -25,6 +34,40 @@ def ray_cluster() -> Iterator[None]:
             yield
         finally:
             ray.shutdown()
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """A worker's wrong input or full disk is told as if this process had met it."""
+    try:
+        yield
+    except Exception as error:
+        # Ray Train lists its workers' errors, and Ray wraps a task's.
+        for failure in getattr(error, "worker_failures", {0: error}).values():
+            if isinstance(cause := getattr(failure, "cause", failure), InputError | OSError):
+                raise cause from error
+        raise
+
+
+def unpack_on_every_node() -> None:
+    """Nodes on one machine share a job's working copy, and each replaces it as it joins.
+
+    That pulls the working folder from under other processes, which torch does not survive while
+    it is imported. So get it over with before any worker starts.
+    """
+    nodes = [node["NodeID"] for node in ray.nodes() if node["Alive"]]
+    if len(nodes) > 1 and (upload := working_copy()):
+        nothing = ray.remote(num_cpus=0, max_calls=1)(lambda: None)
+        for node in nodes:
+            ray.get(nothing.options(scheduling_strategy=OnNode(node, soft=True)).remote())
+        os.chdir(upload.path)
+
+
+def own_device() -> str:
+    """Ray shows a worker only its own GPU. One that is merely declared has no CUDA behind it."""
+    import torch
+
+    return "cuda" if ray.get_gpu_ids() and torch.cuda.is_available() else "cpu"
 
 
 def _start_private_ray(private_home: str) -> None:

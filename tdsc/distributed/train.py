@@ -5,7 +5,7 @@ barrier. Each member keeps its own checkpoint, and a worker that restarts resume
 """
 
 import logging
-from pathlib import Path
+import tempfile
 from typing import Any
 from uuid import uuid4
 
@@ -14,23 +14,25 @@ import ray.train
 import torch
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
-from tdsc.distributed.cluster import ray_cluster
+from tdsc.config import TrainConfig
+from tdsc.distributed.capacity import Resources, can_grow, grant, live_nodes, never_met
+from tdsc.distributed.cluster import own_device, plain_errors, ray_cluster, unpack_on_every_node
+from tdsc.places import Place, place_at
 from tdsc.training.course import Course
 from tdsc.training.member import MemberTraining
 
 RESTARTS = 3
 
 
-def train_on_ray(course: Course, folder: Path) -> None:
-    """A worker has a GPU or, with none, a CPU a thread. Other members wait their turn."""
-    with ray_cluster():
+def train_on_ray(course: Course, folder: Place) -> None:
+    # Ray Train's own folder stays empty, as no worker reports to it.
+    with ray_cluster(), plain_errors(), tempfile.TemporaryDirectory(prefix="tdsc-") as unused:
         logging.getLogger("ray.train").setLevel(logging.ERROR)
-        settings = course.config.training
-        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-        use_gpu = any(node.get("GPU", 0) >= 1 for node in nodes)
-        threads = max(min(settings.threads, int(max(node.get("CPU", 0) for node in nodes))), 1)
-        resource, amount = ("GPU", 1) if use_gpu else ("CPU", threads)
-        slots = sum(node.get(resource, 0) // amount for node in nodes)
+        threads = course.config.training.threads
+        if not can_grow():
+            threads = max(min(threads, int(max(node.get("CPU", 0) for node in live_nodes()))), 1)
+        workers, need = _workers(course.config, threads)
+        unpack_on_every_node()
         DataParallelTrainer(
             _train_members,
             train_loop_config={
@@ -39,16 +41,28 @@ def train_on_ray(course: Course, folder: Path) -> None:
                 "threads": threads,
             },
             scaling_config=ray.train.ScalingConfig(
-                num_workers=max(min(settings.members, int(slots)), 1),
-                use_gpu=use_gpu,
-                resources_per_worker={resource: amount},
+                num_workers=workers, use_gpu="GPU" in need, resources_per_worker=need
             ),
             run_config=ray.train.RunConfig(
                 name=f"ray-{uuid4().hex}",
-                storage_path=str(folder),
+                storage_path=unused,
                 failure_config=ray.train.FailureConfig(max_failures=RESTARTS),
             ),
         ).fit()
+
+
+def _workers(config: TrainConfig, threads: int) -> tuple[int, Resources]:
+    """By default a worker has a GPU if the cluster can give one. Other members wait their turn."""
+    gpus, members = config.resources.gpus_per_member, config.training.members
+    on_gpu: Resources = {"GPU": gpus or 1}
+    on_cpu: Resources = {"CPU": threads}
+    for need in [on_gpu, on_cpu] if gpus is None else [on_gpu if gpus else on_cpu]:
+        wanted = min(members, config.resources.workers or members)
+        if workers := grant([need].__mul__, 1, wanted):
+            return workers, need
+    if gpus:
+        raise never_met(f"{gpus:g} GPU a member", "Set resources.gpus_per_member=0, or add GPUs")
+    raise never_met(f"{threads} CPUs a member", "Lower training.threads, or add CPUs")
 
 
 def _train_members(task: dict[str, Any]) -> None:
@@ -58,7 +72,6 @@ def _train_members(task: dict[str, Any]) -> None:
     torch.set_num_threads(task["threads"])
     # The optimiser's moments for unseen words decay to denormal floats, which a CPU is slow on.
     torch.set_flush_denormal(True)
-    device = "cuda" if ray.get_gpu_ids() and torch.cuda.is_available() else "cpu"
     members = range(course.config.training.members)
     for member in members[context.get_world_rank() :: context.get_world_size()]:
-        MemberTraining(course, member, Path(task["folder"]), device).run()
+        MemberTraining(course, member, place_at(task["folder"]), own_device()).run()

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from tdsc.config import ScoreConfig
+from tdsc.config.sections import PoolConfig
 from tdsc.errors import InputError
-from tdsc.places import Place, place_at
+from tdsc.places import Place, output_at
 from tdsc.posts.columns import Reading
 from tdsc.posts.inputs import expand_inputs
 from tdsc.posts.sources import Source, require_columns, require_posts
@@ -23,7 +24,7 @@ class Plan:
     sources: list[Source]
     output: Place
     recipe: Recipe
-    workers: int | None
+    pools: PoolConfig
     passed_over: list[Place] = field(default_factory=list)
     purge: list[str] = field(default_factory=list)
 
@@ -35,7 +36,7 @@ def plan_scoring(
     columns: dict[str, str] | None = None,
     date_order: DateOrder | None = None,
 ) -> Plan:
-    folder = place_at(output)
+    folder = output_at(output)
     ledger = Ledger(folder)
     files, passed_over = expand_inputs(inputs, folder, ledger.entries)
     recipe = settle_recipe(config, folder)
@@ -46,7 +47,7 @@ def plan_scoring(
     if not ledger.entries:  # in a store's first run, a fault everywhere is a wrong flag
         require_posts(unseen)
     require_columns(unseen, _unproven_columns(reading, ledger))
-    return Plan(sources, folder, recipe, config.workers, passed_over)
+    return Plan(sources, folder, recipe, config, passed_over)
 
 
 def reading_for(settings: Settings, columns: dict[str, str], order: DateOrder | None) -> Reading:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from tdsc.config import ScoreConfig
 from tdsc.errors import InputError
-from tdsc.places import Place, place_at
+from tdsc.places import Place, output_at, place_at
 from tdsc.posts.sources import Source
 from tdsc.scoring.plan import Plan, reading_for, require_room
 from tdsc.scoring.recipe import settle_recipe
@@ -45,7 +45,7 @@ class Rescoring(NamedTuple):
 
 def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescoring:
     """`changes` has keys of `ScoreConfig`. All else stays as in the old store."""
-    old, new = place_at(store), place_at(output)
+    old, new = place_at(store), output_at(output)
     if new.is_within(old):
         raise InputError(f"{new}: this is the old store or inside it. Choose another --output.")
     with open_store(old) as writer:
@@ -66,7 +66,7 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
             changed.append(name)
         reading = reading_for(recipe.settings, entry.columns, entry.date_order)
         sources.append(Source(file, reading))
-    plan = Plan(sources, new, recipe, config.workers, purge=purged)
+    plan = Plan(sources, new, recipe, config, purge=purged)
     return Rescoring(plan, gone, changed, writer.store)
 
 

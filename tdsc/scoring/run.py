@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from tdsc.config.sections import PoolConfig
 from tdsc.files import fingerprint
 from tdsc.posts.sources import Source
 from tdsc.posts.tally import Tally
@@ -15,8 +16,8 @@ from tdsc.store.merge import Outcome
 from tdsc.store.update import Update
 from tdsc.store.writer import Writer, open_or_create_store
 
-FillDays = Callable[[list[Source], Update, int | None], tuple[Tally, dict[str, Outcome]]]
-"""Reads, scores and stages every post of some files on so many workers, then merges the update."""
+FillDays = Callable[[list[Source], Update, PoolConfig], tuple[Tally, dict[str, Outcome]]]
+"""Reads, scores and stages every post of some files, then merges the update."""
 
 TOP_TARGETS = 10
 SET_ASIDE = "set_aside"
@@ -52,7 +53,7 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
         entries = [(source, ledger.entry_of(source.file)) for source in plan.sources]
         unseen = [source for source, entry in entries if not entry]
         if unseen:
-            tally, outcomes = fill_days(unseen, update, plan.workers)
+            tally, outcomes = fill_days(unseen, update, plan.pools)
             _record_files(writer, ledger, unseen, tally)
         else:
             tally, outcomes = Tally(), update.merge()

@@ -2,15 +2,13 @@
 
 import json
 from collections import defaultdict
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from safetensors import safe_open
-from safetensors.torch import load_file, save
+from safetensors.torch import load, save
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from tdsc.files import write_whole
+from tdsc.places import Place
 
 Weights = dict[str, Tensor]
 Stage = Literal["passages", "targets", "svm"]
@@ -35,14 +33,16 @@ def best_epoch(history: list[Epoch]) -> Epoch:
 
 
 class Checkpoint:
-    def __init__(self, folder: Path, member: int) -> None:
-        self.path = folder / f"member-{member}.safetensors"
+    def __init__(self, folder: Place, member: int) -> None:
+        self.place = folder / f"member-{member}.safetensors"
 
     def history(self) -> list[Epoch]:
-        if not self.path.exists():
+        """Reads only the header: eight bytes that give its length, and then JSON."""
+        if not self.place.is_file():
             return []
-        with safe_open(self.path, framework="numpy") as file:
-            return [Epoch(*epoch) for epoch in json.loads(file.metadata()["history"])]
+        with self.place.open() as file:
+            header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+        return [Epoch(*epoch) for epoch in json.loads(header["__metadata__"]["history"])]
 
     def best_weights(self) -> Weights:
         return self._load()["best"]
@@ -58,7 +58,7 @@ class Checkpoint:
             for group, named in groups.items()
             for name, tensor in named.items()
         }
-        write_whole(self.path, save(tensors, metadata={"history": json.dumps(history)}))
+        self.place.write(save(tensors, metadata={"history": json.dumps(history)}))
 
     def restore(self, network: nn.Module, optimizer: Optimizer) -> None:
         groups = self._load()
@@ -68,7 +68,7 @@ class Checkpoint:
 
     def _load(self) -> dict[str, Weights]:
         groups: dict[str, Weights] = defaultdict(dict)
-        for key, tensor in load_file(self.path).items():
+        for key, tensor in load(self.place.read()).items():
             group, name = key.split("/")
             groups[group][name] = tensor
         return groups

@@ -1,7 +1,6 @@
 """Trains one member through its course's stages: passages alone, targets, an SVM."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from tdsc.bundle.ensemble import Ensemble
 from tdsc.features.batches import Batch
 from tdsc.models import MODELS, build_member
 from tdsc.models.encoder import Encoder
+from tdsc.places import Place
 from tdsc.training.checkpoint import Checkpoint, Epoch, Stage
 from tdsc.training.course import Course
 from tdsc.training.lessons import Lesson, class_weights, shuffled_batches
@@ -23,7 +23,7 @@ from tdsc.training.svm import fit_svm
 class MemberTraining:
     """Each epoch is seeded by member and number, so a resumed run equals an unbroken one."""
 
-    def __init__(self, course: Course, member: int, folder: Path, device: str = "cpu") -> None:
+    def __init__(self, course: Course, member: int, folder: Place, device: str = "cpu") -> None:
         self.course, self.settings = course, course.config.training
         self.kind = MODELS[course.config.model.name]
         self.seed, self.device = self.settings.seed + member, device

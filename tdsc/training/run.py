@@ -1,61 +1,59 @@
 """A training run from config to bundle, but for where the members train."""
 
 import hashlib
-import shutil
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import Bundle, load_bundle, save_bundle
+from tdsc.bundle.folder import Bundle, save_bundle
 from tdsc.bundle.manifest import MANIFEST
 from tdsc.config import TrainConfig
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import evaluate
-from tdsc.files import file_hashes, fingerprint, sole_writer
-from tdsc.places import DiskPlace, Place
+from tdsc.files import file_hashes, fingerprint
+from tdsc.places import DiskPlace, Place, place_at
 from tdsc.training.checkpoint import Checkpoint, best_epoch
 from tdsc.training.course import Course, data_in_use, prepare_course
 from tdsc.training.splits import Splits, load_splits
 
-TrainMembers = Callable[[Course, Path], None]
+TrainMembers = Callable[[Course, Place], None]
 """Trains every member of a course to its last epoch, with checkpoints in a folder."""
 
+_UPLOADING = "uploading"
 
-def train_bundle_at(config: TrainConfig, output: Place, train_members: TrainMembers) -> Bundle:
-    """A bundle for S3 is trained under ~/.cache/tdsc. Its manifest, sent last, makes it one."""
-    if isinstance(output, DiskPlace):
-        return train_bundle(config, output.path, train_members)
-    local = Path.home() / ".cache" / "tdsc" / fingerprint([str(output), config.model_dump()])
-    upload_was_cut = (local / MANIFEST).exists() and not (output / MANIFEST).is_file()
+
+def train_bundle(config: TrainConfig, output: Place, train_members: TrainMembers) -> Bundle:
+    """Work in OUTPUT.partial, where the same call resumes."""
+    partial = place_at(f"{output}.partial")
+    upload_was_cut = (partial / _UPLOADING).is_file() and not (output / MANIFEST).is_file()
     if not upload_was_cut:
-        if output.names() or output.is_file():
-            raise _exists_already(output)
-        shutil.rmtree(local, ignore_errors=True)
-        train_bundle(config, local, train_members)
-    for name in sorted(file_hashes(local), key=MANIFEST.__eq__):
-        (output / name).write((local / name).read_bytes())
-    bundle = load_bundle(local)
-    shutil.rmtree(local)
-    return bundle
-
-
-def train_bundle(config: TrainConfig, output: Path, train_members: TrainMembers) -> Bundle:
-    """Work in OUTPUT.partial, where the same call resumes. The bundle appears whole."""
-    _refuse_to_overwrite(output)
+        _refuse_to_overwrite(output)
     splits = load_splits(data_in_use(config))
     course = prepare_course(config, splits)
-    partial = output.with_name(f"{output.name}.partial")
-    with sole_writer(partial):
+    with partial.locked() as check_lock:
         folder = partial / _run_name(course, splits)
-        folder.mkdir(exist_ok=True)
         train_members(course, folder)
         bundle = _assemble(course, splits, folder)
-        shutil.rmtree(folder / "bundle", ignore_errors=True)
-        save_bundle(bundle, folder / "bundle")
-        (folder / "bundle").replace(output)
-        shutil.rmtree(partial)
+        check_lock()
+        _publish(bundle, partial, output)
+        partial.remove()
     return bundle
+
+
+def _publish(bundle: Bundle, partial: Place, output: Place) -> None:
+    """On disk a bundle appears whole. On S3 its manifest, which is sent last, makes it one."""
+    if isinstance(partial, DiskPlace) and isinstance(output, DiskPlace):
+        (draft := partial / "bundle").remove()
+        save_bundle(bundle, draft.path)
+        draft.publish(output)
+        return
+    (partial / _UPLOADING).write(b"")
+    with TemporaryDirectory(prefix="tdsc-") as folder:
+        save_bundle(bundle, Path(folder))
+        for name in sorted(file_hashes(Path(folder)), key=MANIFEST.__eq__):
+            (output / name).write(Path(folder, name).read_bytes())
 
 
 def _run_name(course: Course, splits: Splits) -> str:
@@ -64,16 +62,13 @@ def _run_name(course: Course, splits: Splits) -> str:
     return fingerprint([course.config.model_dump(exclude={"notes"}), splits.fingerprints, features])
 
 
-def _refuse_to_overwrite(output: Path) -> None:
-    if output.is_symlink() or (output.exists() and (output.is_file() or any(output.iterdir()))):
-        raise _exists_already(output)
+def _refuse_to_overwrite(output: Place) -> None:
+    is_link = isinstance(output, DiskPlace) and output.path.is_symlink()
+    if is_link or output.is_file() or output.names():
+        raise InputError(f"{output}: this exists already. Remove it, or choose another --output.")
 
 
-def _exists_already(output: Path | Place) -> InputError:
-    return InputError(f"{output}: this exists already. Remove it, or choose another --output.")
-
-
-def _assemble(course: Course, splits: Splits, folder: Path) -> Bundle:
+def _assemble(course: Course, splits: Splits, folder: Place) -> Bundle:
     config = course.config
     checkpoints = [Checkpoint(folder, member) for member in range(config.training.members)]
     weights = [checkpoint.best_weights() for checkpoint in checkpoints]

@@ -43,7 +43,7 @@ def test_two_workers_fill_the_store_that_one_process_does(start_tdsc, tmp_path):
     assert summary["mentions"] == alone.mentions
     assert_same_tables(tmp_path / "store", tmp_path / "alone")
     starting, *progress, dropped = err.splitlines()
-    assert starting == "Starting Ray"
+    assert starting == "Starting workers"
     assert progress
     assert all(line.endswith(" posts") for line in progress), err
     assert "c.jsonl.gz, line 19: not valid JSON" in dropped

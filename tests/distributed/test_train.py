@@ -7,8 +7,7 @@ import torch
 import tdsc
 from tdsc.bundle.folder import load_bundle
 from tdsc.config import TrainConfig, load_config
-from tdsc.training.run import train_bundle
-from tests.in_process import ROOT, read_table, score, train_members, write_jsonl
+from tests.in_process import ROOT, read_table, score, train, train_members, write_jsonl
 
 DEMO = ROOT / "configs" / "demo.yaml"
 COMMAND = "train", DEMO, "training.epochs=30", "--output", "bundle"
@@ -33,9 +32,7 @@ def test_members_queue_on_ray_train_and_resume_to_what_one_process_trains(start_
     assert out.endswith("Wrote the bundle bundle\n")
 
     moved = (tmp_path / "bundle").rename(tmp_path / "elsewhere")
-    alone = train_bundle(
-        load_config(TrainConfig, DEMO, COMMAND[2:3]), tmp_path / "b", train_members
-    )
+    alone = train(load_config(TrainConfig, DEMO, COMMAND[2:3]), tmp_path / "b", train_members)
     weights = [
         [member.state_dict() for member in bundle.ensemble.members]
         for bundle in (load_bundle(moved), alone)

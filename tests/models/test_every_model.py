@@ -14,9 +14,8 @@ from tdsc.evaluation.sentiment import evaluate
 from tdsc.explaining.explanation import explain
 from tdsc.models import MODELS
 from tdsc.scoring.plan import plan_scoring
-from tdsc.training.run import train_bundle
 from tests import miniatures
-from tests.in_process import SAMPLE, read_table, score, train_members, write_jsonl
+from tests.in_process import SAMPLE, read_table, score, train, train_members, write_jsonl
 
 EXAMPLES = read_examples(SAMPLE / "targets.csv")
 ODD = {
@@ -92,9 +91,7 @@ def test_only_models_that_use_trees_have_a_parser(trained, name):
 def test_another_kind_of_encoder_trains_and_is_then_not_needed(config_for, name, tmp_path):
     (tmp_path / "roberta").mkdir()
     encoder = miniatures.save_roberta(tmp_path / "roberta")
-    bundle = train_bundle(
-        config_for(name, f"model.encoder={encoder}"), tmp_path / "b", train_members
-    )
+    bundle = train(config_for(name, f"model.encoder={encoder}"), tmp_path / "b", train_members)
     shutil.rmtree(encoder)
     expected = bundle.ensemble.probabilities(TEXTS, SPANS)
     assert np.isfinite(expected).all()
@@ -116,7 +113,7 @@ def test_another_kind_of_encoder_trains_and_is_then_not_needed(config_for, name,
 )
 def test_what_a_model_lacks_is_named_before_training(config_for, tmp_path, settings, message):
     with pytest.raises(InputError, match=message):
-        train_bundle(config_for(*settings), tmp_path / "bundle", train_members=None)
+        train(config_for(*settings), tmp_path / "bundle", train_members=None)
     assert not list(tmp_path.iterdir())
 
 

@@ -13,13 +13,12 @@ from tdsc.places.s3_client import ConditionFailed
 from tdsc.scoring.rescore import plan_rescoring
 from tdsc.scoring.run import score_posts
 from tdsc.store.purge import purge_posts
-from tdsc.training.run import train_bundle_at
 from tests.in_process import (
     SAMPLE,
     assert_same_tables,
     fill_days,
     score,
-    train_members,
+    train,
     write_jsonl,
 )
 from tests.s3_server import free_ports
@@ -50,11 +49,11 @@ def test_a_bundle_is_trained_to_s3_and_used_from_there(
     s3, tmp_path, monkeypatch, tiny_config, tiny_bundle
 ):
     monkeypatch.setenv("HOME", str(tmp_path))
-    train_bundle_at(tiny_config, place_at(f"{s3}/bundle"), train_members)
+    train(tiny_config, f"{s3}/bundle")
     texts = ["Marcus Bell lied"]
     assert tdsc.load(f"{s3}/bundle").predict(texts) == tdsc.load(tiny_bundle).predict(texts)
     with pytest.raises(InputError, match="exists already"):
-        train_bundle_at(tiny_config, place_at(f"{s3}/bundle"), train_members)
+        train(tiny_config, f"{s3}/bundle")
     with pytest.raises(InputError, match=f"{s3}/none: no such bundle"):
         tdsc.load(f"{s3}/none")
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file
 
 from tdsc.features.batches import Window
+from tdsc.places import place_at
 from tdsc.training.checkpoint import Checkpoint, Epoch, best_epoch
 from tdsc.training.lessons import Lesson, class_weights, shuffled_batches
 from tdsc.training.member import MemberTraining
@@ -38,7 +39,7 @@ def changed_by_an_epoch(training):
     ],
 )
 def test_what_learns_in_the_first_two_epochs(config_for, tmp_path, name, first, second):
-    training = MemberTraining(course_of(config_for(name)), 0, tmp_path)
+    training = MemberTraining(course_of(config_for(name)), 0, place_at(tmp_path))
     assert changed_by_an_epoch(training) == set(first.split())
     assert changed_by_an_epoch(training) == set(second.split())
 
@@ -47,7 +48,7 @@ def test_an_svm_sits_on_the_network_of_the_best_epoch(config_for, tmp_path_facto
     weights = []
     for name in "tdgru", "tdgru-svm":
         course = course_of(config_for(name, "training.epochs=20", "training.learning_rate=0.02"))
-        training = MemberTraining(course, 0, tmp_path_factory.mktemp(name))
+        training = MemberTraining(course, 0, place_at(tmp_path_factory.mktemp(name)))
         training.run()
         weights.append(training.checkpoint.best_weights())
     assert [epoch.stage for epoch in training.history] == ["targets"] * 20 + ["svm"]
@@ -57,7 +58,7 @@ def test_an_svm_sits_on_the_network_of_the_best_epoch(config_for, tmp_path_facto
 
 def test_averaged_weights_are_the_mean_over_an_epochs_steps(config_for, tmp_path):
     course = course_of(config_for("tdgru", "training.average_weights=true"))
-    training, steps = MemberTraining(course, 0, tmp_path), []
+    training, steps = MemberTraining(course, 0, place_at(tmp_path)), []
     head = training.member.head
     training.optimizer.register_step_post_hook(lambda *_: steps.append(head.bias.detach().clone()))
     training.run_epoch()
@@ -69,7 +70,7 @@ def test_averaged_weights_are_the_mean_over_an_epochs_steps(config_for, tmp_path
 
 def test_an_encoder_starts_as_published_and_has_its_own_rate(config_for, tiny_encoder, tmp_path):
     course = course_of(config_for("bert-spc", "training.encoder_learning_rate=1e-12"))
-    training = MemberTraining(course, 0, tmp_path)
+    training = MemberTraining(course, 0, place_at(tmp_path))
     head = training.member.head.weight.detach().clone()
     training.run_epoch()
     published = load_file(tiny_encoder / "model.safetensors")
@@ -83,7 +84,9 @@ def test_balanced_classes_weigh_the_same_in_all():
 
 
 def test_with_no_dev_split_the_last_epoch_is_kept(config_for, tmp_path):
-    training = MemberTraining(course_of(config_for("tdgru", "data.dev_share=0")), 0, tmp_path)
+    training = MemberTraining(
+        course_of(config_for("tdgru", "data.dev_share=0")), 0, place_at(tmp_path)
+    )
     training.run()
     assert sum(len(lesson.labels) for lesson in training.course.targets) >= 132
     torch.testing.assert_close(training.checkpoint.best_weights(), training.member.state_dict())
@@ -104,13 +107,13 @@ def test_a_resumed_member_equals_an_unbroken_one(
     config_for, tmp_path_factory, settings, epochs_before
 ):
     course = course_of(config_for(*settings))
-    whole = MemberTraining(course, 1, tmp_path_factory.mktemp("whole"))
+    whole = MemberTraining(course, 1, place_at(tmp_path_factory.mktemp("whole")))
     whole.run()
     folder = tmp_path_factory.mktemp("broken")
-    first = MemberTraining(course, 1, folder)
+    first = MemberTraining(course, 1, place_at(folder))
     for _ in range(epochs_before):
         first.run_epoch()
-    resumed = MemberTraining(course, 1, folder)
+    resumed = MemberTraining(course, 1, place_at(folder))
     assert len(resumed.history) == epochs_before
     resumed.run()
     assert resumed.history == whole.history
@@ -120,13 +123,13 @@ def test_a_resumed_member_equals_an_unbroken_one(
 
 
 def test_each_member_has_its_own_seed(course, tmp_path):
-    one, other = (MemberTraining(course, member, tmp_path).member for member in (0, 1))
+    one, other = (MemberTraining(course, member, place_at(tmp_path)).member for member in (0, 1))
     assert not one.main_head.weight.equal(other.main_head.weight)
 
 
 def test_the_checkpoint_keeps_the_first_epoch_with_the_best_dev_score(tmp_path):
     network = torch.nn.Linear(1, 1)
-    checkpoint, history = Checkpoint(tmp_path, 0), []
+    checkpoint, history = Checkpoint(place_at(tmp_path), 0), []
     for number, dev_score in enumerate([None, 0.5, 0.7, 0.7, 0.6]):
         torch.nn.init.constant_(network.bias, number)
         history.append(Epoch(number, "targets" if number else "passages", 1.0, dev_score))

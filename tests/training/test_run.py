@@ -4,8 +4,7 @@ from tdsc.bundle.manifest import verify_bundle
 from tdsc.errors import InputError
 from tdsc.training.checkpoint import Checkpoint
 from tdsc.training.member import MemberTraining
-from tdsc.training.run import train_bundle
-from tests.in_process import train_members
+from tests.in_process import train, train_members
 
 
 def interrupt(config, output):
@@ -14,7 +13,7 @@ def interrupt(config, output):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train_bundle(config, output, train_one_member)
+        train(config, output, train_one_member)
     assert not output.exists()
 
 
@@ -25,7 +24,7 @@ def epochs_found(config, output):
         found.extend(len(Checkpoint(folder, member).history()) for member in (0, 1))
         train_members(course, folder)
 
-    train_bundle(config, output, look_and_train)
+    train(config, output, look_and_train)
     return found
 
 
@@ -45,4 +44,4 @@ def test_another_config_starts_afresh(tiny_config, tmp_path):
 
 def test_a_bundle_is_never_overwritten(tiny_config, tiny_bundle):
     with pytest.raises(InputError, match="exists already"):
-        train_bundle(tiny_config, tiny_bundle, train_members)
+        train(tiny_config, tiny_bundle)

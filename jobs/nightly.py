@@ -1,0 +1,6 @@
+"""ray job submit --working-dir=. -- python jobs/nightly.py INPUT... --output STORE [OPTION...]"""
+
+from tdsc.cli.jobs import nightly
+
+if __name__ == "__main__":
+    nightly()

@@ -1,0 +1,52 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.cluster.asking import ask, wait_for
+from tests.in_process import ROOT
+
+RAY = Path(sys.executable).with_name("ray")
+PATIENCE = 600
+
+
+class Job:
+    """`ray job submit` as a user types it, from the checkout."""
+
+    def __init__(self, variables, script, *arguments):
+        command = [RAY, "job", "submit", "--working-dir=.", "--log-style=record"]
+        command += ["--", "python", f"jobs/{script}.py", *map(str, arguments)]
+        self.environment = os.environ | variables | {"PYTHONUNBUFFERED": "1"}
+        self.process = subprocess.Popen(command, cwd=ROOT, env=self.environment)
+
+    def wait_for(self, look):
+        def look_while_running():
+            assert self.process.poll() is None, "the job has ended"
+            return look()
+
+        return wait_for(look_while_running)
+
+    def finish(self):
+        """Ray's status of the job, and the lines of its log."""
+        self.process.wait(PATIENCE)
+        jobs = [job for job in ask(self.environment, "jobs/") if job["submission_id"]]
+        job = max(jobs, key=lambda job: job["start_time"])
+        assert (self.process.returncode == 0) == (job["status"] == "SUCCEEDED")
+        log = ask(self.environment, f"jobs/{job['submission_id']}/logs")["logs"]
+        return job["status"], log.splitlines()
+
+
+@pytest.fixture
+def submit():
+    jobs = []
+
+    def start(*arguments):
+        jobs.append(Job(*arguments))
+        return jobs[-1]
+
+    yield start
+    for job in jobs:
+        job.process.kill()
+        job.process.wait()

@@ -1,0 +1,135 @@
+"""The files in cluster/, against Ray's, AWS's and KubeRay's own schemas, and against the code."""
+
+import re
+import shlex
+import tomllib
+from zoneinfo import ZoneInfo
+
+import botocore.session
+import jsonschema
+import pytest
+import typer.main
+import yaml
+from botocore.validate import validate_parameters
+
+from tdsc.cli.commands import app
+from tdsc.config import TrainConfig, load_config
+from tdsc.config.watchlist import Watchlist
+from tests.in_process import ROOT
+
+CLUSTER = ROOT / "cluster"
+AWS = yaml.safe_load((CLUSTER / "aws.yaml").read_bytes())
+KUBERNETES = {
+    document["kind"]: document
+    for path in CLUSTER.glob("kuberay/*.yaml")
+    for document in yaml.safe_load_all(path.read_bytes())
+}
+RAY_CLUSTERS = [KUBERNETES["RayCluster"]["spec"], KUBERNETES["RayJob"]["spec"]["rayClusterSpec"]]
+SUBMITTER = KUBERNETES["CronJob"]["spec"]["jobTemplate"]["spec"]["template"]
+TEXT = "\n".join(path.read_text() for path in [CLUSTER / "Dockerfile", *CLUSTER.rglob("*.yaml")])
+
+
+def strictly(schema):
+    """Kubernetes drops an unknown key in silence, so here one is an error."""
+    if not isinstance(schema, dict):
+        return schema
+    inner = {key: strictly(value) for key, value in schema.items()}
+    has_keys = schema.get("type") == "object" and "properties" in schema
+    return inner | {"additionalProperties": False} if has_keys else inner
+
+
+def parsed(command):
+    """A job's command line, as the tdsc command behind its script reads it."""
+    python, script, *arguments = command
+    assert python == "python"
+    assert (ROOT / script).is_file()
+    name = {"jobs/train.py": "train", "jobs/nightly.py": "score"}[script]
+    return typer.main.get_command(app).commands[name].make_context(name, arguments).params
+
+
+def test_ray_and_aws_accept_the_launcher_config():
+    from ray.autoscaler._private.util import prepare_config, validate_config
+
+    validate_config(prepare_config(yaml.safe_load((CLUSTER / "aws.yaml").read_bytes())))
+    ec2 = botocore.session.get_session().get_service_model("ec2")
+    for kind in AWS["available_node_types"].values():
+        request = kind["node_config"] | {"MinCount": 1, "MaxCount": 1}
+        validate_parameters(request, ec2.operation_model("RunInstances").input_shape)
+        assert request["InstanceType"] in ec2.shape_for("InstanceType").enum
+        assert "IamInstanceProfile" in request
+
+
+@pytest.mark.parametrize("kind", ["RayCluster", "RayJob"])
+def test_kuberay_accepts_its_manifests(data, kind):
+    text = (data / "schemas" / f"ray.io_{kind.lower()}s.yaml").read_bytes()
+    versions = yaml.load(text, yaml.CSafeLoader)["spec"]["versions"]
+    [schema] = [x["schema"]["openAPIV3Schema"] for x in versions if x["name"] == "v1"]
+    validator = jsonschema.Draft7Validator(strictly(schema))
+    assert KUBERNETES[kind]["apiVersion"] == "ray.io/v1"
+    validator.validate(KUBERNETES[kind])
+    assert not validator.is_valid(KUBERNETES[kind] | {"spec": KUBERNETES[kind]["spec"] | {"x": 1}})
+    if kind == "RayJob":
+        pod = schema["properties"]["spec"]["properties"]["submitterPodTemplate"]
+        jsonschema.validate(SUBMITTER, strictly(pod), jsonschema.Draft7Validator)
+
+
+def test_workers_scale_from_zero_and_only_cpu_workers_offer_cpus():
+    offers = {name: kind["resources"] for name, kind in AWS["available_node_types"].items()}
+    assert offers == {
+        "ray.head.default": {"CPU": 0},
+        "cpu": {"CPU": 16},
+        "gpu": {"CPU": 0, "GPU": 1},
+    }
+    assert not any(kind.get("min_workers") for kind in AWS["available_node_types"].values())
+    for spec in RAY_CLUSTERS:
+        assert (spec["enableInTreeAutoscaling"], spec["autoscalerOptions"]["version"]) == (
+            True,
+            "v2",
+        )
+        for group in spec["workerGroupSpecs"]:
+            [container] = group["template"]["spec"]["containers"]
+            has_gpu = "nvidia.com/gpu" in container["resources"]["limits"]
+            assert (
+                has_gpu == (group["groupName"] == "gpu") == ("num-cpus" in group["rayStartParams"])
+            )
+            assert group["replicas"] == group["minReplicas"] == 0 < group["maxReplicas"]
+
+
+def test_the_versions_are_those_that_the_tests_run_with():
+    [pinned] = re.findall(r"(?m)^ray==(.+)", (ROOT / "constraints.txt").read_text())
+    assert {spec["rayVersion"] for spec in RAY_CLUSTERS} == {pinned}
+    assert f"FROM rayproject/ray:{pinned}-" in TEXT
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert set(re.findall(r"/tdsc:(\S+)", TEXT)) == {project["version"]}
+    assert set(re.findall(r"'\.\[(\w+)\]'", TEXT)) <= set(project["optional-dependencies"])
+
+
+def test_the_training_job_names_a_config_that_loads():
+    options = parsed(shlex.split(KUBERNETES["RayJob"]["spec"]["entrypoint"]))
+    assert load_config(TrainConfig, ROOT / options["config"], options["overrides"]).data.train
+    assert options["output"].startswith("s3://")
+
+
+def test_the_schedule_passes_a_watchlist_and_a_zone_and_never_overlaps():
+    [container], name = (
+        SUBMITTER["spec"]["containers"],
+        KUBERNETES["RayCluster"]["metadata"]["name"],
+    )
+    options = parsed(container["args"])
+    assert Watchlist.parse((ROOT / options["targets"]).read_bytes(), "").targets
+    assert ZoneInfo(options["timezone"]) == ZoneInfo(KUBERNETES["CronJob"]["spec"]["timeZone"])
+    assert KUBERNETES["CronJob"]["spec"]["concurrencyPolicy"] == "Forbid"
+    assert f"--address=http://{name}-head-svc:8265" in container["command"]
+    assert "--no-wait" not in container["command"]
+    assert container["env"][-1]["valueFrom"]["secretKeyRef"]["name"] == name
+
+
+def test_no_secret_and_no_open_port():
+    assert not re.search(r"AKIA|SECRET_ACCESS|0\.0\.0\.0|LoadBalancer|NodePort|IpPermissions", TEXT)
+    assert "--dashboard-host=127.0.0.1" in AWS["head_start_ray_commands"][-1]
+    guarded = KUBERNETES["NetworkPolicy"]["spec"]["podSelector"]["matchLabels"]
+    for spec in RAY_CLUSTERS:
+        assert spec["authOptions"] == {"mode": "token"}
+        for group in (spec["headGroupSpec"], *spec["workerGroupSpecs"]):
+            assert group["template"]["metadata"]["labels"] == guarded
+    assert SUBMITTER["metadata"]["labels"] == guarded
