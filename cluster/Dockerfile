@@ -7,4 +7,5 @@ ENV RAY_USAGE_STATS_ENABLED=0 \
 
 WORKDIR /home/ray/tdsc
 COPY --chown=ray:users . .
-RUN pip install --no-cache-dir -c constraints.txt '.[jobs]' && rm -rf build
+RUN pip install --no-cache-dir -c constraints.txt '.[jobs]' && rm -rf build \
+    && python -m spacy download en_core_web_sm  # RGAT's parser

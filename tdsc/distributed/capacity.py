@@ -1,7 +1,9 @@
 """What a cluster has or can grow to, so that no request waits for something that never comes."""
 
 import logging
+import time
 from collections.abc import Callable
+from functools import cache
 
 import ray
 from ray.core.generated.autoscaler_pb2 import GetClusterStatusReply
@@ -11,6 +13,7 @@ from tdsc.errors import InputError
 Resources = dict[str, float]
 
 SECONDS_BETWEEN_LOOKS = 1
+SECONDS_FOR_A_FIRST_REPORT = 60
 _SHRINK = 0.75
 
 
@@ -18,11 +21,20 @@ def live_nodes() -> list[Resources]:
     return [dict(node["Resources"]) for node in ray.nodes() if node["Alive"]]
 
 
+@cache
 def can_grow() -> bool:
     """Whether an autoscaler runs that reports what it cannot do, as Ray's second version does."""
-    status = _status()
-    is_managed = any(node.instance_id for node in status.cluster_resource_state.node_states)
-    return is_managed and status.autoscaling_state.autoscaler_state_version > 0
+    deadline = time.monotonic() + SECONDS_FOR_A_FIRST_REPORT
+    while any(
+        node.instance_id for node in (status := _status()).cluster_resource_state.node_states
+    ):
+        if status.autoscaling_state.autoscaler_state_version > 0:
+            return True
+        # A new head with nothing to offer may be up before its autoscaler is.
+        if "CPU" in ray.cluster_resources() or time.monotonic() > deadline:
+            break
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+    return False
 
 
 def grant(needs: Callable[[int], list[Resources]], at_least: int, wanted: int) -> int | None:

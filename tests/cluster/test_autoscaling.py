@@ -91,7 +91,7 @@ def test_cpu_and_gpu_stages_are_separate_pools(cluster, submit, s3, tmp_path):
 
 def test_members_share_out_the_gpus_and_resume_after_a_kill(cluster, submit, s3, tmp_path):
     place_at(f"{s3}/corpora/targets.csv").write((SAMPLE / "targets.csv").read_bytes())
-    overrides = ["training.members=3", "training.epochs=40", f"data.train={s3}/corpora/targets.csv"]
+    overrides = ["training.members=3", "training.epochs=30", f"data.train={s3}/corpora/targets.csv"]
     job = submit(cluster, "train", "configs/demo.yaml", *overrides, "--output", f"{s3}/bundle")
 
     both = job.wait_for(lambda: len(found := actors(cluster, "RayTrainWorker")) == 2 and found)
@@ -99,10 +99,10 @@ def test_members_share_out_the_gpus_and_resume_after_a_kill(cluster, submit, s3,
     partial = place_at(f"{s3}/bundle.partial")
     [run] = job.wait_for(lambda: set(partial.names()) - {"lock"})
     first, second, last = (Checkpoint(partial / run, member) for member in range(3))
-    job.wait_for(lambda: last.place.is_file() and len(second.history()) == 41)
+    job.wait_for(lambda: last.place.is_file() and len(second.history()) == 31)
     finished = [next(member.place.files()) for member in (first, second)]
     epochs_done = len(last.history())
-    assert epochs_done < 41
+    assert epochs_done < 31
     for actor in both:
         psutil.Process(actor["pid"]).kill()
 

@@ -1,6 +1,7 @@
 """`ray job submit` against a real head with no other nodes."""
 
 import json
+from pathlib import Path
 from urllib.error import HTTPError
 
 import psutil
@@ -19,6 +20,12 @@ def test_the_nightly_job_runs_from_its_upload_and_ends_with_a_summary(submit, tm
         assert (status, summary["status"], summary["posts_scored"]) == ("SUCCEEDED", "scored", 48)
         assert any(line.endswith("100% 48 posts") for line in log)
         assert not any("\x1b" in line or "\r" in line for line in log)
+
+        [posts] = json.loads((tmp_path / "store" / "ledger.json").read_text())
+        upload = Path(posts).parents[2]
+        assert not upload.is_relative_to(ROOT)
+        assert (upload / "tdsc/shipped/bundle/bundle.json").exists()
+        assert sum(path.stat().st_size for path in upload.rglob("*")) < 30 * 2**20
 
         status, log = submit(cluster, "nightly", *arguments, "store").finish()
         assert (status, json.loads(log[-1])["status"]) == ("FAILED", "failed")
