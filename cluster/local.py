@@ -29,14 +29,7 @@ HEAD_ID = "f" * 51 + "00000"  # the one that this provider expects
 MOST_CPUS, MOST_NODES_OF_A_TYPE = 2, 2
 OBJECT_STORE_BYTES = 200 * 2**20
 SECONDS_TO_START = 120
-_UNUSED_COMMANDS = (
-    "initialization",
-    "setup",
-    "head_setup",
-    "worker_setup",
-    "head_start_ray",
-    "worker_start_ray",
-)
+REQUIRED_COMMANDS = "initialization setup head_setup worker_setup head_start_ray worker_start_ray"
 
 ON_LOOPBACK = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
@@ -79,7 +72,7 @@ def autoscaling_config(address: str, idle_seconds: float) -> dict[str, Any]:
         "available_node_types": node_types,
         "file_mounts": {},
         "cluster_synced_files": [],
-        **{f"{key}_commands": [] for key in _UNUSED_COMMANDS},
+        **{f"{key}_commands": [] for key in REQUIRED_COMMANDS.split()},
     }
 
 

@@ -24,17 +24,15 @@ def live_nodes() -> list[Resources]:
 @cache
 def can_grow() -> bool:
     """Whether an autoscaler runs that reports what it cannot do, as Ray's second version does."""
+    if not any(node.instance_id for node in _status().cluster_resource_state.node_states):
+        return False
     deadline = time.monotonic() + SECONDS_FOR_A_FIRST_REPORT
-    while any(
-        node.instance_id for node in (status := _status()).cluster_resource_state.node_states
-    ):
-        if status.autoscaling_state.autoscaler_state_version > 0:
-            return True
+    while not _status().autoscaling_state.autoscaler_state_version:
         # A new head with nothing to offer may be up before its autoscaler is.
-        if "CPU" in ray.cluster_resources() or time.monotonic() > deadline:
-            break
+        if ray.cluster_resources().get("CPU") or time.monotonic() > deadline:
+            return False
         time.sleep(SECONDS_BETWEEN_LOOKS)
-    return False
+    return True
 
 
 def grant(needs: Callable[[int], list[Resources]], at_least: int, wanted: int) -> int | None:

@@ -1,6 +1,7 @@
 """CSV as people save it: any usual separator, a title above the header, empty rows."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,9 +13,10 @@ from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, HeaderTest, Row
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 30
-ROWS_THAT_SHOW_A_WIDTH = 5
-SHORTEST_FIXED_WIDTH = len("2020-11-03")
+ROWS_THAT_SHOW_A_SHAPE = 3
 CUT_SHORT = "the last line is cut short"
+
+_AUTHOR_COLUMN = re.compile("user|author|account", re.IGNORECASE)  # their ids vary in length
 
 Line = tuple[int, str]
 
@@ -49,7 +51,7 @@ def _rows(
     """A stray quote swallows the lines after it, so a broken row gives all but its first back."""
     given_back: deque[Line] = deque()
     taken: list[Line] = []
-    last_widths: deque[int] = deque(maxlen=ROWS_THAT_SHOW_A_WIDTH)
+    last_cells: deque[str] = deque(maxlen=ROWS_THAT_SHOW_A_SHAPE)
 
     def feed() -> Iterator[str]:
         while line := given_back.popleft() if given_back else next(lines, None):
@@ -69,13 +71,13 @@ def _rows(
             del taken[1:]
             cells = _split_loosely(first, separator, header)
         fault = line_fault("".join(line for _, line in taken)) or (None if cells else fault)
-        if cells and _is_cut_short(cells[-1], taken[-1][1], last_widths):
+        if cells and _is_cut_short(cells[-1], taken[-1][1], header[-1], last_cells):
             fault = CUT_SHORT
         taken.clear()
         if fault:
             yield BadRow(number, fault)
         elif cells and "".join(cells).strip() and cells != header:
-            last_widths.append(len(cells[-1]))
+            last_cells.append(cells[-1])
             yield Row(number, dict(zip(header, chain(cells, [""] * len(header)), strict=False)))
 
 
@@ -89,14 +91,17 @@ def _fault(cells: list[str] | None, header: list[str], last_line: str) -> str | 
     return None
 
 
-def _is_cut_short(last_cell: str, line: str, widths_above: deque[int]) -> bool:
-    """A file that ends inside an id or a time would invent a post. Those above show its width."""
-    return (
-        not line.endswith(("\n", "\r", '"'))
-        and len(widths_above) == ROWS_THAT_SHOW_A_WIDTH
-        and min(widths_above) == max(widths_above) > max(len(last_cell), SHORTEST_FIXED_WIDTH - 1)
-        and last_cell != ""
-    )
+def _is_cut_short(cell: str, line: str, column: str, above: deque[str]) -> bool:
+    """A file that ends inside an id or a time would invent a post. Those above show its shape."""
+    if line.endswith(("\n", "\r", '"')) or not cell or _AUTHOR_COLUMN.search(column):
+        return False
+    whole, *others = {_shape(value) for value in above} or {""}
+    is_fixed = len(above) == above.maxlen and not others and whole.count("0") >= len("20201103")
+    return is_fixed and len(cell) < len(whole) and whole.startswith(_shape(cell))
+
+
+def _shape(value: str) -> str:
+    return re.sub(r"[^\W\d]", "a", re.sub(r"\d", "0", value))
 
 
 def _split_loosely(line: str, separator: str, header: list[str]) -> list[str] | None:

@@ -1,8 +1,8 @@
 """The ids to purge, from a list, a table's id column or the platforms' deletion notices."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from tdsc.errors import InputError
 from tdsc.formats import DAMAGE, decompressed, read_rows
@@ -49,10 +49,12 @@ def read_deletions(place: Place) -> Deletions:
     if not place.is_file():
         raise InputError(f"{place}: no such file. Give --ids a file of ids or deletion notices.")
     reading, found, has_records = Reading(), Deletions(), False
+
+    def is_header(cells: Sequence[str]) -> bool:
+        return reading.has("id", dict.fromkeys(cells))
+
     with place.open() as file:
-        for row in read_rows(
-            place.name, file, lambda cells: reading.has("id", dict.fromkeys(cells))
-        ):
+        for row in read_rows(place.name, file, is_header):
             if isinstance(row, BadRow):
                 found.broken.append(row)
             else:
@@ -62,7 +64,7 @@ def read_deletions(place: Place) -> Deletions:
 
 def _take(row: Row, reading: Reading, found: Deletions) -> bool:
     """Whether the row is a notice or a post, or has an id column."""
-    fields: dict[str, Any] = row.fields
+    fields = row.fields
     if post_id := deleted_id(fields):
         found.add(row.line, post_id)
     elif (inside := posts_in(fields)) is not None:

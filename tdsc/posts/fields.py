@@ -90,10 +90,11 @@ def _moment(fields: dict[str, Any], reading: Reading) -> datetime | Skipped:
         return Skipped("no_time", cause)
     moment = _parsed(value, reading)
     # A Bluesky post's time is whatever its author's program claims, the year 0 included.
-    if (indexed := fields.get("indexedAt")) and isinstance(
-        seen := _parsed(indexed, reading), datetime
+    indexed = _parsed(fields["indexedAt"], reading) if fields.get("indexedAt") else None
+    if isinstance(indexed, datetime) and (
+        isinstance(moment, Skipped) or moment > indexed + _CLOCK_ERROR
     ):
-        return seen if isinstance(moment, Skipped) or moment > seen + _CLOCK_ERROR else moment
+        return indexed
     return moment
 
 

@@ -126,5 +126,6 @@ def _best_record_of_each_post(records: pa.Table, kept: list[str]) -> np.ndarray:
         pa.table({str(index): column for index, (column, _) in enumerate(keys)}),
         [(str(index), direction) for index, (_, direction) in enumerate(keys)],
     )
-    ids = records["post_id"].take(order).to_numpy()
-    return order.to_numpy()[np.r_[True, ids[1:] != ids[:-1]][: len(ids)]].astype(np.int64)
+    ids = records["post_id"].take(order)
+    is_first = np.r_[True, pc.not_equal(ids[1:], ids[:-1]).to_numpy()][: len(ids)]
+    return order.to_numpy()[is_first].astype(np.int64)

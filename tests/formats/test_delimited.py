@@ -67,6 +67,20 @@ def test_a_file_that_ends_inside_an_id_invents_no_post():
     assert read(whole[:-1]) == read(whole)
 
 
+@pytest.mark.parametrize(
+    ("column", "above", "last", "is_whole"),
+    [
+        ("time", "2020-11-13 10:05", "2020-11-1", False),
+        ("time", "11/13/2020 10:05", "11/14/2020 9:05", True),
+        ("party", "Republican", "Green", True),
+        ("user_id", "1243239428241448961", "12497", True),
+    ],
+)
+def test_a_short_last_value_is_cut_only_if_it_starts_a_fixed_shape(column, above, last, is_whole):
+    rows = read(f"id,text,{column}\n" + f"1,a,{above}\n" * 6 + f"2,b,{last}")
+    assert isinstance(rows[-1], Row) == is_whole
+
+
 def test_typed_files_need_no_strict_quoting():
     assert read('id,text\n1, "a, b"\n')[0].fields["text"] == "a, b"
     assert [row.fields["text"] for row in read('id, text\n1, a\n2, "b"\n')] == ["a", "b"]
