@@ -143,7 +143,7 @@ def _run(plan: "Plan", as_json: bool, **more: object) -> None:
             f"Files of unknown format are not read: {len(plan.passed_over):,}, "
             f"the first being {plan.passed_over[0]}"
         )
-    with within_reach(plan.output, [source.file.place for source in plan.sources]):
+    with within_reach(plan.output, plan.read_by_workers):
         summary = score_posts(plan, _fill_days)
     summaries.note_problems(summary, str(plan.output / SET_ASIDE))
     if as_json:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from tdsc.config import ScoreConfig
 from tdsc.config.sections import PoolConfig
 from tdsc.errors import InputError
-from tdsc.places import Place, output_at
+from tdsc.places import Place, output_at, place_at
 from tdsc.posts.columns import Reading
 from tdsc.posts.inputs import expand_inputs
 from tdsc.posts.sources import Source, require_columns, require_posts
@@ -27,6 +27,13 @@ class Plan:
     pools: PoolConfig
     passed_over: list[Place] = field(default_factory=list)
     purge: list[str] = field(default_factory=list)
+
+    @property
+    def read_by_workers(self) -> list[Place]:
+        """The inputs, and a recogniser's folder, of which the store has no copy."""
+        _, _, name = self.recipe.settings.recogniser.partition(":")
+        own_folder = [place_at(name)] if name.startswith("/") else []
+        return [source.file.place for source in self.sources] + own_folder
 
 
 def plan_scoring(
