@@ -50,7 +50,7 @@ spec:
     - groupName: cpu
       replicas: 0
       minReplicas: 0
-      maxReplicas: 32
+      maxReplicas: 16
       rayStartParams: {}
       template:
         metadata: *labels
@@ -60,7 +60,7 @@ spec:
             - name: ray
               image: *image
               resources:
-                limits: {cpu: "8", memory: 16Gi}
+                limits: {cpu: "16", memory: 32Gi}
     # With no CPUs on offer, these pods never start for CPU work.
     - groupName: gpu
       replicas: 0
