@@ -1,8 +1,9 @@
 # ray up cluster/aws.yaml
-# Replace the account 123456789012, and create the two instance profiles: see docs/cluster.md.
+# Replace the account 123456789012 and the ImageId, and create the two instance profiles: see docs/cluster.md.
 cluster_name: tdsc
 max_workers: 24
 idle_timeout_minutes: 5
+auth_mode: token
 
 provider:
   type: aws
@@ -24,6 +25,8 @@ available_node_types:
     resources: {CPU: 0}
     node_config:
       InstanceType: m6i.large
+      # A current Ubuntu with Docker, the AWS CLI and an NVIDIA driver new enough for torch's CUDA.
+      ImageId: &image ami-00000000000000000
       IamInstanceProfile: {Name: tdsc-head}
       MetadataOptions: &metadata {HttpTokens: required}
       BlockDeviceMappings: &disk
@@ -37,6 +40,7 @@ available_node_types:
     resources: {CPU: 16}
     node_config:
       InstanceType: c6a.4xlarge
+      ImageId: *image
       InstanceMarketOptions: {MarketType: spot}
       IamInstanceProfile: {Name: tdsc-worker}
       MetadataOptions: *metadata
@@ -50,6 +54,7 @@ available_node_types:
     resources: {CPU: 0, GPU: 1}
     node_config:
       InstanceType: g5.xlarge
+      ImageId: *image
       IamInstanceProfile: {Name: tdsc-worker}
       MetadataOptions: *metadata
       BlockDeviceMappings: *disk

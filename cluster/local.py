@@ -24,7 +24,7 @@ import psutil
 import yaml
 
 HERE = Path(__file__).absolute().parent
-PROVIDER = "ray.autoscaler._private.fake_multi_node.node_provider.FakeMultiNodeProvider"
+PROVIDER = "local_provider.LocalNodes"
 HEAD_ID = "f" * 51 + "00000"  # the one that this provider expects
 MOST_CPUS, MOST_NODES_OF_A_TYPE = 2, 2
 OBJECT_STORE_BYTES = 200 * 2**20
@@ -40,6 +40,7 @@ ON_LOOPBACK = {
     "RAY_PROMETHEUS_HOST": "disabled",
 }
 WITH_AUTOSCALER = {
+    "PYTHONPATH": str(HERE),
     "RAY_FAKE_CLUSTER": "1",
     "RAY_enable_autoscaler_v2": "1",
     "AUTOSCALER_UPDATE_INTERVAL_S": "1",
@@ -166,7 +167,10 @@ def main() -> None:
         script.touch(mode=0o600)  # it holds the token
         script.write_text("".join(lines))
         print(f"The cluster is up until Ctrl-C. In another shell: source {script}", flush=True)
-        os.wait()
+        try:
+            os.wait()
+        finally:
+            script.unlink()
         sys.exit(1)
 
 

@@ -11,6 +11,7 @@ spec:
   jobTemplate:
     spec:
       backoffLimit: 1
+      activeDeadlineSeconds: 82800
       template:
         metadata:
           labels: {app: tdsc}
@@ -22,6 +23,9 @@ spec:
               image: 123456789012.dkr.ecr.us-east-1.amazonaws.com/tdsc:0.1.0
               command: [ray, job, submit, --address=http://tdsc-head-svc:8265, --working-dir=., --]
               args:
+                # A job that never gets its nodes must fail, or it would hold up every later night.
+                - timeout
+                - 10h
                 - python
                 - jobs/nightly.py
                 - s3://my-bucket/inbox

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from tdsc.errors import InputError
 from tdsc.formats import DECOMPRESSORS, READERS, format_of
-from tdsc.places import File, Place, place_at
+from tdsc.places import File, Place, place_at, working_copy
 
 _FORMATS = f"{', '.join(READERS)} and tweets.js, plain or as {', '.join(DECOMPRESSORS)}"
 # An archive's other .js files hold likes, followers and private messages.
@@ -32,7 +32,11 @@ def expand_inputs(
             folder = f"{place.resolve()}/"
             if name and any(file.startswith(folder) for file in seen) and place.is_folder():
                 continue
-            raise InputError(f"{name}: no such file, or an empty folder. Check the path.")
+            upload = working_copy()
+            hint = (
+                ", and that it is in the job's upload" if upload and place.is_within(upload) else ""
+            )
+            raise InputError(f"{name}: no such file, or an empty folder. Check the path{hint}.")
         found = [file for file in found if not file.place.is_within(store)]
         chosen = [file for file in found if _has_known_format(file.place)]
         if chosen:

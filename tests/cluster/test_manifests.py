@@ -56,7 +56,7 @@ def test_ray_and_aws_accept_the_launcher_config():
         request = kind["node_config"] | {"MinCount": 1, "MaxCount": 1}
         validate_parameters(request, ec2.operation_model("RunInstances").input_shape)
         assert request["InstanceType"] in ec2.shape_for("InstanceType").enum
-        assert "IamInstanceProfile" in request
+        assert {"IamInstanceProfile", "ImageId"} <= request.keys()
 
 
 @pytest.mark.parametrize("kind", ["RayCluster", "RayJob"])
@@ -115,7 +115,8 @@ def test_the_schedule_passes_a_watchlist_and_a_zone_and_never_overlaps():
         SUBMITTER["spec"]["containers"],
         KUBERNETES["RayCluster"]["metadata"]["name"],
     )
-    options = parsed(container["args"])
+    assert container["args"][0] == "timeout"
+    options = parsed(container["args"][2:])
     assert Watchlist.parse((ROOT / options["targets"]).read_bytes(), "").targets
     assert ZoneInfo(options["timezone"]) == ZoneInfo(KUBERNETES["CronJob"]["spec"]["timeZone"])
     assert KUBERNETES["CronJob"]["spec"]["concurrencyPolicy"] == "Forbid"
