@@ -13,7 +13,6 @@ from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import evaluate
 from tdsc.explaining.explanation import explain
 from tdsc.models import MODELS
-from tdsc.scoring.plan import plan_scoring
 from tests import miniatures
 from tests.in_process import SAMPLE, read_table, score, train, train_members, write_jsonl
 
@@ -124,6 +123,6 @@ def test_a_missing_parser_is_named_before_scoring(trained, tiny_parser, tmp_path
     (bundle / "bundle.json").unlink()
     write_manifest(bundle)
     with pytest.raises(InputError, match="spacy download en_core_web_xl"):
-        plan_scoring([str(SAMPLE / "posts.jsonl")], str(tmp_path / "store"), model=str(bundle))
+        score([SAMPLE / "posts.jsonl"], tmp_path / "store", model=str(bundle))
     with pytest.raises(InputError, match="spacy download en_core_web_xl"):
         tdsc.load(bundle)
