@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from tdsc.cli import results, store_commands
 from tdsc.cli.joining import within_reach
-from tdsc.cli.options import Json, Model
+from tdsc.cli.options import Json
 from tdsc.cli.progress import watch_members
 from tdsc.cli.terminal import note, print_json, say
 from tdsc.errors import InputError
@@ -24,6 +24,8 @@ app = Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+Model = Annotated[str, Option(metavar="BUNDLE", help="A folder that `tdsc train` wrote.")]
 
 for command in (store_commands.score, store_commands.rescore, store_commands.purge):
     app.command()(command)

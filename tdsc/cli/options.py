@@ -5,4 +5,3 @@ from typing import Annotated
 from typer import Option
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-Model = Annotated[str, Option(metavar="BUNDLE", help="A folder that `tdsc train` wrote.")]

@@ -10,8 +10,6 @@ from botocore.config import Config
 
 from tdsc.errors import InputError
 
-CONNECTIONS = 16
-
 _CREDENTIALS = "Check your AWS credentials, and their rights to this bucket"
 _NETWORK = exceptions.HTTPClientError, exceptions.ConnectionError, exceptions.IncompleteReadError
 
@@ -22,7 +20,7 @@ class ConditionFailed(Exception):
 
 @cache
 def client() -> Any:
-    settings = Config(max_pool_connections=CONNECTIONS, connect_timeout=10)
+    settings = Config(connect_timeout=10)
     return boto3.Session().client("s3", config=settings)
 
 

@@ -10,7 +10,7 @@ from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.places import Place
 from tdsc.store.commit import RECORD, WORK, Commit
-from tdsc.store.layout import EMPTY_DAY, KEY, WATCHLIST, Store, as_parquet, day_file
+from tdsc.store.layout import EMPTY_DAY, KEY, WATCHLIST, Store, as_parquet, day_file, model_copy
 from tdsc.store.migration import migrate
 from tdsc.store.settings import SETTINGS, Settings, read_settings, require_same, require_settings
 from tdsc.store.tables import FORMAT_VERSION
@@ -37,13 +37,13 @@ def open_or_create_store(
     folder: Place, settings: Settings, models: Mapping[str, Place], watchlist: Watchlist | None
 ) -> Iterator[Writer]:
     """The first run fixes the settings, and leaves a copy of each model and of the watchlist."""
-    read_settings(folder)
+    read_settings(folder)  # refuses a folder of other things before a lock is left in it
     with _locked(folder) as (run, commit):
         if recorded := read_settings(folder):
             require_same(folder, recorded, settings)
         writer = Writer(Store(folder, recorded or settings, run), commit)
         for name, model in models.items():
-            if not (folder / f"models/{name}").names():
+            if not model_copy(folder, name).names():
                 _copy(model, f"models/{name}", commit)
         if watchlist and not (folder / WATCHLIST).is_file():
             commit.write(WATCHLIST, watchlist.as_yaml().encode())
