@@ -19,9 +19,14 @@ TOKENS_IN_A_BATCH = 8192
 
 class Ensemble:
     def __init__(
-        self, featuriser: Featuriser, members: Sequence[nn.Module], device: str = "cpu"
+        self,
+        featuriser: Featuriser,
+        members: Sequence[nn.Module],
+        device: str = "cpu",
+        temperature: float = 1.0,
     ) -> None:
         self.featuriser, self.device = featuriser, torch.device(device)
+        self.temperature = temperature
         self.members = [member.eval().to(self.device) for member in members]
 
     @classmethod
@@ -48,7 +53,7 @@ class Ensemble:
             batch = self.featuriser.batch([windows[index] for index in chosen]).to(self.device)
             logits = torch.stack([member(batch) for member in self.members])
             rows = [row for index in chosen for row in range(bounds[index], bounds[index + 1])]
-            votes[:, rows] = logits.softmax(dim=-1).cpu().numpy()
+            votes[:, rows] = (logits / self.temperature).softmax(dim=-1).cpu().numpy()
         return votes
 
 

@@ -15,6 +15,8 @@ from tdsc.bundle.manifest import CARD, locate_bundle, verify_bundle, write_manif
 from tdsc.config import TrainConfig, load_config
 from tdsc.features.featuriser import Featuriser
 
+CALIBRATION = "calibration.json"
+
 
 @dataclass(frozen=True)
 class Bundle:
@@ -33,6 +35,8 @@ def save_bundle(bundle: Bundle, folder: Path) -> None:
         "metrics.json": json.dumps(bundle.metrics, indent=2),
         CARD: model_card(bundle.config, bundle.data, bundle.metrics),
     }
+    if bundle.config.training.calibrate:
+        texts[CALIBRATION] = json.dumps({"temperature": bundle.ensemble.temperature})
     files = {name: f"{text.rstrip()}\n".encode() for name, text in texts.items()}
     files |= bundle.ensemble.featuriser.files()
     for index, member in enumerate(bundle.ensemble.members):
@@ -61,4 +65,7 @@ def _read_bundle(folder: Path) -> Bundle:
         safetensors.torch.load_file(folder / "members" / f"{index}.safetensors")
         for index in range(config.training.members)
     ]
-    return Bundle(config, Ensemble.from_weights(config.model, featuriser, weights), data, metrics)
+    ensemble = Ensemble.from_weights(config.model, featuriser, weights)
+    if config.training.calibrate:
+        ensemble.temperature = json.loads((folder / CALIBRATION).read_bytes())["temperature"]
+    return Bundle(config, ensemble, data, metrics)

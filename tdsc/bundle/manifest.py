@@ -10,7 +10,7 @@ from tdsc.errors import InputError
 from tdsc.files import file_hashes, fingerprint, sha256
 from tdsc.places import Place, place_at
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "bundle.json"
 CARD = "README.md"
 DEFAULT_BUNDLE = Path(__file__).parents[1] / "shipped" / "bundle"

@@ -17,6 +17,8 @@ class DataConfig(Section):
     dev: list[str] = []
     dev_share: float = Field(default=0.1, ge=0, lt=1)
     test: list[str] = []
+    joined_share: float = Field(default=0, ge=0, le=1)
+    invented_posts: int = Field(default=0, ge=0)
 
     @field_validator("train", "passages", "dev", "test", mode="before")
     @classmethod
@@ -78,7 +80,14 @@ class PairConfig(Section):
     output_dropout: Dropout = 0.1
 
 
-ModelConfig = RecurrentConfig | PooledConfig | GraphConfig | PairConfig
+class BlindEncoderConfig(Section):
+    name: Literal["blind-encoder"]
+    encoder: str = "FacebookAI/roberta-base"
+    frozen_layers: int = Field(default=0, ge=0)
+    dropout: Dropout = 0.1
+
+
+ModelConfig = RecurrentConfig | PooledConfig | GraphConfig | PairConfig | BlindEncoderConfig
 
 
 class TrainingConfig(Section):
@@ -91,10 +100,12 @@ class TrainingConfig(Section):
     learning_rate: float = Field(default=0.001, gt=0)
     encoder_learning_rate: float = Field(default=2e-5, gt=0)
     learning_rate_decay: float = Field(default=1.0, gt=0, le=1)
+    schedule: Literal["constant", "linear"] = "constant"
     weight_decay: float = Field(default=0.0, ge=0)
     alpha: float = Field(default=1.0, gt=0)
     balance_classes: bool = False
     average_weights: bool = False
+    calibrate: bool = False
 
 
 class ResourcesConfig(Section):

@@ -34,6 +34,14 @@ def label_scores(gold: Sequence[int], predicted: Sequence[int]) -> dict[str, Any
     }
 
 
+def calibration_error(gold: Sequence[int], probabilities: np.ndarray) -> float:
+    """The mean gap between confidence and accuracy, in ten equal bins (Naeini et al. 2015)."""
+    confidence = probabilities.max(axis=1)
+    gaps = (probabilities.argmax(axis=1) == gold) - confidence
+    bins = np.minimum(confidence * 10, 9).astype(int)
+    return float(np.abs(np.bincount(bins, gaps)).sum() / len(gold))
+
+
 def paired_test(
     gold: Sequence[int], one: Sequence[int], other: Sequence[int]
 ) -> dict[str, dict[str, float]]:

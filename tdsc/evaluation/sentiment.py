@@ -1,47 +1,64 @@
 """Scores an ensemble, and each of its members alone, on labelled targets."""
 
 import statistics
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.evaluation.measures import label_scores
+from tdsc.evaluation.measures import calibration_error, label_scores
 from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
-from tdsc.records import Example
+from tdsc.records import Example, Span
 
 
 class Exam(NamedTuple):
-    """Featurised examples. `firsts` is the place of each example's first mention."""
+    """Featurised examples. `owners` has the example of each mention in the windows."""
 
     windows: list[Window]
-    firsts: np.ndarray
+    owners: np.ndarray
     gold: list[int]
 
     @classmethod
     def of(cls, examples: Sequence[Example], featuriser: Featuriser) -> Self:
-        texts, spans, gold = zip(*examples, strict=True)
-        firsts = np.cumsum([0, *map(len, spans[:-1])])
-        return cls(featuriser.windows(texts, spans), firsts, list(gold))
+        """The targets of one text are read together, as they are in a store."""
+        spans, owners = defaultdict[str, list[Span]](list), defaultdict[str, list[int]](list)
+        for index, example in enumerate(examples):
+            spans[example.text] += example.spans
+            owners[example.text] += [index] * len(example.spans)
+        windows = featuriser.windows(list(spans), list(spans.values()))
+        return cls(windows, np.concatenate(list(owners.values())), [x.label for x in examples])
+
+    def means(self, probabilities: np.ndarray) -> np.ndarray:
+        """A target that is marked several times gets the mean of its mentions, as in a store."""
+        sums = np.stack([np.bincount(self.owners, column) for column in probabilities.T], axis=1)
+        return sums / np.bincount(self.owners)[:, None]
 
     def labels(self, probabilities: np.ndarray) -> list[int]:
-        """A target that is marked several times gets the mean of its mentions, as in a store."""
-        return np.add.reduceat(probabilities, self.firsts).argmax(axis=1).tolist()
+        return self.means(probabilities).argmax(axis=1).tolist()
 
     def scores(self, probabilities: np.ndarray) -> dict[str, Any]:
-        return label_scores(self.gold, self.labels(probabilities))
+        error = calibration_error(self.gold, self.means(probabilities))
+        return label_scores(self.gold, self.labels(probabilities)) | {"calibration_error": error}
+
+    def log_loss(self, probabilities: np.ndarray) -> float:
+        of_gold = self.means(probabilities)[range(len(self.gold)), self.gold]
+        return float(-np.log(of_gold.clip(min=1e-9)).mean())
+
+    def report(self, votes: np.ndarray) -> dict[str, Any]:
+        """The scores of the members' mean, and their spread when each is alone."""
+        alone = [self.scores(vote) for vote in votes]
+        spreads = {name: _spread([one[name] for one in alone]) for name in ("accuracy", "macro_f1")}
+        return self.scores(votes.mean(axis=0)) | {"members": {"count": len(votes), **spreads}}
 
 
 def evaluate(ensemble: Ensemble, examples: Sequence[Example]) -> tuple[dict[str, Any], list[int]]:
     """The scores, and the ensemble's label for each example."""
     exam = Exam.of(examples, ensemble.featuriser)
     votes = ensemble.votes(exam.windows)
-    labels = exam.labels(votes.mean(axis=0))
-    alone = [exam.scores(vote) for vote in votes]
-    members = {name: _spread([one[name] for one in alone]) for name in ("accuracy", "macro_f1")}
-    return label_scores(exam.gold, labels) | {"members": {"count": len(votes), **members}}, labels
+    return exam.report(votes), exam.labels(votes.mean(axis=0))
 
 
 def _spread(scores: list[float]) -> dict[str, float | None]:

@@ -17,7 +17,7 @@ from tdsc.records import Span
 class Window(NamedTuple):
     """Word ids that a model reads in one pass, and each mention's [first, past last) token.
 
-    `start` is the first token's place in its text. A window with a tree or pieces has one mention.
+    `start` is the first token's place in its text. A window with a tree has one mention.
     """
 
     ids: np.ndarray

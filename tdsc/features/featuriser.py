@@ -10,9 +10,10 @@ import numpy as np
 import safetensors.numpy
 
 from tdsc.features.batches import Batch, Window, make_batch
+from tdsc.features.hiding import NameHider
 from tdsc.features.pieces import PieceCutter
 from tdsc.features.syntax import Parser
-from tdsc.features.tokens import spell_out, tokenise
+from tdsc.features.tokens import Tokens, spell_out, tokenise
 from tdsc.features.vocabulary import Vocabulary
 from tdsc.records import Span
 
@@ -24,9 +25,10 @@ class Featuriser:
         max_tokens: int,
         parser: Parser | None = None,
         cutter: PieceCutter | None = None,
+        hider: NameHider | None = None,
     ) -> None:
         self.vocabulary, self.max_tokens = vocabulary, max_tokens
-        self.parser, self.cutter = parser, cutter
+        self.parser, self.cutter, self.hider = parser, cutter, hider
         self._ids = {word: index for index, word in enumerate(vocabulary.words)}
 
     @classmethod
@@ -35,7 +37,8 @@ class Featuriser:
             json.loads((folder / "vocabulary.json").read_bytes()),
             **safetensors.numpy.load_file(folder / "vectors.safetensors"),
         )
-        return cls(vocabulary, max_tokens, Parser.of_bundle(folder), PieceCutter.of_bundle(folder))
+        parts = Parser.of_bundle(folder), PieceCutter.of_bundle(folder), NameHider.of_bundle(folder)
+        return cls(vocabulary, max_tokens, *parts)
 
     def files(self) -> dict[str, bytes]:
         arrays = {"codes": self.vocabulary.codes, "scales": self.vocabulary.scales}
@@ -46,7 +49,12 @@ class Featuriser:
             "vectors.safetensors": safetensors.numpy.save(arrays),
             **(self.parser.files() if self.parser else {}),
             **(self.cutter.files() if self.cutter else {}),
+            **(self.hider.files() if self.hider else {}),
         }
+
+    def tokens(self, text: str, spans: Sequence[Span]) -> Tokens:
+        """What the model reads of a text that has these mentions."""
+        return self.hider.hide(text, tokenise(text), spans) if self.hider else tokenise(text)
 
     def windows(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[Window]:
         """The windows that hold each text's mentions. Mentions keep their order."""
@@ -82,7 +90,7 @@ class Featuriser:
     def _spelled_windows(
         self, text: str, spans: Sequence[Span]
     ) -> Iterator[tuple[Window, tuple[str, ...]]]:
-        tokens = tokenise(text)
+        tokens = self.tokens(text, spans)
         ids = self._encode(tokens.words)
         mentions = [
             (bisect_right(tokens.ends, start), bisect_left(tokens.starts, end))
@@ -90,6 +98,11 @@ class Featuriser:
         ]
         if self.parser or self.cutter:
             spellings = spell_out(text, tokens)
+            if self.cutter and self.hider and len(ids) <= self.max_tokens:
+                pieces = self.cutter.cut_around_names(spellings)
+                if len(pieces.ids) < self.cutter.limit:
+                    yield Window(ids, mentions, pieces=pieces), ()
+                    return
             yield from (self._spelled_window(ids, spellings, mention) for mention in mentions)
         elif len(ids) <= self.max_tokens:
             yield Window(ids, mentions), ()
@@ -106,7 +119,10 @@ class Featuriser:
             own = tuple(spellings[window.start : window.start + size])
             if not self.cutter:
                 return window, own
-            pieces = self.cutter.cut(own, window.mentions[0])
+            if self.hider:
+                pieces = self.cutter.cut_around_names(own)
+            else:
+                pieces = self.cutter.cut(own, window.mentions[0])
             if len(pieces.ids) < self.cutter.limit or size == 1:
                 return window._replace(pieces=pieces), own
             size //= 2

@@ -1,7 +1,8 @@
-"""A Hugging Face encoder's input: [CLS] text [SEP] target [SEP], aligned to tdsc's tokens."""
+"""A Hugging Face encoder's input: [CLS] text [SEP], and the target [SEP] where it reads pairs."""
 
 import json
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -9,6 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from tdsc.errors import InputError
+from tdsc.features.tokens import NAME
 from tdsc.records import Span
 
 ENCODER_FILE, TOKENIZER_FILE = "encoder.json", "tokenizer.json"
@@ -23,8 +25,11 @@ class Pieces(NamedTuple):
 class PieceCutter:
     """`architecture` is the encoder's own config, so a bundle builds it without the Hub."""
 
-    def __init__(self, tokenizer: Tokenizer, unknown: int, architecture: dict[str, Any]) -> None:
-        self.tokenizer, self.unknown, self.architecture = tokenizer, unknown, architecture
+    def __init__(
+        self, tokenizer: Tokenizer, unknown: int, architecture: dict[str, Any], mask: int = 0
+    ) -> None:
+        self.tokenizer, self.architecture = tokenizer, architecture
+        self.unknown, self.mask = unknown, mask
         # RoBERTa spends two of its positions on padding.
         self.limit = min(architecture.get("max_position_embeddings", 512), 512) - 2
         tokenizer.no_padding()
@@ -44,7 +49,9 @@ class PieceCutter:
             raise InputError(f"{encoder}: not an encoder with a fast tokenizer. Use one like BERT.")
         architecture = json.loads(config.to_json_string(use_diff=False))
         architecture.pop("_name_or_path", None)
-        return cls(tokenizer.backend_tokenizer, tokenizer.unk_token_id or 0, architecture)
+        unknown = tokenizer.unk_token_id or 0
+        mask = tokenizer.mask_token_id or unknown
+        return cls(tokenizer.backend_tokenizer, unknown, architecture, mask)
 
     @classmethod
     def of_bundle(cls, folder: Path) -> Self | None:
@@ -54,18 +61,17 @@ class PieceCutter:
         return cls(tokenizer, **json.loads((folder / ENCODER_FILE).read_bytes()))
 
     def files(self) -> dict[str, bytes]:
-        encoder = {"unknown": self.unknown, "architecture": self.architecture}
+        encoder = {"unknown": self.unknown, "mask": self.mask, "architecture": self.architecture}
         return {
             ENCODER_FILE: json.dumps(encoder, indent=2).encode(),
             TOKENIZER_FILE: self.tokenizer.to_str().encode(),
         }
 
-    def cut(self, spellings: Sequence[str], mention: Span) -> Pieces:
+    def cut(self, spellings: Sequence[str], mention: Span | None = None) -> Pieces:
         """A piece belongs to every token that it overlaps."""
         self.tokenizer.encode_special_tokens = True  # "[SEP]" in a post is text
-        pair = self.tokenizer.encode(
-            "".join(spellings).rstrip(), "".join(spellings[slice(*mention)]).rstrip()
-        )
+        target = "".join(spellings[slice(*mention)]).rstrip() if mention else None
+        pair = self.tokenizer.encode("".join(spellings).rstrip(), target)
         text_pieces = [index for index, part in enumerate(pair.sequence_ids) if part == 0]
         piece_starts, piece_ends = np.array(pair.offsets, dtype=int).reshape(-1, 2)[text_pieces].T
         starts = np.cumsum([0, *map(len, spellings[:-1])])
@@ -75,6 +81,18 @@ class PieceCutter:
         )
         first = text_pieces[0] if text_pieces else 0
         return Pieces(np.array(pair.ids), np.array(pair.type_ids), of_tokens + first)
+
+    def cut_around_names(self, spellings: Sequence[str]) -> Pieces:
+        """The text alone, with the encoder's mask for each hidden name."""
+        letters = [word.replace(NAME, "X") for word in spellings]
+        for place, pair in enumerate(pairwise(spellings)):
+            if NAME in "".join(pair) and (letters[place][-1] + letters[place + 1][0]).isalnum():
+                letters[place] += " "  # or the name would share a piece with its neighbour
+        pieces = self.cut(letters)
+        for word, (first, past) in zip(spellings, pieces.of_tokens, strict=True):
+            if word.startswith(NAME):
+                pieces.ids[first:past] = self.mask
+        return pieces
 
 
 def encoder_error(encoder: str, error: Exception) -> InputError:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tdsc.text import HANDLE, LINK, PlainText
 
-UNKNOWN = "<unknown>"
+UNKNOWN, NAME = "<unknown>", "<name>"
 LONGEST_WORD = 30
 
 _TOKEN = re.compile(
@@ -27,6 +27,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _HASHTAG_WORD = re.compile(r"(?P<number>\d+)|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
+_WRITTEN = {"<link>": "http", NAME: NAME}
 _STRETCHED = re.compile(r"(\w)\1{2,}")
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
 
@@ -60,7 +61,7 @@ def spell_out(text: str, tokens: Tokens) -> list[str]:
     """
     spellings = []
     for word, start, end, next_start in zip(*tokens, [*tokens.starts[1:], 0], strict=False):
-        written = "http" if word == "<link>" else PlainText(text[start:end]).text
+        written = _WRITTEN.get(word) or PlainText(text[start:end]).text
         spellings.append(written.translate(_TYPOGRAPHY)[:LONGEST_WORD] + " " * (next_start > end))
     return spellings or ["_"]
 

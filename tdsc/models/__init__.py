@@ -12,6 +12,7 @@ from torch import nn
 
 from tdsc.config.sections import ModelConfig
 from tdsc.features.featuriser import Featuriser
+from tdsc.models.blind_encoder import BlindEncoder
 from tdsc.models.encoder import SentencePair
 from tdsc.models.mttdsc import MTTDSC, SharedGRU
 from tdsc.models.pooled import LEXICON, SIDES, Context, Pooled, connected, segment, whole
@@ -30,6 +31,7 @@ class Kind(NamedTuple):
     has_epochs: bool = True
     parser: bool = False
     lexicon: bool = False
+    hides_names: bool = False
 
 
 def _pooled(*contexts: Context, all_occurrences: bool = False) -> Kind:
@@ -62,6 +64,7 @@ MODELS = {
     "gat": Kind(RGAT, parser=True),
     "transformer": Kind(RGAT, parser=True),
     "bert-spc": Kind(SentencePair),
+    "blind-encoder": Kind(BlindEncoder, hides_names=True),
 }
 
 

@@ -14,6 +14,7 @@ from tdsc.corpora import locate
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import Exam
 from tdsc.features.featuriser import Featuriser
+from tdsc.features.hiding import NameHider
 from tdsc.features.pieces import PieceCutter
 from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
 from tdsc.features.syntax import Parser
@@ -22,7 +23,8 @@ from tdsc.files import local_path
 from tdsc.models import MODELS
 from tdsc.models.encoder import published_weights
 from tdsc.training.checkpoint import Stage, Weights
-from tdsc.training.lessons import Lesson, passage_lessons, target_lessons
+from tdsc.training.contrast import invent, join_some
+from tdsc.training.lessons import Lesson, MarkedText, marked_texts, passage_lessons, target_lessons
 from tdsc.training.splits import Splits
 
 VECTOR_FILES = (".txt", ".vec", ".bin", ".gz", ".zip")
@@ -55,6 +57,8 @@ def data_in_use(config: TrainConfig) -> DataConfig:
     name, data = config.model.name, config.data
     if MODELS[name].svm and not (data.dev or data.dev_share):
         raise InputError(f"{name} tunes its SVM on dev data. Set data.dev or data.dev_share.")
+    if config.training.calibrate and not (data.dev or data.dev_share):
+        raise InputError("training.calibrate needs dev data. Set data.dev or data.dev_share.")
     if not MODELS[name].passages:
         return data.model_copy(update={"passages": []})
     if not data.passages:
@@ -73,18 +77,27 @@ def prepare_course(config: TrainConfig, splits: Splits) -> Course:
     return Course(
         config,
         featuriser,
-        targets=target_lessons(featuriser, splits.train),
+        targets=target_lessons(featuriser, _marked_texts(config, splits)),
         passages=passage_lessons(featuriser, splits.passages),
         dev=Exam.of(dev, featuriser) if dev else None,
         encoder_weights=published_weights(encoder) if encoder else None,
     )
 
 
+def _marked_texts(config: TrainConfig, splits: Splits) -> list[MarkedText]:
+    marked = marked_texts(splits.train, repeats_apart=MODELS[config.model.name].hides_names)
+    rng = np.random.default_rng(config.training.seed)
+    if config.data.joined_share:
+        marked = join_some(marked, config.data.joined_share, rng)
+    return marked + invent(config.data.invented_posts, rng)
+
+
 def _featuriser(config: TrainConfig, splits: Splits, encoder: str | None) -> Featuriser:
     kind, features = MODELS[config.model.name], config.features
     parser = Parser.named(features.parser) if kind.parser else None
+    hider = NameHider.learned_from(splits.train_by_file.values()) if kind.hides_names else None
     if encoder:
-        return Featuriser(NO_WORDS, features.max_tokens, parser, PieceCutter.named(encoder))
+        return Featuriser(NO_WORDS, features.max_tokens, parser, PieceCutter.named(encoder), hider)
     counts = count_words(row.text for rows in (splits.train, splits.passages) for row in rows)
     vocabulary = build_vocabulary(counts, _pretrained(features, counts), features.vocabulary_size)
     return Featuriser(

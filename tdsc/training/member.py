@@ -1,6 +1,7 @@
 """Trains one member through its course's stages: passages alone, targets, an SVM."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,9 @@ from tdsc.training.checkpoint import Checkpoint, Epoch, Stage
 from tdsc.training.course import Course
 from tdsc.training.lessons import Lesson, class_weights, shuffled_batches
 from tdsc.training.svm import fit_svm
+
+WARM_UP = 0.06
+"""The share of all steps over which the linear schedule rises."""
 
 
 class MemberTraining:
@@ -75,27 +79,38 @@ class MemberTraining:
         self, number: int, stage: Stage, rng: np.random.Generator
     ) -> tuple[nn.Module, float]:
         """One epoch. Gives its mean loss, and the last weights or their mean over its steps."""
-        rates = self.settings.learning_rate, self.settings.encoder_learning_rate
-        for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * self.settings.learning_rate_decay ** max(number - 1, 0)
         average = None
         if self.settings.average_weights:
             average = AveragedModel(self.member, multi_avg_fn=get_swa_multi_avg_fn())
         self.member.train()
-        losses = []
+        losses: list[float] = []
         for loss in self._passage_losses(rng) if stage == "passages" else self._target_losses(rng):
             self.optimizer.zero_grad()
             loss.backward()
+            self._pace(number, len(losses))
             self.optimizer.step()
             losses.append(loss.item())
             if average:
                 average.update_parameters(self.member)
         return average.module if average else self.member, float(np.mean(losses))
 
+    def _pace(self, epoch: int, step: int) -> None:
+        """Set a step's learning rates. The linear schedule also bounds the gradient's length."""
+        settings = self.settings
+        factor = settings.learning_rate_decay ** max(epoch - 1, 0)
+        if settings.schedule == "linear" and epoch:
+            steps = ceil(len(self.course.targets) / settings.batch_size)
+            done = (epoch - 1 + (step + 0.5) / steps) / settings.epochs
+            factor *= min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            nn.utils.clip_grad_norm_(self.member.parameters(), 1.0, foreach=True)
+        rates = settings.learning_rate, settings.encoder_learning_rate
+        for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate * factor
+
     def _passage_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
         for lessons in shuffled_batches(self.course.passages, self.settings.batch_size, rng):
-            batch, labels = self._tensors(lessons)
-            yield cross_entropy(self.member.passage_logits(batch), labels)
+            batch, shares = self._tensors(lessons)
+            yield cross_entropy(self.member.passage_logits(batch), shares)
 
     def _target_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
         """Where passages go on, a step takes a batch of each task (MTTDSC's eq. 4)."""
@@ -103,8 +118,10 @@ class MemberTraining:
         weights = class_weights(self.course.targets, self.settings.balance_classes)
         weight = torch.tensor(weights, dtype=torch.float32, device=self.device)
         for lessons in shuffled_batches(self.course.targets, self.settings.batch_size, rng):
-            batch, labels = self._tensors(lessons)
-            loss = cross_entropy(self._network(self.member)(batch), labels, weight)
+            batch, shares = self._tensors(lessons)
+            weighted = shares * weight
+            loss = cross_entropy(self._network(self.member)(batch), weighted, reduction="sum")
+            loss = loss / weighted.sum()
             if self.kind.passages == "throughout":
                 loss = next(passage_losses) + self.settings.alpha * loss
             yield loss
@@ -115,8 +132,8 @@ class MemberTraining:
 
     def _tensors(self, lessons: Sequence[Lesson]) -> tuple[Batch, Tensor]:
         batch = self.course.featuriser.batch([lesson.window for lesson in lessons])
-        labels = [label for lesson in lessons for label in lesson.labels]
-        return batch.to(self.device), torch.tensor(labels, device=self.device)
+        shares = torch.from_numpy(np.concatenate([lesson.shares for lesson in lessons]))
+        return batch.to(self.device), shares.to(self.device)
 
     def _dev_macro_f1(self, network: nn.Module) -> float | None:
         if not (dev := self.course.dev):

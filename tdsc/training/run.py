@@ -11,9 +11,10 @@ from tdsc.bundle.folder import Bundle, save_bundle
 from tdsc.bundle.manifest import MANIFEST
 from tdsc.config import TrainConfig
 from tdsc.errors import InputError
-from tdsc.evaluation.sentiment import evaluate
+from tdsc.evaluation.sentiment import Exam, evaluate
 from tdsc.files import file_hashes, fingerprint
 from tdsc.places import DiskPlace, Place, place_at
+from tdsc.training.calibration import best_temperature, tempered
 from tdsc.training.checkpoint import Checkpoint, best_epoch
 from tdsc.training.course import Course, data_in_use, prepare_course
 from tdsc.training.splits import Splits, load_splits
@@ -73,9 +74,14 @@ def _assemble(course: Course, splits: Splits, folder: Place) -> Bundle:
     checkpoints = [Checkpoint(folder, member) for member in range(config.training.members)]
     weights = [checkpoint.best_weights() for checkpoint in checkpoints]
     ensemble = Ensemble.from_weights(config.model, course.featuriser, weights)
+    exams = {file: Exam.of(examples, course.featuriser) for file, examples in splits.dev.items()}
+    votes = {file: ensemble.votes(exam.windows) for file, exam in exams.items()}
+    if config.training.calibrate:
+        ensemble.temperature = best_temperature([(exams[file], votes[file]) for file in exams])
+        votes = {file: tempered(vote, ensemble.temperature) for file, vote in votes.items()}
     metrics = {
         "test": {file: evaluate(ensemble, examples)[0] for file, examples in splits.test.items()},
-        "dev": {file: evaluate(ensemble, examples)[0] for file, examples in splits.dev.items()},
+        "dev": {file: exam.report(votes[file]) for file, exam in exams.items()},
         "members": [
             _member_metrics(config.training.seed + member, checkpoint)
             for member, checkpoint in enumerate(checkpoints)

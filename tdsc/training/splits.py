@@ -19,9 +19,10 @@ Labelled = TypeVar("Labelled", Example, Passage)
 
 @dataclass(frozen=True)
 class Splits:
-    """`dev` and `test` go by file, and `fingerprints` says what was taken from each file."""
+    """`train` has a file as often as it is listed. `fingerprints` says what each file gave."""
 
     train: list[Example]
+    train_by_file: dict[str, list[Example]]
     passages: list[Passage]
     dev: dict[str, list[Example]]
     test: dict[str, list[Example]]
@@ -74,6 +75,7 @@ def load_splits(config: DataConfig) -> Splits:
             )
     return Splits(
         train=[example for name in config.train for example in train.get(name, ())],
+        train_by_file=train,
         passages=[passage for name in config.passages for passage in passages.get(name, ())],
         dev=dev,
         test=test,

@@ -27,9 +27,9 @@ def fit_svm(member: UnderSVM, course: Course, device: str) -> float:
     assert dev
     train = _features(member, course, [lesson.window for lesson in course.targets], device)
     held_out = _features(member, course, dev.windows, device)
-    labels = np.array([label for lesson in course.targets for label in lesson.labels])
+    labels = np.concatenate([lesson.shares for lesson in course.targets]).argmax(axis=1)
     weights = class_weights(course.targets, course.config.training.balance_classes)[labels]
-    dev_labels = torch.tensor(np.repeat(dev.gold, np.diff([*dev.firsts, len(held_out)])))
+    dev_labels = torch.tensor(dev.gold)[dev.owners]
 
     def calibrated(svm: SVM) -> SVM:
         scores = svm(held_out)

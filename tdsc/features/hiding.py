@@ -1,0 +1,64 @@
+"""Takes names out of a post before a model reads it, so that it cannot favour anyone.
+
+Each mention becomes one placeholder, whatever its length. Only a topic stays readable, since
+"cuts" and "jobs" carry much of a sentence's meaning.
+"""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+from tdsc.features.tokens import NAME, Tokens, tokenise
+from tdsc.records import Example, Span
+
+TOPICS_FILE = "topics.json"
+MIN_TOPIC_COUNT = 3
+MOST_IN_LOWER_CASE = 0.8
+
+
+class NameHider:
+    """A mention is a topic if it is in lower case and all its words are `topic_words`."""
+
+    def __init__(self, topic_words: Iterable[str]) -> None:
+        self.topic_words = frozenset(topic_words)
+
+    @classmethod
+    def learned_from(cls, corpora: Iterable[Sequence[Example]]) -> Self:
+        """Topic words are those that targets mostly have in lower case.
+
+        A corpus that has nearly all its targets in lower case, such as Dong's, is no evidence.
+        """
+        lower: Counter[str] = Counter()
+        capital: Counter[str] = Counter()
+        for corpus in corpora:
+            mentions = [text[start:end] for text, spans, _ in corpus for start, end in spans]
+            if sum(map(str.islower, mentions)) < MOST_IN_LOWER_CASE * len(mentions):
+                for mention in mentions:
+                    words = filter(str.isalpha, tokenise(mention).words)
+                    (lower if mention.islower() else capital).update(words)
+        return cls(w for w, count in lower.items() if count >= max(MIN_TOPIC_COUNT, capital[w]))
+
+    @classmethod
+    def of_bundle(cls, folder: Path) -> Self | None:
+        path = folder / TOPICS_FILE
+        return cls(json.loads(path.read_bytes())) if path.exists() else None
+
+    def files(self) -> dict[str, bytes]:
+        return {TOPICS_FILE: f"{json.dumps(sorted(self.topic_words))}\n".encode()}
+
+    def is_name(self, mention: str) -> bool:
+        return not self.topic_words.issuperset(mention.split())
+
+    def hide(self, text: str, tokens: Tokens, spans: Sequence[Span]) -> Tokens:
+        """Handles are hidden too, and names that overlap share a placeholder."""
+        words = [NAME if word == "<handle>" else word for word in tokens.words]
+        starts, ends = list(tokens.starts), list(tokens.ends)
+        for start, end in spans:
+            first, past = bisect_right(ends, start), bisect_left(starts, end)
+            if first < past and self.is_name(text[start:end]):
+                words[first:past] = [NAME]
+                del starts[first + 1 : past], ends[first : past - 1]
+        return Tokens(words, starts, ends)

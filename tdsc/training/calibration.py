@@ -1,0 +1,27 @@
+"""Temperature scaling (Guo et al. 2017): one number that makes confidence match accuracy."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tdsc.evaluation.sentiment import Exam
+
+TEMPERATURES = np.arange(50, 301) / 100
+
+
+def tempered(votes: np.ndarray, temperature: float) -> np.ndarray:
+    """Probabilities as if their logits had been divided by the temperature."""
+    powers = votes ** (1 / temperature)
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+def best_temperature(taken: Sequence[tuple[Exam, np.ndarray]]) -> float:
+    """The one with the least log loss over the exams' examples, given the members' votes."""
+
+    def loss(temperature: float) -> float:
+        return sum(
+            len(exam.gold) * exam.log_loss(tempered(votes, temperature).mean(axis=0))
+            for exam, votes in taken
+        )
+
+    return float(min(TEMPERATURES, key=loss))
