@@ -10,32 +10,29 @@ import resource
 import sys
 import time
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from tdsc.config import ScoreConfig
 from tdsc.places import place_at
 from tdsc.posts.chunks import CHUNK_RECORDS
 from tdsc.records import Post
 from tdsc.scoring.recipe import settle_recipe
-from tdsc.store.staging import Scored, stage
-from tdsc.store.tables import PROBABILITIES
+from tdsc.store.staging import MentionRow, posts_table, stage
 from tdsc.store.update import Update
 from tdsc.store.writer import open_or_create_store
 
 MIDNIGHT = datetime(2026, 5, 4, tzinfo=UTC)
 
 
-def invented(number: int, rng: random.Random) -> Scored:
-    def mention(start: int) -> dict[str, Any]:
-        name = f"target {rng.randrange(50_000)}"
-        words = {"target": name, "mention": name, "target_type": "person", "label": "neutral"}
-        return words | {"start": start, "end": start + 9} | {p: rng.random() for p in PROBABILITIES}
+def invented(number: int, rng: random.Random) -> tuple[Post, list[MentionRow]]:
+    def mention(start: int) -> MentionRow:
+        name, shares = f"target {rng.randrange(50_000)}", [rng.random() for _ in range(3)]
+        return name, "person", name, start, start + 9, "neutral", *shares
 
     moment = MIDNIGHT + timedelta(seconds=rng.randrange(86_400))
     post = Post(
         str(10**18 + number), moment, f"{moment:%F}", str(number // 3), str(number), False, [], []
     )
-    return post, [mention(0), mention(20)], "posts.jsonl"
+    return post, [mention(0), mention(20)]
 
 
 def main(posts: int, work: str) -> None:
@@ -44,7 +41,9 @@ def main(posts: int, work: str) -> None:
         update = Update(writer)
         for first in range(0, posts, CHUNK_RECORDS):
             numbers = range(first, min(first + CHUNK_RECORDS, posts))
-            update.add(stage(writer.store, (invented(number, rng) for number in numbers)))
+            chunk, mentions = zip(*(invented(number, rng) for number in numbers), strict=True)
+            table = posts_table(chunk, ["posts.jsonl"] * len(chunk))
+            update.add(stage(writer.store, table, mentions))
         started = time.monotonic()
         update.merge()
         writer.commit.finish()

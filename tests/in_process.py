@@ -13,10 +13,10 @@ from tdsc.posts.chunks import read_chunks
 from tdsc.posts.columns import Reading
 from tdsc.posts.sources import Source
 from tdsc.posts.tally import Tally
-from tdsc.scoring.finding import Finder
 from tdsc.scoring.plan import plan_scoring
 from tdsc.scoring.run import score_posts
-from tdsc.scoring.scorer import Scorer
+from tdsc.scoring.worker import Worker
+from tdsc.store.staging import posts_table
 from tdsc.store.tables import TABLES
 from tdsc.training.course import data_in_use, prepare_course
 from tdsc.training.member import MemberTraining
@@ -42,10 +42,9 @@ def train(config, output, train_members=train_members):
 
 
 def fill_days(sources, update, bounds):
-    finder, scorer, total = Finder(update.writer.store), Scorer(update.writer.store), Tally()
+    worker, total = Worker(update.writer.store), Tally()
     for chunk in read_chunks(sources):
-        found = finder.find([post.text for post in chunk.posts])
-        update.add(scorer.score(chunk.posts, found, chunk.files))
+        update.add(worker(posts_table(chunk.posts, chunk.files)))
         total.add(chunk.tally)
     return total, update.merge(total.set_aside)
 

@@ -1,6 +1,6 @@
 """Averages the probabilities of members that share a featuriser."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 import numpy as np
@@ -8,26 +8,36 @@ import torch
 from torch import Tensor, nn
 
 from tdsc.config.sections import ModelConfig
-from tdsc.features.batches import Window
+from tdsc.features.batches import Batch, Window
 from tdsc.features.featuriser import Featuriser
 from tdsc.models import build_member
 from tdsc.records import LABELS, Span
 
 MENTIONS_IN_A_BATCH = 256
 TOKENS_IN_A_BATCH = 8192
+GPU_BATCH_FACTOR = 4
+
+PlacedBatch = tuple[np.ndarray, Batch]
+"""A batch, and the place of each of its mentions among those of all windows."""
 
 
 class Ensemble:
     def __init__(
-        self,
-        featuriser: Featuriser,
-        members: Sequence[nn.Module],
-        device: str = "cpu",
-        temperature: float = 1.0,
+        self, featuriser: Featuriser, members: Sequence[nn.Module], temperature: float = 1.0
     ) -> None:
-        self.featuriser, self.device = featuriser, torch.device(device)
-        self.temperature = temperature
-        self.members = [member.eval().to(self.device) for member in members]
+        self.featuriser, self.temperature = featuriser, temperature
+        self.members = [member.eval() for member in members]
+        self.device, self.mixed_precision = torch.device("cpu"), False
+
+    def to(self, device: str, mixed_precision: bool = False) -> Self:
+        """Mixed precision is for encoders. A small network gains nothing by it."""
+        self.device = torch.device(device)
+        self.mixed_precision = mixed_precision and self.featuriser.cutter is not None
+        for member in self.members:
+            member.to(self.device)
+        if self.device.type == "cuda":
+            torch.backends.cudnn.allow_tf32 = False  # or an LSTM would not agree with a CPU's
+        return self
 
     @classmethod
     def from_weights(
@@ -44,20 +54,33 @@ class Ensemble:
         """One row for each span of each text, in order, [M, 3]. No row depends on its batch."""
         return self.votes(self.featuriser.windows(texts, spans)).mean(axis=0)
 
-    @torch.inference_mode()
     def votes(self, windows: Sequence[Window]) -> np.ndarray:
         """Each member's probabilities for each mention, [N, M, 3]."""
-        bounds = np.cumsum([0, *(len(window.mentions) for window in windows)])
-        votes = np.empty((len(self.members), bounds[-1], len(LABELS)), dtype=np.float32)
-        for chosen in batches_by_length(windows):
-            batch = self.featuriser.batch([windows[index] for index in chosen]).to(self.device)
-            logits = torch.stack([member(batch) for member in self.members])
-            rows = [row for index in chosen for row in range(bounds[index], bounds[index + 1])]
-            votes[:, rows] = (logits / self.temperature).softmax(dim=-1).cpu().numpy()
+        factor = GPU_BATCH_FACTOR if self.device.type == "cuda" else 1
+        mentions = sum(len(window.mentions) for window in windows)
+        return self.votes_on(placed_batches(self.featuriser, windows, factor), mentions)
+
+    @torch.inference_mode()
+    def votes_on(self, batches: Iterable[PlacedBatch], mentions: int) -> np.ndarray:
+        votes = np.empty((len(self.members), mentions, len(LABELS)), dtype=np.float32)
+        for rows, batch in batches:
+            batch = batch.to(self.device)
+            with torch.autocast(self.device.type, enabled=self.mixed_precision):
+                logits = torch.stack([member(batch) for member in self.members])
+            votes[:, rows] = (logits.float() / self.temperature).softmax(dim=-1).cpu().numpy()
         return votes
 
 
-def batches_by_length(windows: Sequence[Window]) -> Iterator[list[int]]:
+def placed_batches(
+    featuriser: Featuriser, windows: Sequence[Window], factor: int = 1
+) -> Iterator[PlacedBatch]:
+    bounds = np.cumsum([0, *(len(window.mentions) for window in windows)]).tolist()
+    for chosen in batches_by_length(windows, factor):
+        rows = [row for index in chosen for row in range(bounds[index], bounds[index + 1])]
+        yield np.array(rows, dtype=int), featuriser.batch([windows[index] for index in chosen])
+
+
+def batches_by_length(windows: Sequence[Window], factor: int = 1) -> Iterator[list[int]]:
     """Indices of windows, in batches that have little padding and a bounded size."""
     chosen: list[int] = []
     mentions = 0
@@ -65,7 +88,7 @@ def batches_by_length(windows: Sequence[Window]) -> Iterator[list[int]]:
         chosen.append(index)
         mentions += len(windows[index].mentions)
         tokens = len(chosen) * windows[index].length
-        if mentions >= MENTIONS_IN_A_BATCH or tokens >= TOKENS_IN_A_BATCH:
+        if mentions >= factor * MENTIONS_IN_A_BATCH or tokens >= factor * TOKENS_IN_A_BATCH:
             yield chosen
             chosen, mentions = [], 0
     if chosen:

@@ -55,6 +55,12 @@ def load_bundle(name: str | os.PathLike[str]) -> Bundle:
         return _read_bundle(folder)
 
 
+def load_featuriser(name: str) -> Featuriser:
+    with locate_bundle(name).on_disk() as folder:
+        config = load_config(TrainConfig, folder / "config.yaml")
+        return Featuriser.of_bundle(folder, config.features.max_tokens)
+
+
 def _read_bundle(folder: Path) -> Bundle:
     config = load_config(TrainConfig, folder / "config.yaml")
     data, metrics = (json.loads((folder / f"{x}.json").read_bytes()) for x in ("data", "metrics"))

@@ -1,6 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that --help answers at once."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
@@ -8,14 +9,16 @@ from typer import Argument, Option, Typer
 from tdsc.cli import results, store_commands
 from tdsc.cli.joining import within_reach
 from tdsc.cli.options import Json
-from tdsc.cli.progress import watch_members
+from tdsc.cli.progress import progress_bar, watch_members
 from tdsc.cli.terminal import note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path, sha256
-from tdsc.places import Place, output_at
+from tdsc.places import Place, output_at, place_at
 
 if TYPE_CHECKING:
+    from tdsc.config.sections import ResourcesConfig
     from tdsc.training.course import Course
+    from tdsc.training.teaching import Shard
 
 app = Typer(
     help="How people on social media feel about each candidate, party and topic, day by day.",
@@ -45,12 +48,24 @@ def train(
     settings = load_config(TrainConfig, local_path(config), overrides or ())
 
     place = output_at(output)
-    with within_reach(place):
+    teacher = settings.teacher
+    shared = filter(None, [teacher.labels, teacher.bundle != "default" and teacher.bundle] if teacher else [])
+    with within_reach(place, list(map(place_at, shared))):
         from tdsc.training.run import train_bundle
 
-        bundle = train_bundle(settings, place, _train_members)
+        label_shards = partial(_label_shards, resources=settings.resources)
+        bundle = train_bundle(settings, place, _train_members, label_shards)
     results.print_metrics(bundle.metrics)
     say(f"Wrote the bundle {output}")
+
+
+def _label_shards(shards: "list[Shard]", resources: "ResourcesConfig") -> None:
+    from tdsc.distributed.train import label_on_ray
+
+    posts = sum(len(shard.texts) for shard in shards)
+    with progress_bar(words := f"The teacher is labelling {posts:,} posts") as advance:
+        for done, _ in enumerate(label_on_ray(shards, resources), 1):
+            advance(done / len(shards), words)
 
 
 def _train_members(course: "Course", folder: Place) -> None:

@@ -13,6 +13,7 @@ MEASURES = {
     "two_class_f1": "Two-class F1",
     "mean_absolute_error": "Mean absolute error",
     "pair_inversion_rate": "Pair inversion rate",
+    "calibration_error": "Calibration error",
 }
 
 

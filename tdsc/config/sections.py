@@ -87,7 +87,25 @@ class BlindEncoderConfig(Section):
     dropout: Dropout = 0.1
 
 
-ModelConfig = RecurrentConfig | PooledConfig | GraphConfig | PairConfig | BlindEncoderConfig
+class BlindLSTMConfig(Section):
+    name: Literal["blind-lstm"]
+    word_size: int = Field(default=80, ge=1)
+    hidden_size: int = Field(default=80, ge=1)
+    dropout: Dropout = 0.2
+    word_dropout: Dropout = 0.05
+
+
+ModelConfig = (
+    RecurrentConfig | PooledConfig | GraphConfig | PairConfig | BlindEncoderConfig | BlindLSTMConfig
+)
+
+
+class TeacherConfig(Section):
+    """A bundle that labels `posts` to learn from. `posts` has the most to take from each file."""
+
+    bundle: str
+    posts: dict[str, Annotated[int, Field(ge=1)]] = Field(min_length=1)
+    labels: str | None = None
 
 
 class TrainingConfig(Section):
@@ -121,6 +139,7 @@ class TrainConfig(Section):
     data: DataConfig
     features: FeaturesConfig = FeaturesConfig()
     model: ModelConfig = Field(default=RecurrentConfig(), discriminator="name")
+    teacher: TeacherConfig | None = None
     training: TrainingConfig = TrainingConfig()
     resources: ResourcesConfig = Field(default=ResourcesConfig(), exclude=True)
     notes: str = ""
@@ -141,6 +160,7 @@ class PoolConfig(Section):
     gpu_workers: int = Field(default=0, ge=0)
     min_gpu_workers: int = Field(default=1, ge=1)
     gpus_per_worker: float = Field(default=1, ge=0.01, le=1)
+    mixed_precision: bool = False
 
     @model_validator(mode="after")
     def _bounds_are_in_order(self) -> Self:

@@ -30,12 +30,27 @@ Item = TypeVar("Item")
 
 def locate(name: str, what: str = "a labelled file") -> Path:
     """Expand `~`, `$TDSC_DATA` and other variables. `$TDSC_SAMPLE` is the bundled sample."""
-    if re.search(r"\$\{?TDSC_DATA\b", name) and not os.environ.get("TDSC_DATA"):
-        raise InputError(f"{name}: TDSC_DATA is not set. Set it to the folder of the corpora.")
-    place = place_at(os.path.expandvars(name.replace("$TDSC_SAMPLE", str(SAMPLE))))
+    place = _expanded(name)
     if not place.is_file():
         cause = "a folder" if place.names() else "no such file"
         raise InputError(f"{place}: {cause}. Give the path of {what}.")
+    return _on_disk(place)
+
+
+def locate_all(name: str) -> list[Path]:
+    """A file, or the files below a folder."""
+    if not (paths := sorted(_on_disk(file.place) for file in _expanded(name).files())):
+        raise InputError(f"{name}: no such file, and no folder with files. Check the path.")
+    return paths
+
+
+def _expanded(name: str) -> Place:
+    if re.search(r"\$\{?TDSC_DATA\b", name) and not os.environ.get("TDSC_DATA"):
+        raise InputError(f"{name}: TDSC_DATA is not set. Set it to the folder of the corpora.")
+    return place_at(os.path.expandvars(name.replace("$TDSC_SAMPLE", str(SAMPLE))))
+
+
+def _on_disk(place: Place) -> Path:
     return place.path if isinstance(place, DiskPlace) else _downloaded(place)
 
 

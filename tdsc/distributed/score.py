@@ -77,6 +77,7 @@ def _pipeline(sources: list[Source], store: Store, bounds: PoolConfig) -> ray.da
         return chunks.map_batches(stages.FindAndScore, **on_cpus)
     on_gpus = pool(bounds.min_gpu_workers, pools.gpu_workers)
     on_gpus |= {"batch_size": 1, "num_cpus": 0, "num_gpus": bounds.gpus_per_worker}
+    on_gpus["fn_constructor_args"] = [store, bounds.mixed_precision]
     return chunks.map_batches(stages.Find, **on_cpus).map_batches(stages.Score, **on_gpus)
 
 

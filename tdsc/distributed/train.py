@@ -6,6 +6,7 @@ barrier. Each member keeps its own checkpoint, and a worker that restarts resume
 
 import logging
 import tempfile
+from collections.abc import Iterator
 from typing import Any
 from uuid import uuid4
 
@@ -14,14 +15,16 @@ import ray.train
 import torch
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
-from tdsc.config import TrainConfig
+from tdsc.config.sections import ResourcesConfig
 from tdsc.distributed.capacity import Resources, can_grow, grant, live_nodes, never_met
 from tdsc.distributed.cluster import own_device, plain_errors, ray_cluster, unpack_on_every_node
 from tdsc.places import Place, place_at
 from tdsc.training.course import Course
 from tdsc.training.member import MemberTraining
+from tdsc.training.teaching import Shard, label_shard
 
 RESTARTS = 3
+MOST_LABELLERS_UNASKED = 16
 
 
 def train_on_ray(course: Course, folder: Place) -> None:
@@ -31,7 +34,7 @@ def train_on_ray(course: Course, folder: Place) -> None:
         threads = course.config.training.threads
         if not can_grow():
             threads = max(min(threads, int(max(node.get("CPU", 0) for node in live_nodes()))), 1)
-        workers, need = _workers(course.config, threads)
+        workers, need = _workers(course.config.resources, course.config.training.members, threads)
         unpack_on_every_node()
         DataParallelTrainer(
             _train_members,
@@ -51,13 +54,35 @@ def train_on_ray(course: Course, folder: Place) -> None:
         ).fit()
 
 
-def _workers(config: TrainConfig, threads: int) -> tuple[int, Resources]:
+def label_on_ray(shards: list[Shard], resources: ResourcesConfig) -> Iterator[None]:
+    """Yields as each shard is done. A worker lives on between shards, and keeps the teacher."""
+    with ray_cluster(), plain_errors():
+        workers, need = _workers(resources, min(len(shards), MOST_LABELLERS_UNASKED), threads=1)
+        unpack_on_every_node()
+        label = ray.remote(num_cpus=need.get("CPU", 0), num_gpus=need.get("GPU", 0), max_calls=0)(
+            _label_shard
+        )
+        waiting = shards[workers:]
+        running = [label.remote(shard) for shard in shards[:workers]]
+        while running:
+            [done], running = ray.wait(running)
+            yield ray.get(done)
+            if waiting:
+                running.append(label.remote(waiting.pop(0)))
+
+
+def _label_shard(shard: Shard) -> None:
+    torch.set_num_threads(1)
+    label_shard(shard, own_device())
+
+
+def _workers(resources: ResourcesConfig, members: int, threads: int) -> tuple[int, Resources]:
     """By default a worker has a GPU if the cluster can give one. Other members wait their turn."""
-    gpus, members = config.resources.gpus_per_member, config.training.members
+    gpus = resources.gpus_per_member
     on_gpu: Resources = {"GPU": gpus or 1}
     on_cpu: Resources = {"CPU": threads}
     for need in [on_gpu, on_cpu] if gpus is None else [on_gpu if gpus else on_cpu]:
-        wanted = min(members, config.resources.workers or members)
+        wanted = min(members, resources.workers or members)
         if workers := grant([need].__mul__, 1, wanted):
             return workers, need
     if gpus:

@@ -10,7 +10,7 @@ from tdsc.bundle.ensemble import Ensemble
 from tdsc.errors import InputError
 from tdsc.features.batches import Window
 from tdsc.features.syntax import HEAD, RELATION
-from tdsc.features.tokens import tokenise
+from tdsc.features.tokens import Tokens
 from tdsc.models.rgat import RGAT
 from tdsc.records import LABELS, Span
 from tdsc.text import PlainText, find_name
@@ -69,15 +69,21 @@ def explain(ensemble: Ensemble, text: str, target: str) -> list[Explanation]:
         raise InputError(f"{target} is not in the text. Give --target as it stands there.")
     if len(spans) > MAX_MENTIONS:
         raise InputError(f"{target} stands over {MAX_MENTIONS} times in the text. Give a part.")
-    return [_explain_mention(ensemble, text, span) for span in spans]
+    windows = ensemble.featuriser.windows([text], [spans])
+    tokens = ensemble.featuriser.table([text], [spans]).tokens_of(0)
+    alone = (w._replace(mentions=[mention]) for w in windows for mention in w.mentions)
+    return [
+        _explain_mention(ensemble, text, tokens, span, window)
+        for span, window in zip(spans, alone, strict=True)
+    ]
 
 
-def _explain_mention(ensemble: Ensemble, text: str, span: Span) -> Explanation:
-    [window] = ensemble.featuriser.windows([text], [[span]])
+def _explain_mention(
+    ensemble: Ensemble, text: str, tokens: Tokens, span: Span, window: Window
+) -> Explanation:
     [(first, past)], positions = window.mentions, range(len(window.ids))
     changed = [ensemble.featuriser.with_unknown(window, token) for token in positions]
     whole, *without = ensemble.votes([window, *changed]).mean(axis=0)
-    tokens = tokenise(text)
     starts, ends = tokens.starts[window.start :], tokens.ends[window.start :]
     words = [
         Word(

@@ -46,6 +46,7 @@ class Batch(NamedTuple):
     tokens: Tensor  # [B, T], rows of `vectors`
     lengths: Tensor  # [B]
     mentions: Tensor  # [M, 3]: window, first token, past last token
+    words: Tensor = _ABSENT  # [U], places in the vocabulary
     is_punctuation: Tensor = _ABSENT  # [U]
     in_lexicon: Tensor = _ABSENT  # [U]
     trees: Tensor = _ABSENT  # [B, T, 4]
@@ -87,6 +88,7 @@ def make_batch(windows: Sequence[Window], vocabulary: Vocabulary) -> Batch:
         tokens=torch.from_numpy(tokens.reshape(ids.shape)),
         lengths=torch.tensor([len(window.ids) for window in windows]),
         mentions=torch.tensor(mentions, dtype=torch.int64).reshape(-1, 3),
+        words=torch.from_numpy(distinct),
         is_punctuation=torch.from_numpy(vocabulary.is_punctuation[distinct]),
         in_lexicon=_ABSENT if in_lexicon is None else torch.from_numpy(in_lexicon[distinct]),
         trees=_padded([window.tree for window in windows if window.tree is not None]),

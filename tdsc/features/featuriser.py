@@ -1,8 +1,8 @@
 """Turns texts and their mentions into windows, with trees and pieces where a model uses them."""
 
 import json
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import compress, islice, pairwise
 from pathlib import Path
 from typing import Self
 
@@ -13,9 +13,12 @@ from tdsc.features.batches import Batch, Window, make_batch
 from tdsc.features.hiding import NameHider
 from tdsc.features.pieces import PieceCutter
 from tdsc.features.syntax import Parser
-from tdsc.features.tokens import Tokens, spell_out, tokenise
+from tdsc.features.token_table import TokenTable, lengths_of, token_table
+from tdsc.features.tokens import spell_out
 from tdsc.features.vocabulary import Vocabulary
 from tdsc.records import Span
+
+_NO_TOKEN = np.zeros(1, np.int32)
 
 
 class Featuriser:
@@ -52,25 +55,32 @@ class Featuriser:
             **(self.hider.files() if self.hider else {}),
         }
 
-    def tokens(self, text: str, spans: Sequence[Span]) -> Tokens:
-        """What the model reads of a text that has these mentions."""
-        return self.hider.hide(text, tokenise(text), spans) if self.hider else tokenise(text)
+    def table(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> TokenTable:
+        """What the model reads of texts that have these mentions."""
+        table = token_table(texts)
+        return self.hider.hide(table, texts, spans) if self.hider else table
 
     def windows(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[Window]:
         """The windows that hold each text's mentions. Mentions keep their order."""
+        texts, spans = list(compress(texts, spans)), list(filter(None, spans))
+        table = self.table(texts, spans)
+        wholes = self._whole_texts(table, spans)
+        if not (self.parser or self.cutter):
+            return [window for whole in wholes for window in _within(whole, self.max_tokens)]
         spelled = [
             pair
-            for text, text_spans in zip(texts, spans, strict=True)
-            if text_spans
-            for pair in self._spelled_windows(text, text_spans)
+            for row, whole in enumerate(wholes)
+            for pair in self._spelled_windows(whole, spell_out(texts[row], table.tokens_of(row)))
         ]
         if not self.parser:
             return [window for window, _ in spelled]
         trees = self.parser.trees([spellings for _, spellings in spelled])
         return [w._replace(tree=tree) for (w, _), tree in zip(spelled, trees, strict=True)]
 
-    def passage(self, text: str) -> Window:
-        return Window(self._encode(tokenise(text).words[: self.max_tokens]), [])
+    def passages(self, texts: Sequence[str]) -> list[Window]:
+        no_spans: list[list[Span]] = [[]] * len(texts)
+        wholes = self._whole_texts(self.table(texts, no_spans), no_spans)
+        return [Window(whole.ids[: self.max_tokens], []) for whole in wholes]
 
     def batch(self, windows: Sequence[Window]) -> Batch:
         return make_batch(windows, self.vocabulary)
@@ -84,30 +94,25 @@ class Featuriser:
             pieces.ids[slice(*pieces.of_tokens[token])] = self.cutter.unknown
         return window._replace(ids=ids, pieces=pieces)
 
-    def _encode(self, words: list[str]) -> np.ndarray:
-        return np.array([self._ids.get(word, 0) for word in words] or [0], dtype=np.int32)
+    def _whole_texts(self, table: TokenTable, spans: Sequence[Sequence[Span]]) -> list[Window]:
+        """One window a text, however long. A text with no token has the unknown word."""
+        ids = np.array([self._ids.get(word, 0) for word in table.words], np.int32)[table.entries]
+        bounds = table.bounds
+        firsts, pasts = (np.stack(table.locate(spans)) - bounds[:-1].repeat(lengths_of(spans))).tolist()
+        mentions = zip(firsts, pasts, strict=True)
+        return [
+            Window(ids[first:past] if first < past else _NO_TOKEN, list(islice(mentions, len(own))))
+            for (first, past), own in zip(pairwise(bounds.tolist()), spans, strict=True)
+        ]
 
     def _spelled_windows(
-        self, text: str, spans: Sequence[Span]
-    ) -> Iterator[tuple[Window, tuple[str, ...]]]:
-        tokens = self.tokens(text, spans)
-        ids = self._encode(tokens.words)
-        mentions = [
-            (bisect_right(tokens.ends, start), bisect_left(tokens.starts, end))
-            for start, end in spans
-        ]
-        if self.parser or self.cutter:
-            spellings = spell_out(text, tokens)
-            if self.cutter and self.hider and len(ids) <= self.max_tokens:
-                pieces = self.cutter.cut_around_names(spellings)
-                if len(pieces.ids) < self.cutter.limit:
-                    yield Window(ids, mentions, pieces=pieces), ()
-                    return
-            yield from (self._spelled_window(ids, spellings, mention) for mention in mentions)
-        elif len(ids) <= self.max_tokens:
-            yield Window(ids, mentions), ()
-        else:
-            yield from ((_around(ids, mention, self.max_tokens), ()) for mention in mentions)
+        self, whole: Window, spellings: list[str]
+    ) -> list[tuple[Window, tuple[str, ...]]]:
+        if self.cutter and self.hider and len(whole.ids) <= self.max_tokens:
+            pieces = self.cutter.cut_around_names(spellings)
+            if len(pieces.ids) < self.cutter.limit:
+                return [(whole._replace(pieces=pieces), ())]
+        return [self._spelled_window(whole.ids, spellings, mention) for mention in whole.mentions]
 
     def _spelled_window(
         self, ids: np.ndarray, spellings: list[str], mention: Span
@@ -126,6 +131,12 @@ class Featuriser:
             if len(pieces.ids) < self.cutter.limit or size == 1:
                 return window._replace(pieces=pieces), own
             size //= 2
+
+
+def _within(whole: Window, size: int) -> list[Window]:
+    if len(whole.ids) <= size:
+        return [whole]
+    return [_around(whole.ids, mention, size) for mention in whole.mentions]
 
 
 def _around(ids: np.ndarray, mention: Span, size: int) -> Window:

@@ -1,17 +1,19 @@
 """Takes names out of a post before a model reads it, so that it cannot favour anyone.
 
 Each mention becomes one placeholder, whatever its length. Only a topic stays readable, since
-"cuts" and "jobs" carry much of a sentence's meaning.
+"cuts" and "wages" carry much of a sentence's meaning.
 """
 
 import json
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
-from tdsc.features.tokens import NAME, Tokens, tokenise
+import numpy as np
+
+from tdsc.features.token_table import TokenTable
+from tdsc.features.tokens import NAME, tokenise
 from tdsc.records import Example, Span
 
 TOPICS_FILE = "topics.json"
@@ -49,16 +51,26 @@ class NameHider:
     def files(self) -> dict[str, bytes]:
         return {TOPICS_FILE: f"{json.dumps(sorted(self.topic_words))}\n".encode()}
 
-    def is_name(self, mention: str) -> bool:
-        return not self.topic_words.issuperset(mention.split())
-
-    def hide(self, text: str, tokens: Tokens, spans: Sequence[Span]) -> Tokens:
+    def hide(
+        self, table: TokenTable, texts: Sequence[str], spans: Sequence[Sequence[Span]]
+    ) -> TokenTable:
         """Handles are hidden too, and names that overlap share a placeholder."""
-        words = [NAME if word == "<handle>" else word for word in tokens.words]
-        starts, ends = list(tokens.starts), list(tokens.ends)
-        for start, end in spans:
-            first, past = bisect_right(ends, start), bisect_left(starts, end)
-            if first < past and self.is_name(text[start:end]):
-                words[first:past] = [NAME]
-                del starts[first + 1 : past], ends[first : past - 1]
-        return Tokens(words, starts, ends)
+        firsts, pasts = table.locate(
+            [
+                [(a, b) for a, b in own if not self.topic_words.issuperset(text[a:b].split())]
+                for text, own in zip(texts, spans, strict=True)
+            ]
+        )
+        firsts, pasts = firsts[firsts < pasts], pasts[firsts < pasts]
+        size = len(table.entries) + 1
+        depths = np.bincount(firsts + 1, minlength=size) - np.bincount(pasts, minlength=size)
+        bounds = np.flatnonzero(depths.cumsum() == 0)
+        entries = table.entries.copy()
+        entries[firsts] = len(table.words)
+        return table._replace(
+            words=[*(NAME if word == "<handle>" else word for word in table.words), NAME],
+            spellings=[*table.spellings, NAME],
+            entries=entries[bounds[:-1]],
+            starts=table.starts[bounds[:-1]],
+            ends=table.ends[bounds[1:] - 1],
+        )

@@ -66,6 +66,12 @@ def spell_out(text: str, tokens: Tokens) -> list[str]:
     return spellings or ["_"]
 
 
+def text_key(text: str) -> str:
+    """Equal for texts that differ only in case, punctuation, links, handles or numbers."""
+    words = tokenise(text).words
+    return "".join(word for word in words if word.isalpha() and word != "rt") or "".join(words)
+
+
 @lru_cache(maxsize=50_000)
 def _spell(word: str) -> str:
     return "..." if word.startswith("...") else _STRETCHED.sub(r"\1\1", word)

@@ -1,7 +1,7 @@
 """The words that a model knows, with their frozen vectors."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
@@ -10,7 +10,8 @@ from itertools import chain
 import numpy as np
 
 from tdsc.features.pretrained import WordVectors
-from tdsc.features.tokens import UNKNOWN, tokenise
+from tdsc.features.token_table import token_table
+from tdsc.features.tokens import NAME, UNKNOWN, tokenise
 
 MIN_COUNT_WITHOUT_VECTOR = 10
 PUNCTUATION = {".", ",", ";", ":", "!", "?", "..."}
@@ -45,13 +46,14 @@ NO_WORDS = Vocabulary([UNKNOWN], np.zeros((1, 1), np.int8), np.ones((1, 1), np.f
 
 
 def count_words(texts: Iterable[str]) -> Counter[str]:
-    return Counter(word for text in texts for word in tokenise(text).words)
+    return token_table(list(texts)).word_counts()
 
 
-def build_vocabulary(counts: Counter[str], pretrained: WordVectors, size: int) -> Vocabulary:
+def build_vocabulary(counts: Counter[str], pretrained: WordVectors, size: int, hidden: Container[str] | None = None) -> Vocabulary:
     """Take the words that recur in training first, then the most frequent pretrained ones.
 
     A frequent word with no pretrained vector, such as an emoji, gets a fixed random one.
+    Where there are `hidden` words, they are left out, and the placeholder of names is put in.
     """
     rows = {word: row for row, word in enumerate(pretrained.words)}
     recurring = (
@@ -60,7 +62,9 @@ def build_vocabulary(counts: Counter[str], pretrained: WordVectors, size: int) -
         if count >= (2 if word in rows else MIN_COUNT_WITHOUT_VECTOR)
     )
     reachable = (word for word in pretrained.words[: 2 * size] if tokenise(word).words == [word])
-    words = list(dict.fromkeys(chain([UNKNOWN], recurring, reachable)))[:size]
+    first = [UNKNOWN] if hidden is None else [UNKNOWN, NAME]
+    words = list(dict.fromkeys(chain(first, recurring, reachable)))
+    words = [word for word in words if word not in (hidden or ())][:size]
 
     shape = len(words), pretrained.table.shape[1]
     table = np.random.default_rng(0).normal(0, pretrained.table[:size].std(), shape)

@@ -15,10 +15,19 @@ DEFAULT_RECOGNISER = Path(__file__).parents[1] / "shipped" / "recogniser"
 def load_recogniser(name: str) -> Recogniser:
     kind, _, model = name.partition(":")
     if name == "default":
-        return _spacy_pipeline(str(DEFAULT_RECOGNISER))
+        return shipped_recogniser(DEFAULT_RECOGNISER)
     if kind not in _LOADERS or not model:
         raise InputError(f"{name}: not a recogniser. Write default, spacy:NAME or hf:NAME.")
     return _LOADERS[kind](model)
+
+
+def shipped_recogniser(folder: Path) -> Recogniser:
+    """From the package, or from a store's copy, which in an older store is a spaCy pipeline."""
+    if (folder / "config.cfg").exists():
+        return _spacy_pipeline(str(folder))
+    from tdsc.mentions.tagger import Tagger
+
+    return Tagger.load(folder)
 
 
 def _spacy_pipeline(name: str) -> Recogniser:

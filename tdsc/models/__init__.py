@@ -13,6 +13,7 @@ from torch import nn
 from tdsc.config.sections import ModelConfig
 from tdsc.features.featuriser import Featuriser
 from tdsc.models.blind_encoder import BlindEncoder
+from tdsc.models.blind_lstm import BlindLSTM
 from tdsc.models.encoder import SentencePair
 from tdsc.models.mttdsc import MTTDSC, SharedGRU
 from tdsc.models.pooled import LEXICON, SIDES, Context, Pooled, connected, segment, whole
@@ -26,7 +27,7 @@ class Kind(NamedTuple):
     """How a model is built, and what it needs. `passages` says when it learns from them."""
 
     build: Callable[[Any, Featuriser], nn.Module]
-    passages: Literal["first", "throughout"] | None = None
+    passages: Literal["first", "throughout", "optional"] | None = None
     svm: Kernel | None = None
     has_epochs: bool = True
     parser: bool = False
@@ -65,6 +66,7 @@ MODELS = {
     "transformer": Kind(RGAT, parser=True),
     "bert-spc": Kind(SentencePair),
     "blind-encoder": Kind(BlindEncoder, hides_names=True),
+    "blind-lstm": Kind(BlindLSTM, passages="optional", hides_names=True),
 }
 
 

@@ -6,7 +6,7 @@ from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.files import fingerprint
 from tdsc.mentions.finder import Found, find_mentions
-from tdsc.mentions.recognisers import Recogniser, load_recogniser
+from tdsc.mentions.recognisers import Recogniser, load_recogniser, shipped_recogniser
 from tdsc.mentions.watching import Watcher
 from tdsc.store.layout import WATCHLIST, Store, model_copy
 
@@ -23,7 +23,7 @@ def _recogniser_of(store: Store) -> Recogniser:
     if store.settings.recogniser != "default":
         return load_recogniser(store.settings.recogniser)
     with model_copy(store.folder, "recogniser").on_disk() as folder:
-        return load_recogniser(f"spacy:{folder}")
+        return shipped_recogniser(folder)
 
 
 def _watcher_of(store: Store) -> Watcher | None:

@@ -1,38 +1,69 @@
-"""Scores mentions with a store's own bundle, and stages their posts."""
+"""Scores mentions with a store's own bundle, in one process or in two steps for a GPU."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
-from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import load_bundle
+import numpy as np
+import safetensors.torch
+import torch
+
+from tdsc.bundle.ensemble import GPU_BATCH_FACTOR, placed_batches
+from tdsc.bundle.folder import load_bundle, load_featuriser
+from tdsc.features.batches import Batch
 from tdsc.mentions.finder import Found
-from tdsc.records import Post
-from tdsc.scoring.model import score_mentions
+from tdsc.records import LABELS, Span
 from tdsc.store.layout import Store, model_copy
-from tdsc.store.staging import Staged, stage
-from tdsc.store.tables import PROBABILITIES
+from tdsc.store.staging import MentionRow
+
+AllFound = Sequence[Sequence[Found]]
 
 
 class Scorer:
-    def __init__(self, store: Store, device: str = "cpu") -> None:
-        self.store = store
-        loaded = load_bundle(str(model_copy(store.folder, "bundle"))).ensemble
-        self.ensemble = Ensemble(loaded.featuriser, loaded.members, device)
+    def __init__(self, store: Store, device: str = "cpu", mixed_precision: bool = False) -> None:
+        bundle = load_bundle(str(model_copy(store.folder, "bundle")))
+        self.ensemble = bundle.ensemble.to(device, mixed_precision)
 
-    def score(
-        self, posts: Sequence[Post], found: Sequence[Sequence[Found]], files: Sequence[str]
-    ) -> Staged:
-        texts = [post.text for post in posts]
-        scored = score_mentions(self.ensemble, texts, found)
-        columns = (
-            [
-                {
-                    **place._asdict(),
-                    "mention": mention.text,
-                    "label": mention.label,
-                    **{name: getattr(mention, name) for name in PROBABILITIES},
-                }
-                for place, mention in zip(places, mentions, strict=True)
-            ]
-            for places, mentions in zip(found, scored, strict=True)
-        )
-        return stage(self.store, zip(posts, columns, files, strict=True))
+    def score(self, texts: Sequence[str], found: AllFound) -> list[list[MentionRow]]:
+        return _rows(texts, found, self.ensemble.probabilities(texts, _spans(found)))
+
+    def score_packed(
+        self, texts: Sequence[str], found: AllFound, packed: Iterable[bytes]
+    ) -> list[list[MentionRow]]:
+        """The same, from the batches that a `Packer` has made of these texts."""
+        batches = ((x.pop("rows").numpy(), Batch(**x)) for x in map(safetensors.torch.load, packed))
+        votes = self.ensemble.votes_on(batches, sum(map(len, found)))
+        return _rows(texts, found, votes.mean(axis=0))
+
+
+class Packer:
+    """Does on a CPU all that comes before the network: tokens, pieces, trees and padding."""
+
+    def __init__(self, store: Store) -> None:
+        self.featuriser = load_featuriser(str(model_copy(store.folder, "bundle")))
+
+    def pack(self, texts: Sequence[str], found: AllFound) -> list[bytes]:
+        windows = self.featuriser.windows(texts, _spans(found))
+        return [
+            safetensors.torch.save(
+                {name: tensor.contiguous() for name, tensor in batch._asdict().items() if len(tensor)}
+                | {"rows": torch.from_numpy(rows)}
+            )
+            for rows, batch in placed_batches(self.featuriser, windows, GPU_BATCH_FACTOR)
+        ]
+
+
+def _spans(found: AllFound) -> list[list[Span]]:
+    return [[mention[:2] for mention in mentions] for mentions in found]
+
+
+def _rows(texts: Sequence[str], found: AllFound, probabilities: np.ndarray) -> list[list[MentionRow]]:
+    scores = zip(probabilities.argmax(axis=1).tolist(), *probabilities.T.tolist(), strict=True)
+    return [
+        [
+            (target, kind, text[start:end], start, end, LABELS[label], negative, neutral, positive)
+            for (start, end, target, kind), (label, negative, neutral, positive) in zip(
+                mentions, islice(scores, len(mentions)), strict=True
+            )
+        ]
+        for text, mentions in zip(texts, found, strict=True)
+    ]

@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 from uuid import uuid4
 
 import pyarrow as pa
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from tdsc.records import Post
 from tdsc.store.layout import KEY, Store
-from tdsc.store.tables import MENTIONS, UNKNOWN_AUTHOR
+from tdsc.store.tables import MENTIONS, POSTS, UNKNOWN_AUTHOR
 
 DAY = "__day"
 
@@ -20,8 +20,22 @@ _FILE = "__file"
 _OWN_FIELDS = [field for field in MENTIONS if field.name not in ("post_id", "created_at")]
 _MENTIONS = pa.field("__mentions", pa.list_(pa.struct(_OWN_FIELDS)))
 
-Scored = tuple[Post, list[dict[str, Any]], str]
-"""A post, the columns of each of its mentions, and the name of the file that it came from."""
+_READ = pa.schema(
+    {
+        "post_id": pa.string(),
+        "created_at": POSTS.field("created_at").type,
+        "day": pa.string(),
+        "author": pa.string(),
+        "text": pa.string(),
+        "is_retweet": pa.bool_(),
+        "kept": pa.list_(pa.string()),
+        "edit_ids": pa.list_(pa.string()),
+        "file": pa.string(),
+    }
+)
+
+MentionRow = tuple[str, str, str, int, int, str, float, float, float]
+"""The columns of `mentions` from `target` on."""
 
 
 class Staged(NamedTuple):
@@ -31,30 +45,36 @@ class Staged(NamedTuple):
     days: dict[str, int]
 
 
-def stage(store: Store, scored: Iterable[Scored]) -> Staged:
+def posts_table(posts: Sequence[Post], files: Sequence[str]) -> pa.Table:
+    """Posts as they travel from a reader, each with the name of its file."""
+    columns = list(zip(*posts, strict=True)) or [()] * len(Post._fields)
+    return pa.table([*map(list, columns), files], schema=_READ)
+
+
+def stage(store: Store, posts: pa.Table, mentions: Sequence[Sequence[MentionRow]]) -> Staged:
     """Only a file whose name reaches the merge counts, so a task that is retried does no harm."""
     key = (store.folder / KEY).read()
-    rows = [
-        {
-            "post_id": post.post_id,
-            "version_id": post.edit_ids[-1] if post.edit_ids else post.post_id,
-            "edit_ids": post.edit_ids,
-            "created_at": post.created_at,
-            "author_key": _hash(post.author, key) if post.author else UNKNOWN_AUTHOR,
-            "author_length": len(post.author),
-            "text_hash": _hash(post.text),
-            "text_length": len(post.text),
-            "record_hash": _hash(json.dumps([post.post_id, post.author, post.text])),
-            "is_retweet": post.is_retweet,
-            "text": post.text,
-            **dict(zip(store.settings.keep_columns, post.kept, strict=True)),
-            DAY: post.day,
-            _FILE: file,
-            _MENTIONS.name: mentions,
-        }
-        for post, mentions, file in scored
-    ]
-    table, content = pa.Table.from_pylist(rows, _schema(store)), pa.BufferOutputStream()
+    ids, authors, texts, edits = (
+        posts[name].to_pylist() for name in ("post_id", "author", "text", "edit_ids")
+    )
+    keys = {author: _hash(author, key) if author else UNKNOWN_AUTHOR for author in set(authors)}
+    columns = {
+        **{name: posts[name] for name in ("post_id", "edit_ids", "created_at", "is_retweet", "text")},
+        "version_id": [later[-1] if later else own for own, later in zip(ids, edits, strict=True)],
+        "author_key": [keys[author] for author in authors],
+        "author_length": pc.utf8_length(posts["author"]),
+        "text_hash": list(map(_hash, texts)),
+        "text_length": pc.utf8_length(posts["text"]),
+        "record_hash": [_hash(json.dumps(row)) for row in zip(ids, authors, texts, strict=True)],
+        **{
+            name: pc.list_element(posts["kept"], place)
+            for place, name in enumerate(store.settings.keep_columns)
+        },
+        DAY: posts["day"],
+        _FILE: posts["file"],
+        _MENTIONS.name: mentions,
+    }
+    table, content = pa.table(columns, _schema(store)), pa.BufferOutputStream()
     options = pa.ipc.IpcWriteOptions(compression="lz4")
     with pa.ipc.new_file(content, table.schema, options=options) as writer:
         writer.write_table(table)

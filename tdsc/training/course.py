@@ -1,6 +1,7 @@
 """Prepares what the members of a config's model learn from, and in which stages."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -18,10 +19,12 @@ from tdsc.features.hiding import NameHider
 from tdsc.features.pieces import PieceCutter
 from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
 from tdsc.features.syntax import Parser
-from tdsc.features.vocabulary import NO_WORDS, build_vocabulary, count_words, with_lexicon
+from tdsc.features.token_table import token_table
+from tdsc.features.vocabulary import NO_WORDS, Vocabulary, build_vocabulary, count_words, with_lexicon
 from tdsc.files import local_path
 from tdsc.models import MODELS
 from tdsc.models.encoder import published_weights
+from tdsc.records import Passage
 from tdsc.training.checkpoint import Stage, Weights
 from tdsc.training.contrast import invent, join_some
 from tdsc.training.lessons import Lesson, MarkedText, marked_texts, passage_lessons, target_lessons
@@ -47,7 +50,8 @@ class Course:
         """The number and stage of each epoch."""
         kind = MODELS[self.config.model.name]
         epochs = self.config.training.epochs * kind.has_epochs
-        stages: list[tuple[int, Stage]] = [(0, "passages")] if kind.passages else []
+        begins_with_passages = kind.passages in ("first", "throughout")
+        stages: list[tuple[int, Stage]] = [(0, "passages")] if begins_with_passages else []
         stages += [(number, "targets") for number in range(1, epochs + 1)]
         return [*stages, (epochs + 1, "svm")] if kind.svm else stages
 
@@ -61,48 +65,67 @@ def data_in_use(config: TrainConfig) -> DataConfig:
         raise InputError("training.calibrate needs dev data. Set data.dev or data.dev_share.")
     if not MODELS[name].passages:
         return data.model_copy(update={"passages": []})
-    if not data.passages:
+    if not data.passages and MODELS[name].passages != "optional":
         raise InputError(f"{name} also learns from passages. Set data.passages, or use tdgru.")
     return data
 
 
-def prepare_course(config: TrainConfig, splits: Splits) -> Course:
+def prepare_course(config: TrainConfig, splits: Splits, taught: Sequence[MarkedText] = ()) -> Course:
+    """`taught` are posts that a teacher has labelled."""
     encoder = getattr(config.model, "encoder", None)
     if encoder and encoder.startswith((".", "/", "~")):
         encoder = str(local_path(encoder))
         if not Path(encoder).is_dir():
             raise InputError(f"{encoder}: no such folder. Check model.encoder.")
-    featuriser = _featuriser(config, splits, encoder)
+    marked = marked_texts(splits.train, repeats_apart=MODELS[config.model.name].hides_names)
+    marked = _with_contrasts([*marked, *taught], config)
+    featuriser = _featuriser(config, splits, marked, encoder)
     dev = list(chain.from_iterable(splits.dev.values()))
     return Course(
         config,
         featuriser,
-        targets=target_lessons(featuriser, _marked_texts(config, splits)),
+        targets=target_lessons(featuriser, marked),
         passages=passage_lessons(featuriser, splits.passages),
         dev=Exam.of(dev, featuriser) if dev else None,
         encoder_weights=published_weights(encoder) if encoder else None,
     )
 
 
-def _marked_texts(config: TrainConfig, splits: Splits) -> list[MarkedText]:
-    marked = marked_texts(splits.train, repeats_apart=MODELS[config.model.name].hides_names)
+def _with_contrasts(marked: list[MarkedText], config: TrainConfig) -> list[MarkedText]:
     rng = np.random.default_rng(config.training.seed)
     if config.data.joined_share:
         marked = join_some(marked, config.data.joined_share, rng)
     return marked + invent(config.data.invented_posts, rng)
 
 
-def _featuriser(config: TrainConfig, splits: Splits, encoder: str | None) -> Featuriser:
+def _featuriser(config: TrainConfig, splits: Splits, marked: list[MarkedText], encoder: str | None) -> Featuriser:
     kind, features = MODELS[config.model.name], config.features
     parser = Parser.named(features.parser) if kind.parser else None
     hider = NameHider.learned_from(splits.train_by_file.values()) if kind.hides_names else None
     if encoder:
         return Featuriser(NO_WORDS, features.max_tokens, parser, PieceCutter.named(encoder), hider)
+    if hider:
+        vocabulary = _vocabulary_without_names(features, hider, marked, splits.passages)
+        return Featuriser(vocabulary, features.max_tokens, hider=hider)
     counts = count_words(row.text for rows in (splits.train, splits.passages) for row in rows)
     vocabulary = build_vocabulary(counts, _pretrained(features, counts), features.vocabulary_size)
     return Featuriser(
         with_lexicon(vocabulary) if kind.lexicon else vocabulary, features.max_tokens, parser
     )
+
+
+def _vocabulary_without_names(
+    features: FeaturesConfig, hider: NameHider, marked: list[MarkedText], passages: list[Passage]
+) -> Vocabulary:
+    """A word that stands mostly in names is unknown, so it has no say where it is not a mention."""
+    texts, spans, _ = zip(*marked, strict=True)
+    table = token_table(texts)
+    seen = hider.hide(table, texts, spans).word_counts()
+    names = {word for word, count in table.word_counts().items() if count > 2 * seen[word]}
+    names = {word for word in names if word.isalpha()}
+    counts = seen + count_words(passage.text for passage in passages)
+    vectors = _pretrained(features, counts)
+    return build_vocabulary(counts, vectors, features.vocabulary_size, hidden=names)
 
 
 def _pretrained(features: FeaturesConfig, counts: Counter[str]) -> WordVectors:

@@ -57,8 +57,9 @@ def target_lessons(featuriser: Featuriser, marked: Sequence[MarkedText]) -> list
     return list(map(Lesson, windows, np.split(np.concatenate(shares), bounds[:-1])))
 
 
-def passage_lessons(featuriser: Featuriser, passages: Iterable[Passage]) -> list[Lesson]:
-    return [Lesson(featuriser.passage(text), _CERTAIN[[label]]) for text, label in passages]
+def passage_lessons(featuriser: Featuriser, passages: Sequence[Passage]) -> list[Lesson]:
+    windows = featuriser.passages([passage.text for passage in passages])
+    return list(map(Lesson, windows, (_CERTAIN[[passage.label]] for passage in passages)))
 
 
 def class_weights(lessons: Iterable[Lesson], balanced: bool) -> np.ndarray:

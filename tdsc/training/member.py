@@ -36,6 +36,9 @@ class MemberTraining:
         encoders = [module for module in self.member.modules() if isinstance(module, Encoder)]
         for encoder in encoders:
             encoder.start_from(course.encoder_weights)
+        self.mixed_precision = (
+            bool(encoders) and device == "cuda" and torch.cuda.is_bf16_supported(False)
+        )
         self.optimizer = self._optimizer(encoders)
         self.checkpoint = Checkpoint(folder, member)
         self.history = self.checkpoint.history()
@@ -113,16 +116,23 @@ class MemberTraining:
             yield cross_entropy(self.member.passage_logits(batch), shares)
 
     def _target_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
-        """Where passages go on, a step takes a batch of each task (MTTDSC's eq. 4)."""
+        """Where passages go on, a step takes a batch of each task (MTTDSC's eq. 4).
+
+        Optional passages are spread over the steps, so that an epoch meets each of them once.
+        """
         passage_losses = self._endless_passage_losses(rng)
+        share = len(self.course.passages) / len(self.course.targets)
+        share = {"throughout": 1, "optional": min(share, 1)}.get(self.kind.passages or "", 0)
         weights = class_weights(self.course.targets, self.settings.balance_classes)
         weight = torch.tensor(weights, dtype=torch.float32, device=self.device)
-        for lessons in shuffled_batches(self.course.targets, self.settings.batch_size, rng):
+        batches = shuffled_batches(self.course.targets, self.settings.batch_size, rng)
+        for step, lessons in enumerate(batches):
             batch, shares = self._tensors(lessons)
             weighted = shares * weight
-            loss = cross_entropy(self._network(self.member)(batch), weighted, reduction="sum")
-            loss = loss / weighted.sum()
-            if self.kind.passages == "throughout":
+            with torch.autocast(self.device, torch.bfloat16, enabled=self.mixed_precision):
+                logits = self._network(self.member)(batch)
+            loss = cross_entropy(logits.float(), weighted, reduction="sum") / weighted.sum()
+            if int((step + 1) * share) > int(step * share):
                 loss = next(passage_losses) + self.settings.alpha * loss
             yield loss
 
@@ -138,5 +148,5 @@ class MemberTraining:
     def _dev_macro_f1(self, network: nn.Module) -> float | None:
         if not (dev := self.course.dev):
             return None
-        [vote] = Ensemble(self.course.featuriser, [network], self.device).votes(dev.windows)
+        [vote] = Ensemble(self.course.featuriser, [network]).to(self.device).votes(dev.windows)
         return dev.scores(vote)["macro_f1"]

@@ -1,143 +1,141 @@
-"""Trains the small spaCy entity pipeline that ships in the package.
+"""Trains the entity recogniser that ships in the package.
 
-python -m tdsc.training.recogniser configs/recogniser.cfg $TDSC_DATA OUTPUT
+python -m tdsc.training.recogniser $TDSC_DATA OUTPUT
 """
-
-from __future__ import annotations
 
 import json
 import random
-import re
 import sys
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from statistics import fmean
 
 import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits as logistic_loss
+from torch.nn.functional import cross_entropy
 
 from tdsc.corpora.entities import SPLITS, TaggedText, read_entities
 from tdsc.evaluation.entities import entity_scores
-from tdsc.features.pretrained import read_spacy_vectors
+from tdsc.features.pretrained import WordVectors, read_spacy_vectors
+from tdsc.features.token_table import token_table
+from tdsc.features.tokens import text_key
+from tdsc.features.vocabulary import Vocabulary, build_vocabulary, count_words
+from tdsc.mentions import tagger
+from tdsc.mentions.tagger import LONGEST_NAME, TYPES, WIDTH, Tagger
 from tdsc.records import Entity
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.training import Example
-    from spacy.vectors import Vectors
-
-VECTORS = "en_core_web_lg"
-VECTOR_WORDS, VECTOR_ROWS, VECTOR_WIDTH = 120_000, 8_000, 96
-BATCH_SIZE = 32
+VECTORS, WORDS = "en_core_web_lg", 90_000
+SEED, EPOCHS, BATCH_SIZE, LEARNING_RATE = 0, 24, 48, 0.006
+NAMES_SWAPPED, WORDS_FORGOTTEN = 0.3, 0.03
 
 
-def train_recogniser(config: Path, data: Path, output: Path) -> None:
-    """Train on the train splits, and keep the epoch with the best mean F1 on the dev splits."""
-    from spacy.util import fix_random_seed, load_config, load_model_from_config, minibatch
+class Learner(nn.Module):
+    """The network behind a layer that shrinks published vectors, which is folded into `codes`."""
 
-    nlp = load_model_from_config(load_config(config), auto_fill=True)
-    settings = nlp.config.interpolate()["training"]
-    fix_random_seed(settings["seed"])
-    _split_tweet_punctuation(nlp)
-    nlp.vocab.vectors = _small_vectors(settings["seed"])
-    untrained_strings = list(nlp.vocab.strings)
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.words = vocabulary.words
+        self.ids = {word: index for index, word in enumerate(self.words)}
+        self.vectors = torch.from_numpy(vocabulary.vectors(np.arange(len(self.words))))
+        self.shrink = nn.Sequential(
+            nn.Dropout(0.2), nn.Linear(self.vectors.shape[1], 128), nn.GELU(), nn.Linear(128, WIDTH)
+        )
+        self.network = tagger.Network()
+        for embedding in self.network.endings, self.network.settings:
+            nn.init.normal_(embedding.weight, std=0.05)
+        nn.init.constant_(self.network.head.bias, -1)  # few spans are names
 
-    dev = {corpus: read_entities(data, corpus, "dev") for corpus in SPLITS}
-    train = _training_tweets(data)
-    optimizer = nlp.initialize(lambda: [_example(nlp, tweet) for tweet in train])
-    best = 0.0
-    for epoch in range(1, settings["max_epochs"] + 1):
-        random.shuffle(train)
-        for batch in minibatch(train, BATCH_SIZE):
-            examples = [_example(nlp, _vary(tweet)) for tweet in batch]
-            nlp.update(examples, sgd=optimizer, drop=settings["dropout"])
-        with nlp.use_params(optimizer.averages):
-            f1 = {corpus: _f1(nlp, tweets) for corpus, tweets in dev.items()}
-            if sum(f1.values()) > best:
-                best = sum(f1.values())
-                nlp.meta.update(name="tdsc_tweets", performance={"epoch": epoch, "dev_f1": f1})
-                nlp.to_disk(output)
-        print(f"epoch {epoch}:", *(f"{name} {f1[name]:.3f}" for name in f1), file=sys.stderr)
-    _mend_saved_vocab(output / "vocab", untrained_strings)
+    def loss(self, tweets: Sequence[TaggedText]) -> Tensor:
+        table = token_table([tweet.text for tweet in tweets])
+        features = tagger.features_of(table, self.ids)
+        words, endings, settings, _, rows = map(torch.from_numpy, features)
+        is_kept = torch.rand(len(words)) > WORDS_FORGOTTEN
+        distinct, tokens = (words * is_kept).unique(return_inverse=True)
+        vectors = self.shrink(self.vectors[distinct]).index_select(0, tokens)
+        scores, votes = tagger.span_scores(self.network(vectors, endings, settings, rows), features)
+        firsts, pasts = table.locate([[name[:2] for name in tweet.entities] for tweet in tweets])
+        types = torch.tensor([TYPES.index(name.type) for x in tweets for name in x.entities]).long()
+        fits = (firsts < pasts) & (pasts - firsts <= LONGEST_NAME)
+        firsts, lasts = firsts[fits], pasts[fits] - 1
+        is_name, is_allowed = torch.zeros_like(scores), scores.isfinite()
+        is_name[lasts - firsts, firsts] = 1
+        of_spans = logistic_loss(scores[is_allowed], is_name[is_allowed], reduction="sum")
+        of_types = cross_entropy(votes[firsts] + votes[lasts], types[fits], reduction="sum")
+        return (of_spans + of_types / 2) / len(tweets)
+
+    @torch.no_grad()
+    def as_tagger(self) -> Tagger:
+        codes = self.shrink.eval()(self.vectors) * tagger.STEPS_OF_A_WORD
+        codes = codes.round().clamp(-127, 127).to(torch.int8)
+        return Tagger(self.words, codes, self.network.state_dict())
 
 
-def _mend_saved_vocab(folder: Path, strings: list[str]) -> None:
-    from spacy.attrs import LOWER
-    from spacy.strings import StringStore
+def train_recogniser(
+    train: list[TaggedText], vectors: WordVectors, epochs: int = EPOCHS
+) -> Tagger:
+    rng = random.Random(SEED)
+    torch.manual_seed(SEED)
+    counts = count_words(tweet.text for tweet in train)
+    learner = Learner(build_vocabulary(counts, vectors, WORDS))
+    names = defaultdict(list)
+    for text, entities in train:
+        for start, end, kind in entities:
+            names[kind].append(text[start:end])
+    starts = range(0, len(train), BATCH_SIZE)
+    optimizer = torch.optim.AdamW(learner.parameters(), weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, LEARNING_RATE, epochs * len(starts), pct_start=0.1
+    )
+    for _ in range(epochs):
+        varied = [_varied(tweet, names, rng) for tweet in rng.sample(train, len(train))]
+        for start in starts:
+            optimizer.zero_grad()
+            learner.loss(varied[start : start + BATCH_SIZE]).backward()
+            optimizer.step()
+            schedule.step()
+    return learner.as_tagger()
 
-    # spaCy saves every word that it has met, links and handles too. The model needs only hashes.
-    StringStore(strings).to_disk(folder / "strings.json")
-    # It reads, but does not save, that vectors go by lower case. Without this no name has one.
-    (folder / "vectors.cfg").write_text(json.dumps({"mode": "default", "attr": int(LOWER)}))
+
+def _varied(tweet: TaggedText, names: dict[str, list[str]], rng: random.Random) -> TaggedText:
+    """Now and then another name of the same type, and another case."""
+    text, entities, read = "", [], 0
+    for start, end, kind in tweet.entities:
+        text += tweet.text[read:start]
+        swaps = rng.random() < NAMES_SWAPPED and not text.endswith("#")
+        name = rng.choice(names[kind]) if swaps else tweet.text[start:end]
+        entities.append(Entity(len(text), len(text) + len(name), kind))
+        text, read = text + name, end
+    text += tweet.text[read:]
+    [recased] = rng.choices([text, text.lower(), text.upper()], [0.92, 0.05, 0.03])
+    return TaggedText(recased if len(recased) == len(text) else text, entities)
 
 
 def _training_tweets(data: Path) -> list[TaggedText]:
     held_out = {
-        tweet.text
+        text_key(tweet.text)
         for corpus in SPLITS
         for split in ("dev", "test")
         for tweet in read_entities(data, corpus, split)
     }
     tweets = (tweet for corpus in SPLITS for tweet in read_entities(data, corpus, "train"))
-    return [tweet for tweet in tweets if tweet.text and tweet.text not in held_out]
+    return [tweet for tweet in tweets if tweet.text and text_key(tweet.text) not in held_out]
 
 
-def _split_tweet_punctuation(nlp: Language) -> None:
-    """Split ".@name", "#one#two" and "wow!Name", which spaCy's English keeps whole."""
-    from spacy.util import compile_infix_regex, compile_prefix_regex
-
-    prefixes = [*(nlp.Defaults.prefixes or ()), r"[.\-](?=[@#])"]
-    infixes = [*(nlp.Defaults.infixes or ()), r"[#!?;“”\"()|]"]
-    nlp.tokenizer.prefix_search = compile_prefix_regex(prefixes).search
-    nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
-
-
-def _small_vectors(seed: int) -> Vectors:
-    """Shrink the vectors from 400 MB to 5: fewer dimensions, and near words share a row."""
-    from sklearn.cluster import MiniBatchKMeans
-    from sklearn.decomposition import PCA
-    from spacy.strings import hash_string
-    from spacy.vectors import Vectors
-
-    words, table = read_spacy_vectors(VECTORS)
-    reduced = PCA(VECTOR_WIDTH, random_state=seed).fit_transform(table[:VECTOR_WORDS])
-    clusters = MiniBatchKMeans(
-        VECTOR_ROWS, init=reduced[:VECTOR_ROWS], batch_size=8192, max_iter=5, random_state=seed
-    ).fit(reduced, sample_weight=1 / np.sqrt(np.arange(VECTOR_WORDS) + 1000))
-    vectors = Vectors(data=clusters.cluster_centers_.astype(np.float32), attr="LOWER")
-    for word, row in zip(words, clusters.labels_, strict=False):
-        vectors.add(hash_string(word), row=int(row))
-    return vectors
-
-
-def _vary(tweet: TaggedText) -> TaggedText:
-    """Now and then change the case or add line breaks, which the corpora have lost."""
-    text, chance = tweet.text, random.random()
-    if chance < 0.05:
-        text = text.lower()
-    elif chance < 0.08:
-        text = text.upper()
-    elif chance < 0.25:
-        text = re.sub(r"(?<=\w{4}[.!?:]) ", "\n", text)
-    return tweet._replace(text=text) if len(text) == len(tweet.text) else tweet
-
-
-def _example(nlp: Language, tweet: TaggedText) -> Example:
-    from spacy.training import Example
-    from spacy.util import filter_spans
-
-    doc = nlp.make_doc(tweet.text)
-    gold = doc.copy()
-    spans = (gold.char_span(*entity, alignment_mode="expand") for entity in tweet.entities)
-    gold.set_ents(filter_spans(span for span in spans if span))
-    return Example(doc, gold)
-
-
-def _f1(nlp: Language, tweets: list[TaggedText]) -> float:
-    found = (
-        [Entity(span.start_char, span.end_char, span.label_) for span in doc.ents]
-        for doc in nlp.pipe(tweet.text for tweet in tweets)
-    )
-    return entity_scores((tweet.entities for tweet in tweets), found)["f1"]
+def main(data: Path, output: Path) -> None:
+    torch.set_num_threads(1)
+    recogniser = train_recogniser(_training_tweets(data), read_spacy_vectors(VECTORS))
+    dev_f1 = {}
+    for corpus in SPLITS:
+        texts, gold = zip(*read_entities(data, corpus, "dev"), strict=True)
+        dev_f1[corpus] = entity_scores(gold, recogniser(texts))["f1"]
+    output.mkdir(parents=True, exist_ok=True)
+    recogniser.save(output)
+    (output / "dev_f1.json").write_text(json.dumps(dev_f1, indent=2) + "\n")
+    print(f"Mean F1 on the dev splits: {fmean(dev_f1.values()):.3f}", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    train_recogniser(*map(Path, sys.argv[1:]))
+    main(*map(Path, sys.argv[1:]))

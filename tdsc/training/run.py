@@ -17,7 +17,9 @@ from tdsc.places import DiskPlace, Place, place_at
 from tdsc.training.calibration import best_temperature, tempered
 from tdsc.training.checkpoint import Checkpoint, best_epoch
 from tdsc.training.course import Course, data_in_use, prepare_course
+from tdsc.training.lessons import MarkedText
 from tdsc.training.splits import Splits, load_splits
+from tdsc.training.teaching import LabelShards, label_here, taught_posts
 
 TrainMembers = Callable[[Course, Place], None]
 """Trains every member of a course to its last epoch, with checkpoints in a folder."""
@@ -25,14 +27,18 @@ TrainMembers = Callable[[Course, Place], None]
 _UPLOADING = "uploading"
 
 
-def train_bundle(config: TrainConfig, output: Place, train_members: TrainMembers) -> Bundle:
+def train_bundle(config: TrainConfig, output: Place, train_members: TrainMembers, label_shards: LabelShards = label_here) -> Bundle:
     """Work in OUTPUT.partial, where the same call resumes."""
     partial = place_at(f"{output}.partial")
     upload_was_cut = (partial / _UPLOADING).is_file() and not (output / MANIFEST).is_file()
     if not upload_was_cut:
         _refuse_to_overwrite(output)
     splits = load_splits(data_in_use(config))
-    course = prepare_course(config, splits)
+    taught: list[MarkedText] = []
+    if config.teacher:
+        taught, fingerprints = taught_posts(config.teacher, splits, partial, label_shards)
+        splits.fingerprints.extend(fingerprints)
+    course = prepare_course(config, splits, taught)
     with partial.locked() as check_lock:
         folder = partial / _run_name(course, splits)
         train_members(course, folder)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from tdsc.config.sections import DataConfig
 from tdsc.corpora import locate, read_examples, read_passages
 from tdsc.errors import InputError
-from tdsc.features.tokens import tokenise
+from tdsc.features.tokens import text_key
 from tdsc.files import sha256
 from tdsc.records import LABELS, Example, Passage
 
@@ -27,12 +27,14 @@ class Splits:
     dev: dict[str, list[Example]]
     test: dict[str, list[Example]]
     fingerprints: list[dict[str, Any]]
+    held_out: set[str]
+    """The `text_key` of every dev and test text."""
 
 
 def load_splits(config: DataConfig) -> Splits:
     """A text in test is dropped from dev, and a text in either is dropped from training."""
     fingerprints: list[dict[str, Any]] = []
-    key = cache(_text_key)
+    key = cache(text_key)
     held_out: set[str] = set()
 
     def take(
@@ -80,13 +82,8 @@ def load_splits(config: DataConfig) -> Splits:
         dev=dev,
         test=test,
         fingerprints=fingerprints,
+        held_out=held_out,
     )
-
-
-def _text_key(text: str) -> str:
-    """Equal for texts that differ only in case, punctuation, links, handles or numbers."""
-    words = tokenise(text).words
-    return "".join(word for word in words if word.isalpha() and word != "rt") or "".join(words)
 
 
 def _fingerprint(

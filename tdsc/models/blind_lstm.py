@@ -1,0 +1,77 @@
+"""The shipped model: an LSTM from each side over a post whose names are hidden, read once.
+
+    x = tanh(W vector + own[word])
+    h = [LSTM→(x); LSTM←(x)]
+    m = [h→ at the mention's last token; h← at its first]
+    a = softmax over tokens of (q(m) · k(h) + b[distance to the mention]), for each of 4 heads
+    softmax(MLP([m; Σ a v(h)]))
+
+m knows what is said next to the target, and the attention fetches what is said further off.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding
+
+from tdsc.config.sections import BlindLSTMConfig
+from tdsc.features.batches import Batch, masked_mean
+from tdsc.features.featuriser import Featuriser
+from tdsc.features.tokens import NAME
+from tdsc.records import LABELS
+
+HEADS, KEY_SIZE, VALUE_SIZE, FARTHEST = 4, 16, 64, 24
+WORDS_WITH_OWN_VECTORS = 4_000
+"""The most frequent in training. An emoji, say, has nothing else to go by."""
+
+
+class BlindLSTM(nn.Module):
+    def __init__(self, config: BlindLSTMConfig, featuriser: Featuriser) -> None:
+        super().__init__()
+        size, width = config.hidden_size, config.word_size
+        self.word_dropout, self.name = config.word_dropout, featuriser.vocabulary.words.index(NAME)
+        self.dropout = nn.Dropout(config.dropout)
+        self.shrink = nn.Linear(featuriser.vocabulary.vector_size, width)
+        self.own = nn.Embedding(WORDS_WITH_OWN_VECTORS + 1, width, padding_idx=-1)
+        nn.init.zeros_(self.own.weight)
+        self.sides = nn.ModuleList(nn.LSTM(width, size) for _ in range(2))
+        self.keys_and_values = nn.Linear(2 * size, KEY_SIZE + VALUE_SIZE)
+        self.queries = nn.Linear(2 * size, HEADS * KEY_SIZE)
+        distances = torch.arange(-FARTHEST, FARTHEST + 1).abs()
+        self.nearness = nn.Parameter(-distances[:, None] * torch.tensor([0.4, 0.2, 0.1, 0]))
+        self.head = nn.Sequential(
+            nn.Linear(2 * size + HEADS * VALUE_SIZE, size), nn.ReLU(), nn.Linear(size, len(LABELS))
+        )
+        self.passage_head = nn.Linear(VALUE_SIZE, len(LABELS))
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Logits for each mention, [M, 3]."""
+        left, right, keys, values = self._read(batch)
+        row, first, past = batch.mentions.unbind(dim=1)
+        last = (past - 1).clamp(min=0)
+        mention = torch.cat([left[row, last], right[row, torch.minimum(first, last)]], dim=1)
+        queries = self.queries(mention).unflatten(1, (HEADS, KEY_SIZE)) / KEY_SIZE**0.5
+        distances = batch.positions - batch.positions.clamp(first[:, None], last[:, None])
+        nearness = embedding(distances.clamp(-FARTHEST, FARTHEST) + FARTHEST, self.nearness)
+        scores = queries @ keys.index_select(0, row).mT + nearness.mT  # [M, HEADS, T]
+        attention = scores.masked_fill(~batch.is_token[row, None], -torch.inf).softmax(dim=2)
+        fetched = attention @ values.index_select(0, row)
+        return self.head(self.dropout(torch.cat([mention, fetched.flatten(1)], dim=1)))
+
+    def passage_logits(self, batch: Batch) -> Tensor:
+        *_, values = self._read(batch)
+        return self.passage_head(self.dropout(masked_mean(values, batch.is_token)))
+
+    def _read(self, batch: Batch) -> tuple[Tensor, ...]:
+        """The left and right states, the keys and the values, each [B, T, ·]."""
+        own = self.own(batch.words.clamp(max=WORDS_WITH_OWN_VECTORS))
+        words = self.dropout(torch.tanh(self.shrink(self.dropout(batch.vectors)) + own))
+        if self.training:
+            is_name = batch.words[:, None] == self.name
+            words = words * (is_name | (torch.rand_like(words[:, :1]) > self.word_dropout))
+        order, rows = batch.backward_order.T, torch.arange(len(batch.tokens), device=words.device)
+        left, _ = self.sides[0](embedding(batch.tokens.T, words))
+        right, _ = self.sides[1](embedding(batch.tokens.T.gather(0, order), words))
+        right = embedding(order * len(rows) + rows, right.flatten(0, 1))
+        both = self.keys_and_values(torch.cat([left, right], dim=2)).transpose(0, 1)
+        keys, values = both.split([KEY_SIZE, VALUE_SIZE], dim=2)
+        return left.transpose(0, 1), right.transpose(0, 1), keys, values.relu()
