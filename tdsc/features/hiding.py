@@ -18,7 +18,7 @@ from tdsc.records import Example, Span
 
 TOPICS_FILE = "topics.json"
 MIN_TOPIC_COUNT = 3
-MOST_IN_LOWER_CASE = 0.8
+TELLING_SHARE_IN_LOWER_CASE = 0.2, 0.8
 
 
 class NameHider:
@@ -31,13 +31,20 @@ class NameHider:
     def learned_from(cls, corpora: Iterable[Sequence[Example]]) -> Self:
         """Topic words are those that targets mostly have in lower case.
 
-        A corpus that has nearly all its targets in lower case, such as Dong's, is no evidence.
+        A corpus is no evidence if nearly all its targets are in lower case, as in Dong's, or if
+        nearly none are: then those few are carelessly typed names.
         """
         lower: Counter[str] = Counter()
         capital: Counter[str] = Counter()
+        least, most = TELLING_SHARE_IN_LOWER_CASE
         for corpus in corpora:
-            mentions = [text[start:end] for text, spans, _ in corpus for start, end in spans]
-            if sum(map(str.islower, mentions)) < MOST_IN_LOWER_CASE * len(mentions):
+            mentions = [
+                text[start:end]
+                for text, spans, _ in corpus
+                for start, end in spans
+                if not text[:start].rstrip().endswith(("@", "#"))
+            ]
+            if least * len(mentions) < sum(map(str.islower, mentions)) < most * len(mentions):
                 for mention in mentions:
                     words = filter(str.isalpha, tokenise(mention).words)
                     (lower if mention.islower() else capital).update(words)
