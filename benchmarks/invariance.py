@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.measuring import measure_score, start_score
+from benchmarks.measuring import measure_score, start
 from tdsc.store.tables import TABLES
 
 SEED = 0
@@ -31,7 +31,7 @@ def read_congress(folder: Path) -> pd.DataFrame:
 
 
 def kill_midway(store: Path, *arguments: object) -> None:
-    run = start_score(*arguments)
+    run = start("tdsc", "score", *arguments)
     while len(list(store.glob("_work/*/staged/*.arrow"))) < CHUNKS_BEFORE_THE_KILL:
         if run.poll() is not None:
             sys.exit("The run ended before it could be killed.")

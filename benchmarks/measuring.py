@@ -1,4 +1,4 @@
-"""Runs `tdsc score` and measures all of its processes. Linux only.
+"""Runs a job that prints a summary in JSON, and measures all of its processes. Linux only.
 
 Memory is the sum of proportional set sizes, which counts a shared page once.
 """
@@ -12,13 +12,17 @@ from typing import Any, NamedTuple
 
 import psutil
 
-SECONDS_BETWEEN_SAMPLES = 2
+SECONDS_BETWEEN_SAMPLES = 4
 
 
 class Measured(NamedTuple):
     summary: dict[str, Any]
     seconds: float
     peak_bytes: int
+
+    @property
+    def rate(self) -> float:
+        return self.summary["posts_read"] / self.seconds
 
     def __str__(self) -> str:
         return (
@@ -27,14 +31,19 @@ class Measured(NamedTuple):
         )
 
 
-def start_score(*arguments: object) -> psutil.Popen:
-    command = [sys.executable, "-m", "tdsc", "score", *map(str, arguments), "--json"]
-    return psutil.Popen(command, stdout=subprocess.PIPE)
+def start(module: str, *arguments: object) -> psutil.Popen:
+    return psutil.Popen(
+        [sys.executable, "-m", module, *map(str, arguments)], stdout=subprocess.PIPE
+    )
 
 
 def measure_score(*arguments: object) -> Measured:
+    return measure("tdsc", "score", *arguments, "--json")
+
+
+def measure(module: str, *arguments: object) -> Measured:
     started, peak = time.monotonic(), 0
-    run = start_score(*arguments)
+    run = start(module, *arguments)
     while run.poll() is None:
         peak = max(peak, _memory_in_use(run))
         with suppress(subprocess.TimeoutExpired):

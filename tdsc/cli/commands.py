@@ -49,7 +49,9 @@ def train(
 
     place = output_at(output)
     teacher = settings.teacher
-    shared = filter(None, [teacher.labels, teacher.bundle != "default" and teacher.bundle] if teacher else [])
+    shared = filter(
+        None, [teacher.labels, teacher.bundle != "default" and teacher.bundle] if teacher else []
+    )
     with within_reach(place, list(map(place_at, shared))):
         from tdsc.training.run import train_bundle
 

@@ -90,10 +90,14 @@ class Score:
 
     def __call__(self, chunks: pa.Table) -> pa.Table:
         staged = []
-        for posts, listed, packed in zip(_posts(chunks), chunks["found"], chunks["packed"], strict=True):
+        for posts, listed, packed in zip(
+            _posts(chunks), chunks["found"], chunks["packed"], strict=True
+        ):
             texts = posts["text"].unique().to_pylist()
             found = [[Found(**mention) for mention in mentions] for mentions in listed.as_py()]
-            rows = dict(zip(texts, self.scorer.score_packed(texts, found, packed.as_py()), strict=True))
+            rows = dict(
+                zip(texts, self.scorer.score_packed(texts, found, packed.as_py()), strict=True)
+            )
             mentions = [rows[text] for text in posts["text"].to_pylist()]
             staged.append(json.dumps(stage(self.store, posts, mentions)))
         return pa.table({"tally": chunks["tally"], "staged": staged})

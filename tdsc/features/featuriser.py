@@ -98,7 +98,9 @@ class Featuriser:
         """One window a text, however long. A text with no token has the unknown word."""
         ids = np.array([self._ids.get(word, 0) for word in table.words], np.int32)[table.entries]
         bounds = table.bounds
-        firsts, pasts = (np.stack(table.locate(spans)) - bounds[:-1].repeat(lengths_of(spans))).tolist()
+        firsts, pasts = (
+            np.stack(table.locate(spans)) - bounds[:-1].repeat(lengths_of(spans))
+        ).tolist()
         mentions = zip(firsts, pasts, strict=True)
         return [
             Window(ids[first:past] if first < past else _NO_TOKEN, list(islice(mentions, len(own))))

@@ -49,7 +49,9 @@ def count_words(texts: Iterable[str]) -> Counter[str]:
     return token_table(list(texts)).word_counts()
 
 
-def build_vocabulary(counts: Counter[str], pretrained: WordVectors, size: int, hidden: Container[str] | None = None) -> Vocabulary:
+def build_vocabulary(
+    counts: Counter[str], pretrained: WordVectors, size: int, hidden: Container[str] | None = None
+) -> Vocabulary:
     """Take the words that recur in training first, then the most frequent pretrained ones.
 
     A frequent word with no pretrained vector, such as an emoji, gets a fixed random one.

@@ -112,7 +112,10 @@ class Tagger:
         with torch.random.fork_rng(devices=[]):
             self.network = Network().eval()
         self.network.load_state_dict(
-            {name: (x * STEPS_OF_A_WEIGHT).round() / STEPS_OF_A_WEIGHT for name, x in weights.items()}
+            {
+                name: (x * STEPS_OF_A_WEIGHT).round() / STEPS_OF_A_WEIGHT
+                for name, x in weights.items()
+            }
         )
 
     @classmethod
@@ -148,7 +151,9 @@ class Tagger:
             margin = min(first, sum(DILATIONS))
             read = slice(first - margin, first + ROWS_AT_ONCE + sum(DILATIONS))
             vectors = self.codes.index_select(0, words[read]) / STEPS_OF_A_WORD
-            scores = self.network(vectors, endings[read], settings[read], rows[read] - rows[read][0])
+            scores = self.network(
+                vectors, endings[read], settings[read], rows[read] - rows[read][0]
+            )
             parts.append(scores[margin : margin + ROWS_AT_ONCE])
         return torch.cat(parts)
 

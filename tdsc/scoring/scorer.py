@@ -45,7 +45,11 @@ class Packer:
         windows = self.featuriser.windows(texts, _spans(found))
         return [
             safetensors.torch.save(
-                {name: tensor.contiguous() for name, tensor in batch._asdict().items() if len(tensor)}
+                {
+                    name: tensor.contiguous()
+                    for name, tensor in batch._asdict().items()
+                    if len(tensor)
+                }
                 | {"rows": torch.from_numpy(rows)}
             )
             for rows, batch in placed_batches(self.featuriser, windows, GPU_BATCH_FACTOR)
@@ -56,7 +60,9 @@ def _spans(found: AllFound) -> list[list[Span]]:
     return [[mention[:2] for mention in mentions] for mentions in found]
 
 
-def _rows(texts: Sequence[str], found: AllFound, probabilities: np.ndarray) -> list[list[MentionRow]]:
+def _rows(
+    texts: Sequence[str], found: AllFound, probabilities: np.ndarray
+) -> list[list[MentionRow]]:
     scores = zip(probabilities.argmax(axis=1).tolist(), *probabilities.T.tolist(), strict=True)
     return [
         [

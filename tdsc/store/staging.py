@@ -59,7 +59,10 @@ def stage(store: Store, posts: pa.Table, mentions: Sequence[Sequence[MentionRow]
     )
     keys = {author: _hash(author, key) if author else UNKNOWN_AUTHOR for author in set(authors)}
     columns = {
-        **{name: posts[name] for name in ("post_id", "edit_ids", "created_at", "is_retweet", "text")},
+        **{
+            name: posts[name]
+            for name in ("post_id", "edit_ids", "created_at", "is_retweet", "text")
+        },
         "version_id": [later[-1] if later else own for own, later in zip(ids, edits, strict=True)],
         "author_key": [keys[author] for author in authors],
         "author_length": pc.utf8_length(posts["author"]),

@@ -20,7 +20,13 @@ from tdsc.features.pieces import PieceCutter
 from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
 from tdsc.features.syntax import Parser
 from tdsc.features.token_table import token_table
-from tdsc.features.vocabulary import NO_WORDS, Vocabulary, build_vocabulary, count_words, with_lexicon
+from tdsc.features.vocabulary import (
+    NO_WORDS,
+    Vocabulary,
+    build_vocabulary,
+    count_words,
+    with_lexicon,
+)
 from tdsc.files import local_path
 from tdsc.models import MODELS
 from tdsc.models.encoder import published_weights
@@ -70,7 +76,9 @@ def data_in_use(config: TrainConfig) -> DataConfig:
     return data
 
 
-def prepare_course(config: TrainConfig, splits: Splits, taught: Sequence[MarkedText] = ()) -> Course:
+def prepare_course(
+    config: TrainConfig, splits: Splits, taught: Sequence[MarkedText] = ()
+) -> Course:
     """`taught` are posts that a teacher has labelled."""
     encoder = getattr(config.model, "encoder", None)
     if encoder and encoder.startswith((".", "/", "~")):
@@ -98,7 +106,9 @@ def _with_contrasts(marked: list[MarkedText], config: TrainConfig) -> list[Marke
     return marked + invent(config.data.invented_posts, rng)
 
 
-def _featuriser(config: TrainConfig, splits: Splits, marked: list[MarkedText], encoder: str | None) -> Featuriser:
+def _featuriser(
+    config: TrainConfig, splits: Splits, marked: list[MarkedText], encoder: str | None
+) -> Featuriser:
     kind, features = MODELS[config.model.name], config.features
     parser = Parser.named(features.parser) if kind.parser else None
     hider = NameHider.learned_from(splits.train_by_file.values()) if kind.hides_names else None

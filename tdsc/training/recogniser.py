@@ -73,9 +73,7 @@ class Learner(nn.Module):
         return Tagger(self.words, codes, self.network.state_dict())
 
 
-def train_recogniser(
-    train: list[TaggedText], vectors: WordVectors, epochs: int = EPOCHS
-) -> Tagger:
+def train_recogniser(train: list[TaggedText], vectors: WordVectors, epochs: int = EPOCHS) -> Tagger:
     rng = random.Random(SEED)
     torch.manual_seed(SEED)
     counts = count_words(tweet.text for tweet in train)

@@ -27,7 +27,12 @@ TrainMembers = Callable[[Course, Place], None]
 _UPLOADING = "uploading"
 
 
-def train_bundle(config: TrainConfig, output: Place, train_members: TrainMembers, label_shards: LabelShards = label_here) -> Bundle:
+def train_bundle(
+    config: TrainConfig,
+    output: Place,
+    train_members: TrainMembers,
+    label_shards: LabelShards = label_here,
+) -> Bundle:
     """Work in OUTPUT.partial, where the same call resumes."""
     partial = place_at(f"{output}.partial")
     upload_was_cut = (partial / _UPLOADING).is_file() and not (output / MANIFEST).is_file()

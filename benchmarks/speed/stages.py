@@ -1,0 +1,74 @@
+"""The time that each stage of scoring takes on one core, without Ray.
+
+python -m benchmarks.speed.stages FILE [CONFIG]
+"""
+
+import gc
+import sys
+import time
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+
+from tdsc.config import ScoreConfig, load_config
+from tdsc.posts.chunks import read_chunks
+from tdsc.scoring.plan import plan_scoring
+from tdsc.scoring.worker import Worker
+from tdsc.store.staging import posts_table
+from tdsc.store.update import Update
+from tdsc.store.writer import open_or_create_store
+
+
+class Clock:
+    """Counts CPU seconds for each stage, less those of the stages inside it."""
+
+    def __init__(self):
+        self.seconds = Counter()
+
+    @contextmanager
+    def stage(self, name):
+        started = time.process_time() - self.seconds.total()
+        yield
+        elapsed = time.process_time() - self.seconds.total() - started
+        self.seconds[name] += elapsed
+
+    def watch(self, owner, method, name):
+        setattr(owner, method, self.stage(name)(getattr(owner, method)))
+
+
+def microseconds_a_post(file, config):
+    torch.set_num_threads(1)
+    clock = Clock()
+    with TemporaryDirectory() as folder:
+        plan = plan_scoring([str(file)], f"{folder}/store", config)
+        with open_or_create_store(plan.output, *plan.recipe) as writer:
+            worker, update = Worker(writer.store), Update(writer)
+            gc.freeze()
+            clock.watch(worker.finder, "recogniser", "recognise entities")
+            clock.watch(worker.finder, "find", "tidy and link mentions")
+            clock.watch(worker.scorer.ensemble.featuriser, "windows", "hide names, make windows")
+            clock.watch(worker.scorer, "score", "score mentions")
+            with clock.stage("read and check posts"):
+                tables = [posts_table(x.posts, x.files) for x in read_chunks(plan.sources)]
+            with clock.stage("hash and stage"):
+                for posts in tables:
+                    update.add(worker(posts))
+            with clock.stage("merge and aggregate"):
+                update.merge()
+    return {name: 1e6 * spent / sum(map(len, tables)) for name, spent in clock.seconds.items()}
+
+
+def main(file, config=None):
+    times = microseconds_a_post(
+        file, load_config(ScoreConfig, Path(config)) if config else ScoreConfig()
+    )
+    print("| Stage | µs a post, on one core |\n| --- | --- |")
+    for name, microseconds in {**times, "all": sum(times.values())}.items():
+        print(f"| {name} | {microseconds:.0f} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,88 @@
+"""Scores on corpora of tweets that a model has never seen.
+
+    python -m benchmarks.unseen BUNDLE                  on Sanders, which neither recipe trains on
+    python -m benchmarks.unseen CONFIG [key=value...]   trains it three times, each less one corpus
+
+A corpus that is left out is scored on its training split, so designs are compared without test
+data. A config's teacher is dropped, as it has seen every corpus.
+"""
+
+import csv
+import sys
+from collections import defaultdict
+from pathlib import Path
+from statistics import correlation, fmean
+from tempfile import TemporaryDirectory
+
+import torch
+
+from tdsc.bundle.folder import load_bundle
+from tdsc.config import TrainConfig, load_config
+from tdsc.corpora import locate, read_examples
+from tdsc.evaluation.sentiment import Exam
+from tdsc.mentions.names import target_name
+from tdsc.places import place_at
+from tdsc.records import LABELS, Example
+from tdsc.text import find_name
+from tdsc.training.member import MemberTraining
+from tdsc.training.run import train_bundle
+
+CORPORA = "dong/train.raw", "election1/train.jsonl", "mitchell/train.txt"
+LEAST_MENTIONS = 50
+
+
+def sanders():
+    """Each tweet is labelled for one of four companies. Those that name theirs are kept."""
+    with locate("$TDSC_DATA/passages/sanders/full-corpus.csv").open(newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["Sentiment"] in LABELS]
+    return [
+        Example(row["TweetText"], tuple(spans), LABELS.index(row["Sentiment"]))
+        for row in rows
+        if (spans := find_name(row["TweetText"], row["Topic"]))
+    ]
+
+
+def report(corpus, ensemble, examples):
+    exam = Exam.of(examples, ensemble.featuriser)
+    probabilities = ensemble.votes(exam.windows).mean(axis=0)
+    nets = defaultdict(list)
+    for (text, spans, label), mean in zip(examples, exam.means(probabilities), strict=True):
+        nets[target_name(text[slice(*spans[0])])].append((label - 1, mean[2] - mean[0]))
+    means = [
+        [*map(fmean, zip(*own, strict=True))] for own in nets.values() if len(own) >= LEAST_MENTIONS
+    ]
+    agreement = f"{correlation(*zip(*means, strict=True)):.2f}" if len(means) > 2 else "too few"
+    macro_f1 = exam.scores(probabilities)["macro_f1"]
+    print(
+        f"| {corpus} | {len(examples):,} | {macro_f1:.3f} | {len(means)} | {agreement} |",
+        flush=True,
+    )
+
+
+def trained_without(corpus, config):
+    def train_members(course, folder):
+        for member in range(config.training.members):
+            MemberTraining(course, member, folder).run()
+
+    train = [name for name in config.data.train if f"/{corpus}/" not in name]
+    data = config.data.model_copy(update={"train": train, "test": []})
+    config = config.model_copy(update={"data": data, "teacher": None})
+    with TemporaryDirectory() as folder:
+        return train_bundle(config, place_at(f"{folder}/bundle"), train_members).ensemble
+
+
+def main(source, *overrides):
+    torch.set_flush_denormal(True)
+    print("| Corpus | Examples | Macro-F1 | Frequent targets | Correlation |")
+    if not source.endswith(".yaml"):
+        report("sanders", load_bundle(source).ensemble, sanders())
+        return
+    config = load_config(TrainConfig, Path(source), overrides)
+    for file in CORPORA:
+        corpus = Path(file).parent.name
+        examples = read_examples(locate(f"$TDSC_DATA/targeted/{file}"))
+        report(corpus, trained_without(corpus, config), examples)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
