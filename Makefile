@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 # The S3 tests start a real server. Without micromamba they use a weed on PATH, or skip.
 S3_SERVER := $(if $(shell command -v micromamba),build/seaweedfs/bin/weed)
 
-.PHONY: demo test test-slow cluster lint install spacy-models bundle recogniser
+.PHONY: demo test test-slow cluster lint install spacy-models accurate bundle recogniser bench
 
 demo: $(INSTALLED)
 	rm -rf build/demo
@@ -50,16 +50,24 @@ else
 	$(BIN)/python -m spacy download en_core_web_lg
 endif
 
-# The two shipped models. Each needs the corpora under $TDSC_DATA and spaCy's en_core_web_lg.
+# These need the corpora under $TDSC_DATA. docs/shipped.md says how long each takes.
 
-bundle: $(INSTALLED)
+DATA := "$${TDSC_DATA:?Set it to the folder of the corpora}"
+
+accurate: build/accurate
+
+build/accurate: | $(INSTALLED)
+	$(BIN)/tdsc train configs/accurate.yaml --output $@
+
+bundle: $(INSTALLED) build/accurate
 	$(BIN)/tdsc train configs/default.yaml --output build/bundle
 	rm -rf tdsc/shipped/bundle
 	mv build/bundle tdsc/shipped/bundle
 
 recogniser: $(INSTALLED)
-	mkdir -p build
-	$(BIN)/python -m tdsc.training.recogniser configs/recogniser.cfg \
-		"$${TDSC_DATA:?Set it to the folder of the corpora}" build/recogniser
+	$(BIN)/python -m tdsc.training.recogniser $(DATA) build/recogniser
 	rm -rf tdsc/shipped/recogniser
 	mv build/recogniser tdsc/shipped/recogniser
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.speed $(DATA)/posts/congress-2020

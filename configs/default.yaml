@@ -6,7 +6,6 @@ data:
     - $TDSC_DATA/targeted/newsmtsc/train.jsonl
     - $TDSC_DATA/targeted/mitchell/train.txt
   passages:
-    - $TDSC_DATA/passages/sanders/full-corpus.csv
     - $TDSC_DATA/passages/tweeteval/test_text.txt
   test:
     - $TDSC_DATA/targeted/dong/test.raw

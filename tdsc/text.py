@@ -23,7 +23,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def without_surrogates(text: str) -> str:
     """Half an emoji cannot be written as UTF-8. Its stand-in has the same length."""
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 class PlainText:
@@ -32,7 +32,9 @@ class PlainText:
     def __init__(self, given: str) -> None:
         self._ends = [0]
         self._shifts = [0]
-        self.text = _HTML_ENTITY.sub(self._decode, without_surrogates(given))
+        self.text = without_surrogates(given)
+        if "&" in given:
+            self.text = _HTML_ENTITY.sub(self._decode, self.text)
 
     def _decode(self, entity: re.Match[str]) -> str:
         decoded = html.unescape(entity[0])

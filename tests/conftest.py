@@ -60,7 +60,7 @@ def config_for(tiny_parser, tiny_encoder):
     def config_for(name, *overrides):
         small = ["training.members=1", "training.epochs=3", "features.vocabulary_size=500"]
         small += [f"model.name={name.removesuffix('-bert')}", f"features.parser={tiny_parser}"]
-        if "bert" in name:
+        if "bert" in name or "encoder" in name:
             small += [f"model.encoder={tiny_encoder}", "training.encoder_learning_rate=0.003"]
         elif MODELS[name].has_epochs:
             small += ["model.hidden_size=20"]

@@ -49,10 +49,8 @@ def train(
 
     place = output_at(output)
     teacher = settings.teacher
-    shared = filter(
-        None, [teacher.labels, teacher.bundle != "default" and teacher.bundle] if teacher else []
-    )
-    with within_reach(place, list(map(place_at, shared))):
+    shared = [teacher.bundle, teacher.labels] if teacher else []
+    with within_reach(place, [place_at(name) for name in shared if name and name != "default"]):
         from tdsc.training.run import train_bundle
 
         label_shards = partial(_label_shards, resources=settings.resources)

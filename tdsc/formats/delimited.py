@@ -4,7 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import BinaryIO
 
@@ -58,19 +58,21 @@ def _rows(
             taken.append(line)
             yield line[1]
 
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=spaced, strict=True)
+    reader, blanks = read(feed()), [""] * len(header)
     while True:
-        cells = None
-        with suppress(csv.Error):
-            reader = csv.reader(feed(), delimiter=separator, skipinitialspace=spaced, strict=True)
+        try:
             cells = next(reader, None)
+        except csv.Error:
+            cells = None
         if not taken:
             return
         number, first = taken[0]
         if fault := _fault(cells, header, last_line=taken[-1][1]):
             given_back.extendleft(reversed(taken[1:]))
             del taken[1:]
-            cells = _split_loosely(first, separator, header)
-        fault = line_fault("".join(line for _, line in taken)) or (None if cells else fault)
+            cells, reader = _split_loosely(first, separator, header), read(feed())
+        fault = line_fault("".join([line for _, line in taken])) or (None if cells else fault)
         if cells and _is_cut_short(cells[-1], taken[-1][1], header[-1], last_cells):
             fault = CUT_SHORT
         taken.clear()
@@ -78,7 +80,7 @@ def _rows(
             yield BadRow(number, fault)
         elif cells and "".join(cells).strip() and cells != header:
             last_cells.append(cells[-1])
-            yield Row(number, dict(zip(header, chain(cells, [""] * len(header)), strict=False)))
+            yield Row(number, dict(zip(header, cells + blanks, strict=False)))
 
 
 def _fault(cells: list[str] | None, header: list[str], last_line: str) -> str | None:

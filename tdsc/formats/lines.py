@@ -28,4 +28,4 @@ def read_lines(stream: BinaryIO) -> Iterator[tuple[int, str]]:
 def line_fault(line: str) -> str | None:
     if len(line) > MAX_LINE_LENGTH:
         return TOO_LONG
-    return NOT_UTF8 if _UNDECODED.search(line) else None
+    return NOT_UTF8 if not line.isascii() and _UNDECODED.search(line) else None

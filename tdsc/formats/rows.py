@@ -1,7 +1,7 @@
 """What every file format yields, and how a column is found by name."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -44,23 +44,18 @@ def _fold(name: str) -> str:
 
 def first_value(fields: dict[str, Any], names: Sequence[str]) -> Any:
     """The first filled value among the columns that have one of `names`, or None."""
-    for value in values_of(fields, names):
+    for column, inside in _routes(tuple(fields), tuple(names)):
+        value = fields[column]
+        if inside:
+            value = first_value(value, inside) if isinstance(value, dict) else None
         if value is not None and value == value and (not isinstance(value, str) or value.strip()):
             return value
     return None
 
 
-def values_of(fields: dict[str, Any], names: Sequence[str]) -> Iterator[Any]:
-    """`user.id` is a column of that name, or the `id` inside the object `user`."""
-    for column, inside in _routes(tuple(fields), tuple(names)):
-        if not inside:
-            yield fields[column]
-        elif isinstance(fields[column], dict):
-            yield from values_of(fields[column], inside)
-
-
 @lru_cache(maxsize=4096)
 def _routes(columns: tuple[str, ...], names: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+    """`user.id` is a column of that name, or the `id` inside the object `user`."""
     routes: list[tuple[str, tuple[str, ...]]] = []
     for name in names:
         routes += [(column, ()) for column in find_columns(columns, [name])]
@@ -71,4 +66,7 @@ def _routes(columns: tuple[str, ...], names: tuple[str, ...]) -> list[tuple[str,
 
 
 def has_column(fields: dict[str, Any], names: Sequence[str]) -> bool:
-    return any(True for _ in values_of(fields, names))
+    return any(
+        not inside or (isinstance(fields[column], dict) and has_column(fields[column], inside))
+        for column, inside in _routes(tuple(fields), tuple(names))
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.mentions.watching import Watcher
-from tdsc.records import Entity
+from tdsc.records import Entity, Span
 from tdsc.text import EMAIL, HANDLE, LINK, RETWEET_MARK, PlainText
 
 PIECE_LENGTH = 2_000
@@ -23,6 +23,8 @@ _TYPES = {
 }
 _AMOUNTS = {"date", "time", "percent", "money", "quantity", "ordinal", "cardinal"}
 _BY_RULE = re.compile(rf"{RETWEET_MARK}|{LINK}|{EMAIL}|(?P<handle>{HANDLE})")
+_SIGN_OF_A_RULE = re.compile(r"[@/.]\S+")
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z ]*[A-Za-z]")
 _NAME = re.compile(r"\w(?:.*\w)?(?:(?<=\.\w)\.)?", re.DOTALL)
 _POSSESSIVE = re.compile(r"\s*['’][sS]$")
 _NOT_BY_RULE = re.compile("[^\0\n]+")
@@ -64,30 +66,49 @@ def find_mentions(
     ]
 
 
-def _linked(text: str, entities: list[Entity], watcher: Watcher | None) -> Iterator[Found]:
+def _linked(
+    text: str, entities: list[Entity], watcher: Watcher | None
+) -> Iterator[tuple[int, int, str, str]]:
     """The watchlist's mentions, and the entities that touch none of them."""
     names = {(start, end): kind for start, end, kind in _tidy(text, entities)}
     matches, lookalikes = watcher.find(text, names) if watcher else ([], set())
     taken = {place for start, end, _ in matches for place in range(start, end)}
     for start, end, target in matches:
-        yield Found(start, end, target.name, target.type)
+        yield start, end, target.name, target.type
     for (start, end), kind in names.items():
         if (start, end) not in lookalikes and taken.isdisjoint(range(start, end)):
-            yield Found(start, end, target_name(text[start:end]), kind)
+            yield start, end, target_name(text[start:end]), kind
 
 
 def _tidy(text: str, entities: list[Entity]) -> Iterator[Entity]:
     """The handles, and the entities cut at handles, links and line ends and trimmed to names."""
-    for match in _BY_RULE.finditer(text):
+    parts, read = [], 0
+    for match in _matches_by_rule(text):
+        parts += [text[read : match.start()], "\0" * len(match[0])]
+        read = match.end()
         if match["handle"]:
             yield Entity(*match.span(), "handle")
-    rest = _BY_RULE.sub(lambda match: "\0" * len(match[0]), text) if entities else text
+    rest = "".join(parts) + text[read:]
     for start, end, label in entities:
-        if label.lower() in _AMOUNTS:
-            continue
-        for part in _NOT_BY_RULE.finditer(rest, start, end):
-            name = _NAME.search(
-                rest, part.start(), part.start() + len(_POSSESSIVE.sub("", part[0]))
-            )
-            if name and len(name[0]) > 1 and any(map(str.isalpha, name[0])):
-                yield Entity(*name.span(), _TYPES.get(label.lower(), "other"))
+        if label.lower() not in _AMOUNTS:
+            for span in _names_within(rest, start, end):
+                yield Entity(*span, _TYPES.get(label.lower(), "other"))
+
+
+def _matches_by_rule(text: str) -> Iterator[re.Match[str]]:
+    """`_BY_RULE` is slow, so it is tried only on the words that have a sign in them."""
+    read = 0
+    for sign in _SIGN_OF_A_RULE.finditer(text):
+        after_space = text.rfind(" ", max(read, len("RT @")), sign.start()) + 1
+        yield from _BY_RULE.finditer(text, max(after_space, read), sign.end())
+        read = sign.end()
+
+
+def _names_within(text: str, start: int, end: int) -> Iterator[Span]:
+    if _PLAIN_NAME.fullmatch(text, start, end):
+        yield start, end
+        return
+    for part in _NOT_BY_RULE.finditer(text, start, end):
+        name = _NAME.search(text, part.start(), part.start() + len(_POSSESSIVE.sub("", part[0])))
+        if name and len(name[0]) > 1 and any(map(str.isalpha, name[0])):
+            yield name.span()

@@ -30,13 +30,24 @@ from tdsc.records import Entity
 
 TYPES = ("person", "organization", "place", "other")
 LONGEST_NAME = 7  # in tokens
-THRESHOLD = -0.75  # as a logit; the best on the dev splits
+THRESHOLD = -1.0  # as a logit; the best on the dev splits
 WIDTH, DILATIONS = 64, (1, 2, 1)
 STEPS_OF_A_WORD, STEPS_OF_A_STATE, STEPS_OF_A_WEIGHT = 32, 64, 512
 ROWS_AT_ONCE = 2048  # so that the states stay in a core's cache
 
-_SHAPES = [r"[a-z]+", "[A-Z]", "[A-Z][a-z]+", "[A-Z]{2,4}", "[A-Z]+", r"[A-Z]\w+", r"\w+", ".*"]
-_SHAPE = re.compile("|".join(f"({shape})" for shape in _SHAPES), re.DOTALL)
+_SHAPES = [
+    re.compile(shape, re.DOTALL)
+    for shape in (
+        "[a-z]+",
+        "[A-Z]",
+        "[A-Z][a-z]+",
+        "[A-Z]{2,4}",
+        "[A-Z]+",
+        r"[A-Z]\w+",
+        r"\w+",
+        ".*",
+    )
+]
 _CAPITALISED = slice(1, 6)
 _HEADS = LONGEST_NAME, LONGEST_NAME, 1, len(TYPES)
 _ENDINGS, _CASINGS = 2048, (0.01, 0.3, 0.6, 0.9)
@@ -71,10 +82,9 @@ def features_of(table: TokenTable, ids: dict[str, int]) -> Features:
 
 @lru_cache(maxsize=100_000)
 def _spelling(written: str) -> tuple[int, int]:
-    shape = _SHAPE.fullmatch(written)
-    assert shape and shape.lastindex
-    ending = written[-3:].lower() if written[0].isalpha() and written.isalpha() else written[0]
-    return shape.lastindex - 1, zlib.crc32(ending.encode(errors="replace")) % _ENDINGS
+    shape = next(index for index, shape in enumerate(_SHAPES) if shape.fullmatch(written))
+    ending = written[-3:].lower() if written.isalpha() else written[0]
+    return shape, zlib.crc32(ending.encode(errors="replace")) % _ENDINGS
 
 
 class Network(nn.Module):
@@ -126,7 +136,7 @@ class Tagger:
     def save(self, folder: Path) -> None:
         weights = {"codes": self.codes, **self.network.state_dict()}
         (folder / "weights.safetensors").write_bytes(safetensors.torch.save(weights))
-        (folder / "words.json").write_text(json.dumps(list(self.ids), separators=",:") + "\n")
+        (folder / "words.json").write_text(json.dumps(list(self.ids), separators=(",", ":")) + "\n")
 
     def __call__(self, texts: Sequence[str]) -> list[list[Entity]]:
         """Each line is read alone: the corpora have no line breaks to learn from."""

@@ -17,9 +17,11 @@ from tdsc.text import EMAIL, HANDLE, LINK, RETWEET_MARK, PlainText
 _WORD = r"[^\W_](?:[^\W_]|[\u0300-\u036f])*"
 _BARE_LINK = r"[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|gov|edu|co\.uk)\b\S*"
 _TOKEN = re.compile(
-    rf"{RETWEET_MARK}|{LINK}|{EMAIL}|(?<![\w@.-]){_BARE_LINK}"
+    rf"{LINK}|{EMAIL}|(?<![\w@.-]){_BARE_LINK}"
     rf"|(?P<token>{HANDLE}|#(?:\w|[\u0300-\u036f])+|{_WORD})"
 )
+_SHORT_RUN = 40
+_RETWEET_MARK = re.compile(RETWEET_MARK)
 _DASH_OR_SPACE = re.compile(r"[\s\u200b-\u200f\u2060]+|[-\u2010-\u2015_]")
 _PLAIN_LETTERS = str.maketrans("øłđı’‘`´ʼ", "oldi'''''")
 
@@ -40,10 +42,8 @@ class _Phrase(NamedTuple):
     is_ordinary: bool
 
 
-class _Token(NamedTuple):
-    start: int
-    end: int
-    key: str
+_Token = tuple[int, int, str]
+"""Its start, its end, and its letters when folded."""
 
 
 class Watcher:
@@ -85,10 +85,10 @@ class Watcher:
         plain = PlainText(text).text
         if not (tokens := _tokens(plain)):
             raise InputError(f"{where}: {text} is a link or an address, which is never a mention.")
-        key, gaps = tokens[0].key, {}
-        for left, right in pairwise(tokens):
-            gaps[len(key)] = _fold(plain[left.end : right.start]).strip()
-            key += right.key
+        (_, _, key), gaps = tokens[0], {}
+        for (_, end, _), (start, _, letters) in pairwise(tokens):
+            gaps[len(key)] = _fold(plain[end:start]).strip()
+            key += letters
         # "U.S." is no word, but is also found as "US" and so must be told from "us".
         ordinary = not text.islower() and is_ordinary(key)
         for other in self._phrases[key]:
@@ -101,22 +101,39 @@ class Watcher:
 
     def _occurrences(self, text: str) -> Iterator[tuple[int, int, _Phrase]]:
         tokens = _tokens(text)
-        for first, token in enumerate(tokens):
-            for key in {token.key, token.key.removeprefix("#")}:
+        for first, (start, _, word) in enumerate(tokens):
+            if word not in self._starts and not word.startswith("#"):
+                continue
+            for key in {word, word.removeprefix("#")}:
                 gaps: dict[int, str] = {}
                 last = first
                 while key in self._starts:
+                    end = tokens[last][1]
                     for phrase in self._phrases.get(key, ()):
                         if _gaps_fit(gaps, phrase.gaps):
-                            yield token.start, tokens[last].end, phrase
+                            yield start, end, phrase
                     if (last := last + 1) == len(tokens):
                         break
-                    gaps[len(key)] = _fold(text[tokens[last - 1].end : tokens[last].start])
-                    key += tokens[last].key
+                    gaps[len(key)] = _fold(text[end : tokens[last][0]])
+                    key += tokens[last][2]
 
 
 def _tokens(text: str) -> list[_Token]:
-    return [_Token(*m.span(), _fold(m[0])) for m in _TOKEN.finditer(text) if m["token"]]
+    """No token has a space in it, and the short runs between spaces recur."""
+    shift = mark.end() if (mark := _RETWEET_MARK.match(text)) else 0
+    tokens = []
+    for run in text[shift:].split(" "):
+        for start, end, key in _remembered(run) if len(run) < _SHORT_RUN else _tokens_of(run):
+            tokens.append((shift + start, shift + end, key))
+        shift += len(run) + 1
+    return tokens
+
+
+def _tokens_of(run: str) -> list[_Token]:
+    return [(*match.span(), _fold(match[0])) for match in _TOKEN.finditer(run) if match["token"]]
+
+
+_remembered = lru_cache(maxsize=50_000)(_tokens_of)
 
 
 @lru_cache(maxsize=50_000)

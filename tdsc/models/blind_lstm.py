@@ -11,12 +11,11 @@ m knows what is said next to the target, and the attention fetches what is said 
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding
+from torch.nn.functional import embedding, pad
 
 from tdsc.config.sections import BlindLSTMConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.tokens import NAME
 from tdsc.records import LABELS
 
 HEADS, KEY_SIZE, VALUE_SIZE, FARTHEST = 4, 16, 64, 24
@@ -28,7 +27,7 @@ class BlindLSTM(nn.Module):
     def __init__(self, config: BlindLSTMConfig, featuriser: Featuriser) -> None:
         super().__init__()
         size, width = config.hidden_size, config.word_size
-        self.word_dropout, self.name = config.word_dropout, featuriser.vocabulary.words.index(NAME)
+        self.word_dropout = config.word_dropout
         self.dropout = nn.Dropout(config.dropout)
         self.shrink = nn.Linear(featuriser.vocabulary.vector_size, width)
         self.own = nn.Embedding(WORDS_WITH_OWN_VECTORS + 1, width, padding_idx=-1)
@@ -65,12 +64,14 @@ class BlindLSTM(nn.Module):
         """The left and right states, the keys and the values, each [B, T, ·]."""
         own = self.own(batch.words.clamp(max=WORDS_WITH_OWN_VECTORS))
         words = self.dropout(torch.tanh(self.shrink(self.dropout(batch.vectors)) + own))
-        if self.training:
-            is_name = batch.words[:, None] == self.name
-            words = words * (is_name | (torch.rand_like(words[:, :1]) > self.word_dropout))
+        words, tokens = words * (batch.words[:, None] != 0), batch.tokens.T
+        if self.training:  # a forgotten word is zeros, as an unknown word is, or an unmarked name
+            words = pad(words, (0, 0, 0, 1))
+            is_forgotten = torch.rand_like(tokens, dtype=torch.float32) < self.word_dropout
+            tokens = tokens.masked_fill(is_forgotten, len(words) - 1)
         order, rows = batch.backward_order.T, torch.arange(len(batch.tokens), device=words.device)
-        left, _ = self.sides[0](embedding(batch.tokens.T, words))
-        right, _ = self.sides[1](embedding(batch.tokens.T.gather(0, order), words))
+        left, _ = self.sides[0](embedding(tokens, words))
+        right, _ = self.sides[1](embedding(tokens.gather(0, order), words))
         right = embedding(order * len(rows) + rows, right.flatten(0, 1))
         both = self.keys_and_values(torch.cat([left, right], dim=2)).transpose(0, 1)
         keys, values = both.split([KEY_SIZE, VALUE_SIZE], dim=2)

@@ -20,7 +20,8 @@ _LONGEST_EDIT = timedelta(days=1)
 
 def versions(fields: dict[str, Any], own_id: str) -> list[str]:
     """The ids from the first version to this one. A retweet may list its original's."""
-    history = first_value(fields, _HISTORY) or []
+    if not (history := first_value(fields, _HISTORY)):
+        return [own_id]
     # A CSV export has the list as text.
     ids = list(map(str, history)) if isinstance(history, list) else re.findall(r"\d+", str(history))
     return ids[: ids.index(own_id) + 1] if own_id in ids else [own_id]

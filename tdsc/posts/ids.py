@@ -17,7 +17,8 @@ def is_placeholder(text: str) -> bool:
 
 def exact_id(value: object) -> str | None:
     """None for an id that has lost digits, such as 6.29697E+17: many posts share it."""
-    text = str(value).strip()
+    if (text := str(value).strip()).isdigit():
+        return text
     if guarded := _GUARDED.fullmatch(text):
         return guarded[1] or guarded[2]
     if not _FLOAT.fullmatch(text):

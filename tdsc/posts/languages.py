@@ -35,9 +35,9 @@ def _codes(tags: object) -> set[str]:
 
 
 def _detected(text: str) -> set[str]:
-    words = _NOT_WORDS.sub(" ", text[:CHARACTERS_READ]).split()
-    # The detector refuses control characters and noncharacters.
-    printable = "".join(filter(str.isprintable, " ".join(words)))
-    is_sure, _, languages = pycld2.detect(printable, isPlainText=True)
+    words = " ".join(_NOT_WORDS.sub(" ", text[:CHARACTERS_READ]).split())
+    if not words.isprintable():  # the detector refuses control characters and noncharacters
+        words = "".join(filter(str.isprintable, words))
+    is_sure, _, languages = pycld2.detect(words, isPlainText=True)
     codes = {code.partition("-")[0] for _, code, _, _ in languages} if is_sure else set()
     return {_OFTEN_ENGLISH.get(code, code) for code in codes - {"un", "xx"}}

@@ -13,6 +13,10 @@ DateOrder = Literal["day-first", "month-first"]
 FIRST_YEAR, LAST_YEAR = 1990, 2099
 
 _NUMERIC_DATE = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
+_MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
+_TWITTERS = re.compile(
+    rf"[A-Z][a-z][a-z] ({'|'.join(_MONTHS)}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{{4}}) (\d{{4}})"
+)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _DIGITS_OF_A_DATE = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
 # dateutil reads GMT-0500 the POSIX way, east of Greenwich. Browsers write it for west.
@@ -57,13 +61,14 @@ def order_shown_by(value: object) -> DateOrder | None:
 
 
 def _parse(text: str, order: DateOrder | None) -> date:
+    if twitters := _TWITTERS.fullmatch(text):
+        month, day, clock, zone, year = twitters.groups()
+        return datetime.fromisoformat(f"{year}-{_MONTHS.index(month) + 1:02}-{day}T{clock}{zone}")
     if _NUMBER.fullmatch(text) and not _DIGITS_OF_A_DATE.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
     if not text.isdigit():
         with suppress(ValueError):
             return (datetime if len(text) > len("2020-11-03") else date).fromisoformat(text)
-        with suppress(ValueError):
-            return datetime.strptime(text, "%a %b %d %H:%M:%S %z %Y")  # Twitter's
     if len(text) > 100:
         raise ValueError
     text = _NUMERIC_DATE.sub(lambda match: _as_iso(match, order), _DECORATION.sub(" ", text))

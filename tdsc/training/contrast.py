@@ -59,7 +59,7 @@ def _invented(rng: np.random.Generator) -> MarkedText:
 
 
 def _pick(choices: Sequence[str], rng: np.random.Generator) -> str:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 @cache

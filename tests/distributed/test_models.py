@@ -22,6 +22,18 @@ def test_a_model_with_a_parser_and_an_encoder_trains_and_scores_on_ray(
     assert stored["p_negative"] == pytest.approx(predicted.p_negative, abs=1e-4)
 
 
+def test_a_teacher_labels_on_ray_and_its_student_trains(start_tdsc, config_for, trained, tmp_path):
+    teacher = (
+        f"teacher={{bundle: {trained('blind-encoder')[1]}, posts: {{$TDSC_SAMPLE/posts.jsonl: 9}}}}"
+    )
+    (tmp_path / "c.yaml").write_text(yaml.safe_dump(config_for("blind-lstm", teacher).model_dump()))
+    process = start_tdsc("train", "c.yaml", "--output", "bundle")
+    _, err = process.communicate(timeout=400)
+    assert process.returncode == 0, err
+    assert "The teacher is labelling 9 posts" in err
+    assert "| model-labelled |" in (tmp_path / "bundle" / "README.md").read_text()
+
+
 def test_an_election2_row_runs_on_a_users_own_files(tmp_path, monkeypatch):
     header, *rows = (SAMPLE / "targets.csv").read_text().splitlines(keepends=True)
     folder = tmp_path / "targeted" / "election2"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdsc.mentions.finder import PIECE_LENGTH, find_mentions
+from tdsc.mentions.finder import _BY_RULE, PIECE_LENGTH, _matches_by_rule, find_mentions
 from tdsc.mentions.names import target_name
 from tdsc.records import Entity
 
@@ -93,3 +93,8 @@ def test_mentions_never_overlap(parts):
 )
 def test_spellings_of_a_name_are_one_target(mention, target):
     assert target_name(mention) == target
+
+
+@given(st.lists(st.sampled_from([*" \n@/.:ab", "RT @", "http://", "www.", ".com"])).map("".join))
+def test_trying_only_words_with_a_sign_misses_no_handle_link_or_address(text):
+    assert [x.span() for x in _matches_by_rule(text)] == [x.span() for x in _BY_RULE.finditer(text)]

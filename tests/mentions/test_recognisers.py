@@ -1,15 +1,20 @@
 import json
 
+import numpy as np
 import pytest
 import spacy
 import torch
 import transformers
 
-from tdsc.corpora.entities import read_entities
+from tdsc.corpora import SAMPLE, read_examples
+from tdsc.corpora.entities import TaggedText, read_entities
 from tdsc.errors import InputError
 from tdsc.evaluation.entities import entity_scores
-from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, load_recogniser
+from tdsc.features.pretrained import WordVectors
+from tdsc.features.vocabulary import count_words
+from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, load_recogniser, shipped_recogniser
 from tdsc.records import Entity
+from tdsc.training.recogniser import train_recogniser
 
 
 def test_the_shipped_recogniser_finds_names_and_no_capitalised_words():
@@ -22,10 +27,39 @@ def test_the_shipped_recogniser_finds_names_and_no_capitalised_words():
 
 
 def test_the_shipped_recogniser_scores_as_it_did_before_it_was_saved(data):
-    trained = json.loads((DEFAULT_RECOGNISER / "meta.json").read_text())["performance"]["dev_f1"]
+    trained = json.loads((DEFAULT_RECOGNISER / "dev_f1.json").read_text())
     texts, gold = zip(*read_entities(data, "wnut17", "dev"), strict=True)
     loaded = entity_scores(gold, load_recogniser("default")(texts))["f1"]
     assert loaded == pytest.approx(trained["wnut17"], abs=0.002)
+
+
+@pytest.mark.parametrize("corpus", ["btc", "tweebank"])
+def test_the_shipped_recogniser_reaches_its_mark(data, corpus):
+    texts, gold = zip(*read_entities(data, corpus, "test"), strict=True)
+    assert entity_scores(gold, load_recogniser("default")(texts))["f1"] >= 0.55
+
+
+def test_the_shipped_recogniser_finds_the_same_in_any_batch():
+    texts = [example.text for example in read_examples(SAMPLE / "targets.csv")]
+    texts += ["Dana\nWhitfield", "\n", "Marcus", "Bell", " ".join(texts * 3)]
+    recogniser = load_recogniser("default")
+    alone = [recogniser([text])[0] for text in texts]
+    assert sum(map(len, alone)) > 200
+    assert recogniser(texts) == alone
+    assert recogniser(texts[::-1]) == alone[::-1]
+
+
+def test_a_recogniser_is_trained_saved_and_loaded(tmp_path):
+    tweets = [
+        TaggedText(f"{before}{name} today", [Entity(len(before), len(before + name), kind)])
+        for before in ("", "we met ", "So long, ")
+        for name, kind in [("Dana Whitfield", "person"), ("Ashford", "place")]
+    ]
+    words = sorted(count_words(tweet.text for tweet in tweets))
+    vectors = WordVectors(words, np.random.default_rng(0).normal(size=(len(words), 8)))
+    train_recogniser(tweets * 8, vectors, epochs=40).save(tmp_path)
+    texts, gold = zip(*tweets, strict=True)
+    assert shipped_recogniser(tmp_path)(texts) == list(gold)
 
 
 def test_any_spacy_pipeline_with_entities_serves(tmp_path):

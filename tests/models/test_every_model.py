@@ -48,8 +48,10 @@ def test_it_survives_saving_and_moving(trained, name, tmp_path):
 @every_model
 def test_padding_and_the_order_in_a_batch_change_nothing(trained, name):
     ensemble = trained(name)[0].ensemble
+    # A model that hides names reads a text with all of its mentions hidden.
+    groups = (lambda spans: [spans]) if ensemble.featuriser.hider else zip
     alone = [
-        [ensemble.probabilities([text], [[span]])[0] for span in spans]
+        np.concatenate([ensemble.probabilities([text], [group]) for group in groups(spans)])
         for text, spans in zip(TEXTS, SPANS, strict=True)
     ]
     for step in 1, -1:
@@ -86,7 +88,7 @@ def test_only_models_that_use_trees_have_a_parser(trained, name):
     assert (trained(name)[0].ensemble.featuriser.parser is not None) == uses_trees
 
 
-@pytest.mark.parametrize("name", ["rgat-bert", "bert-spc"])
+@pytest.mark.parametrize("name", ["rgat-bert", "bert-spc", "blind-encoder"])
 def test_another_kind_of_encoder_trains_and_is_then_not_needed(config_for, name, tmp_path):
     (tmp_path / "roberta").mkdir()
     encoder = miniatures.save_roberta(tmp_path / "roberta")
@@ -107,6 +109,7 @@ def test_another_kind_of_encoder_trains_and_is_then_not_needed(config_for, name,
         (["bert-spc", "model.encoder=./gone"], "gone: no such folder"),
         (["tdft", "data.passages=[]"], "Set data.passages"),
         (["tdparse", "data.dev_share=0"], "tunes its SVM on dev data"),
+        (["tdgru", "data.dev_share=0", "training.calibrate=true"], "calibrate needs dev data"),
         (["tdgru", "features.vectors=glove.txt"], "no such file. .* word vectors"),
     ],
 )
@@ -126,3 +129,12 @@ def test_a_missing_parser_is_named_before_scoring(trained, tiny_parser, tmp_path
         score([SAMPLE / "posts.jsonl"], tmp_path / "store", model=str(bundle))
     with pytest.raises(InputError, match="spacy download en_core_web_xl"):
         tdsc.load(bundle)
+
+
+@every_model
+def test_only_the_blind_models_give_every_name_the_same_score(trained, name):
+    targets = ["Marcus Bell", "Dana Whitfield", "@gull", "the Harbor Party", "obama"]
+    nets = trained(name)[0].ensemble.probabilities(
+        [f"{target} lied to us again" for target in targets], [[(0, len(x))] for x in targets]
+    )
+    assert np.allclose(nets, nets[0], atol=1e-6) == name.startswith("blind")

@@ -63,3 +63,16 @@ def test_a_format_2_store_keeps_its_numbers_its_ledger_and_its_purges(tmp_path, 
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
     purge_posts(place_at(tmp_path / "new"), [ROWS[2]["id"], ROWS[20]["id"]])
     assert_same_tables(old, tmp_path / "new")
+
+
+def test_a_store_whose_default_recogniser_is_a_spacy_pipeline_goes_on_with_it(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    options = {"model": str(BUNDLE)}
+    score([SAMPLE / "posts.jsonl"], tmp_path / "whole", recogniser=ruler(), **options)
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("tdsc.scoring.recipe.DEFAULT_RECOGNISER", tmp_path / "ruler")
+        score([write_jsonl(tmp_path / "first.jsonl", ROWS[:12])], tmp_path / "old", **options)
+    score([SAMPLE / "posts.jsonl"], tmp_path / "old", **options)
+    assert_same_tables(tmp_path / "old", tmp_path / "whole")

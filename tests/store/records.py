@@ -1,7 +1,6 @@
 from datetime import UTC, datetime
 
 from tdsc.records import LABELS, Post
-from tdsc.store.tables import PROBABILITIES
 
 
 def scored(post_id, *mentions, day=4, author="gull", text="text", party=None, edits=()):
@@ -9,15 +8,9 @@ def scored(post_id, *mentions, day=4, author="gull", text="text", party=None, ed
     post = Post(
         str(post_id), created_at, f"{created_at:%F}", author, text, False, [party], list(edits)
     )
-    spans = [{**row, "start": start, "end": start + 1} for start, row in enumerate(mentions)]
+    spans = [(*row[:3], start, start + 1, *row[3:]) for start, row in enumerate(mentions)]
     return post, spans, "posts.jsonl"
 
 
 def mention(target="may", probabilities=(0.2, 0.3, 0.5), kind="person"):
-    return {
-        "target": target,
-        "target_type": kind,
-        "mention": target,
-        "label": LABELS[probabilities.index(max(probabilities))],
-        **dict(zip(PROBABILITIES, probabilities, strict=True)),
-    }
+    return target, kind, target, LABELS[probabilities.index(max(probabilities))], *probabilities

@@ -79,7 +79,7 @@ def test_an_encoder_starts_as_published_and_has_its_own_rate(config_for, tiny_en
 
 
 def test_balanced_classes_weigh_the_same_in_all():
-    lessons = [Lesson(Window(np.ones(1), []), labels) for labels in ([0, 0, 2], [0])]
+    lessons = [Lesson(Window(np.ones(1), []), np.eye(3)[labels]) for labels in ([0, 0, 2], [0])]
     assert class_weights(lessons, balanced=True)[[0, 2]] == pytest.approx([2 / 3, 2])
 
 
@@ -88,7 +88,7 @@ def test_with_no_dev_split_the_last_epoch_is_kept(config_for, tmp_path):
         course_of(config_for("tdgru", "data.dev_share=0")), 0, place_at(tmp_path)
     )
     training.run()
-    assert sum(len(lesson.labels) for lesson in training.course.targets) >= 132
+    assert sum(len(lesson.shares) for lesson in training.course.targets) >= 132
     torch.testing.assert_close(training.checkpoint.best_weights(), training.member.state_dict())
 
 
@@ -142,7 +142,7 @@ def test_the_checkpoint_keeps_the_first_epoch_with_the_best_dev_score(tmp_path):
 def test_an_epoch_meets_each_lesson_once(lengths, size):
     lessons = [Lesson(Window(np.ones(length), []), [i]) for i, length in enumerate(lengths)]
     batches = shuffled_batches(lessons, size, np.random.default_rng(0))
-    assert sorted(lesson.labels[0] for batch in batches for lesson in batch) == [
+    assert sorted(lesson.shares[0] for batch in batches for lesson in batch) == [
         *range(len(lengths))
     ]
     assert all(0 < len(batch) <= size for batch in batches)

@@ -12,8 +12,10 @@ _PLATFORMS = (twitter, bluesky)
 
 
 def posts_in(record: dict[str, Any]) -> list[Any] | None:
-    found = (platform.posts_in(record) for platform in _PLATFORMS)
-    return next((posts for posts in found if posts is not None), None)
+    for platform in _PLATFORMS:
+        if (posts := platform.posts_in(record)) is not None:
+            return posts
+    return None
 
 
 def deleted_id(record: dict[str, Any]) -> object:

@@ -1,0 +1,31 @@
+import numpy as np
+
+from benchmarks.reading import filled, patterns
+from tdsc.features.tokens import text_key
+from tdsc.training.contrast import invent, join_some
+from tdsc.training.lessons import MarkedText
+
+
+def labelled_names(posts):
+    return sorted(
+        (text[start:end], share.argmax())
+        for text, spans, shares in posts
+        for (start, end), share in zip(spans, shares, strict=True)
+    )
+
+
+def test_joining_keeps_each_mention_and_its_label():
+    posts = [MarkedText.labelled(f"so N{n} won", [(3, 5)], [n % 3]) for n in range(10)]
+    joined = join_some(posts, 0.6, np.random.default_rng(0))
+    assert sorted(len(post.spans) for post in joined) == [1, 1, 1, 1, 2, 2, 2]
+    assert labelled_names(joined) == labelled_names(posts)
+
+
+def test_invented_posts_are_whole_mostly_mixed_and_never_a_benchmarks():
+    posts = invent(5000, np.random.default_rng(0))
+    assert {name for name, _ in labelled_names(posts)} == {"Name"}
+    assert not any(set("{}|") & set(post.text) for post in posts)
+    assert sum(len(set(post.shares.argmax(axis=1))) > 1 for post in posts) > len(posts) / 2
+    names = dict.fromkeys("+-", "Name")
+    held_out = {text_key(filled(line, names)[0]) for line in patterns("dev") + patterns("test")}
+    assert held_out.isdisjoint(text_key(post.text) for post in posts)
