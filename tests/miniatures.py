@@ -39,7 +39,16 @@ def save_parser(folder):
 def save_bert(folder):
     letters = [chr(code) for code in range(33, 127)]
     words = sorted({word for text in TEXTS for word in tokenise(text).words})
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *(f"##{x}" for x in letters), *words]
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *letters,
+        *(f"##{x}" for x in letters),
+        *words,
+    ]
     vocab = {piece: index for index, piece in enumerate(dict.fromkeys(pieces))}
     transformers.BertTokenizer(vocab=vocab).save_pretrained(folder)
     torch.manual_seed(0)

@@ -3,6 +3,7 @@
 No token has a space in it, so each distinct run of characters between spaces is tokenised once.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -15,6 +16,8 @@ from tdsc.features.tokens import Tokens, tokenise
 from tdsc.records import Span
 
 LONGEST_RUN_REMEMBERED = 40
+
+_PLAIN_LINK = re.compile(r"https?://[\w./]+")
 
 
 class TokenTable(NamedTuple):
@@ -53,7 +56,10 @@ def token_table(texts: Sequence[str]) -> TokenTable:
     numbers = dict(zip(dict.fromkeys(runs), count()))
     of_runs = np.fromiter(map(numbers.__getitem__, runs), int, len(runs))
     distinct = [
-        _remembered(run) if len(run) <= LONGEST_RUN_REMEMBERED else _tokens(run) for run in numbers
+        _remembered(run)
+        if len(run) <= LONGEST_RUN_REMEMBERED and "://" not in run
+        else _tokens(run)
+        for run in numbers
     ]
     listed = list(chain.from_iterable(distinct))
     words, spellings, starts, ends = zip(*listed, strict=True) if listed else [()] * 4
@@ -81,6 +87,8 @@ def _offsets(lengths: np.ndarray) -> np.ndarray:
 
 
 def _tokens(run: str) -> tuple[tuple[str, str, int, int], ...]:
+    if _PLAIN_LINK.fullmatch(run):  # most of the runs that are new
+        return (("<link>", run, 0, len(run)),)
     tokens = zip(*tokenise(run), strict=True)
     return tuple((word, run[start:end], start, end) for word, start, end in tokens)
 
