@@ -6,6 +6,12 @@ from typing import Any
 from tdsc.config import TrainConfig
 from tdsc.records import LABELS
 
+_MEASURES = {
+    "accuracy": "Accuracy",
+    "macro_f1": "Macro-F1",
+    "calibration_error": "Calibration error",
+}
+
 
 def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[str, Any]) -> str:
     members, name = metrics["members"], config.model.name.upper()
@@ -13,7 +19,7 @@ def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[st
         f"An ensemble of {len(members)} {name} members" if members[1:] else f"One {name} model"
     )
     scores = (
-        [_code(file), split, row["examples"], f"{row['accuracy']:.3f}", f"{row['macro_f1']:.3f}"]
+        [_code(file), split, row["examples"], *(_score(row[key]) for key in _MEASURES)]
         for split in ("test", "dev")
         for file, row in metrics[split].items()
     )
@@ -23,7 +29,7 @@ def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[st
         "`config.yaml` has every setting, and `data.json` the hash of every file.",
         config.notes.strip(),
         "## Scores",
-        _table(["File", "Split", "Examples", "Accuracy", "Macro-F1"], scores),
+        _table(["File", "Split", "Examples", *_MEASURES.values()], scores),
         "Each member keeps the epoch with its best macro-F1 on all the dev examples together, so "
         "dev scores are a little high. Test files choose nothing."
         if metrics["dev"]
