@@ -15,6 +15,7 @@ data:
     - $TDSC_DATA/targeted/mitchell/test.txt
   joined_share: 0.2
   invented_posts: 4000
+  opposed_posts: 8000
 features:
   vectors: en_core_web_lg
 model:
@@ -26,3 +27,11 @@ training:
   schedule: linear
   learning_rate: 0.005
   calibrate: true
+teacher:
+  bundle: build/accurate
+  labels: build/labels
+  posts:
+    $TDSC_DATA/passages/tweeteval/test_text.txt: 10000
+    $TDSC_DATA/passages/sentiment140/negative.txt: 7000
+    $TDSC_DATA/passages/sentiment140/positive.txt: 7000
+    $TDSC_DATA/posts/congress-2020: 10000

@@ -19,6 +19,7 @@ class DataConfig(Section):
     test: list[str] = []
     joined_share: float = Field(default=0, ge=0, le=1)
     invented_posts: int = Field(default=0, ge=0)
+    opposed_posts: int = Field(default=0, ge=0)
 
     @field_validator("train", "passages", "dev", "test", mode="before")
     @classmethod

@@ -77,7 +77,11 @@ def build_vocabulary(
 
 
 def with_lexicon(vocabulary: Vocabulary) -> Vocabulary:
-    """Mark the words of VADER's sentiment lexicon (Hutto and Gilbert 2014)."""
-    lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8").splitlines()
-    lexicon = {line.partition("\t")[0].lower() for line in lines}
+    lexicon = sentiment_lexicon()
     return replace(vocabulary, in_lexicon=np.array([word in lexicon for word in vocabulary.words]))
+
+
+def sentiment_lexicon() -> dict[str, float]:
+    """VADER's words (Hutto and Gilbert 2014), each with a valence from -4 to 4."""
+    lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8").splitlines()
+    return {word.lower(): float(valence) for word, valence, *_ in (x.split("\t") for x in lines)}

@@ -7,13 +7,19 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import yaml
 
+from tdsc.features.vocabulary import sentiment_lexicon
 from tdsc.records import LABELS
 from tdsc.training.lessons import MarkedText
+
+REAL_CLAUSES, LONGEST_CLAUSE = 0.5, 80
+CLEAR_SHARE, CLEAR_VALENCE = 0.75, 1.5
+
+Choice = TypeVar("Choice")
 
 _SLOT = re.compile(r"\{(\w+)\}")
 
@@ -31,8 +37,28 @@ def join_some(
     return joined + shuffled[2 * pairs :]
 
 
+def oppose(posts: Sequence[MarkedText], count: int, rng: np.random.Generator) -> list[MarkedText]:
+    """Posts of two clauses, one for its target and one against, in more words than `invent` has.
+
+    A clause is a short real post that is clear about its one target, or a word of a lexicon
+    in a plain frame.
+    """
+    real = {label: [x for x in posts if _is_clause(x, label)] for label in ("negative", "positive")}
+
+    def clause(label: str) -> MarkedText:
+        if real[label] and rng.random() < REAL_CLAUSES:
+            return _pick(real[label], rng)
+        word = _pick(_polar_words()[label], rng)
+        ending = next(end for end in _phrases()["frames"] if word.endswith(end))
+        frame = _pick(_phrases()["frames"][ending], rng)
+        return _invented(frame.replace("{target}", f"{{{label}}}").replace("{word}", word), rng)
+
+    orders = (rng.permutation(list(real)) for _ in range(count))
+    return [_joined(clause(a), _pick(_phrases()["but"], rng), clause(b)) for a, b in orders]
+
+
 def invent(count: int, rng: np.random.Generator) -> list[MarkedText]:
-    return [_invented(rng) for _ in range(count)]
+    return [_invented("{post}", rng) for _ in range(count)]
 
 
 def _joined(one: MarkedText, between: str, other: MarkedText) -> MarkedText:
@@ -44,9 +70,9 @@ def _joined(one: MarkedText, between: str, other: MarkedText) -> MarkedText:
     )
 
 
-def _invented(rng: np.random.Generator) -> MarkedText:
+def _invented(text: str, rng: np.random.Generator) -> MarkedText:
     """Slots are filled from the left, until only those that are named for a label are left."""
-    text, spans, labels = "{post}", [], []
+    spans, labels = [], []
     while slot := _SLOT.search(text):
         if slot[1] in LABELS:
             filling = "Name"
@@ -58,7 +84,21 @@ def _invented(rng: np.random.Generator) -> MarkedText:
     return MarkedText.labelled(text, spans, labels)
 
 
-def _pick(choices: Sequence[str], rng: np.random.Generator) -> str:
+def _is_clause(post: MarkedText, label: str) -> bool:
+    is_short = len(post.spans) == 1 and len(post.text) <= LONGEST_CLAUSE
+    return is_short and post.shares[0, LABELS.index(label)] >= CLEAR_SHARE
+
+
+@cache
+def _polar_words() -> dict[str, list[str]]:
+    words = {word: x for word, x in sentiment_lexicon().items() if word.isalpha() and word[3:]}
+    return {
+        label: [word for word, valence in words.items() if sign * valence >= CLEAR_VALENCE]
+        for label, sign in (("negative", -1), ("positive", 1))
+    }
+
+
+def _pick(choices: Sequence[Choice], rng: np.random.Generator) -> Choice:
     return choices[int(rng.integers(len(choices)))]
 
 

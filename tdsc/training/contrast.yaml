@@ -138,3 +138,29 @@ worse: worse | weaker | dumber | less honest | more corrupt | nastier | less cre
 beat: beat | outclassed | crushed | outshone | owned | schooled | easily beats | thrashed
 opposing: standing up to | exposing | calling out | stopping | fighting
 wronging: smearing | attacking | insulting | lying about | blocking
+
+# For a word of the lexicon, by its ending. Many results are bad English, and teach no less.
+frames:
+  ly: ["{target} {acted} {word}{when}", "{word} done by {target}", "{target} {acted} {very}{word}"]
+  ed: ["{target} {word}{when}", "{target} {word} {object}", "{target} has {word} {object}",
+       "{word} by {target}", "{we} feel {word} with {target}"]
+  ing: ["{target} {is} {very}{word}{when}", "{target} keeps {word} {object}",
+        "{word} {thing} {from} {target}"]
+  ous: &adjective
+    ["{target} {is} {very}{word}{when}", "{target} {is} {very}{word}", "the {word} {target}",
+     "{word} {thing} {from} {target}", "{target} {gave} a {word} {thing}", "{target} {word}",
+     "{target}'s {thing} {is} {word}", "{target} {is} a {word} {person}",
+     "the {thing} {from} {target} {is} {very}{word}"]
+  ful: *adjective
+  less: *adjective
+  ive: *adjective
+  ble: *adjective
+  ness: ["{target} {has} {word}", "{word} {from} {target}", "{word} for {target}"]
+  s: ["{target} {word} {object}", "{target} {word}{when}", "{target} {has} {word}",
+      "{word} {from} {target}", "{word} to {target}"]
+  "": ["{target} {is} {very}{word}{when}", "{target} {is} a {word}", "{target} {is} a {word} {person}",
+       "{word} {thing} {from} {target}", "{we} {word} {target}", "{word} {target}", "{target} {word}",
+       "{target} {has} {word}", "{word} for {target}", "{target} will {word} {object}"]
+acted: spoke | acted | answered | governs | behaved | did it | argued | works
+object: us | me | the country | everyone | our schools | people | the economy | it | the debate
+person: leader | man | woman | person | candidate | party | politician | choice | speaker

@@ -32,7 +32,7 @@ from tdsc.models import MODELS
 from tdsc.models.encoder import published_weights
 from tdsc.records import Passage
 from tdsc.training.checkpoint import Stage, Weights
-from tdsc.training.contrast import invent, join_some
+from tdsc.training.contrast import invent, join_some, oppose
 from tdsc.training.lessons import Lesson, MarkedText, marked_texts, passage_lessons, target_lessons
 from tdsc.training.splits import Splits
 
@@ -101,9 +101,9 @@ def prepare_course(
 
 def _with_contrasts(marked: list[MarkedText], config: TrainConfig) -> list[MarkedText]:
     rng = np.random.default_rng(config.training.seed)
-    if config.data.joined_share:
-        marked = join_some(marked, config.data.joined_share, rng)
-    return marked + invent(config.data.invented_posts, rng)
+    data = config.data
+    joined = join_some(marked, data.joined_share, rng) if data.joined_share else marked
+    return joined + invent(data.invented_posts, rng) + oppose(marked, data.opposed_posts, rng)
 
 
 def _featuriser(
