@@ -8,7 +8,7 @@ S3_SERVER := $(if $(shell command -v micromamba),build/seaweedfs/bin/weed)
 
 demo: $(INSTALLED)
 	rm -rf build/demo
-	$(BIN)/tdsc score tdsc/sample/posts.jsonl --output build/demo
+	$(BIN)/tdsc score tdsc/sample/posts.jsonl --output build/demo --keep-text --report build/demo.html
 
 test: lint $(S3_SERVER)
 	$(BIN)/pytest -n 2 --dist loadgroup

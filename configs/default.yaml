@@ -14,8 +14,8 @@ data:
     - $TDSC_DATA/targeted/newsmtsc/devtest_mt.jsonl
     - $TDSC_DATA/targeted/mitchell/test.txt
   joined_share: 0.2
-  invented_posts: 4000
-  opposed_posts: 8000
+  invented_posts: 3000
+  paired_posts: 14000
 features:
   vectors: en_core_web_lg
 model:

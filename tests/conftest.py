@@ -11,7 +11,12 @@ from hypothesis import settings
 
 from tdsc.config import TrainConfig, load_config
 from tdsc.models import MODELS
+from tdsc.places import place_at
 from tdsc.places.s3_client import client
+from tdsc.store.settings import Settings
+from tdsc.store.staging import posts_table, stage
+from tdsc.store.update import Update
+from tdsc.store.writer import open_or_create_store
 from tests import miniatures
 from tests.in_process import ROOT, train
 from tests.s3_server import WEED, s3_server
@@ -82,6 +87,36 @@ def trained(config_for, tmp_path_factory):
         return train(config_for(name, *overrides), folder), folder
 
     return trained
+
+
+@pytest.fixture(scope="session")
+def store_settings():
+    return Settings(
+        model="own",
+        model_fingerprint="0",
+        recogniser="default",
+        recogniser_fingerprint="0",
+        timezone="UTC",
+        keep_columns=["party"],
+        keep_text=True,
+    )
+
+
+@pytest.fixture(scope="session")
+def add(store_settings):
+    """One run that adds scored posts to the store in a folder, and purges some ids."""
+
+    def run(folder, scored, purge=()):
+        scored = list(scored)
+        with open_or_create_store(place_at(folder), store_settings, {}, None) as writer:
+            update = Update(writer, purge)
+            posts = posts_table([row[0] for row in scored], [row[2] for row in scored])
+            update.add(stage(writer.store, posts, [row[1] for row in scored]))
+            update.merge()
+            writer.commit.finish()
+        return folder
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -27,6 +27,9 @@ def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[st
         "# Model card",
         f"{subject} that labels the sentiment toward a target as negative, neutral or positive. "
         "`config.yaml` has every setting, and `data.json` the hash of every file.",
+        f"It started from the bundle {_code(start)}, whose data and terms also apply."
+        if (start := config.training.start_from)
+        else "",
         config.notes.strip(),
         "## Scores",
         _table(["File", "Split", "Examples", *_MEASURES.values()], scores),

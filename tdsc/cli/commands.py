@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from tdsc.cli import results, store_commands
+from tdsc.cli import analyst_commands, results, store_commands
 from tdsc.cli.joining import within_reach
 from tdsc.cli.options import Json
 from tdsc.cli.progress import progress_bar, watch_members
@@ -30,7 +30,13 @@ app = Typer(
 
 Model = Annotated[str, Option(metavar="BUNDLE", help="A folder that `tdsc train` wrote.")]
 
-for command in (store_commands.score, store_commands.rescore, store_commands.purge):
+for command in (
+    store_commands.score,
+    analyst_commands.report,
+    store_commands.rescore,
+    store_commands.purge,
+    analyst_commands.sample,
+):
     app.command()(command)
 
 

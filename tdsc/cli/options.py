@@ -1,7 +1,29 @@
 """The options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from typer import Option
+from typer import Argument, Option
 
+from tdsc.errors import InputError
+from tdsc.places import Place, output_at
+
+Inputs = Annotated[
+    list[str], Argument(metavar="INPUT...", help="Files, folders, globs or s3:// prefixes.")
+]
+Store = Annotated[str, Argument(metavar="STORE", help="A folder that `tdsc score` wrote.")]
+Targets = Annotated[str | None, Option(metavar="WATCHLIST", help="A YAML file of targets.")]
+Column = Annotated[str | None, Option(metavar="C", help="Needed only if its name is unusual.")]
+Order = Annotated[
+    Literal["day-first", "month-first"] | None, Option(help="How to read 03/04/2020.")
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+
+
+def chosen_columns(**names: str | None) -> dict[str, str]:
+    return {field: name for field, name in names.items() if name}
+
+
+def page_at(name: str) -> Place:
+    if not name.lower().endswith((".html", ".htm")):
+        raise InputError(f"{name}: the report is a web page. End its name with .html.")
+    return output_at(name)

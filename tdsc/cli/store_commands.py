@@ -1,16 +1,17 @@
 """The commands that write a store. Each imports what it needs when it runs."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from tdsc.cli import summaries
 from tdsc.cli.joining import within_reach
-from tdsc.cli.options import Json
+from tdsc.cli.options import Column, Inputs, Json, Order, Store, Targets, chosen_columns, page_at
 from tdsc.cli.progress import progress_bar
 from tdsc.cli.terminal import native_messages_hidden, note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path
+from tdsc.places import Place, output_at, place_at
 
 if TYPE_CHECKING:
     from tdsc.config.sections import PoolConfig
@@ -20,20 +21,15 @@ if TYPE_CHECKING:
     from tdsc.store.merge import Outcome
     from tdsc.store.update import Update
 
-Store = Annotated[str, Argument(metavar="STORE", help="A folder that `tdsc score` wrote.")]
 Model = Annotated[str | None, Option(metavar="BUNDLE", help="A bundle, or the word default.")]
-Targets = Annotated[str | None, Option(metavar="WATCHLIST", help="A YAML file of targets.")]
 Zone = Annotated[str | None, Option(metavar="ZONE", help="Where a day ends, such as Europe/Paris.")]
 Config = Annotated[str | None, Option(metavar="FILE", help="Settings in YAML. Flags come first.")]
-Column = Annotated[str | None, Option(metavar="C", help="Needed only if its name is unusual.")]
 Kept = Annotated[list[str] | None, Option(metavar="C", help="Copy a column to posts/. Repeatable.")]
 KeepText = Annotated[bool | None, Option("--keep-text", help="Store each post's text.")]
 
 
 def score(
-    inputs: Annotated[
-        list[str], Argument(metavar="INPUT...", help="Files, folders, globs or s3:// prefixes.")
-    ],
+    inputs: Inputs,
     output: Annotated[str, Option(metavar="STORE", help="The store to create or add to.")],
     model: Model = None,
     targets: Targets = None,
@@ -43,21 +39,22 @@ def score(
     time_column: Column = None,
     id_column: Column = None,
     author_column: Column = None,
-    date_order: Annotated[
-        Literal["day-first", "month-first"] | None, Option(help="How to read 03/04/2020.")
-    ] = None,
+    date_order: Order = None,
     keep_column: Kept = None,
     keep_text: KeepText = None,
     as_json: Json = False,
+    report: Annotated[
+        str | None, Option(metavar="FILE.html", help="End by writing the store's report.")
+    ] = None,
 ) -> None:
     """Find and score the targets in files of posts, into a Parquet store."""
     from tdsc.config import ScoreConfig
     from tdsc.scoring.plan import plan_scoring
 
     settings = ScoreConfig(**_settings(config, model, targets, timezone, keep_column, keep_text))
-    columns = {"text": text_column, "time": time_column, "id": id_column, "author": author_column}
-    chosen = {field: name for field, name in columns.items() if name}
-    _run(plan_scoring(inputs, output, settings, chosen, date_order), as_json)
+    columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
+    page = None if report is None else page_at(report)
+    _run(plan_scoring(inputs, output, settings, columns, date_order), as_json, page)
 
 
 def rescore(
@@ -95,7 +92,6 @@ def purge(
     as_json: Json = False,
 ) -> None:
     """Remove posts from a store, and keep them out of later runs."""
-    from tdsc.places import output_at, place_at
     from tdsc.posts.deletions import read_deletions
     from tdsc.store.purge import purge_posts
 
@@ -135,7 +131,7 @@ def _settings(
     return from_file | flags_set | {key: value for key, value in kept.items() if value}
 
 
-def _run(plan: "Plan", as_json: bool, **more: object) -> None:
+def _run(plan: "Plan", as_json: bool, page: Place | None = None, **more: object) -> None:
     from tdsc.scoring.run import SET_ASIDE, score_posts
 
     if plan.passed_over:
@@ -150,11 +146,25 @@ def _run(plan: "Plan", as_json: bool, **more: object) -> None:
         print_json(summaries.as_json(summary) | more)
     else:
         summaries.print_summary(summary)
+    if page:
+        _write_report(plan.output, page)
     if files := sorted(summary.tally.set_aside):
         raise InputError(
             f"{summaries.some_of(files)}: set aside whole. The other files are in the store; "
             "mend or remove these."
         )
+
+
+def _write_report(store: Place, page: Place) -> None:
+    from tdsc.report.page import write_report
+    from tdsc.report.shelf import NoPosts
+
+    try:
+        write_report(store, page)
+    except NoPosts:
+        note("No report was written, as the store has no posts yet.")
+    else:
+        note(f"Wrote the report {page}")
 
 
 def _fill_days(

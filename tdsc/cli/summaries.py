@@ -1,4 +1,4 @@
-"""What a scoring run prints when it is done."""
+"""What a run over posts prints when it is done."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from tdsc.records import LABELS
 
 if TYPE_CHECKING:
     from tdsc.scoring.run import Summary
+    from tdsc.scoring.sampling import Sample
 
 LISTED = 20
 NAMED = 3
@@ -26,6 +27,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "files_seen_before": summary.files_seen,
         "files_set_aside": dict(sorted(tally.set_aside.items())),
         "days": len(summary.days),
+        "warnings": summary.warnings,
         "seconds": round(summary.seconds, 1),
         "posts_per_second": round(summary.posts_per_second, 1),
     }
@@ -54,6 +56,14 @@ def print_summary(summary: Summary) -> None:
         print_table([*columns, "net_sentiment"], rows, words=2)
 
 
+def print_sample(sample: Sample) -> None:
+    skipped = sample.tally.skipped
+    say(f"Posts read      {sample.tally.posts_read:,}")
+    say(f"Posts left out  {skipped.total():,}{_in_brackets(dict(skipped.most_common()))}")
+    say(f"Posts chosen    {len(sample.posts):,}")
+    say(f"Rows to label   {sum(len(post.targets) for post in sample.posts):,}")
+
+
 def note_problems(summary: Summary, reports: str) -> None:
     tally = summary.tally
     problems = [
@@ -78,6 +88,8 @@ def note_problems(summary: Summary, reports: str) -> None:
             "differ in time and text, of which one is kept. Are they row numbers, or rounded? "
             "Name another --id-column, or remove that one."
         )
+    for warning in summary.warnings:
+        note(f"Warning: this input is unlike the usual: {warning}.")
     if summary.read_otherwise:
         note(
             f"{some_of(summary.read_otherwise)}: in the store already, read with other column or "

@@ -19,7 +19,7 @@ class DataConfig(Section):
     test: list[str] = []
     joined_share: float = Field(default=0, ge=0, le=1)
     invented_posts: int = Field(default=0, ge=0)
-    opposed_posts: int = Field(default=0, ge=0)
+    paired_posts: int = Field(default=0, ge=0)
 
     @field_validator("train", "passages", "dev", "test", mode="before")
     @classmethod
@@ -110,6 +110,7 @@ class TeacherConfig(Section):
 
 
 class TrainingConfig(Section):
+    start_from: str | None = None
     members: int = Field(default=4, ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)
     threads: int = Field(default=1, ge=1)

@@ -11,7 +11,7 @@ from tdsc.bundle.ensemble import Ensemble
 from tdsc.evaluation.measures import calibration_error, label_scores
 from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
-from tdsc.records import Example, Span
+from tdsc.records import LABELS, Example, Span
 
 
 class Exam(NamedTuple):
@@ -40,8 +40,11 @@ class Exam(NamedTuple):
         return self.means(probabilities).argmax(axis=1).tolist()
 
     def scores(self, probabilities: np.ndarray) -> dict[str, Any]:
-        error = calibration_error(self.gold, self.means(probabilities))
-        return label_scores(self.gold, self.labels(probabilities)) | {"calibration_error": error}
+        means = self.means(probabilities)
+        return label_scores(self.gold, self.labels(probabilities)) | {
+            "calibration_error": calibration_error(self.gold, means),
+            "soft_confusion": (np.eye(len(LABELS))[self.gold].T @ means).tolist(),
+        }
 
     def log_loss(self, probabilities: np.ndarray) -> float:
         of_gold = self.means(probabilities)[range(len(self.gold)), self.gold]

@@ -31,7 +31,7 @@ def settle_recipe(config: ScoreConfig, store: Place) -> Recipe:
     """For `store`, a default stays what it first was, so an upgrade does not shift its numbers."""
     recorded = read_settings(store)
     models = _models(config, store, recorded)
-    watchlist = _read_watchlist(place_at(config.targets)) if config.targets else None
+    watchlist = read_watchlist(place_at(config.targets)) if config.targets else None
     languages = config.languages
     if languages is None:
         languages = recorded.languages if recorded else ["en"]
@@ -78,7 +78,7 @@ def _checked_recogniser(name: str, files: Place | None) -> str | None:
         return fingerprint(file_hashes(folder))
 
 
-def _read_watchlist(place: Place) -> Watchlist:
+def read_watchlist(place: Place) -> Watchlist:
     if not place.is_file():
         raise InputError(f"{place}: no such file. Give --targets the path of a watchlist.")
     watchlist = Watchlist.parse(place.read(), str(place))

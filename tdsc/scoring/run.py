@@ -11,6 +11,7 @@ from tdsc.files import fingerprint
 from tdsc.posts.sources import Source
 from tdsc.posts.tally import Tally
 from tdsc.scoring.plan import Plan
+from tdsc.store.health import Run, read_runs, record_run
 from tdsc.store.ledger import Entry, Ledger
 from tdsc.store.merge import Outcome
 from tdsc.store.update import Update
@@ -40,6 +41,7 @@ class Summary:
     days: list[str]
     seconds: float
     top_targets: list[dict[str, Any]]
+    warnings: list[str]
 
     @property
     def posts_per_second(self) -> float:
@@ -50,11 +52,15 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
     started = time.monotonic()
     with open_or_create_store(plan.output, *plan.recipe) as writer:
         ledger, update = Ledger(plan.output), Update(writer, plan.purge)
+        earlier_runs, warnings = read_runs(plan.output), []
         entries = [(source, ledger.entry_of(source.file)) for source in plan.sources]
         unseen = [source for source, entry in entries if not entry]
         if unseen:
             tally, outcomes = fill_days(unseen, update, plan.pools)
             _record_files(writer, ledger, unseen, tally)
+            if (dropped := tally.skipped.total()) or any(day.added for day in outcomes.values()):
+                run = Run.of(outcomes, dropped)
+                warnings = record_run(writer.commit, earlier_runs, run)
         else:
             tally, outcomes = Tally(), update.merge()
         writer.commit.finish()
@@ -75,6 +81,7 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
         days=days,
         seconds=time.monotonic() - started,
         top_targets=top.to_pylist() if top else [],
+        warnings=warnings,
     )
 
 

@@ -1,47 +1,55 @@
-"""`target_sentiment`: a pure function of one day's posts and mentions."""
+"""`target_sentiment`: a pure function of one day's posts and mentions, given the store's model."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.records import LABELS
-from tdsc.store.tables import PROBABILITIES, TARGET_SENTIMENT
+from tdsc.store.correction import Correction
+from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES, TARGET_SENTIMENT
+from tdsc.store.votes import estimates_of, votes_of
 
 
-def target_sentiment(posts: pa.Table, mentions: pa.Table) -> pa.Table:
+def target_sentiment(
+    posts: pa.Table, mentions: pa.Table, correction: Correction | None
+) -> pa.Table:
     """One row for each target, the most talked about first."""
-    totals = _votes(posts, mentions).group_by("target", use_threads=False)
-    daily = totals.aggregate(
-        [
-            ([], "count_all"),
-            ("mentions", "sum"),
-            ("author_key", "count_distinct"),
-            *((label, "sum") for label in LABELS),
-            ("net", "mean"),
-        ]
-    ).rename_columns(["target", "posts", "mentions", "authors", *LABELS, "net_sentiment"])
-    types = _commonest_types(mentions)
-    daily = daily.append_column("target_type", _look_up(types, "target_type", daily, by="target"))
-    daily = daily.select(TARGET_SENTIMENT.names).cast(TARGET_SENTIMENT)
+    votes = votes_of(posts, mentions, ["author_key", "text_hash", "is_retweet"])
+    targets, net = estimates_of(votes)
+    groups = pc.index_in(votes["target"], targets).to_numpy()
+    probabilities = np.column_stack([votes[name].to_numpy() for name in PROBABILITIES])
+    labels = np.eye(len(LABELS))[probabilities.argmax(axis=1)]
+    counts, sums = (
+        np.column_stack([np.bincount(groups, column) for column in values.T])
+        for values in (labels, probabilities)
+    )
+    shares = np.full(counts.shape, np.nan)
+    if correction:
+        shares = correction.shares(sums / net.posts[:, None], counts / net.posts[:, None])
+    columns = {
+        "target": targets,
+        "target_type": _look_up(_commonest_types(mentions), "target_type", targets),
+        "posts": net.posts,
+        "mentions": np.bincount(groups, votes["mentions"].to_numpy()),
+        "authors": net.authors,
+        **dict(zip(LABELS, counts.T, strict=True)),
+        "net_sentiment": net.mean,
+        **dict(zip(["ci_low", "ci_high"], net.interval(), strict=True)),
+        "net_sentiment_original": _look_up(_of_originals(votes), "net_mean_mean", targets),
+        "net_sentiment_by_author": net.mean_by_author,
+        "net_sentiment_corrected": shares[:, -1] - shares[:, 0],
+        **dict(zip(CORRECTED_SHARES, shares.T, strict=True)),
+    }
+    with_nulls = {name: pa.array(column, from_pandas=True) for name, column in columns.items()}
+    daily = pa.table(with_nulls).cast(TARGET_SENTIMENT)
     return daily.sort_by([("posts", "descending"), ("target", "ascending")])
 
 
-def _votes(posts: pa.Table, mentions: pa.Table) -> pa.Table:
-    """A post votes once for a target, with the mean of its mentions' probabilities."""
-    means = mentions.group_by(["target", "post_id"], use_threads=False).aggregate(
-        [([], "count_all"), *((name, "mean") for name in PROBABILITIES)]
-    )
-    probabilities = np.column_stack([means[f"{name}_mean"].to_numpy() for name in PROBABILITIES])
-    labels = probabilities.argmax(axis=1)
-    return pa.table(
-        {
-            "target": means["target"],
-            "mentions": means["count_all"],
-            "author_key": _look_up(posts, "author_key", means, by="post_id"),
-            **{label: labels == index for index, label in enumerate(LABELS)},
-            "net": probabilities[:, -1] - probabilities[:, 0],
-        }
-    )
+def _of_originals(votes: pa.Table) -> pa.Table:
+    """Retweets have no vote, and the posts of one text have one between them."""
+    own = votes.filter(pc.invert(votes["is_retweet"]))
+    texts = own.group_by(["target", "text_hash"], use_threads=False).aggregate([("net", "mean")])
+    return texts.group_by("target", use_threads=False).aggregate([("net_mean", "mean")])
 
 
 def _commonest_types(mentions: pa.Table) -> pa.Table:
@@ -50,6 +58,6 @@ def _commonest_types(mentions: pa.Table) -> pa.Table:
     return counts.sort_by([("count_all", "descending"), ("target_type", "ascending")])
 
 
-def _look_up(table: pa.Table, column: str, rows: pa.Table, by: str) -> pa.ChunkedArray:
-    """For each of `rows`, `column` in the first row of `table` that has the same `by`."""
-    return table[column].take(pc.index_in(rows[by], table[by]))
+def _look_up(table: pa.Table, column: str, targets: pa.Array) -> pa.Array:
+    """`column` in each target's first row of `table`."""
+    return table[column].take(pc.index_in(targets, table["target"])).combine_chunks()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -9,6 +10,7 @@ import pyarrow.parquet as pq
 from tdsc.errors import InputError
 from tdsc.places import Place
 from tdsc.store.commit import WORK, draft_of
+from tdsc.store.correction import Correction
 from tdsc.store.settings import Settings
 from tdsc.store.tables import MENTIONS, POSTS, TARGET_SENTIMENT
 
@@ -36,6 +38,10 @@ class Store:
         kept = [*self.settings.keep_columns, *["text"] * self.settings.keep_text]
         posts = pa.schema([*POSTS, *(pa.field(name, pa.string()) for name in kept)])
         return {"posts": posts, "mentions": MENTIONS, "target_sentiment": TARGET_SENTIMENT}
+
+    @cached_property
+    def correction(self) -> Correction | None:
+        return Correction.of_bundle(model_copy(self.folder, "bundle"))
 
     def days(self) -> list[str]:
         """The days that have posts."""

@@ -10,6 +10,7 @@ from tdsc.store.aggregate import target_sentiment
 from tdsc.store.layout import Store, as_parquet, day_file
 from tdsc.store.purges import all_ids, is_purged
 from tdsc.store.staging import DAY, mentions_in, read_staged
+from tdsc.store.tables import PROBABILITIES
 
 
 class Batch(NamedTuple):
@@ -27,6 +28,8 @@ class Outcome(NamedTuple):
     changed: bool
     added: int
     added_mentions: int
+    added_without_target: int
+    added_confidence: float  # the sum, over those mentions, of their label's probability
     kept_out: int
     removed: int
     shared_ids: list[str]
@@ -78,6 +81,10 @@ def _merge(
         changed=changed,
         added=int(is_new.sum()),
         added_mentions=len(new_mentions),
+        added_without_target=int(is_new.sum()) - len(new_mentions["post_id"].unique()),
+        added_confidence=pc.sum(
+            pc.max_element_wise(*new_mentions.select(PROBABILITIES)), min_count=0
+        ).as_py(),
         kept_out=int(dead[len(old_posts) :].sum()),
         removed=int(dead[: len(old_posts)].sum()),
         shared_ids=_shared_ids(records),
@@ -97,7 +104,7 @@ def _shared_ids(records: pa.Table) -> list[str]:
 def _draft_day(store: Store, day: str, posts: pa.Table, mentions: pa.Table) -> None:
     order = [("created_at", "ascending"), ("post_id", "ascending")]
     posts, mentions = posts.sort_by(order), mentions.sort_by([*order, ("start", "ascending")])
-    daily = target_sentiment(posts, mentions)
+    daily = target_sentiment(posts, mentions, store.correction)
     for name, table in {"posts": posts, "mentions": mentions, "target_sentiment": daily}.items():
         store.draft(day_file(name, day)).write(as_parquet(table))
 

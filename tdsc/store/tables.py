@@ -2,9 +2,14 @@
 
 import pyarrow as pa
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 UNKNOWN_AUTHOR = "unknown"
 PROBABILITIES = ("p_negative", "p_neutral", "p_positive")
+CORRECTED_SHARES = (
+    "share_negative_corrected",
+    "share_neutral_corrected",
+    "share_positive_corrected",
+)
 TABLES = ("posts", "mentions", "target_sentiment")
 
 _TIME = pa.timestamp("us", tz="UTC")
@@ -47,5 +52,11 @@ TARGET_SENTIMENT = pa.schema(
         "neutral": pa.int64(),
         "positive": pa.int64(),
         "net_sentiment": pa.float64(),
+        "ci_low": pa.float64(),
+        "ci_high": pa.float64(),
+        "net_sentiment_original": pa.float64(),
+        "net_sentiment_by_author": pa.float64(),
+        "net_sentiment_corrected": pa.float64(),
+        **dict.fromkeys(CORRECTED_SHARES, pa.float64()),
     }
 )

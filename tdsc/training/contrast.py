@@ -16,6 +16,7 @@ from tdsc.features.vocabulary import sentiment_lexicon
 from tdsc.records import LABELS
 from tdsc.training.lessons import MarkedText
 
+SHARES_OF_CLAUSES = 0.45, 0.1, 0.45
 REAL_CLAUSES, LONGEST_CLAUSE = 0.5, 80
 CLEAR_SHARE, CLEAR_VALENCE = 0.75, 1.5
 
@@ -37,24 +38,30 @@ def join_some(
     return joined + shuffled[2 * pairs :]
 
 
-def oppose(posts: Sequence[MarkedText], count: int, rng: np.random.Generator) -> list[MarkedText]:
-    """Posts of two clauses, one for its target and one against, in more words than `invent` has.
+def pair(posts: Sequence[MarkedText], count: int, rng: np.random.Generator) -> list[MarkedText]:
+    """Posts of two clauses, in more words than `invent` has.
 
-    A clause is a short real post that is clear about its one target, or a word of a lexicon
-    in a plain frame.
+    A clause is a short real post that is clear about its one target, or a word of a lexicon in a
+    plain frame. The two labels are independent, or a model would guess one from the other.
     """
-    real = {label: [x for x in posts if _is_clause(x, label)] for label in ("negative", "positive")}
+    real = {label: [post for post in posts if _is_clause(post, label)] for label in LABELS}
 
     def clause(label: str) -> MarkedText:
         if real[label] and rng.random() < REAL_CLAUSES:
             return _pick(real[label], rng)
+        if label == "neutral":
+            return _invented("{fact}", rng)
         word = _pick(_polar_words()[label], rng)
         ending = next(end for end in _phrases()["frames"] if word.endswith(end))
         frame = _pick(_phrases()["frames"][ending], rng)
         return _invented(frame.replace("{target}", f"{{{label}}}").replace("{word}", word), rng)
 
-    orders = (rng.permutation(list(real)) for _ in range(count))
-    return [_joined(clause(a), _pick(_phrases()["but"], rng), clause(b)) for a, b in orders]
+    return [
+        _joined(
+            clause(one), _pick(_phrases()["and" if one == other else "but"], rng), clause(other)
+        )
+        for one, other in rng.choice(LABELS, (count, 2), p=SHARES_OF_CLAUSES)
+    ]
 
 
 def invent(count: int, rng: np.random.Generator) -> list[MarkedText]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tdsc.bundle.ensemble import Ensemble
 from tdsc.bundle.manifest import DEFAULT_BUNDLE
 from tdsc.config import TrainConfig
 from tdsc.config.sections import DataConfig, FeaturesConfig
@@ -32,7 +33,7 @@ from tdsc.models import MODELS
 from tdsc.models.encoder import published_weights
 from tdsc.records import Passage
 from tdsc.training.checkpoint import Stage, Weights
-from tdsc.training.contrast import invent, join_some, oppose
+from tdsc.training.contrast import invent, join_some, pair
 from tdsc.training.lessons import Lesson, MarkedText, marked_texts, passage_lessons, target_lessons
 from tdsc.training.splits import Splits
 
@@ -50,6 +51,8 @@ class Course:
     passages: list[Lesson]
     dev: Exam | None
     encoder_weights: Weights | None
+    first_weights: list[Weights]
+    """Of the members of a bundle to start from, if there is one."""
 
     @property
     def stages(self) -> list[tuple[int, Stage]]:
@@ -77,17 +80,20 @@ def data_in_use(config: TrainConfig) -> DataConfig:
 
 
 def prepare_course(
-    config: TrainConfig, splits: Splits, taught: Sequence[MarkedText] = ()
+    config: TrainConfig,
+    splits: Splits,
+    taught: Sequence[MarkedText] = (),
+    start: Ensemble | None = None,
 ) -> Course:
-    """`taught` are posts that a teacher has labelled."""
-    encoder = getattr(config.model, "encoder", None)
+    """`taught` are posts that a teacher has labelled, and `start` is a model to go on from."""
+    encoder = None if start else getattr(config.model, "encoder", None)
     if encoder and encoder.startswith((".", "/", "~")):
         encoder = str(local_path(encoder))
         if not Path(encoder).is_dir():
             raise InputError(f"{encoder}: no such folder. Check model.encoder.")
     marked = marked_texts(splits.train, repeats_apart=MODELS[config.model.name].hides_names)
     marked = _with_contrasts([*marked, *taught], config)
-    featuriser = _featuriser(config, splits, marked, encoder)
+    featuriser = start.featuriser if start else _featuriser(config, splits, marked, encoder)
     dev = list(chain.from_iterable(splits.dev.values()))
     return Course(
         config,
@@ -96,6 +102,7 @@ def prepare_course(
         passages=passage_lessons(featuriser, splits.passages),
         dev=Exam.of(dev, featuriser) if dev else None,
         encoder_weights=published_weights(encoder) if encoder else None,
+        first_weights=[member.state_dict() for member in start.members] if start else [],
     )
 
 
@@ -103,7 +110,7 @@ def _with_contrasts(marked: list[MarkedText], config: TrainConfig) -> list[Marke
     rng = np.random.default_rng(config.training.seed)
     data = config.data
     joined = join_some(marked, data.joined_share, rng) if data.joined_share else marked
-    return joined + invent(data.invented_posts, rng) + oppose(marked, data.opposed_posts, rng)
+    return joined + invent(data.invented_posts, rng) + pair(marked, data.paired_posts, rng)
 
 
 def _featuriser(

@@ -34,8 +34,11 @@ class MemberTraining:
         torch.manual_seed(self.seed)
         self.member: Any = build_member(course.config.model, course.featuriser).to(device)
         encoders = [module for module in self.member.modules() if isinstance(module, Encoder)]
-        for encoder in encoders:
-            encoder.start_from(course.encoder_weights)
+        if course.first_weights:
+            self.member.load_state_dict(course.first_weights[member % len(course.first_weights)])
+        else:
+            for encoder in encoders:
+                encoder.start_from(course.encoder_weights)
         self.mixed_precision = (
             bool(encoders) and device == "cuda" and torch.cuda.is_bf16_supported(False)
         )

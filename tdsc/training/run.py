@@ -2,17 +2,21 @@
 
 import hashlib
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import safetensors.torch
+
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import Bundle, save_bundle
+from tdsc.bundle.folder import Bundle, load_bundle, save_bundle
 from tdsc.bundle.manifest import MANIFEST
 from tdsc.config import TrainConfig
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import Exam, evaluate
 from tdsc.files import file_hashes, fingerprint
+from tdsc.models import MODELS
 from tdsc.places import DiskPlace, Place, place_at
 from tdsc.training.calibration import best_temperature, tempered
 from tdsc.training.checkpoint import Checkpoint, best_epoch
@@ -38,12 +42,16 @@ def train_bundle(
     upload_was_cut = (partial / _UPLOADING).is_file() and not (output / MANIFEST).is_file()
     if not upload_was_cut:
         _refuse_to_overwrite(output)
+    start = None
+    if config.training.start_from:
+        start = load_bundle(config.training.start_from)
+        config = _with_model_of(start, config)
     splits = load_splits(data_in_use(config))
     taught: list[MarkedText] = []
     if config.teacher:
         taught, fingerprints = taught_posts(config.teacher, splits, partial, label_shards)
         splits.fingerprints.extend(fingerprints)
-    course = prepare_course(config, splits, taught)
+    course = prepare_course(config, splits, taught, start.ensemble if start else None)
     with partial.locked() as check_lock:
         folder = partial / _run_name(course, splits)
         train_members(course, folder)
@@ -52,6 +60,19 @@ def train_bundle(
         _publish(bundle, partial, output)
         partial.remove()
     return bundle
+
+
+def _with_model_of(start: Bundle, config: TrainConfig) -> TrainConfig:
+    name, sections = (
+        config.training.start_from,
+        {"model": start.config.model, "features": start.config.features},
+    )
+    if MODELS[start.config.model.name].svm:
+        raise InputError(f"{name}: a model with an SVM cannot go on training. Train it afresh.")
+    for key in config.model_fields_set.intersection(sections):
+        if getattr(config, key) != sections[key]:
+            raise InputError(f"training.start_from takes {key} from {name}. Remove the {key} keys.")
+    return config.model_copy(update=sections)
 
 
 def _publish(bundle: Bundle, partial: Place, output: Place) -> None:
@@ -69,8 +90,11 @@ def _publish(bundle: Bundle, partial: Place, output: Place) -> None:
 
 
 def _run_name(course: Course, splits: Splits) -> str:
-    """A run resumes only with the same config, data, vectors and tokenizer."""
-    features = [hashlib.sha256(file).hexdigest() for file in course.featuriser.files().values()]
+    """A run resumes only with the same config, data, vectors, tokenizer and first weights."""
+    files = chain(
+        course.featuriser.files().values(), map(safetensors.torch.save, course.first_weights)
+    )
+    features = [hashlib.sha256(file).hexdigest() for file in files]
     return fingerprint([course.config.model_dump(exclude={"notes"}), splits.fingerprints, features])
 
 

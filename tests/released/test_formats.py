@@ -16,6 +16,7 @@ import spacy
 import tdsc
 from tdsc.places import place_at
 from tdsc.store.purge import purge_posts
+from tdsc.store.tables import FORMAT_VERSION
 from tests.in_process import SAMPLE, assert_same_tables, read_table, score, write_jsonl
 
 STORE = Path(__file__).parent / "store-1"
@@ -49,7 +50,7 @@ def test_a_format_1_store_takes_more_posts_and_keeps_its_own(tmp_path, monkeypat
     assert summary.tally.skipped == {"duplicate": 6}
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
     assert_same_tables(old, tmp_path / "new", but=["author_length"])
-    assert json.loads((old / "store.json").read_text())["format_version"] == 2
+    assert json.loads((old / "store.json").read_text())["format_version"] == FORMAT_VERSION
 
 
 def test_a_format_2_store_keeps_its_numbers_its_ledger_and_its_purges(tmp_path, monkeypatch):

@@ -1,12 +1,14 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from tdsc.records import LABELS, Post
 
 
-def scored(post_id, *mentions, day=4, author="gull", text="text", party=None, edits=()):
-    created_at = datetime(2026, 5, day, tzinfo=UTC)
+def scored(
+    post_id, *mentions, day=4, author="gull", text="text", party=None, edits=(), retweet=False
+):
+    created_at = datetime(2026, 5, 1, tzinfo=UTC) + timedelta(day - 1)
     post = Post(
-        str(post_id), created_at, f"{created_at:%F}", author, text, False, [party], list(edits)
+        str(post_id), created_at, f"{created_at:%F}", author, text, retweet, [party], list(edits)
     )
     spans = [(*row[:3], start, start + 1, *row[3:]) for start, row in enumerate(mentions)]
     return post, spans, "posts.jsonl"
@@ -14,3 +16,8 @@ def scored(post_id, *mentions, day=4, author="gull", text="text", party=None, ed
 
 def mention(target="may", probabilities=(0.2, 0.3, 0.5), kind="person"):
     return target, kind, target, LABELS[probabilities.index(max(probabilities))], *probabilities
+
+
+def leaning(net, target="may"):
+    """A mention with this net sentiment."""
+    return mention(target, (max(-net, 0), 1 - abs(net), max(net, 0)))

@@ -3,9 +3,11 @@ import random
 import duckdb
 import pandas as pd
 import pytest
+import scipy.stats
 
+from tdsc.store.tables import CORRECTED_SHARES
 from tests.in_process import read_table
-from tests.store.records import mention, scored
+from tests.store.records import leaning, mention, scored
 
 IN_SQL = """
     with votes as (
@@ -37,6 +39,11 @@ def test_a_post_votes_once_with_the_mean_of_its_mentions(add, tmp_path):
             "neutral": 1,
             "positive": 1,
             "net_sentiment": pytest.approx(0.35),
+            "ci_low": None,
+            "ci_high": None,
+            "net_sentiment_original": pytest.approx(0.35),
+            "net_sentiment_by_author": pytest.approx(0.35),
+            **dict.fromkeys(["net_sentiment_corrected", *CORRECTED_SHARES]),
             "date": "2026-05-04",
         }
     ]
@@ -71,3 +78,33 @@ def test_the_daily_table_agrees_with_duckdb(add, tmp_path, seed):
         expected = database.sql(IN_SQL).df()
     daily = pd.read_parquet(tmp_path / "target_sentiment")[expected.columns]
     pd.testing.assert_frame_equal(daily, expected, check_dtype=False, atol=1e-6)
+
+
+def test_one_account_that_repeats_an_attack_moves_only_the_net_sentiment_by_post(add, tmp_path):
+    crowd = [scored(n, leaning(0.5), author=f"a{n}", text=f"post {n}") for n in range(99)]
+    flood = [scored(f"x{n}", leaning(-0.9), author="troll", text="liar") for n in range(10_000)]
+    [row] = read_table(add(tmp_path, crowd + flood), "target_sentiment")
+    assert row["net_sentiment"] < -0.88
+    assert row["net_sentiment_original"] == pytest.approx((99 * 0.5 - 0.9) / 100)
+    assert row["net_sentiment_by_author"] == pytest.approx((99 * 0.5 - 0.9) / 100)
+
+
+def test_retweets_have_no_original_vote(add, tmp_path):
+    posts = [
+        scored(1, leaning(0.5)),
+        scored(2, leaning(-0.9), leaning(0, "bell"), text="RT", retweet=True),
+    ]
+    rows = read_table(add(tmp_path, posts), "target_sentiment")
+    assert [row["net_sentiment_original"] for row in rows] == [pytest.approx(0.5), None]
+
+
+def test_the_interval_of_five_single_posts_is_students_and_four_have_none(add, tmp_path):
+    nets = [-0.2, 0.1, 0.3, 0.6, 0.7]
+    posts = [scored(n, leaning(net), author=f"a{n}") for n, net in enumerate(nets)]
+    [four] = read_table(
+        add(tmp_path, [*posts[:4], scored(9, leaning(0), author="a0")]), "target_sentiment"
+    )
+    assert (four["posts"], four["ci_low"], four["ci_high"]) == (5, None, None)
+    [five] = read_table(add(tmp_path, posts, purge=["9"]), "target_sentiment")
+    expected = scipy.stats.ttest_1samp(nets, 0).confidence_interval()
+    assert (five["ci_low"], five["ci_high"]) == pytest.approx(tuple(expected), abs=1e-6)

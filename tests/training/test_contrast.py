@@ -2,7 +2,7 @@ import numpy as np
 
 from benchmarks.reading import filled, patterns
 from tdsc.features.tokens import text_key
-from tdsc.training.contrast import invent, join_some, oppose
+from tdsc.training.contrast import invent, join_some, pair
 from tdsc.training.lessons import MarkedText
 
 
@@ -31,11 +31,12 @@ def test_invented_posts_are_whole_mostly_mixed_and_never_a_benchmarks():
     assert held_out.isdisjoint(text_key(post.text) for post in posts)
 
 
-def test_opposed_posts_have_one_target_of_each_sign_and_take_only_clear_short_posts():
+def test_paired_posts_agree_as_often_as_they_differ_and_take_only_clear_short_posts():
     clear = MarkedText.labelled("go Ann", [(3, 6)], [2])
     unclear = MarkedText("hm Bob", [(3, 6)], np.array([[0.5, 0.3, 0.2]]))
     long = MarkedText.labelled("no Cyd " + "x" * 80, [(3, 6)], [0])
-    posts = oppose([clear, unclear, long], 300, np.random.default_rng(0))
-    assert {tuple(sorted(post.shares.argmax(axis=1))) for post in posts} == {(0, 2)}
-    assert set(labelled_names(posts)) == {("Ann", 2), ("Name", 0), ("Name", 2)}
+    posts = pair([clear, unclear, long], 300, np.random.default_rng(0))
+    signs = np.array([post.shares[[0, -1]].argmax(axis=1) for post in posts])
+    assert abs(np.corrcoef(signs.T)[0, 1]) < 0.15
+    assert set(labelled_names(posts)) == {("Ann", 2), ("Name", 0), ("Name", 1), ("Name", 2)}
     assert not any(set("{}") & set(post.text) for post in posts)

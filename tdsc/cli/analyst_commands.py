@@ -1,0 +1,89 @@
+"""The commands that write a file for a person: a report to read, and a sample to label."""
+
+from datetime import date
+from typing import Annotated
+
+from typer import Option
+
+from tdsc.cli import summaries
+from tdsc.cli.options import Column, Inputs, Order, Store, Targets, chosen_columns, page_at
+from tdsc.cli.terminal import note, say
+from tdsc.errors import InputError
+from tdsc.places import output_at, place_at
+
+
+def report(
+    store: Store,
+    output: Annotated[str, Option(metavar="FILE.html", help="The page to write.")],
+    first: Annotated[
+        str | None, Option("--from", metavar="DAY", help="By default, a year before the last day.")
+    ] = None,
+    last: Annotated[
+        str | None, Option("--to", metavar="DAY", help="The day whose movers are shown.")
+    ] = None,
+    target: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Show only this target. Repeatable.")
+    ] = None,
+) -> None:
+    """Write one page that shows how each target is doing, what moved, and why."""
+    page, days = page_at(output), (_day(first, "--from"), _day(last, "--to"))
+
+    from tdsc.report.page import write_report
+
+    write_report(place_at(store), page, *days, target or ())
+    say(f"Wrote {output}")
+
+
+def sample(
+    inputs: Inputs,
+    output: Annotated[str, Option(metavar="FILE.csv", help="The file to create.")],
+    hashtag: Annotated[
+        list[str] | None, Option(metavar="TAG", help="Only posts with one of these. Repeatable.")
+    ] = None,
+    posts: Annotated[int | None, Option(metavar="N", min=1, help="At most this many.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Another seed draws other posts.")] = 0,
+    targets: Targets = None,
+    text_column: Column = None,
+    time_column: Column = None,
+    id_column: Column = None,
+    date_order: Order = None,
+) -> None:
+    """Choose posts and their targets, as a CSV file to label in a spreadsheet."""
+    if not output.lower().endswith(".csv"):
+        raise InputError(f"{output}: the sample is a CSV file. End --output with .csv.")
+    if (file := output_at(output)).is_file() or file.names():
+        raise InputError(f"{output}: this exists, and may hold labels. Choose another --output.")
+
+    from tdsc.mentions.watching import Watcher
+    from tdsc.posts.columns import Reading
+    from tdsc.posts.inputs import expand_inputs
+    from tdsc.posts.sources import Source, require_columns, require_posts
+    from tdsc.scoring.recipe import read_watchlist
+    from tdsc.scoring.sampling import sample_posts
+
+    columns = chosen_columns(text=text_column, time=time_column, id=id_column)
+    reading = Reading(columns, date_order=date_order, languages=("en",))
+    sources = [Source(found, reading) for found in expand_inputs(inputs, file, {})[0]]
+    require_posts(sources)
+    require_columns(sources, {name: f"--{field}-column" for field, name in columns.items()})
+    watcher = Watcher(read_watchlist(place_at(targets))) if targets else None
+    chosen = sample_posts(sources, hashtag or (), watcher, posts, seed)
+    summaries.print_sample(chosen)
+    for name, cause in chosen.tally.set_aside.items():
+        note(f"Warning: {name} was read only in part: {cause}.")
+    if not chosen.posts:
+        raise InputError(
+            "No post names two targets, so there is no sample. Give more posts, "
+            "other hashtags, or a watchlist with --targets."
+        )
+    file.write(chosen.as_csv())
+    say(f"Wrote {output}. Fill its label column with negative, neutral or positive.")
+
+
+def _day(given: str | None, flag: str) -> date | None:
+    from tdsc.posts.times import parse_time
+
+    try:
+        return None if given is None else date(*parse_time(given, None).timetuple()[:3])
+    except ValueError:
+        raise InputError(f"{flag} {given}: not one clear day. Write it as 2020-11-03.") from None

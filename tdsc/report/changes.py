@@ -1,0 +1,75 @@
+"""What is new on a day: sentiment that moved by more than its noise, and names that are rising."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.special import stdtr
+
+from tdsc.store.intervals import LEAST_AUTHORS, Estimates
+from tdsc.store.votes import estimates_of
+
+DAYS_BEFORE_A_MOVE, DAYS_BEFORE_A_RISE = 7, 28
+CHANCE_OF_A_FALSE_MOVE = 0.05
+RISE, RISING_NAMES = 3, 10
+
+
+class Mover(NamedTuple):
+    target: str
+    before: float
+    now: float
+    posts: int
+    authors: int
+
+
+class Rising(NamedTuple):
+    """`usual` is how many authors would name it on a day as busy as this one."""
+
+    target: str
+    authors: int
+    usual: float
+    net_sentiment: float
+
+
+def movers(votes_now: pa.Table, votes_before: pa.Table) -> tuple[list[Mover], int]:
+    """Those that pass Welch's test under Holm's correction, and how many were compared."""
+    (targets, now), (others, before) = estimates_of(votes_now), estimates_of(votes_before)
+    own = np.flatnonzero(pc.is_in(targets, others))
+    theirs = pc.index_in(targets, others).drop_null().to_numpy()
+    known = ~np.isnan(now.variance[own] + before.variance[theirs])
+    now, before = (
+        Estimates(*(x[rows[known]] for x in all_)) for all_, rows in ((now, own), (before, theirs))
+    )
+    # A few authors may happen to agree, so a day is taken to be no less noisy than its week.
+    noise = np.maximum(now.variance, now.variance_if_like(before))
+    variance = noise + before.variance
+    degrees = variance**2 / (noise**2 / now.degrees + before.variance**2 / before.degrees)
+    p = 2 * stdtr(degrees, -abs(now.mean - before.mean) / np.sqrt(variance))
+    order = np.argsort(p)
+    passes = np.logical_and.accumulate(
+        p[order] * np.arange(len(p), 0, -1) <= CHANCE_OF_A_FALSE_MOVE
+    )
+    names = targets.take(own[known]).to_pylist()
+    return [
+        Mover(names[at], before.mean[at], now.mean[at], int(now.posts[at]), int(now.authors[at]))
+        for at in order[passes]
+    ], len(p)
+
+
+def rising(today: pa.Table, earlier: pa.Table, watched: Collection[str]) -> list[Rising]:
+    """By authors, so that one account cannot make a name rise."""
+    if not (len(today) and len(earlier)):
+        return []
+    sums = earlier.group_by("target").aggregate([("authors", "sum")]).to_pydict()
+    before = Counter(dict(zip(sums["target"], sums["authors_sum"], strict=True)))
+    scale = pc.sum(today["authors"]).as_py() / before.total()
+    names = [
+        Rising(row["target"], row["authors"], before[row["target"]] * scale, row["net_sentiment"])
+        for row in today.filter(pc.field("authors") >= LEAST_AUTHORS).to_pylist()
+        if row["target"] not in watched
+    ]
+    names = [name for name in names if name.authors >= RISE * name.usual]
+    return sorted(names, key=lambda name: (name.usual - name.authors, name.target))[:RISING_NAMES]

@@ -1,0 +1,54 @@
+"""A report as one HTML file. Its policy lets it load nothing, and run only its own two scripts."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from datetime import date
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from plotly.offline import get_plotlyjs
+
+from tdsc.formats.spreadsheet import as_spreadsheet
+from tdsc.places import Place
+from tdsc.report import changes
+from tdsc.report.content import Content, Standing, content_of
+from tdsc.report.shelf import Shelf
+
+
+def write_report(
+    store: Place,
+    output: Place,
+    first: date | None = None,
+    last: date | None = None,
+    targets: Sequence[str] = (),
+) -> None:
+    output.write(_page(content_of(Shelf(store, first, last), targets)).encode())
+
+
+def _page(content: Content) -> str:
+    templates = Environment(
+        loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    templates.filters |= {"signed": _signed, "day": _day, "count": "{:,}".format}
+    scripts = [get_plotlyjs(), (files(__package__) / "page.js").read_text("utf-8")]
+    rankings = as_spreadsheet(
+        ["from", "to", *Standing._fields],
+        ((x.first_day, content.days[-1], *row) for x in content.periods for row in x.ranking),
+    )
+    return templates.get_template("page.html").render(
+        **content._asdict(),
+        changes=changes,
+        scripts=scripts,
+        hashes=[b64encode(sha256(script.encode()).digest()).decode() for script in scripts],
+        csv=b64encode(rankings).decode(),
+    )
+
+
+def _signed(number: float) -> str:
+    return f"{number:+z.2f}".replace("-", "−")
+
+
+def _day(day: str) -> str:
+    return f"{date.fromisoformat(day):%d %B %Y}".lstrip("0")

@@ -1,0 +1,108 @@
+"""Chooses posts to label, as the MTTDSC paper did for its Election2 set (section 4.1).
+
+Posts with several targets are rare, and are what teaches a model to tell targets apart. So all of
+them are kept, and as many with one target.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+from tdsc.errors import InputError
+from tdsc.features.tokens import text_key
+from tdsc.formats.spreadsheet import as_spreadsheet
+from tdsc.mentions.finder import Found, find_mentions
+from tdsc.mentions.recognisers import load_recogniser
+from tdsc.mentions.watching import Watcher
+from tdsc.posts.chunks import read_chunks
+from tdsc.posts.sources import Source
+from tdsc.posts.tally import Tally
+from tdsc.records import Post
+from tdsc.text import PlainText, find_name
+
+LONGEST_TEXT, MOST_TARGETS = 2_000, 10
+"""A longer post, or a list of names, is not worth a labeller's time."""
+
+_HASHTAG = re.compile(r"(?<![\w&/])#(\w+)")
+
+
+class Candidate(NamedTuple):
+    text: str
+    post_id: str
+    targets: list[str]
+
+
+class Sample(NamedTuple):
+    """`tally.skipped` also counts the posts that were not chosen, by reason."""
+
+    posts: list[Candidate]
+    tally: Tally
+
+    def as_csv(self) -> bytes:
+        """An apostrophe keeps a spreadsheet from rounding a long id."""
+        rows = (
+            [text, target, "", "'" * post_id.isdigit() + post_id]
+            for text, post_id, targets in self.posts
+            for target in targets
+        )
+        return as_spreadsheet(["text", "target", "label", "post_id"], rows)
+
+
+def sample_posts(
+    sources: Sequence[Source],
+    hashtags: Sequence[str],
+    watcher: Watcher | None,
+    most: int | None,
+    seed: int,
+) -> Sample:
+    """The result does not depend on the order of the posts."""
+    wanted = {tag.casefold() for given in hashtags for tag in re.findall(r"\w+", given)}
+    if hashtags and not wanted:
+        raise InputError("A --hashtag is empty. Give one such as election2026.")
+    recogniser, tally = load_recogniser("default"), Tally()
+    distinct: dict[bytes, Candidate] = {}
+    for chunk in read_chunks(sources):
+        tally.add(chunk.tally)
+        posts = list(_eligible(chunk.posts, wanted, tally.skipped))
+        texts = [" ".join(PlainText(post.text).text.split()) for post in posts]
+        for post, text, found in zip(
+            posts, texts, find_mentions(texts, recogniser, watcher), strict=True
+        ):
+            candidate = Candidate(text, post.post_id, _names(text, found))
+            if not 0 < len(candidate.targets) <= MOST_TARGETS:
+                tally.skipped["too_many_targets" if candidate.targets else "no_target"] += 1
+                continue
+            lot = blake2b(f"{seed} {text_key(text)}".encode(), digest_size=12).digest()
+            tally.skipped["duplicate"] += lot in distinct
+            distinct[lot] = min(candidate, distinct.get(lot, candidate))
+    lots = sorted(distinct)
+    several = [lot for lot in lots if distinct[lot].targets[1:]][: most and (most + 1) // 2]
+    single = [lot for lot in lots if not distinct[lot].targets[1:]][: len(several)]
+    chosen = [distinct[lot] for lot in sorted([*several, *single][:most])]
+    tally.skipped["not_drawn"] = len(distinct) - len(chosen)
+    tally.skipped = +tally.skipped
+    return Sample(chosen, tally)
+
+
+def _eligible(posts: list[Post], hashtags: set[str], skipped: Counter[str]) -> Iterator[Post]:
+    for post in posts:
+        if hashtags and hashtags.isdisjoint(_HASHTAG.findall(post.text.casefold())):
+            skipped["no_hashtag"] += 1
+        elif post.is_retweet:
+            skipped["retweet"] += 1
+        elif len(post.text) > LONGEST_TEXT:
+            skipped["too_long"] += 1
+        else:
+            yield post
+
+
+def _names(text: str, found: list[Found]) -> list[str]:
+    """Each target by its first mention, which is how a labelled file finds it again."""
+    names = {mention.target: text[mention.start : mention.end] for mention in reversed(found)}
+    return [
+        names[target]
+        for target in dict.fromkeys(x.target for x in found)
+        if find_name(text, names[target])
+    ]

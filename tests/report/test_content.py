@@ -1,0 +1,126 @@
+import json
+from datetime import date
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from tdsc.errors import InputError
+from tdsc.places import place_at
+from tdsc.report import quotes
+from tdsc.report.changes import movers
+from tdsc.report.content import content_of
+from tdsc.report.shelf import Shelf
+from tests.in_process import CASES, ROOT, read_table, score, write_jsonl
+from tests.store.records import scored
+
+
+def content(store, targets=(), first=None, last=None):
+    return content_of(Shelf(place_at(store), first, last), targets)
+
+
+def test_a_real_fall_is_a_move_and_one_accounts_flood_is_not(campaign):
+    report = content(campaign)
+    [bell] = report.movers
+    assert (bell.target, report.compared) == ("bell", 4)
+    assert (bell.before, bell.now) == pytest.approx((0.4, -0.5), abs=0.12)
+    assert [name.target for name in report.rising] == ["raman"]
+
+
+def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover():
+    rng = np.random.default_rng(0)
+
+    def votes(authors, targets=60):
+        net = rng.uniform(-1, 1, targets * authors)
+        keys = {"target": np.arange(targets).repeat(authors), "author_key": np.arange(len(net))}
+        return pa.table({**keys, "posts": np.ones(len(net)), "net": net, "square": net**2})
+
+    assert np.mean([bool(movers(votes(20), votes(60))[0]) for _ in range(200)]) <= 0.05
+
+
+def test_the_last_days_ranking_is_the_stores_and_a_weeks_agrees_with_duckdb(campaign):
+    day, week, _ = content(campaign).periods
+    stored = {
+        x["target"]: x
+        for x in read_table(campaign, "target_sentiment")
+        if x["date"] == "2026-05-10"
+    }
+    for row in day.ranking:
+        assert row._asdict() == pytest.approx(
+            {key: stored[row.target][key] for key in row._fields}, abs=1e-3
+        )
+    expected = duckdb.sql(f"""
+        select target, round(avg(p_positive - p_negative), 3) as net, count(distinct author_key)
+        from '{campaign}/mentions/*/*.parquet'
+        join '{campaign}/posts/*/*.parquet' using (date, post_id)
+        where date >= '2026-05-04' group by target order by net desc
+    """).fetchall()
+    assert [(x.target, x.net_sentiment, x.authors) for x in week.ranking] == expected
+
+
+def test_days_and_targets_can_be_chosen(campaign):
+    report = content(campaign, ["BELL", "#May"], date(2026, 5, 3), date(2026, 5, 9))
+    assert (report.days[0], report.days[-1], report.targets) == (
+        "2026-05-03",
+        "2026-05-09",
+        ["bell", "may"],
+    )
+    assert (report.movers, report.compared, report.rising) == ([], 2, [])
+    assert content(campaign, first=date(2026, 5, 10)).movers[0].target == "bell"
+
+
+def test_a_watched_target_is_chosen_by_any_alias_and_never_rises(tmp_path):
+    rows = [{"date": "2026-05-03", "text": "hello @gull"}]
+    rows += [{"date": "2026-05-04", "author": n, "text": "Biden met @raman"} for n in range(6)]
+    watchlist = str(ROOT / "configs/watchlists/us-2020.yaml")
+    score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "store", targets=watchlist)
+    report = content(tmp_path / "store", ["@joebiden"])
+    assert (report.targets, [name.target for name in report.rising]) == (["Joe Biden"], ["@raman"])
+
+
+def test_the_strongest_quotes_of_each_period_outlast_a_tight_budget(campaign, monkeypatch):
+    monkeypatch.setattr(quotes, "BYTES_OF_QUOTES", 25_000)
+    kept = content(campaign).quotes
+    assert len(json.dumps(kept)) < 25_000
+    nets = [
+        x["p_positive"] - x["p_negative"]
+        for x in read_table(campaign, "mentions")
+        if x["target"] == "bell"
+    ]
+    own = sorted(quote.net for quote in kept if quote.target == "bell")
+    assert own[:3] + own[-3:] == pytest.approx(sorted(nets)[:3] + sorted(nets)[-3:], abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("post_id", "link"),
+    [
+        ("1300000000000000001", "https://x.com/i/status/1300000000000000001"),
+        ("at://did:plc:ab1/app.bsky.feed.post/3k", "https://bsky.app/profile/did:plc:ab1/post/3k"),
+        ("17", None),
+        ("javascript:alert(1)", None),
+    ],
+)
+def test_only_a_platforms_id_becomes_a_link(post_id, link):
+    assert quotes.link_to(post_id) == link
+
+
+@pytest.mark.parametrize("name", ["store-1", "store-2"])
+def test_an_older_store_is_reported_on_as_it_is(name):
+    store = CASES.with_name("released") / name
+    [period] = content(store).periods
+    stored = {row["target"]: row["net_sentiment"] for row in read_table(store, "target_sentiment")}
+    assert {x.target: x.net_sentiment for x in period.ranking} == pytest.approx(stored, abs=1e-3)
+
+
+def test_what_cannot_be_reported_is_named(campaign, add, tmp_path):
+    for arguments, message in [
+        ([tmp_path / "gone"], "no such store"),
+        ([add(tmp_path / "empty", [])], "has no posts yet"),
+        ([campaign, ["bel"]], "bel: no post .* such as: bell"),
+        ([campaign, [], date(2027, 1, 1)], "within 2026-05-01 to 2026-05-10"),
+        ([campaign, [], None, date(2020, 1, 1)], "no posts between those dates"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            content(*arguments)
+    assert content(add(tmp_path / "silent", [scored(1), scored(2, day=5)])).targets == []

@@ -1,0 +1,56 @@
+import shutil
+
+import pytest
+
+from tdsc.errors import InputError
+from tdsc.places import place_at
+from tdsc.store.health import read_runs
+from tests.in_process import score, write_jsonl
+
+USUAL = ["Marcus Bell is a terrible liar", "I love Dana Whitfield, she is wonderful"] * 50
+
+
+def night(folder, texts, days=(20,)):
+    rows = [
+        {"id": f"{day}-{n}", "date": f"2026-05-{day:02}", "text": text}
+        for day in days
+        for n, text in enumerate(texts)
+    ]
+    return score([write_jsonl(folder / f"{days[0]}.jsonl", rows)], folder / "store").warnings
+
+
+@pytest.fixture(scope="module")
+def backfilled(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("health")
+    assert night(folder, USUAL, range(1, 8)) == []
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("texts", "start"),
+    [
+        (USUAL[:80], None),
+        (USUAL[:20], "the volume is 20 posts a night"),
+        (USUAL * 4, "the volume is 400 posts a night"),
+        (USUAL + [""] * 100, "the share of posts dropped is 50%, against a usual 0%"),
+        (USUAL + ["nothing to see"] * 100, "the share of posts with no target is 50%"),
+        (["well, Marcus Bell then", "so Dana Whitfield and all that?!"] * 50, "the model's mean"),
+    ],
+)
+def test_a_night_unlike_the_usual_gets_one_warning(backfilled, tmp_path, texts, start):
+    warnings = night(shutil.copytree(backfilled, tmp_path / "copy"), texts)
+    assert [warning[: len(start or "")] for warning in warnings] == [start] * bool(start)
+    assert read_runs(place_at(tmp_path / "copy/store"))[-1].warnings == warnings
+
+
+def test_the_usual_takes_three_nights_and_repeats_are_no_night(tmp_path):
+    assert [night(tmp_path, USUAL, [day]) for day in (1, 2, 2)] == [[], [], []]
+    assert len(read_runs(place_at(tmp_path / "store"))) == 2
+    assert night(tmp_path, USUAL[:2], [3]) == []
+    assert night(tmp_path, USUAL * 5, [4])
+
+
+def test_a_damaged_record_is_named(backfilled, tmp_path):
+    (shutil.copytree(backfilled, tmp_path / "copy") / "store/runs.jsonl").write_text("{")
+    with pytest.raises(InputError, match=r"runs\.jsonl: damaged"):
+        night(tmp_path / "copy", USUAL)

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize
+
+from tdsc.bundle.manifest import locate_bundle
+from tdsc.store.correction import Correction
+from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES
+from tests.in_process import SAMPLE, read_table, score
+
+RATES = np.array([[0.6, 0.3, 0.1], [0.25, 0.55, 0.2], [0.15, 0.35, 0.5]])
+shares = st.tuples(*[st.integers(0, 9)] * 3).filter(any).map(lambda x: np.array([x]) / sum(x))
+
+
+@given(shares)
+def test_true_shares_are_recovered_from_what_the_model_makes_of_them(true):
+    other = np.full((1, 3), 1 / 3)
+    assert Correction(RATES, True).shares(true @ RATES, other) == pytest.approx(true, abs=1e-9)
+    assert Correction(RATES, False).shares(other, true @ RATES) == pytest.approx(true, abs=1e-9)
+
+
+@given(shares)
+def test_outputs_that_no_mix_explains_get_the_nearest_mix(seen):
+    solved = minimize(
+        lambda p: ((p @ RATES - seen) ** 2).sum(),
+        np.full(3, 1 / 3),
+        bounds=[(0, 1)] * 3,
+        constraints={"type": "eq", "fun": lambda p: p.sum() - 1},
+        tol=1e-14,
+    )
+    assert Correction(RATES, True).shares(seen, seen)[0] == pytest.approx(solved.x, abs=1e-4)
+
+
+@pytest.mark.parametrize("confusion", [[[5, 1, 0], [0, 0, 0], [0, 1, 5]], [[0, 5, 0]] * 3])
+def test_dev_scores_that_cannot_tell_the_labels_apart_correct_nothing(confusion):
+    assert Correction.of_dev({"dev.csv": {"confusion": confusion}}) is None
+    assert Correction.of_dev({}) is None
+
+
+def test_a_store_corrects_with_its_own_bundles_rates(tmp_path):
+    score([SAMPLE / "posts.jsonl"], tmp_path)
+    row = read_table(tmp_path, "target_sentiment")[0]
+    mentions = [
+        x
+        for x in read_table(tmp_path, "mentions")
+        if (x["date"], x["target"]) == (row["date"], row["target"])
+    ]
+    assert len(mentions) == row["posts"]
+    mean = np.mean([[x[name] for name in PROBABILITIES] for x in mentions], axis=0, keepdims=True)
+    [expected] = Correction.of_bundle(locate_bundle("default")).shares(mean, mean * np.nan)
+    assert [row[name] for name in CORRECTED_SHARES] == pytest.approx(expected, abs=1e-5)
+    assert row["net_sentiment_corrected"] == pytest.approx(expected[2] - expected[0], abs=1e-5)
