@@ -44,5 +44,15 @@ def test_an_installed_tdsc_scores_and_trains(tmp_path, source):
     (tmp_path / "list.yaml").write_text("targets: [{name: Bell}]")
     scoring = "score", "posts.jsonl", "--output", "store", "--targets", "list.yaml", "--json"
     assert json.loads(run(tdsc, *scoring, cwd=tmp_path))["posts_scored"] == 48
-    run(tdsc, "train", "demo.yaml", "training.members=1", "--output", "bundle", cwd=tmp_path)
+    run(tdsc, "report", "store", "--output", "report.html", cwd=tmp_path)
+    run(
+        tdsc,
+        "train",
+        "demo.yaml",
+        "training.members=1",
+        "data.invented_posts=9",
+        "--output",
+        "bundle",
+        cwd=tmp_path,
+    )
     assert (tmp_path / "bundle" / "bundle.json").exists()

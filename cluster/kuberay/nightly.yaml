@@ -32,6 +32,7 @@ spec:
                 - --output=s3://my-bucket/store
                 - --targets=configs/watchlists/us-2020.yaml
                 - --timezone=America/New_York
+                - --report=s3://my-bucket/report.html
               env:
                 - name: RAY_AUTH_MODE
                   value: token

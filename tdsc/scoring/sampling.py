@@ -1,4 +1,4 @@
-"""Chooses posts to label, as the MTTDSC paper did for its Election2 set (section 4.1).
+"""Chooses posts to label, as the MTTDSC paper did for its Election2 set.
 
 Posts with several targets are rare, and are what teaches a model to tell targets apart. So all of
 them are kept, and as many with one target.

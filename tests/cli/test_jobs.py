@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tdsc.cli import jobs
-from tdsc.places import working_copy
+from tdsc.places import place_at, working_copy
 from tdsc.scoring import plan
 from tests.in_process import SAMPLE, score
 
@@ -33,6 +33,19 @@ def test_a_night_with_no_new_input_says_so(nightly, tmp_path):
     score([POSTS], tmp_path / "store")
     status, summary = nightly(POSTS, "--output", "store", "--json")
     assert (status, summary["status"], summary["files_seen_before"]) == (0, "no_new_input", 1)
+
+
+def test_a_night_ends_with_a_report_on_s3(nightly, s3):
+    score([POSTS], f"{s3}/store")
+    status, summary = nightly(POSTS, "--output", f"{s3}/store", "--report", f"{s3}/report.html")
+    assert (status, summary["warnings"]) == (0, [])
+    assert b"Sentiment to 5 May 2026" in place_at(f"{s3}/report.html").read()
+
+
+def test_a_report_that_is_no_page_is_refused_before_any_work(nightly, tmp_path):
+    status, summary = nightly(POSTS, "--output", "store", "--report", "store/store.json")
+    assert (status, list(tmp_path.iterdir())) == (2, [])
+    assert "End its name with .html" in summary["error"]
 
 
 @pytest.mark.parametrize(

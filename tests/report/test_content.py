@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from tdsc.cli.running import run
 from tdsc.errors import InputError
 from tdsc.places import place_at
 from tdsc.report import quotes
@@ -124,3 +125,12 @@ def test_what_cannot_be_reported_is_named(campaign, add, tmp_path):
         with pytest.raises(InputError, match=message):
             content(*arguments)
     assert content(add(tmp_path / "silent", [scored(1), scored(2, day=5)])).targets == []
+
+
+@pytest.mark.parametrize(
+    ("day", "status"), [("2026-05-09", 0), ("9 May 2026", 0), ("05/09/2026", 2), ("soon", 2)]
+)
+def test_the_command_takes_a_day_in_any_clear_spelling(campaign, tmp_path, day, status):
+    page = tmp_path / "new" / "report.html"
+    assert run(["report", str(campaign), "--output", str(page), "--to", day]).status == status
+    assert (page.exists() and "to 9 May 2026" in page.read_text()) == (status == 0)

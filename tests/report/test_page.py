@@ -74,7 +74,7 @@ def test_markup_stays_text_and_so_does_a_formula(opened, campaign):
         assert "</script><img" in page.text_content("#ranking")
         assert page.locator("img").count() == 0
         assert page.evaluate("window.ran") is None
-        page.click("summary")
+        page.click("#standing summary")
         with page.expect_download() as download:
             page.get_by_text("Download as CSV").click()
         rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
@@ -83,7 +83,7 @@ def test_markup_stays_text_and_so_does_a_formula(opened, campaign):
 
 def test_it_fits_a_phone(opened, campaign):
     with opened(campaign, width=360) as page:
-        page.click("summary")
+        page.click("#standing summary")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
