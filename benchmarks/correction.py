@@ -34,12 +34,14 @@ def estimates(samples, dev):
         "corrected": correction.shares(means, counts),
     }
     if find_spec("quapy"):
-        from quapy.functional import solve_adjustment
-        from quapy.method.aggregative import EMQ
+        from quapy.method.aggregative import ACC, EMQ
 
         prior = sum(np.sum(file["confusion"], axis=1) for file in dev.values())
         found["QuaPy's PACC"] = np.array(
-            [solve_adjustment(correction.rates.T, mean, "inversion", "minimize") for mean in means]
+            [
+                ACC.solve_adjustment(correction.rates.T, mean, "inversion", "minimize")
+                for mean in means
+            ]
         )
         found["QuaPy's EMQ"] = np.array(
             [EMQ.EM(prior / prior.sum(), sample)[0] for sample in samples]

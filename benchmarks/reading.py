@@ -69,7 +69,7 @@ def net_sentiment_of(model, name):
 
 def main(bundle="default"):
     model = tdsc.load(bundle)
-    for split in ("dev", "test"):
+    for split in ("dev", "agreeing", "test"):
         print(
             f"Both right in {both_right(model, split):.0%} of {len(patterns(split))} {split} posts"
         )

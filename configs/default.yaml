@@ -1,7 +1,10 @@
 data:
   train:
     - $TDSC_DATA/targeted/dong/train.raw
+    - $TDSC_DATA/targeted/dong/train.raw
     - $TDSC_DATA/targeted/election1/train.jsonl
+    - $TDSC_DATA/targeted/election1/train.jsonl
+    - $TDSC_DATA/targeted/election1/dev.jsonl
     - $TDSC_DATA/targeted/election1/dev.jsonl
     - $TDSC_DATA/targeted/newsmtsc/train.jsonl
     - $TDSC_DATA/targeted/mitchell/train.txt
@@ -15,14 +18,14 @@ data:
     - $TDSC_DATA/targeted/mitchell/test.txt
   joined_share: 0.2
   invented_posts: 3000
-  paired_posts: 14000
+  paired_posts: 24000
 features:
   vectors: en_core_web_lg
 model:
   name: blind-lstm
 training:
   members: 1
-  epochs: 6
+  epochs: 4
   batch_size: 64
   schedule: linear
   learning_rate: 0.005

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import product
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,7 +17,9 @@ from tdsc.features.vocabulary import sentiment_lexicon
 from tdsc.records import LABELS
 from tdsc.training.lessons import MarkedText
 
-SHARES_OF_CLAUSES = 0.45, 0.1, 0.45
+SHARES_OF_PAIRS = np.array([[0.11, 0.02, 0.35], [0.02, 0, 0.02], [0.35, 0.02, 0.11]])
+"""By the labels of the first and the second clause."""
+
 REAL_CLAUSES, LONGEST_CLAUSE = 0.5, 80
 CLEAR_SHARE, CLEAR_VALENCE = 0.75, 1.5
 
@@ -42,7 +45,7 @@ def pair(posts: Sequence[MarkedText], count: int, rng: np.random.Generator) -> l
     """Posts of two clauses, in more words than `invent` has.
 
     A clause is a short real post that is clear about its one target, or a word of a lexicon in a
-    plain frame. The two labels are independent, or a model would guess one from the other.
+    plain frame. Some pairs agree, or a model would guess one label from the other.
     """
     real = {label: [post for post in posts if _is_clause(post, label)] for label in LABELS}
 
@@ -60,7 +63,9 @@ def pair(posts: Sequence[MarkedText], count: int, rng: np.random.Generator) -> l
         _joined(
             clause(one), _pick(_phrases()["and" if one == other else "but"], rng), clause(other)
         )
-        for one, other in rng.choice(LABELS, (count, 2), p=SHARES_OF_CLAUSES)
+        for one, other in rng.choice(
+            list(product(LABELS, repeat=2)), count, p=SHARES_OF_PAIRS.ravel()
+        )
     ]
 
 

@@ -27,16 +27,19 @@ def test_invented_posts_are_whole_mostly_mixed_and_never_a_benchmarks():
     assert not any(set("{}|") & set(post.text) for post in posts)
     assert sum(len(set(post.shares.argmax(axis=1))) > 1 for post in posts) > len(posts) / 2
     names = dict.fromkeys("+-", "Name")
-    held_out = {text_key(filled(line, names)[0]) for line in patterns("dev") + patterns("test")}
+    held_out = {
+        text_key(filled(line, names)[0])
+        for line in patterns("dev") + patterns("test") + patterns("agreeing")
+    }
     assert held_out.isdisjoint(text_key(post.text) for post in posts)
 
 
-def test_paired_posts_agree_as_often_as_they_differ_and_take_only_clear_short_posts():
+def test_paired_posts_mostly_differ_and_take_only_clear_short_posts():
     clear = MarkedText.labelled("go Ann", [(3, 6)], [2])
     unclear = MarkedText("hm Bob", [(3, 6)], np.array([[0.5, 0.3, 0.2]]))
     long = MarkedText.labelled("no Cyd " + "x" * 80, [(3, 6)], [0])
     posts = pair([clear, unclear, long], 300, np.random.default_rng(0))
     signs = np.array([post.shares[[0, -1]].argmax(axis=1) for post in posts])
-    assert abs(np.corrcoef(signs.T)[0, 1]) < 0.15
+    assert 0.15 < np.mean(signs[:, 0] == signs[:, 1]) < 0.3
     assert set(labelled_names(posts)) == {("Ann", 2), ("Name", 0), ("Name", 1), ("Name", 2)}
     assert not any(set("{}") & set(post.text) for post in posts)
