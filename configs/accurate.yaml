@@ -32,3 +32,9 @@ training:
   learning_rate: 0.0003
   encoder_learning_rate: 0.0001
   calibrate: true
+notes: |
+  The `accurate` recipe of tdsc. It hides every target's name before it reads a post.
+
+  It is fine-tuned from distilroberta-base (Apache 2.0) on the labels of Dong et al. 2014, Wang et
+  al. 2017 (Election1), Hamborg and Donnay 2021 (NewsMTSC) and Mitchell et al. 2013, and on invented,
+  model-labelled posts. tdsc's `docs/corpora.md` has each corpus's terms.

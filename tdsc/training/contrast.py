@@ -35,7 +35,7 @@ def join_some(
     shuffled = [posts[index] for index in rng.permutation(len(posts))]
     pairs = int(share * len(posts) / 2)
     joined = [
-        _joined(one, _pick(_phrases()["between_posts"], rng), other)
+        _joined(one, _pick(phrases()["between_posts"], rng), other)
         for one, other in zip(shuffled[:pairs], shuffled[pairs : 2 * pairs], strict=True)
     ]
     return joined + shuffled[2 * pairs :]
@@ -55,13 +55,13 @@ def pair(posts: Sequence[MarkedText], count: int, rng: np.random.Generator) -> l
         if label == "neutral":
             return _invented("{fact}", rng)
         word = _pick(_polar_words()[label], rng)
-        ending = next(end for end in _phrases()["frames"] if word.endswith(end))
-        frame = _pick(_phrases()["frames"][ending], rng)
+        ending = next(end for end in phrases()["frames"] if word.endswith(end))
+        frame = _pick(phrases()["frames"][ending], rng)
         return _invented(frame.replace("{target}", f"{{{label}}}").replace("{word}", word), rng)
 
     return [
         _joined(
-            clause(one), _pick(_phrases()["and" if one == other else "but"], rng), clause(other)
+            clause(one), _pick(phrases()["and" if one == other else "but"], rng), clause(other)
         )
         for one, other in rng.choice(
             list(product(LABELS, repeat=2)), count, p=SHARES_OF_PAIRS.ravel()
@@ -91,7 +91,7 @@ def _invented(text: str, rng: np.random.Generator) -> MarkedText:
             spans.append((slot.start(), slot.start() + len(filling)))
             labels.append(LABELS.index(slot[1]))
         else:
-            filling = _pick(_phrases()[slot[1]], rng)
+            filling = _pick(phrases()[slot[1]], rng)
         text = text[: slot.start()] + filling + text[slot.end() :]
     return MarkedText.labelled(text, spans, labels)
 
@@ -115,7 +115,7 @@ def _pick(choices: Sequence[Choice], rng: np.random.Generator) -> Choice:
 
 
 @cache
-def _phrases() -> dict[str, Any]:
+def phrases() -> dict[str, Any]:
     """A string holds choices between bars."""
     listed = yaml.safe_load((files(__package__) / "contrast.yaml").read_bytes())
     return {

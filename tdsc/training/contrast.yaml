@@ -12,7 +12,11 @@ post: >
   {opening}{comparison}{closing} | {comparison} | {praise}{and}{praise}{closing} |
   {attack}{and}{attack}{closing} | {fact}{and}{attack}{closing} | {praise}{and}{fact}{closing} |
   {attack}{and}{fact}{closing} | {fact}{and}{praise}{closing} | {fact}{and}{fact}{closing} |
-  {opening}{praise}{closing} | {opening}{attack}{closing} | {opening}{fact}{closing}
+  {opening}{praise}{closing} | {opening}{attack}{closing} | {opening}{fact}{closing} |
+  {praise}{and}{attack} | {attack}{and}{praise} | {praise} {because} {attack} |
+  {attack} {because} {praise} | {comparison}{closing} | {alike}{closing} |
+  {praise}{but}{attack}{closing} | {attack}{but}{praise}{closing} | {praise}. {attack}. {praise} |
+  {attack}. {praise}. {attack}
 
 opening: ["", "", "", "", "Honestly ", "Well, ", "I think ", "Have to say ", "So ", "Look, ",
           "Just watched the news. ", "For me ", "My view: ", "After that interview, "]
@@ -21,6 +25,8 @@ but: [" but ", ", but ", " but ", ". ", ". ", ", ", ", ", " and ", ", and ", " w
       "; ", " - ", ". However, ", ", yet ", "... ", "! ", ", though ", ". Meanwhile "]
 and: [" and ", ". ", ", ", ", and ", "; ", " - "]
 though: While | Although | Even if | Though
+because: >
+  because | since | when | whereas | now that | at least | and then | even as
 when: ["", "", "", "", "", " today", " again", " this week", " so far", " on tax", " as usual",
        " in the debate", " right now", " on health care", " this year", " last night"]
 very: ["", "", "", "", "so ", "really ", "just ", "absolutely ", "pretty ", "truly ", "very "]
@@ -35,7 +41,20 @@ praise: >
   {good} {thing} {from} {positive}{when} | what a {good} {thing} {from} {positive} |
   {positive}'s {thing} {is} {very}{good} | {positive} {gave} a {good} {thing}{when} |
   {positive} {good} | {positive} {has} {virtue} | {virtue} from {positive} |
-  {we} can't fault {positive} | {positive} never {fail} | {positive} is not {bad} at all
+  {we} can't fault {positive} | {positive} never {fail} | {positive} is not {bad} at all |
+  {positive} {always} {does_well} | {cheer} {positive}{when} | {cheer} {positive}, who {does_well} |
+  {positive} {is} {a_hero} | {positive}: {good} | {positive}: {a_hero} |
+  {positive} means {blessing} | {positive} {gladness} | {positive} {brings} {blessing} |
+  {we} got {blessing} {owing_to} {positive} | {matters} {improved} {owing_to} {positive} |
+  {positive} {mends} {matters} | {positive} {mends} {matters}{when} | {positive} {fights} {curse} |
+  {positive} {is} {very}{good} on {matters} | the {good} {positive} |
+  {positive} and that {good} {thing} | that was a {good} {thing} {from} {positive} |
+  how {good} {is} {positive}? | isn't {positive} {good}? | {positive} makes me {glad} |
+  {glad} {about_whom} {positive} | I am {very}{glad} {about_whom} {positive} |
+  {positive} {has} {virtue} and {virtue} | {positive} came across as {good} |
+  {positive} deserves {reward} | {reward} for {positive} | {we} {like} what {positive} is doing |
+  {we} {like} {positive}'s {thing} | {positive} could not have been more {good} |
+  no one is as {good} as {positive} | say what you like, {positive} {does_well}
 
 attack: >
   {negative} {is} {very}{bad}{when} | {negative} {is} {very}{bad}{when} |
@@ -45,7 +64,22 @@ attack: >
   {bad} {thing} {from} {negative}{when} | what a {bad} {thing} {from} {negative} |
   {negative}'s {thing} {is} {very}{bad} | {negative} {gave} a {bad} {thing}{when} |
   {negative} {bad} | {negative} {has} no {virtue} | nothing but {vice} from {negative} |
-  {negative} {has} only {vice} | {we} {do_not} {like} {negative} | {negative} {is_not} {good}
+  {negative} {has} only {vice} | {we} {do_not} {like} {negative} | {negative} {is_not} {good} |
+  {negative} {always} {does_badly} | {jeer} {negative}{when} | {jeer} {negative}, who {does_badly} |
+  {negative} {is} {a_villain} | {negative}: {bad} | {negative}: {a_villain} |
+  {negative} means {curse} | {negative} {anger} | {negative} {brings} {curse} |
+  {we} got {curse} {owing_to} {negative} | {matters} {worsened} {owing_to} {negative} |
+  {negative} {harms} {matters} | {negative} {harms} {matters}{when} |
+  {negative} {blocks} {blessing} | {negative} {is} {very}{bad} on {matters} | the {bad} {negative} |
+  {negative} and that {bad} {thing} | that was a {bad} {thing} {from} {negative} |
+  how {bad} {is} {negative}? | why is {negative} so {bad}? | {negative} makes me {upset} |
+  {upset} {about_whom} {negative} | I am {very}{upset} {about_whom} {negative} |
+  {negative} {has} {vice} and {vice} | {negative} came across as {bad} |
+  {negative} deserves {penalty} | {penalty} for {negative} |
+  {we} {dislike} what {negative} is doing | {we} {dislike} {negative}'s {thing} |
+  {negative} could not have been more {bad} | no one is as {bad} as {negative} |
+  how can people {like} {negative}? | {negative} never {does_good} | {negative} will not {do_good} |
+  {negative} fails to {do_good} | {negative} {is_not} {a_hero}
 
 fact: >
   {neutral} {does}{when} | {neutral} {does} | {neutral} {does} | {about} {neutral} |
@@ -54,38 +88,105 @@ fact: >
 
 comparison: >
   {positive} {is} {much}{better} than {negative}{when} |
-  {negative} {is} {much}{worse} than {positive}{when} |
-  {positive} {beat} {negative}{when} | {positive} {beat} {negative} |
-  {we} prefer {positive} to {negative} | {we} {like} {positive}, not {negative} |
-  {we} would choose {positive} over {negative} | vote {positive}, not {negative} |
-  vote for {positive} to get rid of {negative} | {positive} {is} {good}, unlike {negative} |
-  {negative} {is} {bad}, unlike {positive} | unlike {negative}, {positive} {does_well} |
-  unlike {positive}, {negative} {does_badly} | {negative} {is} {bad} compared to {positive} |
-  {positive} {is} {good} compared with {negative} | {negative} lost to {positive}{when} |
-  we need {positive} instead of {negative} | {positive} {is} {good}. {negative} {is_not} |
-  {cheer} {positive} for {opposing} {negative} | {jeer} {negative} for {wronging} {positive} |
-  {negative} should learn from {positive} | yes to {positive}, no to {negative}
+  {negative} {is} {much}{worse} than {positive}{when} | {positive} {beat} {negative}{when} |
+  {positive} {beat} {negative} | {we} prefer {positive} to {negative} |
+  {we} {like} {positive}, not {negative} | {we} would choose {positive} over {negative} |
+  vote {positive}, not {negative} | vote for {positive} to get rid of {negative} |
+  {positive} {is} {good}, unlike {negative} | {negative} {is} {bad}, unlike {positive} |
+  unlike {negative}, {positive} {does_well} | unlike {positive}, {negative} {does_badly} |
+  {negative} {is} {bad} compared to {positive} | {positive} {is} {good} compared with {negative} |
+  {negative} lost to {positive}{when} | we need {positive} instead of {negative} |
+  {positive} {is} {good}. {negative} {is_not} | {cheer} {positive} for {opposing} {negative} |
+  {jeer} {negative} for {wronging} {positive} | {negative} should learn from {positive} |
+  yes to {positive}, no to {negative} | {positive} {is} {good} where {negative} {is} {bad} |
+  {positive} {does_well}, not so {negative} | {positive} {does_well}. Pity about {negative} |
+  {positive} {does_well}. If only {negative} did too |
+  {positive} {is} {good}. Can't say the same about {negative} |
+  {positive} {is} everything that {negative} is not | {negative} is no match for {positive} |
+  {negative} is not half as {good} as {positive} |
+  {negative} will never be as {good} as {positive} | {negative} can't compete with {positive} |
+  {positive} is worth ten of {negative} | {positive} has more {virtue} than {negative} |
+  {positive} is miles ahead of {negative} | {positive} made {negative} look {bad} |
+  {negative} makes {positive} look even better | I would rather have {positive} than {negative} |
+  better {positive} than {negative} | {positive} over {negative}, always |
+  replace {negative} with {positive} | dump {negative}, vote {positive} |
+  {negative} out, {positive} in | {positive} yes, {negative} no |
+  forget {negative}, {we} {like} {positive} | never {negative}, always {positive} |
+  switched from {negative} to {positive} and I am {glad} | {positive} will save us from {negative} |
+  only {positive} can stop {negative} | {positive} {mends} what {negative} broke |
+  {negative} {harms} what {positive} built |
+  after years of the {bad} {negative}, {positive} {is} {a_hero} |
+  {positive} {does_well} despite the {bad} {negative} |
+  the {good} {positive} against the {bad} {negative} |
+  the {bad} {negative} versus the {good} {positive} |
+  {blessing} with {positive} or {curse} with {negative} |
+  {curse} with {negative} or {blessing} with {positive} |
+  for {blessing} choose {positive}, for {curse} choose {negative} |
+  {negative} got {beaten} by {positive} | I hope {positive} beats {negative} |
+  I wish {negative} were as {good} as {positive} |
+  {positive} was right and {negative} was wrong about {matters} |
+  {positive} {has} {virtue}, {negative} {has} none |
+  next to {positive}, {negative} {is} {a_villain} | next to {negative}, {positive} {is} {a_hero} |
+  {negative} owes the {good} {positive} an apology
+alike: >
+  {positive} and {positive} are {very}{good} | {negative} and {negative} are {very}{bad} |
+  both {positive} and {positive} were {good} | both {negative} and {negative} were {bad} |
+  {cheer} {positive} and {positive} | {jeer} {negative} and {negative} |
+  {we} {like} {positive} and {positive} | {we} {dislike} {negative} and {negative} |
+  {negative} is as {bad} as {negative} | {positive} is as {good} as {positive} |
+  neither {negative} nor {negative} is {good} | {positive} {is} {good}, and so is {positive} |
+  {negative} {is} {bad}, and so is {negative} | {positive}, {positive} and {positive} {does_well} |
+  {negative}, {negative} and {negative} {does_badly}
 
 good: >
   great | good | excellent | amazing | fantastic | impressive | honest | strong | inspiring |
   wonderful | smart | awesome | decent | sensible | competent | convincing | confident | brave |
   fair | right | outstanding | kind | credible | clear | solid | terrific | genuine | calm |
   principled | thoughtful | sharp | reliable | effective | perfect | refreshing | lovely |
-  incredible | trustworthy | passionate | capable | spot on | positive | classy | wise | fabulous
+  incredible | trustworthy | passionate | capable | spot on | positive | classy | wise | fabulous |
+  brilliant | superb | magnificent | admirable | eloquent | articulate | sincere | warm | generous |
+  humble | wholesome | steady | measured | dignified | statesmanlike | composed |
+  prepared | informed | persuasive | powerful | bold | fearless | tireless | dedicated | committed |
+  consistent | straightforward | authentic | likeable | funny | witty | uplifting | hopeful |
+  reassuring | responsible | sane | serious | qualified | experienced | honourable | compassionate |
+  caring | tough | first class | on point | on fire | on form | top notch | flawless | stellar |
+  splendid | phenomenal | remarkable | clean | exceptional | gifted | talented | visionary |
+  upfront | reasonable | respectful | polite | fine | nice | cool | beautiful
 bad: >
   terrible | bad | awful | useless | weak | dishonest | pathetic | corrupt | horrible | stupid |
   disgusting | incompetent | boring | clueless | wrong | dangerous | shameful | rude | poor |
   embarrassing | arrogant | cruel | disappointing | ridiculous | nasty | reckless | rubbish |
   unfit | confused | toxic | lazy | greedy | evasive | hopeless | vile | fake | selfish | smug |
-  out of touch | appalling | annoying | divisive | crooked | heartless | disgraceful | dull
+  out of touch | appalling | annoying | divisive | crooked | heartless | disgraceful | dull |
+  dreadful | atrocious | abysmal | woeful | lousy | shambolic | chaotic | inept | feeble |
+  spineless | gutless | cowardly | shifty | slimy | sleazy | dodgy | shady | dirty | filthy |
+  cynical | petty | spiteful | bitter | vicious | mean | cold | callous | smarmy | pompous |
+  patronising | condescending | whiny | childish | ignorant | unprepared | incoherent | rambling |
+  robotic | wooden | flat | tired | stale | hollow | empty | vague | nervous | flustered |
+  desperate | delusional | unhinged | deranged | creepy | cringeworthy | painful | tedious |
+  sloppy | irresponsible | bigoted | sexist | two-faced | phony | overrated | cheap |
+  all over the place | out of their depth | in denial | a shambles | trash | garbage | lame | dumb |
+  gross | evil | repulsive
 a_hero: >
   a hero | a legend | a star | a real leader | the best | a champion | an inspiration | a winner |
   a success | a genius | a blessing | the right choice | our best hope | a true friend |
-  a role model | a delight | a triumph | the clear winner | on our side | a treasure
+  a role model | a delight | a triumph | the clear winner | on our side | a treasure | a class act |
+  a gem | a saint | a godsend | a natural | a fighter | a statesman | a safe pair of hands |
+  a force for good | the real deal | the future | the answer | a national treasure |
+  a credit to us all | a joy to watch | a voice of reason | a rock | the adult in the room |
+  a cut above | one of the good ones | the right person for the job | a keeper | a ray of light |
+  a giant | a public servant | my favourite | my pick | what we need | a boss | a queen | a pro |
+  a revelation | an asset | a beacon of hope
 a_villain: >
   a liar | a joke | a disgrace | a fraud | the worst | a failure | an idiot | a coward | a mess |
   a clown | a hypocrite | an embarrassment | a crook | a threat | a nightmare | a bully | a loser |
-  a waste of space | a fool | a catastrophe | a traitor | a liability | the problem | a racist
+  a waste of space | a fool | a catastrophe | a traitor | a liability | the problem | a racist |
+  a disaster | a train wreck | a car crash | a con artist | a snake | a puppet | a phony | a moron |
+  a lunatic | a thug | a tyrant | a dictator | a monster | a criminal | a thief | a parasite |
+  a cancer | a plague | a stain on this country | a laughing stock | an empty suit | a lightweight |
+  a has-been | a lost cause | a letdown | a dud | a flop | a sellout | a scam | a sham | a bore |
+  a windbag | a weasel | a creep | a danger to us all | bad news | dead weight | hot air |
+  a dumpster fire | a circus | a bigot
 does_well: >
   did well | did a great job | won me over | tells the truth | cares about us | keeps promises |
   gets things done | has my vote | deserves to win | makes sense | gives me hope | nailed it |
@@ -93,7 +194,23 @@ does_well: >
   got it right | listens to people | showed real leadership | made us proud | helped thousands |
   will fix this | earned my respect | protects our rights | shines | spoke well | gets it |
   has a real plan | deserves credit | improved our schools | works hard for us | is winning |
-  answered every question | brings people together | makes me happy | succeeded | did us proud
+  answered every question | brings people together | makes me happy | succeeded | did us proud |
+  smashed it | aced it | knocked it out of the park | stole the show | hit the nail on the head |
+  rose to the occasion | shone | excelled | triumphed | dazzled | sparkled | came out on top |
+  won the night | won hands down | held firm | stood tall | stepped up | showed up for us |
+  came through | led by example | leads from the front | walks the walk | talks sense |
+  speaks for me | tells it straight | knows the facts | did the homework | has the answers |
+  has our backs | puts people first | puts the country first | builds bridges | lifts people up |
+  unites us | treats people with respect | takes responsibility | owns up to mistakes |
+  stuck to the facts | stayed calm | kept a cool head | kept their word | raised wages |
+  built homes | created jobs | cut waste | balanced the books | saved lives | fed hungry children |
+  funded our hospitals | secured a good deal | solved the problem | got results | made history |
+  made my day | moved me to tears | restored my faith | gets better every day | keeps winning |
+  is growing on me | is doing great | is killing it | gets my support | can count on my vote |
+  earned every vote | offers solutions | actually listens | really cares | understands us |
+  means what they say | handled it well | spoke beautifully | made great points |
+  got a standing ovation | deserves another term | should be president |
+  will make a great leader | rules
 does_badly: >
   did badly | lied | keeps lying | failed us | let us down | broke every promise | sucks |
   does not care about us | has no plan | should resign | lost my vote | makes me sick | blew it |
@@ -101,7 +218,22 @@ does_badly: >
   ignores people | messed up | must go | has no clue | will wreck everything | scares me | flopped |
   dodged every question | cheated | belongs in jail | should be ashamed | hurts families | failed |
   divides the country | did nothing | can't be trusted | makes me angry | only helps the rich |
-  screwed up | struggled | deserves to lose | made things worse | abandoned us | is losing it
+  screwed up | struggled | deserves to lose | made things worse | abandoned us | is losing it |
+  stumbled | fumbled | floundered | crumbled | choked | tanked | fell apart | fell flat |
+  crashed and burned | lost the plot | dropped the ball | missed the point | made a hash of it |
+  waffled | rambled | ranted | whined | sulked | panicked | squirmed | ran away | went into hiding |
+  never showed up | passed the buck | blames everyone else | makes excuses | makes things up |
+  spreads lies | peddles fear | stirs up hatred | tears us apart | looks down on us |
+  takes us for fools | sneers at the poor | sold us out | lines their own pockets |
+  serves the donors | takes bribes | stole our money | wasted billions | broke the law |
+  rigged the vote | covered it up | flip-flops | says anything to get elected |
+  talks and does nothing | only cares about power | cut our pensions | closed our hospitals |
+  raised our taxes | killed jobs | cost lives | left us behind | turned their back on us |
+  has no idea | has no shame | has no spine | has lost it | is finished | is toast |
+  is getting worse | needs to go | should quit | should shut up | can go to hell |
+  bores me | put me to sleep | gets on my nerves | makes my skin crawl |
+  kept interrupting | threw a tantrum | got booed | got caught lying | repeats the same old lines |
+  will ruin us | couldn't care less
 does: >
   will speak at noon | arrived in the capital | is on the radio | held a press conference |
   published a statement | visits a factory | is due on stage | has an event in town |
@@ -111,21 +243,39 @@ about: >
   here is the schedule of | has anyone seen | reading about | new poll on
 like: >
   love | like | trust | admire | respect | support | adore | believe in | back | agree with |
-  stand with | appreciate | really like | believe
+  stand with | appreciate | really like | believe | enjoy | applaud | salute | endorse | rate |
+  value | thank | praise | have faith in | root for |
+  count on
 dislike: >
   hate | dislike | can't stand | distrust | despise | oppose | will never trust | blame | reject |
-  have had enough of | am sick of | am tired of | am fed up with | will never vote for | fear
+  have had enough of | am sick of | am tired of | am fed up with | will never vote for | fear |
+  detest | resent | condemn | dread | have no time for | have no faith in | am done with |
+  gave up on | regret voting for | won't miss | cannot stomach | want rid of
 cheer: >
   well done | thank you | thanks | proud of | congratulations to | bravo | good for | go |
-  respect to | God bless | impressed by | so happy with | grateful to | hats off to | kudos to
+  respect to | God bless | impressed by | so happy with | grateful to | hats off to | kudos to |
+  three cheers for | big thanks to | shout out to | props to | credit to | full marks to |
+  long live | good luck to | hooray for | all the way with | count me in for | lucky to have |
+  thank God for | so glad we have | can't wait to vote for | big fan of | much love to | vote for |
+  re-elect | fair play to
 jeer: >
   shame on | screw | down with | sick of | disgusted by | angry at | ashamed of | boo to |
-  disappointed in | to hell with | stop | so done with | appalled by | furious with | sack
+  disappointed in | to hell with | stop | so done with | appalled by | furious with | sack |
+  enough of | no more | get rid of | boot out | vote out | impeach | lock up | damn |
+  spare us from | God save us from | no thanks to | never again | anyone but | so over |
+  can't take any more of | tired of | yuck, | get lost | shut up | go away | resign
 thing: >
   speech | answer | plan | performance | campaign | record | policy | interview | idea | budget |
-  response | decision | manifesto | job | night | message
-virtue: integrity | courage | vision | class | compassion | good ideas | common sense | honesty
-vice: lies | excuses | hate | empty promises | insults | chaos | spin | nonsense | corruption
+  response | decision | manifesto | job | night | message | rally | statement | proposal | bill |
+  leadership | attitude | behaviour | move | effort | showing | argument | advert | term | team
+virtue: >
+  integrity | courage | vision | class | compassion | good ideas | common sense | honesty |
+  substance | dignity | decency | empathy | grace | guts | backbone | facts | solutions | energy |
+  heart | wisdom | humility
+vice: >
+  lies | excuses | hate | empty promises | insults | chaos | spin | nonsense | corruption |
+  bluster | slogans | soundbites | waffle | drivel | smears | arrogance | contempt | cruelty |
+  gimmicks | fear | scandal | noise
 from: from | by
 gave: gave | had | made | has | delivered | offers
 has: has | shows | offers | brings | showed
@@ -135,9 +285,67 @@ is_not: is not | isn't | was not | wasn't | is never
 much: ["", "", "much ", "far ", "so much ", "way "]
 better: better | smarter | stronger | more honest | more convincing | kinder | more competent
 worse: worse | weaker | dumber | less honest | more corrupt | nastier | less credible
-beat: beat | outclassed | crushed | outshone | owned | schooled | easily beats | thrashed
+beat: >
+  beat | outclassed | crushed | outshone | owned | schooled | easily beats | thrashed | destroyed |
+  demolished | flattened | ran rings around | wiped the floor with | outperformed | outsmarted |
+  trounced
 opposing: standing up to | exposing | calling out | stopping | fighting
 wronging: smearing | attacking | insulting | lying about | blocking
+beaten: >
+  beaten | crushed | outclassed | destroyed | schooled | exposed | humiliated
+always: >
+  always | just | really | simply | clearly | once again | still | totally
+blessing: >
+  hope | progress | jobs | peace | prosperity | fairness | unity | stability | freedom | results |
+  better schools | a better future | real change | justice
+curse: >
+  chaos | misery | poverty | division | debt | war | corruption | ruin | decline | fear |
+  more cuts | broken promises | pain | trouble
+brings: >
+  brings | gave us | stands for | offers | will bring | delivered | is all about
+owing_to: >
+  under | thanks to | because of | with
+matters: >
+  the economy | our schools | this town | health care | the country | our democracy | wages |
+  public services | small businesses | the planet | our lives | families
+improved: >
+  improved | got better | boomed | recovered | flourished | grew stronger | did well
+worsened: >
+  suffered | got worse | crashed | fell apart | went downhill | declined | went to the dogs
+mends: >
+  fixed | saved | protects | is saving | defends | invests in | strengthened | rebuilt | supports |
+  champions | looks after | revived | helps
+harms: >
+  broke | ruined | threatens | is destroying | attacks | neglects | weakened | gutted | trashed |
+  undermines | sold off | damaged | hurts | starves
+fights: >
+  fights | ended | stands against | will end | saved us from
+blocks: >
+  blocks | killed | voted against | stands in the way of | robbed us of
+glad: >
+  happy | proud | hopeful | delighted | thrilled | excited | pleased | impressed | inspired |
+  grateful | optimistic
+upset: >
+  angry | sick | furious | ashamed | worried | disgusted | embarrassed | depressed | annoyed |
+  horrified | unimpressed | fed up
+about_whom: >
+  with | about | by | to hear | after watching
+reward: >
+  praise | applause | our thanks | respect | a big win | ten out of ten | five stars | a thumbs up |
+  a second term
+penalty: >
+  jail | contempt | no sympathy | a heavy defeat | one out of ten | no stars |
+  a thumbs down | no respect
+does_good: >
+  tells the truth | helps anyone | keeps a promise | answers the question | delivers | cares |
+  learns | makes sense
+do_good: >
+  tell the truth | help anyone | keep a promise | answer the question | deliver | lead | listen |
+  get my vote
+gladness: >
+  ❤️ | 👏 | 😍 | 🙌 | 💪 | 😊 | :) | for the win | all the way | forever
+anger: >
+  🤮 | 😡 | 🤡 | 🙄 | 💩 | 😠 | :( | no way | never again | out
 
 # For a word of the lexicon, by its ending. Many results are bad English, and teach no less.
 frames:

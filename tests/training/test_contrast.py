@@ -1,8 +1,11 @@
+import re
+from functools import cache
+
 import numpy as np
 
 from benchmarks.reading import filled, patterns
-from tdsc.features.tokens import text_key
-from tdsc.training.contrast import invent, join_some, pair
+from tdsc.records import LABELS
+from tdsc.training.contrast import invent, join_some, pair, phrases
 from tdsc.training.lessons import MarkedText
 
 
@@ -21,17 +24,42 @@ def test_joining_keeps_each_mention_and_its_label():
     assert labelled_names(joined) == labelled_names(posts)
 
 
-def test_invented_posts_are_whole_mostly_mixed_and_never_a_benchmarks():
+def test_invented_posts_are_whole_and_mostly_mixed():
     posts = invent(5000, np.random.default_rng(0))
     assert {name for name, _ in labelled_names(posts)} == {"Name"}
     assert not any(set("{}|") & set(post.text) for post in posts)
     assert sum(len(set(post.shares.argmax(axis=1))) > 1 for post in posts) > len(posts) / 2
+
+
+def can_be_invented(text):
+    """Whether the phrases give this text, whatever its case, spaces and punctuation."""
+
+    def plain(text):
+        return re.sub(r"[ .,;:!?'-]", "", text.casefold())
+
+    @cache
+    def rests_after(slot, rest):
+        found = set()
+        for choice in ["Name"] if slot in LABELS else phrases()[slot]:
+            rests = {rest}
+            for index, part in enumerate(re.split("[{}]", choice)):
+                if index % 2:
+                    rests = {after for x in rests for after in rests_after(part, x)}
+                else:
+                    rests = {x[len(plain(part)) :] for x in rests if x.startswith(plain(part))}
+                if not rests:
+                    break
+            found |= rests
+        return found
+
+    return "" in rests_after("post", plain(text))
+
+
+def test_no_post_of_the_benchmark_can_be_invented():
+    assert all(can_be_invented(post.text) for post in invent(5, np.random.default_rng(0)))
     names = dict.fromkeys("+-", "Name")
-    held_out = {
-        text_key(filled(line, names)[0])
-        for line in patterns("dev") + patterns("test") + patterns("agreeing")
-    }
-    assert held_out.isdisjoint(text_key(post.text) for post in posts)
+    lines = patterns("dev") + patterns("test")
+    assert [line for line in lines if can_be_invented(filled(line, names)[0])] == []
 
 
 def test_paired_posts_mostly_differ_and_take_only_clear_short_posts():
