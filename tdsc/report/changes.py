@@ -53,10 +53,8 @@ def movers(votes_now: pa.Table, votes_before: pa.Table) -> tuple[list[Mover], in
         p[order] * np.arange(len(p), 0, -1) <= CHANCE_OF_A_FALSE_MOVE
     )
     names = targets.take(own[known]).to_pylist()
-    return [
-        Mover(names[at], before.mean[at], now.mean[at], int(now.posts[at]), int(now.authors[at]))
-        for at in order[passes]
-    ], len(p)
+    columns = before.mean, now.mean, now.posts, now.authors
+    return [Mover(names[at], *(x[at].item() for x in columns)) for at in order[passes]], len(p)
 
 
 def rising(today: pa.Table, earlier: pa.Table, watched: Collection[str]) -> list[Rising]:

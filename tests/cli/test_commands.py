@@ -51,16 +51,17 @@ def test_markup_and_control_codes_in_a_text_are_printed_as_text(tdsc):
     assert "[red]May [2J[/red]" in out
 
 
-def test_evaluate_prints_json_and_a_table_that_agree(tdsc):
+def test_evaluate_prints_json_and_a_table_that_agree(tdsc, tiny_bundle):
     status, out, err = tdsc("evaluate", "default", TARGETS, "--json")
     scores = json.loads(out)
     assert (status, err, scores["examples"]) == (0, "", 132)
     assert scores["accuracy"] > 0.7
+    scores = json.loads(tdsc("evaluate", tiny_bundle, TARGETS, "--json")[1])
     alone = scores["members"]["macro_f1"]
     assert (
-        f"{scores['macro_f1']:.3f}   each of 6 members alone: "
+        f"{scores['macro_f1']:.3f}   each of 2 members alone: "
         f"{alone['mean']:.3f} ± {alone['standard_deviation']:.3f}"
-    ) in tdsc("evaluate", "default", TARGETS)[1]
+    ) in tdsc("evaluate", tiny_bundle, TARGETS)[1]
 
 
 def test_evaluate_compares_two_bundles(tdsc, tiny_bundle):

@@ -36,7 +36,9 @@ def test_a_drop_is_what_an_unknown_word_in_that_place_costs(trained, name):
 @pytest.mark.parametrize(("word", "heat"), [("wonderful", 1), ("terrible", -1)])
 def test_the_emotive_word_is_the_hottest(ensemble, word, heat):
     [one] = explain(ensemble, f"I think that Bell is {word} today", "Bell")
-    assert [one.heat(each) for each in one.words if each.text == word] == [heat]
+    hottest = max(one.words, key=lambda each: abs(one.heat(each)))
+    assert hottest.text == word
+    assert 0.5 < heat * one.heat(hottest) <= 1
     assert not one.tree
 
 

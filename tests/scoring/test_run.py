@@ -98,12 +98,13 @@ def test_a_store_refuses_other_settings(sample_store, options, remedy):
 
 
 def test_the_query_in_the_docs_splits_a_target_by_party(tmp_path):
-    query = (ROOT / "docs" / "store.md").read_text().split("```sql")[1].split("```")[0]
+    query = (ROOT / "docs" / "store.md").read_text().split('"""')[-2]
+    query = query.replace("is_retweet", "party").replace("dana whitfield", "Donald Trump")
     texts = {"D": "Trump is a disgrace", "R": "Thank you @realDonaldTrump, great work"}
     rows = ({"date": "2020-11-03", "text": text, "party": party} for party, text in texts.items())
     options = {"targets": str(ROOT / "configs/watchlists/us-2020.yaml"), "keep_columns": ["party"]}
     score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "store", **options)
-    result = duckdb.sql(query.replace("STORE", str(tmp_path / "store"))).fetchall()
+    result = duckdb.sql(query.replace("build/demo", str(tmp_path / "store"))).fetchall()
     assert {party: (posts, net > 0) for party, posts, net in result} == {
         "D": (1, False),
         "R": (1, True),
