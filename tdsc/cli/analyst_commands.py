@@ -30,7 +30,8 @@ def report(
 
     from tdsc.report.page import write_report
 
-    write_report(place_at(store), page, *days, target or ())
+    for notice in write_report(place_at(store), page, *days, target or ()):
+        note(notice)
     say(f"Wrote {output}")
 
 
@@ -73,7 +74,8 @@ def sample(
         note(f"Warning: {name} was read only in part: {cause}.")
     if not chosen.posts:
         raise InputError(
-            "No post names two targets, so there is no sample. Give more posts, "
+            f"No post {'has such a hashtag and ' * bool(hashtag)}names two targets, "
+            "so there is no sample. Give more posts, "
             "other hashtags, or a watchlist with --targets."
         )
     file.write(chosen.as_csv())

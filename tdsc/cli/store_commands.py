@@ -160,7 +160,8 @@ def _write_report(store: Place, page: Place) -> None:
     from tdsc.report.shelf import NoPosts
 
     try:
-        write_report(store, page)
+        for notice in write_report(store, page):
+            note(notice)
     except NoPosts:
         note("No report was written, as the store has no posts yet.")
     else:

@@ -76,5 +76,5 @@ def _read(path: Path, readers: Mapping[str, Callable[[Path], list[Item]]]) -> li
     if format_of(path.name) not in readers:
         raise InputError(f"{path}: unknown format. Use one of {', '.join(readers)}.")
     if not (items := readers[format_of(path.name)](path)):
-        raise InputError(f"{path}: no labelled rows in it. Give a file that has some.")
+        raise InputError(f"{path}: no labelled rows in it. Fill its labels, or give another.")
     return items

@@ -9,6 +9,8 @@ from tdsc.formats import read_rows
 from tdsc.formats.lines import line_fault, read_lines
 from tdsc.formats.rows import BadRow, HeaderTest, find_columns, first_value
 
+LINES_NAMED = 20
+
 Item = TypeVar("Item")
 Raw = TypeVar("Raw")
 
@@ -37,11 +39,19 @@ def parse_each(
     path: Path, numbered: Iterable[tuple[int, Raw]], parse: Callable[[Raw], Iterable[Item]]
 ) -> list[Item]:
     items: list[Item] = []
+    faults = []
     for number, raw in numbered:
         try:
             items.extend(parse(raw))
         except (ValueError, TypeError) as error:
-            raise InputError(f"{path}, line {number}: {error}. Mend or remove it.") from error
+            faults.append((number, error))
+    if faults:
+        (number, cause), *others = faults
+        lines = ", ".join(str(line) for line, _ in others[:LINES_NAMED])
+        more = (
+            f" So too line{'s' * (len(others) > 1)} {lines}{'…' if others[LINES_NAMED:] else '.'}"
+        )
+        raise InputError(f"{path}, line {number}: {cause}. Mend or remove it.{more * bool(others)}")
     return items
 
 

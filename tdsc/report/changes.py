@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import stdtr
 
+from tdsc.report.standings import Standing, Sums, ranking
 from tdsc.store.intervals import LEAST_AUTHORS, Estimates
 from tdsc.store.votes import estimates_of
 
@@ -18,11 +19,23 @@ RISE, RISING_NAMES = 3, 10
 
 
 class Mover(NamedTuple):
-    target: str
-    before: float
-    now: float
-    posts: int
-    authors: int
+    before: Standing
+    now: Standing
+
+    @property
+    def target(self) -> str:
+        return self.now.target
+
+    @property
+    def change(self) -> float:
+        return self.now.net_sentiment - self.before.net_sentiment
+
+    def is_echo(self, measure: str) -> bool:
+        """Whether less than half of the change is left in another of a standing's measures."""
+        before, now = getattr(self.before, measure), getattr(self.now, measure)
+        if now is None or before is None:
+            return now is None
+        return (now - before) * self.change < self.change**2 / 2
 
 
 class Rising(NamedTuple):
@@ -34,7 +47,14 @@ class Rising(NamedTuple):
     net_sentiment: float
 
 
-def movers(votes_now: pa.Table, votes_before: pa.Table) -> tuple[list[Mover], int]:
+def movers(now: Sums, before: Sums) -> tuple[list[Mover], int]:
+    """The surest first, and how many targets were compared."""
+    targets, compared = moved(now.of_authors, before.of_authors)
+    old, new = ({row.target: row for row in ranking(sums)} for sums in (before, now))
+    return [Mover(old[target], new[target]) for target in targets], compared
+
+
+def moved(votes_now: pa.Table, votes_before: pa.Table) -> tuple[list[str], int]:
     """Those that pass Welch's test under Holm's correction, and how many were compared."""
     (targets, now), (others, before) = estimates_of(votes_now), estimates_of(votes_before)
     own = np.flatnonzero(pc.is_in(targets, others))
@@ -52,9 +72,7 @@ def movers(votes_now: pa.Table, votes_before: pa.Table) -> tuple[list[Mover], in
     passes = np.logical_and.accumulate(
         p[order] * np.arange(len(p), 0, -1) <= CHANCE_OF_A_FALSE_MOVE
     )
-    names = targets.take(own[known]).to_pylist()
-    columns = before.mean, now.mean, now.posts, now.authors
-    return [Mover(names[at], *(x[at].item() for x in columns)) for at in order[passes]], len(p)
+    return targets.take(own[known][order[passes]]).to_pylist(), len(p)
 
 
 def rising(today: pa.Table, earlier: pa.Table, watched: Collection[str]) -> list[Rising]:

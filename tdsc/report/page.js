@@ -19,8 +19,8 @@ function asLabel(text) {
 }
 
 function shortened(text, most) {
-  const letters = [...text];
-  return letters.length > most ? letters.slice(0, most - 1).join("") + "…" : text;
+  const [letters, half] = [[...text], most / 2];
+  return letters.length > most ? [...letters.slice(0, half), "…", ...letters.slice(1 - half)].join("") : text;
 }
 
 function signed(number) {

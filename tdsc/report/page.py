@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 from hashlib import sha256
 from importlib.resources import files
 
@@ -12,8 +12,9 @@ from plotly.offline import get_plotlyjs
 from tdsc.formats.spreadsheet import as_spreadsheet
 from tdsc.places import Place
 from tdsc.report import changes
-from tdsc.report.content import Content, Standing, content_of
+from tdsc.report.content import Content, content_of
 from tdsc.report.shelf import Shelf
+from tdsc.report.standings import Standing
 
 
 def write_report(
@@ -22,8 +23,11 @@ def write_report(
     first: date | None = None,
     last: date | None = None,
     targets: Sequence[str] = (),
-) -> None:
-    output.write(_page(content_of(Shelf(store, first, last), targets)).encode())
+) -> list[str]:
+    """Gives the notices on which day it ends."""
+    shelf = Shelf(store, first, last)
+    output.write(_page(content_of(shelf, targets)).encode())
+    return shelf.notices
 
 
 def _page(content: Content) -> str:
@@ -31,7 +35,7 @@ def _page(content: Content) -> str:
         loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    templates.filters |= {"signed": _signed, "day": _day, "count": "{:,}".format}
+    templates.filters |= {"signed": _signed, "day": _day, "count": _count}
     scripts = [get_plotlyjs(), (files(__package__) / "page.js").read_text("utf-8")]
     rankings = as_spreadsheet(
         ["from", "to", *Standing._fields],
@@ -40,14 +44,19 @@ def _page(content: Content) -> str:
     return templates.get_template("page.html").render(
         **content._asdict(),
         changes=changes,
+        written=datetime.now(UTC),
         scripts=scripts,
         hashes=[b64encode(sha256(script.encode()).digest()).decode() for script in scripts],
         csv=b64encode(rankings).decode(),
     )
 
 
-def _signed(number: float) -> str:
-    return f"{number:+z.2f}".replace("-", "−")
+def _signed(number: float | None) -> str:
+    return "–" if number is None else f"{number:+z.2f}".replace("-", "−")
+
+
+def _count(number: int, noun: str = "") -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}" if noun else f"{number:,}"
 
 
 def _day(day: str) -> str:

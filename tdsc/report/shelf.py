@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
+from functools import cache
+from statistics import median
 from typing import TypeVar
 
 import numpy as np
@@ -16,9 +18,11 @@ from tdsc.store.aggregate import target_sentiment
 from tdsc.store.layout import WATCHLIST, Store
 from tdsc.store.settings import require_settings
 from tdsc.store.tables import FORMAT_VERSION
+from tdsc.store.votes import VOTER
 
 DAYS_UNASKED = 366
 TARGETS_READ_OF_A_DAY = 2_000
+SHARE_OF_A_WHOLE_DAY = 0.1
 READERS = 4
 
 Result = TypeVar("Result")
@@ -29,13 +33,21 @@ class NoPosts(InputError):
 
 
 class Shelf:
-    """`days` are those to report on, and `stored_days` also has those before them."""
+    """`days` are those to report on, and `stored_days` also has those before them.
+
+    `notices` tell the reader where the last day is not the one that they would expect.
+    """
 
     def __init__(self, folder: Place, first: date | None, last: date | None) -> None:
         self.store = Store(folder, require_settings(folder), run="")
         if not (stored := self.store.days()):
             raise NoPosts(f"{folder}: this store has no posts yet. Add some with `tdsc score`.")
+        self.is_latest, self.notices = last is None, list[str]()
         self.stored_days = [day for day in stored if day <= str(last or date.max)]
+        if last is None:
+            self._end_on_a_whole_day(str(first or date.min))
+        elif self.stored_days and self.stored_days[-1] != str(last):
+            self.notices.append(f"{last} has no posts, so this ends on {self.stored_days[-1]}.")
         start = (
             str(first) if first else days_before((self.stored_days or stored)[-1], DAYS_UNASKED - 1)
         )
@@ -64,7 +76,7 @@ class Shelf:
         return pa.concat_tables(each_day(of_day, days)).combine_chunks()
 
     def posts_and_mentions(self, day: str, targets: Collection[str]) -> tuple[pa.Table, pa.Table]:
-        columns = ["post_id", "author_key", "text_hash", *["text"] * self.store.settings.keep_text]
+        columns = ["post_id", *VOTER, *["text"] * self.store.settings.keep_text]
         posts, mentions = (
             self.store.read_day("posts", day, columns),
             self.store.read_day("mentions", day),
@@ -72,6 +84,24 @@ class Shelf:
         # During a commit, one of the two files may be a run older than the other.
         has_post = pc.is_in(mentions["post_id"], posts["post_id"])
         return posts, mentions.filter(pc.and_(is_among(mentions, targets), has_post))
+
+    def _end_on_a_whole_day(self, first: str) -> None:
+        """Not on a misdated post, nor on the first hour of a day that is still being collected."""
+        days, today, left_out = self.stored_days, self.store.settings.today, []
+        posts = cache(lambda day: len(self.store.read_day("posts", day, ["post_id"])))
+        while days[1:] and days[-2] >= first:
+            is_sliver = posts(days[-1]) < median(map(posts, days[-8:-1])) * SHARE_OF_A_WHOLE_DAY
+            if not (is_sliver or days[0] <= today < days[-1]):
+                break
+            left_out.append(days.pop())
+        if left_out:
+            self.notices.append(
+                f"Posts after {days[-1]} are left out, as their days have too few or lie in the "
+                f"future: {sum(map(posts, left_out)):,}, the last on {left_out[0]}."
+            )
+        if days[-1] < days_before(today, 1):
+            age = date.fromisoformat(today) - date.fromisoformat(days[-1])
+            self.notices.append(f"The last day is {age.days:,} days before this was written.")
 
     def _target_sentiment(self, day: str) -> pa.Table:
         if self.store.settings.format_version == FORMAT_VERSION:

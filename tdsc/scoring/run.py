@@ -66,6 +66,8 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
         writer.commit.finish()
         days = sorted(day for day, outcome in outcomes.items() if outcome.posts)
         top = writer.store.read_day("target_sentiment", days[-1])[:TOP_TARGETS] if days else None
+        if days and days[-1] > writer.store.settings.today:
+            warnings = [*warnings, f"it has posts dated {days[-1]}, which is in the future"]
     scored = sum(outcome.added for outcome in outcomes.values())
     tally.skipped["purged"] = sum(outcome.kept_out for outcome in outcomes.values())
     tally.skipped["duplicate"] = tally.posts_read - tally.skipped.total() - scored

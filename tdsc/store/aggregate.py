@@ -7,14 +7,14 @@ import pyarrow.compute as pc
 from tdsc.records import LABELS
 from tdsc.store.correction import Correction
 from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES, TARGET_SENTIMENT
-from tdsc.store.votes import estimates_of, votes_of
+from tdsc.store.votes import by_text, estimates_of, net_of_originals, votes_of
 
 
 def target_sentiment(
     posts: pa.Table, mentions: pa.Table, correction: Correction | None
 ) -> pa.Table:
     """One row for each target, the most talked about first."""
-    votes = votes_of(posts, mentions, ["author_key", "text_hash", "is_retweet"])
+    votes = votes_of(posts, mentions)
     targets, net = estimates_of(votes)
     groups = pc.index_in(votes["target"], targets).to_numpy()
     probabilities = np.column_stack([votes[name].to_numpy() for name in PROBABILITIES])
@@ -35,7 +35,7 @@ def target_sentiment(
         **dict(zip(LABELS, counts.T, strict=True)),
         "net_sentiment": net.mean,
         **dict(zip(["ci_low", "ci_high"], net.interval(), strict=True)),
-        "net_sentiment_original": _look_up(_of_originals(votes), "net_mean_mean", targets),
+        "net_sentiment_original": net_of_originals(by_text(votes), targets),
         "net_sentiment_by_author": net.mean_by_author,
         "net_sentiment_corrected": shares[:, -1] - shares[:, 0],
         **dict(zip(CORRECTED_SHARES, shares.T, strict=True)),
@@ -43,13 +43,6 @@ def target_sentiment(
     with_nulls = {name: pa.array(column, from_pandas=True) for name, column in columns.items()}
     daily = pa.table(with_nulls).cast(TARGET_SENTIMENT)
     return daily.sort_by([("posts", "descending"), ("target", "ascending")])
-
-
-def _of_originals(votes: pa.Table) -> pa.Table:
-    """Retweets have no vote, and the posts of one text have one between them."""
-    own = votes.filter(pc.invert(votes["is_retweet"]))
-    texts = own.group_by(["target", "text_hash"], use_threads=False).aggregate([("net", "mean")])
-    return texts.group_by("target", use_threads=False).aggregate([("net_mean", "mean")])
 
 
 def _commonest_types(mentions: pa.Table) -> pa.Table:

@@ -13,7 +13,7 @@ from tdsc.store.commit import Commit
 from tdsc.store.merge import Outcome
 
 RUNS = "runs.jsonl"
-RUNS_COMPARED, LEAST_NIGHTS_COMPARED = 28, 3
+RUNS_COMPARED, LEAST_NIGHTS_COMPARED, ODD_RUNS_THAT_MAKE_A_HABIT = 28, 3, 7
 VOLUME_FACTOR = 2
 SHARES = {
     "dropped": ("the share of posts dropped", 0.10, 0.5),
@@ -27,6 +27,7 @@ class Run(BaseModel):
     """`posts` are those scored. `dropped` leaves out duplicates and purged posts."""
 
     ended: datetime
+    last_day: str | None
     nights: int
     posts: int
     dropped: float
@@ -36,15 +37,16 @@ class Run(BaseModel):
 
     @classmethod
     def of(cls, outcomes: Mapping[str, Outcome], dropped: int) -> Self:
-        added = np.array([day.added for day in outcomes.values() if day.added])
-        posts, mentions = int(added.sum()), sum(day.added_mentions for day in outcomes.values())
+        added = {name: day.added for name, day in outcomes.items() if day.added}
+        posts, mentions = sum(added.values()), sum(x.added_mentions for x in outcomes.values())
         # One night's posts may well be of two days, with stragglers from others.
-        days = int((added >= added.mean() / 10).sum()) if posts else 0
+        days = [name for name, count in added.items() if count >= posts / len(added) / 10]
         silent = sum(day.added_without_target for day in outcomes.values())
         confidence = sum(day.added_confidence for day in outcomes.values())
         return cls(
             ended=datetime.now(UTC).replace(microsecond=0),
-            nights=max(days - 1, 1),
+            last_day=max(days, default=None),
+            nights=max(len(days) - 1, 1),
             posts=posts,
             dropped=dropped / (posts + dropped),
             without_target=silent / posts if posts else None,
@@ -66,9 +68,16 @@ def read_runs(folder: Place) -> list[Run]:
 
 def record_run(commit: Commit, earlier: list[Run], run: Run) -> list[str]:
     """Gives the run's warnings."""
-    run.warnings = list(_warnings(run, earlier[-RUNS_COMPARED:]))
+    run.warnings = list(_warnings(run, _usual_runs(earlier)))
     commit.write(RUNS, "".join(f"{x.model_dump_json()}\n" for x in [*earlier, run]).encode())
     return run.warnings
+
+
+def _usual_runs(earlier: Sequence[Run]) -> list[Run]:
+    """A broken night must not excuse the next, though a lasting change becomes the usual."""
+    latest = [run for run in earlier if run.posts][-RUNS_COMPARED:]
+    calm = [run for run in latest if not run.warnings]
+    return calm if len(latest) - len(calm) < ODD_RUNS_THAT_MAKE_A_HABIT else latest
 
 
 def _warnings(run: Run, earlier: Sequence[Run]) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """store.json: the format version, and the settings that every run on a store must share."""
 
 import json
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ValidationError
 
@@ -25,6 +27,10 @@ class Settings(BaseModel):
     languages: list[str] = []
     keep_columns: list[str]
     keep_text: bool
+
+    @property
+    def today(self) -> str:
+        return f"{datetime.now(ZoneInfo(self.timezone)):%Y-%m-%d}"
 
     def as_json(self) -> bytes:
         return f"{self.model_dump_json(indent=2)}\n".encode()

@@ -60,9 +60,7 @@ def pair(posts: Sequence[MarkedText], count: int, rng: np.random.Generator) -> l
         return _invented(frame.replace("{target}", f"{{{label}}}").replace("{word}", word), rng)
 
     return [
-        _joined(
-            clause(one), _pick(phrases()["and" if one == other else "but"], rng), clause(other)
-        )
+        _joined(clause(one), _pick(phrases()["and" if one == other else "but"], rng), clause(other))
         for one, other in rng.choice(
             list(product(LABELS, repeat=2)), count, p=SHARES_OF_PAIRS.ravel()
         )

@@ -36,6 +36,7 @@ def load_splits(config: DataConfig) -> Splits:
     fingerprints: list[dict[str, Any]] = []
     key = cache(text_key)
     held_out: set[str] = set()
+    examples_in = cache(read_examples)
 
     def take(
         split: str,
@@ -58,12 +59,12 @@ def load_splits(config: DataConfig) -> Splits:
     def in_dev_share(key: str) -> bool:
         return not config.dev and zlib.crc32(key.encode()) < config.dev_share * 2**32
 
-    test = take("test", config.test, read_examples)
+    test = take("test", config.test, examples_in)
     if config.dev or not config.dev_share:
-        dev = take("dev", config.dev, read_examples)
+        dev = take("dev", config.dev, examples_in)
     else:
-        dev = take("dev", config.train, read_examples, in_dev_share)
-    train = take("train", config.train, read_examples, lambda key: not in_dev_share(key))
+        dev = take("dev", config.train, examples_in, in_dev_share)
+    train = take("train", config.train, examples_in, lambda key: not in_dev_share(key))
     passages = take("passages", config.passages, read_passages)
     for split, files, wanted in [
         ("train", train, True),

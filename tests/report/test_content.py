@@ -10,7 +10,7 @@ from tdsc.cli.running import run
 from tdsc.errors import InputError
 from tdsc.places import place_at
 from tdsc.report import quotes
-from tdsc.report.changes import movers
+from tdsc.report.changes import moved
 from tdsc.report.content import content_of
 from tdsc.report.shelf import Shelf
 from tests.in_process import CASES, ROOT, read_table, score, write_jsonl
@@ -25,7 +25,8 @@ def test_a_real_fall_is_a_move_and_one_accounts_flood_is_not(campaign):
     report = content(campaign)
     [bell] = report.movers
     assert (bell.target, report.compared) == ("bell", 4)
-    assert (bell.before, bell.now) == pytest.approx((0.4, -0.5), abs=0.12)
+    assert [x.net_sentiment for x in bell] == pytest.approx([0.4, -0.5], abs=0.12)
+    assert not any(map(bell.is_echo, ["net_sentiment_by_author", "net_sentiment_original"]))
     assert [name.target for name in report.rising] == ["raman"]
 
 
@@ -37,7 +38,7 @@ def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover():
         keys = {"target": np.arange(targets).repeat(authors), "author_key": np.arange(len(net))}
         return pa.table({**keys, "posts": np.ones(len(net)), "net": net, "square": net**2})
 
-    assert np.mean([bool(movers(votes(20), votes(60))[0]) for _ in range(200)]) <= 0.05
+    assert np.mean([bool(moved(votes(20), votes(60))[0]) for _ in range(200)]) <= 0.05
 
 
 def test_the_last_days_ranking_is_the_stores_and_a_weeks_agrees_with_duckdb(campaign):
@@ -71,12 +72,40 @@ def test_days_and_targets_can_be_chosen(campaign):
     assert content(campaign, first=date(2026, 5, 10)).movers[0].target == "bell"
 
 
+@pytest.mark.parametrize(
+    ("late", "last", "words"),
+    [
+        ([(3, 2)], "2026-05-02", "Posts after 2026-05-02 are left out"),
+        ([(3, 2), (9, 1)], "2026-05-02", "3, the last on 2026-05-09"),
+        ([(90_000, 30)], "2026-05-02", "30, the last on 2272-"),
+        ([(3, 10)], "2026-05-03", "days before this was written"),
+    ],
+)
+def test_it_ends_on_a_whole_day_that_has_come(add, tmp_path, late, last, words):
+    days = [day for day, posts in [(1, 30), (2, 30), *late] for _ in range(posts)]
+    report = content(add(tmp_path, [scored(n, day=day) for n, day in enumerate(days)]))
+    assert report.days[-1] == last
+    assert words in report.notices[0]
+
+
+def test_a_chosen_day_is_kept_however_small_and_one_with_no_posts_is_named(add, tmp_path):
+    add(tmp_path, [scored(n, day=1 if n else 3) for n in range(30)])
+    assert content(tmp_path, last=date(2026, 5, 3)).notices == []
+    assert content(tmp_path, first=date(2026, 5, 3)).days == ["2026-05-03"]
+    assert content(tmp_path, last=date(2026, 5, 2)).notices == [
+        "2026-05-02 has no posts, so this ends on 2026-05-01."
+    ]
+
+
 def test_a_watched_target_is_chosen_by_any_alias_and_never_rises(tmp_path):
     rows = [{"date": "2026-05-03", "text": "hello @gull"}]
     rows += [{"date": "2026-05-04", "author": n, "text": "Biden met @raman"} for n in range(6)]
     watchlist = str(ROOT / "configs/watchlists/us-2020.yaml")
     score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "store", targets=watchlist)
-    report = content(tmp_path / "store", ["@joebiden"])
+    with pytest.raises(InputError, match=r"such as: Joe Biden\."):
+        content(tmp_path / "store", ["Bidn"])
+    report = content(tmp_path / "store", ["@joebiden", "Trump"])
+    assert report.silent == ["Donald Trump"]
     assert (report.targets, [name.target for name in report.rising]) == (["Joe Biden"], ["@raman"])
 
 

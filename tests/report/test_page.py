@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from tdsc.places import place_at
 from tdsc.report.page import write_report
 from tests.report.conftest import MARKUP
-from tests.store.records import scored
+from tests.store.records import leaning, scored
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -47,7 +47,7 @@ def opened(browser, tmp_path):
 def test_it_draws_and_answers_each_choice(opened, campaign):
     with opened(campaign) as page:
         assert "It is not a poll" in page.inner_text("header")
-        assert "bell fell from +0." in page.inner_text("#movers")
+        assert "bell fell to −0." in page.inner_text("#movers")
         assert page.locator("#ranking .point").count() == 6
         assert page.locator("#panels .js-plotly-plot").count() == 4
         page.get_by_label("raman", exact=True).check()
@@ -79,6 +79,24 @@ def test_markup_stays_text_and_so_does_a_formula(opened, campaign):
             page.get_by_text("Download as CSV").click()
         rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
         assert {row["target"] for row in rows if "1+1" in row["target"]} == {"'=1+1"}
+
+
+@pytest.mark.parametrize(
+    ("retweets", "words"), [(False, "a few busy accounts"), (True, "retweets and copies")]
+)
+def test_a_move_that_is_a_campaign_says_so(opened, add, tmp_path, retweets, words):
+    posts = [
+        scored(f"{day}-{n}", leaning(0.9), day=day, author=f"a{n}", text=f"{day} {n}")
+        for day in (1, 2)
+        for n in range(40)
+    ]
+    posts += [
+        scored(n, leaning(-0.9), day=2, author=f"troll{n * retweets}", retweet=retweets)
+        for n in range(1000)
+    ]
+    with opened(add(tmp_path / "store", posts)) as page:
+        assert words in page.inner_text("#movers .warning")
+        assert "from +0.90 to +0." in page.inner_text("#movers .warning")
 
 
 def test_it_fits_a_phone(opened, campaign):

@@ -50,6 +50,19 @@ def test_the_usual_takes_three_nights_and_repeats_are_no_night(tmp_path):
     assert night(tmp_path, USUAL * 5, [4])
 
 
+def test_a_broken_night_excuses_no_other_but_a_week_of_a_new_volume_does(backfilled, tmp_path):
+    folder = shutil.copytree(backfilled, tmp_path / "copy")
+    assert all(night(folder, [""] * 100, [day]) for day in range(8, 17))
+    warned = [bool(night(folder, USUAL[:20], [day])) for day in range(17, 25)]
+    assert warned == [True] * 7 + [False]
+
+
+def test_a_post_from_the_future_gets_a_warning(tmp_path):
+    posts = write_jsonl(tmp_path / "a.jsonl", [{"date": "2099-01-01", "text": USUAL[0]}])
+    [warning] = score([posts], tmp_path / "store").warnings
+    assert "2099-01-01" in warning
+
+
 def test_a_damaged_record_is_named(backfilled, tmp_path):
     (shutil.copytree(backfilled, tmp_path / "copy") / "store/runs.jsonl").write_text("{")
     with pytest.raises(InputError, match=r"runs\.jsonl: damaged"):
