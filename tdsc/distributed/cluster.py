@@ -18,6 +18,9 @@ from tdsc.places import working_copy
 
 OBJECT_STORE_BYTES = 512 * 2**20
 
+# Else glibc returns each batch's tensors to the kernel, and the next batch faults them in again.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
+
 
 @contextmanager
 def ray_cluster() -> Iterator[None]:
@@ -84,7 +87,8 @@ def _start_private_ray(private_home: str) -> None:
             _node_ip_address="127.0.0.1",
             include_dashboard=False,
             object_store_memory=OBJECT_STORE_BYTES,
-            runtime_env={"env_vars": {"HOME": home}},
+            runtime_env={"env_vars": {"HOME": home, **_KEEP_FREED_MEMORY}},
+            _system_config={"enable_metrics_collection": False},
             logging_level=logging.ERROR,
             log_to_driver=False,
         )

@@ -88,4 +88,6 @@ def _configure_ray_data() -> None:
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
     context.raise_original_map_exception = True
+    # By default the pool halves while the first chunks trickle in, and then loads its models again.
+    context.autoscaling_config.actor_pool_util_downscaling_threshold = 0.1
     context.target_max_block_size = 64 * 2**10  # below a chunk's size, so each goes out at once

@@ -67,7 +67,7 @@ def token_table(texts: Sequence[str]) -> TokenTable:
     counts = sizes[of_runs]
     shifts = _offsets(sizes)[of_runs] - _offsets(counts)[:-1]
     entries = np.arange(counts.sum()) + shifts.repeat(counts)
-    run_starts = _offsets(lengths_of(runs) + 1)[:-1].repeat(counts)
+    run_starts = _offsets(lengths_of(list(numbers))[of_runs] + 1)[:-1].repeat(counts)
     return TokenTable(
         list(words),
         list(spellings),

@@ -16,6 +16,7 @@ import re
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from math import inf
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -66,8 +67,8 @@ class Features(NamedTuple):
 def features_of(table: TokenTable, ids: dict[str, int]) -> Features:
     """A token `continues` a word if no sign parts them, as in COVID19 and #TwoWords."""
     words = np.array([ids.get(word, 0) for word in table.words], dtype=int)
-    spelled = np.array(list(map(_spelling, table.spellings)), dtype=int).reshape(-1, 2)
-    shapes, endings = spelled[table.entries].T
+    spelled = np.fromiter(chain.from_iterable(map(_spelling, table.spellings)), int)
+    shapes, endings = spelled.reshape(-1, 2).T[:, table.entries]
     is_joined = table.starts == np.concatenate([[-1], table.ends[:-1]])
     is_word = shapes < len(_SHAPES) - 1
     continues = is_joined & is_word & np.roll(is_word, 1)
@@ -87,12 +88,27 @@ def _spelling(written: str) -> tuple[int, int]:
     return shape, zlib.crc32(ending.encode(errors="replace")) % _ENDINGS
 
 
+class Convolution(nn.Linear):
+    """Three products that copy nothing. Torch's own convolution is three times as slow here."""
+
+    def __init__(self, dilation: int) -> None:
+        super().__init__(3 * WIDTH, WIDTH)
+        self.dilation = dilation
+
+    def forward(self, states: Tensor) -> Tensor:
+        step, (before, own, after) = self.dilation, self.weight.T.split(WIDTH)
+        sums = torch.addmm(self.bias, states, own)
+        sums[step:].addmm_(states[:-step], before)
+        sums[:-step].addmm_(states[step:], after)
+        return sums
+
+
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.endings = nn.Embedding(_ENDINGS, WIDTH)
         self.settings = nn.Embedding((len(_CASINGS) + 1) * len(_SHAPES) * 2, WIDTH)
-        self.layers = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
+        self.layers = nn.ModuleList(map(Convolution, DILATIONS))
         self.head = nn.Linear(WIDTH, sum(_HEADS))
         self.dropout = nn.Dropout(0.15)
 
@@ -102,10 +118,9 @@ class Network(nn.Module):
         tokens = self._on_grid(words + self.endings(endings) + self.settings(settings))
         states = tokens.new_zeros(length, WIDTH).index_copy(0, rows, tokens)
         is_token = tokens.new_zeros(length, 1).index_fill(0, rows, 1)
-        for layer, step in zip(self.layers, DILATIONS, strict=True):
-            padded = nn.functional.pad(self.dropout(states), (0, 0, step, step))
-            around = torch.cat([padded[at : at + length] for at in (0, step, 2 * step)], dim=1)
-            states = torch.addcmul(states, self._on_grid(layer(around).relu_()), is_token)
+        for layer in self.layers:
+            change = self._on_grid(layer(self.dropout(states)).relu_())
+            states = torch.addcmul(states, change, is_token)
         return self.head(self.dropout(states))[rows]
 
     def _on_grid(self, states: Tensor) -> Tensor:
