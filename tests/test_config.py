@@ -28,6 +28,7 @@ def test_overrides_replace_values_and_leave_the_rest():
         ("model={name: rgat, layers: 9}", "model.layers is 9"),
         ("model={name: rgat, heads: 3}", "hidden_size must be a multiple of model.heads"),
         ("model={name: tdparse, encoder: x}", "unknown key model.encoder"),
+        ("teacher.model=default", r"unknown key teacher.model \(use one of: bundle"),
         ("model=rgat", "model is 'rgat'"),
         ("training.epochs", "not an override"),
         ("training.epochs.many=3", "epochs is a value, not a section"),

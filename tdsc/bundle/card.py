@@ -30,6 +30,9 @@ def model_card(config: TrainConfig, data: list[dict[str, Any]], metrics: dict[st
         f"It started from the bundle {_code(start)}, whose data and terms also apply."
         if (start := config.training.start_from)
         else "",
+        f"Its model-labelled examples have the probabilities of the bundle {_code(teacher.bundle)}."
+        if (teacher := config.teacher)
+        else "",
         config.notes.strip(),
         "## Scores",
         _table(["File", "Split", "Examples", *_MEASURES.values()], scores),

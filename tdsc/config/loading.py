@@ -123,7 +123,7 @@ def _describe(kind: Any, problem: Any) -> str:
         kind = _SECTION_OF_MODEL[place.pop(1)]
     elif len(place) > 1:
         kind = kind.model_fields[place[0]].annotation
-        kind = get_args(kind)[0] if get_origin(kind) is list else kind
+        kind = get_args(kind)[0] if get_origin(kind) else kind  # a list of them, or one or None
     key = ".".join(map(str, place))
     match problem["type"]:
         case "missing":

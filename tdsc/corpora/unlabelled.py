@@ -7,7 +7,7 @@ from tdsc.corpora.files import numbered_lines
 from tdsc.formats import format_of, read_rows
 from tdsc.formats.rows import Row, find_columns, first_value
 
-_TEXT = ("full_text", "text", "tweet_text", "record.text", "content")
+TEXT = ("full_text", "text", "tweet_text", "record.text", "content")
 
 
 def read_texts(path: Path) -> Iterator[str]:
@@ -16,6 +16,6 @@ def read_texts(path: Path) -> Iterator[str]:
         yield from (text for _, text in numbered_lines(path))
         return
     with path.open("rb") as file:
-        for row in read_rows(path.name, file, lambda cells: bool(find_columns(cells, _TEXT))):
-            if isinstance(row, Row) and isinstance(text := first_value(row.fields, _TEXT), str):
+        for row in read_rows(path.name, file, lambda cells: bool(find_columns(cells, TEXT))):
+            if isinstance(row, Row) and isinstance(text := first_value(row.fields, TEXT), str):
                 yield text

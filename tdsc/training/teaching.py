@@ -20,7 +20,7 @@ from tdsc.bundle.folder import load_bundle
 from tdsc.bundle.manifest import locate_bundle, verify_bundle
 from tdsc.config.sections import TeacherConfig
 from tdsc.corpora import locate_all
-from tdsc.corpora.unlabelled import read_texts
+from tdsc.corpora.unlabelled import TEXT, read_texts
 from tdsc.errors import InputError
 from tdsc.features.hiding import NameHider
 from tdsc.features.tokens import text_key
@@ -98,8 +98,10 @@ def _load(teacher: str) -> Ensemble:
 def _candidates(name: str, held_out: set[str], dropped: dict[str, int]) -> Iterator[str]:
     """Distinct English texts in a fixed random order, so a larger sample extends a smaller."""
     texts = map(without_surrogates, chain.from_iterable(map(read_texts, locate_all(name))))
+    if not (shuffled := sorted(texts, key=lambda text: zlib.crc32(text.encode()))):
+        raise InputError(f"{name}: no text. Put it in a column named one of: {', '.join(TEXT)}.")
     seen = set()
-    for text in sorted(texts, key=lambda text: zlib.crc32(text.encode())):
+    for text in shuffled:
         if (key := text_key(text)) in held_out:
             dropped[name] += 1
         elif key not in seen and not other_language({}, text, ["en"]):

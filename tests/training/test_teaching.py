@@ -55,9 +55,18 @@ def test_a_student_learns_from_them_and_its_card_calls_them_model_labelled(stude
     without = train(config.model_copy(update={"teacher": None}), tmp_path / "without").ensemble
     post = ["Bell lied"], [[(0, 4)]]
     assert not np.allclose(with_teacher.probabilities(*post), without.probabilities(*post))
-    assert "| model-labelled |" in (tmp_path / "with" / "README.md").read_text()
+    card = (tmp_path / "with" / "README.md").read_text()
+    assert "| model-labelled |" in card
+    assert config.teacher.bundle in card
 
 
 def test_posts_that_name_nobody_are_refused(student):
     with pytest.raises(InputError, match=r"no English post that names a target\. Check teacher"):
         taught(student(["so tired today"]))
+
+
+def test_posts_with_no_text_column_are_refused_for_that(student, tmp_path):
+    config = student([])
+    write_jsonl(tmp_path / "posts.jsonl", [{"body": text} for text in TEXTS])
+    with pytest.raises(InputError, match=r"no text\. Put it in a column named one of: full_text"):
+        taught(config)
