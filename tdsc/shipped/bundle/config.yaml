@@ -2,13 +2,13 @@ data:
   train:
   - $TDSC_DATA/targeted/dong/train.raw
   - $TDSC_DATA/targeted/dong/train.raw
-  - $TDSC_DATA/targeted/dong/train.raw
   - $TDSC_DATA/targeted/election1/train.jsonl
+  - $TDSC_DATA/targeted/election1/train.jsonl
+  - $TDSC_DATA/targeted/election1/dev.jsonl
   - $TDSC_DATA/targeted/election1/dev.jsonl
   - $TDSC_DATA/targeted/newsmtsc/train.jsonl
   - $TDSC_DATA/targeted/mitchell/train.txt
   passages:
-  - $TDSC_DATA/passages/sanders/full-corpus.csv
   - $TDSC_DATA/passages/tweeteval/test_text.txt
   dev: []
   dev_share: 0.1
@@ -18,45 +18,88 @@ data:
   - $TDSC_DATA/targeted/newsmtsc/devtest_rw.jsonl
   - $TDSC_DATA/targeted/newsmtsc/devtest_mt.jsonl
   - $TDSC_DATA/targeted/mitchell/test.txt
+  joined_share: 0.2
+  invented_posts: 16000
+  paired_posts: 8000
 features:
   vectors: en_core_web_lg
   vocabulary_size: 36000
   max_tokens: 128
+  parser: en_core_web_sm
 model:
-  name: mttdsc
+  name: blind-lstm
+  word_size: 64
   hidden_size: 64
-  include_target: true
-  input_dropout: 0.3
-  recurrent_dropout: 0.2
-  output_dropout: 0.3
+  dropout: 0.25
+  word_dropout: 0.05
+teacher:
+  bundle: build/accurate
+  posts:
+    $TDSC_DATA/passages/tweeteval/test_text.txt: 10000
+    $TDSC_DATA/passages/sentiment140/negative.txt: 7000
+    $TDSC_DATA/passages/sentiment140/positive.txt: 7000
+    $TDSC_DATA/posts/congress-2020: 10000
+  labels: build/labels
 training:
-  members: 6
+  start_from: null
+  members: 1
   seed: 0
-  epochs: 12
-  batch_size: 32
-  learning_rate: 0.002
-  learning_rate_decay: 0.85
+  threads: 1
+  epochs: 8
+  batch_size: 64
+  optimizer: adam
+  learning_rate: 0.005
+  encoder_learning_rate: 2.0e-05
+  learning_rate_decay: 1.0
+  schedule: linear
+  weight_decay: 0.0
   alpha: 1.0
+  balance_classes: false
+  average_weights: false
+  calibrate: true
 notes: "This is the model that ships with tdsc. `make bundle` rebuilds it from `configs/default.yaml`.\n\
-  \n## Data and terms\n\nThe labels are the work of these publishers. The bundle holds\
-  \ none of their texts: only weights\nand a list of single words. Where no terms\
-  \ are stated, they are the publisher's to set.\n\n| Corpus | Used as | Credit |\
-  \ Terms |\n| --- | --- | --- | --- |\n| Dong | targets in tweets | Dong et al. 2014\
-  \ | none stated |\n| Election1 | targets in tweets on the UK's 2015 election | Wang,\
-  \ Liakata, Zubiaga and Procter 2017; split by Moore and Rayson | none stated; the\
-  \ text may not be republished |\n| NewsMTSC | people in US political news | Hamborg\
-  \ and Donnay 2021 | MIT-style |\n| Mitchell | entities in tweets | Mitchell et al.\
-  \ 2013 | none stated |\n| Sanders | passages | Sanders 2011 | none stated |\n| TweetEval's\
-  \ test part | passages, so no TweetEval score is valid for this model | Rosenthal\
-  \ et al. 2017; Barbieri et al. 2020 | the task's terms; the text may not be republished\
-  \ |\n| `en_core_web_lg` | word vectors, as a stand-in for the paper's GloVe Twitter\
-  \ | Explosion | MIT |\n\n## Limits\n\n- It reads English only, and does not notice\
-  \ other languages.\n- It reads the target's name, and has learned who was liked\
-  \ in the training data. The same\n  sentence can score differently for two names.\
-  \ In Dong, the name alone predicts 57% of the\n  test labels, so that score flatters\
-  \ it.\n- In a post that praises one target and attacks another, it often gives both\
-  \ the same label.\n- It misses sarcasm, and takes bad news about a target, such\
-  \ as a death, for dislike.\n- Probabilities are not calibrated, and lean toward\
-  \ the mix of labels in training. Compare\n  targets, groups and days; do not quote\
-  \ a share as the share of people who hold a view.\n- Each corpus below was also\
-  \ trained on, in its training split. Expect less on other topics\n  and years.\n"
+  It hides the targets' names before it reads a post.\n\n## Data and terms\n\nThe\
+  \ bundle holds none of these texts: only weights and lists of single words. Where\
+  \ no terms are\nstated, they are the publisher's to set. The labels of the first\
+  \ five are their publishers' work.\n\n| Source | Used as | Credit | Terms |\n| ---\
+  \ | --- | --- | --- |\n| Dong | targets in tweets | Dong et al. 2014 | none stated\
+  \ |\n| Election1 | targets in tweets on the UK's 2015 election | Wang, Liakata,\
+  \ Zubiaga and Procter 2017; split by Moore and Rayson | none stated; the text may\
+  \ not be republished |\n| NewsMTSC | people in US political news | Hamborg and Donnay\
+  \ 2021 | MIT-style |\n| Mitchell | entities in tweets | Mitchell et al. 2013 | none\
+  \ stated |\n| TweetEval's test part | passages, and model-labelled targets; so no\
+  \ TweetEval score is valid for this model | Rosenthal et al. 2017; Barbieri et al.\
+  \ 2020 | the task's terms; the text may not be republished |\n| Sentiment140 | model-labelled\
+  \ targets | Go, Bhayani and Huang 2009 | none stated |\n| tweets of the US Congress\
+  \ in 2020 | model-labelled targets | the accounts' authors | none stated |\n| `tdsc/training/contrast.yaml`\
+  \ | invented posts, written and labelled by a language model | tdsc | part of tdsc's\
+  \ source |\n| VADER's lexicon | words for invented clauses | Hutto and Gilbert 2014\
+  \ | MIT |\n| `en_core_web_lg` | word vectors | Explosion | MIT |\n\nThe model-labelled\
+  \ targets have the probabilities of tdsc's `accurate` recipe, which is\nfine-tuned\
+  \ from distilroberta-base (Apache 2.0) on the first four. Nobody checked them.\n\
+  \n## Swapping names\n\nEach name takes the liked and then the disliked place in\
+  \ 100 invented posts, by\n`python -m benchmarks.reading`. Where its offsets are\
+  \ given, or a watchlist marks it, the name makes\nno difference. Left to the recogniser,\
+  \ a name is not always found whole, and its mean is then over\nother posts.\n\n\
+  | Name | Net sentiment, offsets given | Net sentiment, mentions found | Found |\n\
+  | --- | --- | --- | --- |\n| Joe Biden | -0.059 | -0.040 | 78% |\n| Donald Trump\
+  \ | -0.059 | -0.064 | 100% |\n| Kamala Harris | -0.059 | -0.059 | 100% |\n| Obama\
+  \ | -0.059 | -0.065 | 100% |\n| Hillary Clinton | -0.059 | -0.059 | 100% |\n| Bernie\
+  \ Sanders | -0.059 | -0.076 | 98% |\n| David Cameron | -0.059 | -0.059 | 100% |\n\
+  | Ed Miliband | -0.059 | -0.061 | 100% |\n| Nicola Sturgeon | -0.059 | -0.059 |\
+  \ 100% |\n| Nigel Farage | -0.059 | -0.059 | 100% |\n| Narendra Modi | -0.059 |\
+  \ -0.059 | 100% |\n| Vladimir Putin | -0.059 | -0.059 | 100% |\n| Democrats | -0.059\
+  \ | -0.058 | 97% |\n| Republicans | -0.059 | -0.072 | 98% |\n| Labour | -0.059 |\
+  \ -0.061 | 99% |\n| UKIP | -0.059 | -0.061 | 100% |\n| tories | -0.059 | -0.129\
+  \ | 34% |\n| @JoeBiden | -0.059 | -0.060 | 100% |\n\n## Limits\n\n- It reads English\
+  \ only, and does not notice other languages.\n- It knows nothing of who a target\
+  \ is, so it misses praise or blame that takes such knowledge.\n- Only marked names\
+  \ are hidden, and the recogniser finds some more surely than others. Mentions\n\
+  \  in lower case that `topics.json` lists stay readable, and \"dem\" and \"libya\"\
+  \ are among those.\n- It misses sarcasm, and idioms made of plain words.\n- It takes\
+  \ bad news about a target, such as a death, for dislike.\n- It tells two targets\
+  \ apart best in two plain clauses. In a long post it often gives them the\n  same\
+  \ label.\n- Probabilities are calibrated for the mix of labels in its dev data,\
+  \ and lean toward that mix.\n  Do not quote a share as the share of people who hold\
+  \ a view.\n- Each corpus below was also trained on, in its training split. Expect\
+  \ less on other topics\n  and years.\n"
