@@ -24,6 +24,8 @@ def measure_peer(peer, texts, work):
 
 def difference_from_plain_path(posts, store):
     """Raises unless the store has the mentions that `predict` finds in each post alone."""
+    scored = pd.read_parquet(store / "posts", columns=["post_id"])["post_id"]
+    posts = posts[posts["id"].isin(scored)].sample(POSTS_CHECKED, random_state=SEED)
     model, columns = tdsc.load(), ["start", "end", "target", *PROBABILITIES]
     plain = pd.DataFrame(
         [post_id, *(getattr(mention, column) for column in columns)]
@@ -48,7 +50,7 @@ def main(congress, work):
     def show(job, run):
         print(
             f"| {job} | {run.summary['posts_read']:,} | {run.seconds:,.0f} | {run.rate:,.0f} "
-            f"| {run.peak_bytes / 2**30:.1f} | {ours.rate / run.rate:.1f} |",
+            f"| {run.peak_bytes / 2**30:.1f} | {ours.rate / run.rate:.3g} |",
             flush=True,
         )
 
@@ -59,9 +61,7 @@ def main(congress, work):
     fixed = measure_score(SAMPLE / "posts.jsonl", "--output", work / "small").seconds
     print(f"\nStarting Ray, loading the models and stopping take {fixed:.0f} s.\n")
     stages.main(min(congress.glob("*.gz")))
-    difference = difference_from_plain_path(
-        posts.sample(POSTS_CHECKED, random_state=SEED), work / "store"
-    )
+    difference = difference_from_plain_path(posts, work / "store")
     print(
         f"\n{POSTS_CHECKED:,} posts scored one by one: the same mentions, within {difference:.1g}."
     )
