@@ -1,8 +1,8 @@
-"""The error in net sentiment, raw and corrected, on Election1 resampled to other mixes of labels.
+"""The error in net sentiment, raw and corrected, on test splits resampled to other mixes of labels.
 
-    python -m benchmarks.correction [BUNDLE [FILE]]
+    python -m benchmarks.correction [BUNDLE]
 
-With QuaPy installed, it also checks the shares against that library's PACC, and tries its EMQ.
+With QuaPy installed, it also checks the shares against that library's PACC.
 """
 
 import sys
@@ -15,62 +15,47 @@ from tdsc.corpora import locate, read_examples
 from tdsc.evaluation.sentiment import Exam
 from tdsc.store.correction import Correction
 
-SAMPLES, SIZES, SEED = 1_000, (20, 100, 1_000), 0
+TEST_FILES = {"dong": "test.raw", "newsmtsc": "devtest_rw.jsonl", "election1": "test.jsonl"}
+SAMPLES, SIZES, SEED = 1_000, (20, 1_000), 0
 
 
-def drawn(by_label, mixes, size, rng):
-    """Each sample's true shares, and the model's probabilities for its posts."""
-    counts = np.array([rng.multinomial(size, mix) for mix in mixes])
-    return counts / size, [np.concatenate([*map(rng.choice, by_label, own)]) for own in counts]
+def probabilities_by_label(ensemble, file):
+    exam = Exam.of(read_examples(locate(file)), ensemble.featuriser)
+    probabilities = exam.means(ensemble.votes(exam.windows).mean(axis=0))
+    return [probabilities[np.equal(exam.gold, label)] for label in range(3)]
 
 
-def estimates(samples, dev):
-    means = np.array([sample.mean(axis=0) for sample in samples])
-    counts = np.array([np.eye(3)[sample.argmax(axis=1)].mean(axis=0) for sample in samples])
-    correction = Correction.of_dev(dev)
-    found = {
-        "counted labels": counts,
-        "net_sentiment": means,
-        "corrected": correction.shares(means, counts),
-    }
-    if find_spec("quapy"):
-        from quapy.method.aggregative import ACC, EMQ
-
-        prior = sum(np.sum(file["confusion"], axis=1) for file in dev.values())
-        found["QuaPy's PACC"] = np.array(
-            [
-                ACC.solve_adjustment(correction.rates.T, mean, "inversion", "minimize")
-                for mean in means
-            ]
-        )
-        found["QuaPy's EMQ"] = np.array(
-            [EMQ.EM(prior / prior.sum(), sample)[0] for sample in samples]
-        )
-    return found
+def drawn(by_label, size, rng):
+    """Each sample's true shares, mean probabilities and shares of predicted labels."""
+    counts = np.array([rng.multinomial(size, mix) for mix in rng.dirichlet([1, 1, 1], SAMPLES)])
+    samples = np.array([np.concatenate([*map(rng.choice, by_label, own)]) for own in counts])
+    return counts / size, samples.mean(axis=1), np.eye(3)[samples.argmax(axis=2)].mean(axis=1)
 
 
-def main(name="default", file="$TDSC_DATA/targeted/election1/test.jsonl"):
+def difference_from_quapy(correction, means):
+    from quapy.method.aggregative import ACC
+
+    theirs = [ACC.solve_adjustment(correction.rates.T, x, "inversion", "minimize") for x in means]
+    return abs(theirs - correction.shares(means, means)).max()
+
+
+def main(name="default"):
     bundle, rng = load_bundle(name), np.random.default_rng(SEED)
-    exam = Exam.of(read_examples(locate(file)), bundle.ensemble.featuriser)
-    probabilities = exam.means(bundle.ensemble.votes(exam.windows).mean(axis=0))
-    by_label = [probabilities[np.equal(exam.gold, label)] for label in range(3)]
-    own_mix = np.bincount(exam.gold) / len(exam.gold)
-    for mixes, words in (
-        (rng.dirichlet([1, 1, 1], SAMPLES), "any mix"),
-        ([own_mix] * SAMPLES, "its own mix"),
-    ):
+    dev, all_means = bundle.metrics["dev"], []
+    pooled = Correction.of_dev(dev)
+    print("| Corpus | Posts | Counted labels | `net_sentiment` | Corrected | With its own rates |")
+    for corpus, file in TEST_FILES.items():
+        by_label = probabilities_by_label(bundle.ensemble, f"$TDSC_DATA/targeted/{corpus}/{file}")
+        own = Correction.of_dev({key: dev[key] for key in dev if f"/{corpus}/" in key})
         for size in SIZES:
-            true, samples = drawn(by_label, mixes, size, rng)
-            found = estimates(samples, bundle.metrics["dev"])
-            errors = (
-                f"{key} {abs((x - true) @ [-1, 0, 1]).mean():.3f}" for key, x in found.items()
-            )
-            print(f"{words}, {size} posts:", ", ".join(errors))
-    if "QuaPy's PACC" in found:
-        print(
-            "Largest difference from QuaPy's shares:",
-            abs(found["QuaPy's PACC"] - found["corrected"]).max(),
-        )
+            true, means, counts = drawn(by_label, size, rng)
+            estimates = counts, means, pooled.shares(means, counts), own.shares(means, counts)
+            errors = (f"{abs((shares - true) @ [-1, 0, 1]).mean():.2f}" for shares in estimates)
+            print(f"| {corpus} | {size:,} | {' | '.join(errors)} |")
+            all_means.append(means)
+    if find_spec("quapy"):
+        difference = difference_from_quapy(pooled, np.concatenate(all_means))
+        print(f"Largest difference from QuaPy's shares: {difference:.1g}")
 
 
 if __name__ == "__main__":
