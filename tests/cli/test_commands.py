@@ -83,7 +83,7 @@ def test_explain_colours_a_terminal_and_writes_a_page(tdsc, tmp_path, monkeypatc
     monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("TERM", "xterm")
-    assert "48;2;245;140;60mliar" in tdsc(*arguments)[1]
+    assert "48;2;245;140;60mliar" in tdsc("explain", "Bell is a liar", "--target", "bell")[1]
     assert tdsc(*arguments, "--output", "a.html") == (0, "Wrote a.html\n", "")
     assert ">liar</span>" in (tmp_path / "a.html").read_text()
 
