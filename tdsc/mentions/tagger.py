@@ -25,6 +25,7 @@ import numpy as np
 import safetensors.torch
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
 from tdsc.features.token_table import TokenTable, lengths_of, token_table
 from tdsc.records import Entity
@@ -192,10 +193,11 @@ def span_scores(heads: Tensor, features: Features) -> tuple[Tensor, Tensor]:
     continues, rows = torch.from_numpy(features.continues), torch.from_numpy(features.rows)
     first, last = first.masked_fill(continues, -inf), last.masked_fill(continues.roll(-1), -inf)
     scores, total = [], torch.zeros_like(inside[0])
+    rows_ahead = pad(rows, (0, LONGEST_NAME))
     for n in range(LONGEST_NAME):
         total = total + inside[0].roll(-n)
         score = first[n] + last[n].roll(-n) + total
-        scores.append(score.masked_fill(rows.roll(-n) != rows + n, -inf))
+        scores.append(score.masked_fill(rows_ahead[n : n + len(rows)] != rows + n, -inf))
     return torch.stack(scores), types.T
 
 
