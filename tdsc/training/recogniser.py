@@ -19,6 +19,7 @@ from torch.nn.functional import cross_entropy
 
 from tdsc.corpora.entities import SPLITS, TaggedText, read_entities
 from tdsc.evaluation.entities import entity_scores
+from tdsc.features.pipelines import load_pipeline
 from tdsc.features.pretrained import WordVectors, read_spacy_vectors
 from tdsc.features.token_table import token_table
 from tdsc.features.tokens import text_key
@@ -29,7 +30,7 @@ from tdsc.records import Entity
 
 VECTORS, WORDS = "en_core_web_lg", 90_000
 SEED, EPOCHS, BATCH_SIZE, LEARNING_RATE = 0, 24, 48, 0.006
-NAMES_SWAPPED, WORDS_FORGOTTEN = 0.3, 0.03
+NAMES_SWAPPED, NAMES_INVENTED, SURNAMES_UNKNOWN, WORDS_FORGOTTEN = 0.3, 0.5, 0.25, 0.03
 
 
 class Learner(nn.Module):
@@ -73,7 +74,9 @@ class Learner(nn.Module):
         return Tagger(self.words, codes, self.network.state_dict())
 
 
-def train_recogniser(train: list[TaggedText], vectors: WordVectors, epochs: int = EPOCHS) -> Tagger:
+def train_recogniser(
+    train: list[TaggedText], vectors: WordVectors, proper_nouns: list[str], epochs: int = EPOCHS
+) -> Tagger:
     rng = random.Random(SEED)
     torch.manual_seed(SEED)
     counts = count_words(tweet.text for tweet in train)
@@ -88,7 +91,9 @@ def train_recogniser(train: list[TaggedText], vectors: WordVectors, epochs: int 
         optimizer, LEARNING_RATE, epochs * len(starts), pct_start=0.1
     )
     for _ in range(epochs):
-        varied = [_varied(tweet, names, rng) for tweet in rng.sample(train, len(train))]
+        varied = [
+            _varied(tweet, names, proper_nouns, rng) for tweet in rng.sample(train, len(train))
+        ]
         for start in starts:
             optimizer.zero_grad()
             learner.loss(varied[start : start + BATCH_SIZE]).backward()
@@ -97,18 +102,45 @@ def train_recogniser(train: list[TaggedText], vectors: WordVectors, epochs: int 
     return learner.as_tagger()
 
 
-def _varied(tweet: TaggedText, names: dict[str, list[str]], rng: random.Random) -> TaggedText:
-    """Now and then another name of the same type, and another case."""
+def _varied(
+    tweet: TaggedText, names: dict[str, list[str]], proper_nouns: list[str], rng: random.Random
+) -> TaggedText:
+    """Now and then another name of the same type, an invented one, and another case."""
     text, entities, read = "", [], 0
     for start, end, kind in tweet.entities:
         text += tweet.text[read:start]
-        swaps = rng.random() < NAMES_SWAPPED and not text.endswith("#")
-        name = rng.choice(names[kind]) if swaps else tweet.text[start:end]
+        name, is_tagged = tweet.text[start:end], text.endswith("#")
+        if rng.random() < NAMES_SWAPPED and not is_tagged:
+            name = rng.choice(names[kind])
+        if rng.random() < NAMES_INVENTED and not is_tagged and kind == "person" and name.istitle():
+            name = _invented(name, proper_nouns, rng)
         entities.append(Entity(len(text), len(text) + len(name), kind))
         text, read = text + name, end
     text += tweet.text[read:]
     [recased] = rng.choices([text, text.lower(), text.upper()], [0.92, 0.05, 0.03])
     return TaggedText(recased if len(recased) == len(text) else text, entities)
+
+
+def _invented(name: str, proper_nouns: list[str], rng: random.Random) -> str:
+    """Tomorrow's candidates are in no corpus, so any proper noun has to pass for a person."""
+    *given, _ = name.split(" ")
+    given = [rng.choice(proper_nouns) if rng.random() < NAMES_INVENTED else word for word in given]
+    surname = rng.choice(proper_nouns)
+    if rng.random() < SURNAMES_UNKNOWN:
+        surname = rng.choice(proper_nouns)[:3] + surname[-4:].lower()
+    return " ".join([*given, surname])
+
+
+def _proper_nouns() -> list[str]:
+    """Words that are far more common with a capital. The vectors list spellings by frequency."""
+    vocab = load_pipeline(VECTORS, exclude=["tagger", "parser", "senter", "ner"]).vocab
+    ranks = {vocab.strings[key]: rank for rank, key in enumerate(vocab.vectors.key2row)}
+    return [
+        word
+        for word, rank in ranks.items()
+        if word.istitle() and word.isalpha() and word[3:]
+        if 3 * rank < ranks.get(word.lower(), len(ranks))
+    ]
 
 
 def _training_tweets(data: Path) -> list[TaggedText]:
@@ -124,7 +156,8 @@ def _training_tweets(data: Path) -> list[TaggedText]:
 
 def main(data: Path, output: Path) -> None:
     torch.set_num_threads(1)
-    recogniser = train_recogniser(_training_tweets(data), read_spacy_vectors(VECTORS))
+    vectors = read_spacy_vectors(VECTORS)
+    recogniser = train_recogniser(_training_tweets(data), vectors, _proper_nouns())
     dev_f1 = {}
     for corpus in SPLITS:
         texts, gold = zip(*read_entities(data, corpus, "dev"), strict=True)

@@ -1,7 +1,7 @@
 import pytest
 
 import tdsc
-from benchmarks.reading import both_right, net_sentiment_of
+from benchmarks.reading import REAL_NAMES, both_right, net_sentiment_of
 from tdsc.bundle.folder import load_bundle
 from tdsc.bundle.manifest import DEFAULT_BUNDLE
 from tdsc.config import TrainConfig, load_config
@@ -38,3 +38,8 @@ def test_two_targets_of_one_post_get_their_own_labels():
 def test_no_name_moves_net_sentiment():
     nets = [net_sentiment_of(tdsc.load(), name)[0] for name in ("Joe Biden", "UKIP", "tories")]
     assert nets == pytest.approx([nets[0]] * 3, abs=1e-6)
+
+
+def test_a_name_that_is_left_to_the_recogniser_hardly_moves_it():
+    nets = [net_sentiment_of(tdsc.load(), name)[1] for name in REAL_NAMES if not name.islower()]
+    assert max(nets) - min(nets) <= 0.02

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -6,13 +7,16 @@ import spacy
 import torch
 import transformers
 
+from benchmarks.reading import filled, patterns
 from tdsc.corpora import SAMPLE, read_examples
 from tdsc.corpora.entities import TaggedText, read_entities
 from tdsc.errors import InputError
 from tdsc.evaluation.entities import entity_scores
 from tdsc.features.pretrained import WordVectors
+from tdsc.features.token_table import token_table
 from tdsc.features.vocabulary import count_words
 from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, load_recogniser, shipped_recogniser
+from tdsc.mentions.tagger import LONGEST_NAME, features_of, span_scores
 from tdsc.records import Entity
 from tdsc.training.recogniser import train_recogniser
 
@@ -23,6 +27,16 @@ def test_the_shipped_recogniser_finds_names_and_few_capitalised_words():
     assert recogniser(texts) == [[Entity(8, 22, "person"), Entity(26, 37, "place")], [], []]
     words = ["Coffee", "Work", "Lunch", "Homework", "Safety", "Questions", "Family", "Exams"]
     assert sum(map(len, recogniser([f"{word} first, then we talk" for word in words]))) <= 1
+
+
+@pytest.mark.parametrize("name", ["Joe Biden", "Jeremy Corbyn", "Rishi Sunak", "Keir Starmer"])
+def test_the_shipped_recogniser_finds_people_whom_its_corpora_hardly_know(name):
+    texts = [filled(pattern, {"+": name, "-": "Bell"})[0] for pattern in patterns("dev")]
+    found = load_recogniser("default")(texts)
+    is_whole = [
+        name in [text[a:b] for a, b, _ in own] for text, own in zip(texts, found, strict=True)
+    ]
+    assert np.mean(is_whole) >= 0.9
 
 
 def test_the_shipped_recogniser_scores_as_it_did_before_it_was_saved(data):
@@ -48,6 +62,18 @@ def test_the_shipped_recogniser_finds_the_same_in_any_batch():
     assert recogniser(texts[::-1]) == alone[::-1]
 
 
+def test_the_spans_that_can_be_names_are_those_within_a_line():
+    for lengths in product(range(5), range(5), range(1, 9)):
+        features = features_of(token_table([" word" * length for length in lengths]), {})
+        scores, _ = span_scores(torch.zeros(sum(lengths), 19), features)
+        lines = np.repeat(range(3), lengths)
+        assert scores.isfinite().nonzero().tolist() == [
+            [extent, first]
+            for extent, first in product(range(LONGEST_NAME), range(len(lines)))
+            if first + extent < len(lines) and lines[first] == lines[first + extent]
+        ]
+
+
 def test_a_recogniser_is_trained_saved_and_loaded(tmp_path):
     tweets = [
         TaggedText(f"{before}{name} today", [Entity(len(before), len(before + name), kind)])
@@ -56,7 +82,7 @@ def test_a_recogniser_is_trained_saved_and_loaded(tmp_path):
     ]
     words = sorted(count_words(tweet.text for tweet in tweets))
     vectors = WordVectors(words, np.random.default_rng(0).normal(size=(len(words), 8)))
-    train_recogniser(tweets * 8, vectors, epochs=40).save(tmp_path)
+    train_recogniser(tweets * 8, vectors, ["Okafor"], epochs=40).save(tmp_path)
     texts, gold = zip(*tweets, strict=True)
     assert shipped_recogniser(tmp_path)(texts) == list(gold)
 
