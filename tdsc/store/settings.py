@@ -61,9 +61,11 @@ def read_settings(folder: Place) -> Settings | None:
 
 
 def require_settings(folder: Place) -> Settings:
-    if settings := read_settings(folder):
+    if (folder / SETTINGS).is_file() and (settings := read_settings(folder)):
         return settings
-    raise InputError(f"{folder}: no such store. Give the --output of `tdsc score`.")
+    raise InputError(
+        f"{folder}: no such store. Give the --output of `tdsc score`, which holds {SETTINGS}."
+    )
 
 
 def require_same(folder: Place, recorded: Settings, given: Settings) -> None:
