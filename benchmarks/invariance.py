@@ -48,7 +48,7 @@ def largest_difference(store: Path, other: Path, table: str) -> float:
     )
     pd.testing.assert_frame_equal(one, two, atol=1e-4, rtol=0)
     floats = one.select_dtypes("floating").columns
-    return np.abs((one[floats] - two[floats]).to_numpy()).max(initial=0)
+    return np.nanmax(np.abs((one[floats] - two[floats]).to_numpy()), initial=0)
 
 
 def main(congress: Path, one_run: Path, work: Path, flags: list[str]) -> None:
