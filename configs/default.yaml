@@ -40,9 +40,11 @@ teacher:
   labels: build/labels
   posts:
     $TDSC_DATA/passages/tweeteval/test_text.txt: 10000
-    $TDSC_DATA/passages/sentiment140/negative.txt: 7000
-    $TDSC_DATA/passages/sentiment140/positive.txt: 7000
-    $TDSC_DATA/posts/congress-2020: 10000
+    $TDSC_DATA/passages/sentiment140/negative.txt: 14000
+    $TDSC_DATA/passages/sentiment140/positive.txt: 14000
+    $TDSC_DATA/posts/congress-2020: 40000
+    $TDSC_DATA/targeted/election1/train.jsonl: 2500
+    $TDSC_DATA/targeted/election1/dev.jsonl: 1000
 notes: |
   This is the model that ships with tdsc. `make bundle` rebuilds it from `configs/default.yaml`.
   It hides the targets' names before it reads a post.
@@ -55,7 +57,7 @@ notes: |
   | Source | Used as | Credit | Terms |
   | --- | --- | --- | --- |
   | Dong | targets in tweets | Dong et al. 2014 | none stated |
-  | Election1 | targets in tweets on the UK's 2015 election | Wang, Liakata, Zubiaga and Procter 2017; split by Moore and Rayson | none stated; the text may not be republished |
+  | Election1 | targets in tweets on the UK's 2015 election, and model-labelled targets in its training tweets | Wang, Liakata, Zubiaga and Procter 2017; split by Moore and Rayson | none stated; the text may not be republished |
   | NewsMTSC | people in US political news | Hamborg and Donnay 2021 | MIT-style |
   | Mitchell | entities in tweets | Mitchell et al. 2013 | none stated |
   | TweetEval's test part | passages, and model-labelled targets; so no TweetEval score is valid for this model | Rosenthal et al. 2017; Barbieri et al. 2020 | the task's terms; the text may not be republished |
@@ -77,24 +79,24 @@ notes: |
 
   | Name | Net sentiment, offsets given | Net sentiment, mentions found | Found |
   | --- | --- | --- | --- |
-  | Joe Biden | -0.059 | -0.040 | 78% |
-  | Donald Trump | -0.059 | -0.064 | 100% |
-  | Kamala Harris | -0.059 | -0.059 | 100% |
-  | Obama | -0.059 | -0.065 | 100% |
-  | Hillary Clinton | -0.059 | -0.059 | 100% |
-  | Bernie Sanders | -0.059 | -0.076 | 98% |
-  | David Cameron | -0.059 | -0.059 | 100% |
-  | Ed Miliband | -0.059 | -0.061 | 100% |
-  | Nicola Sturgeon | -0.059 | -0.059 | 100% |
-  | Nigel Farage | -0.059 | -0.059 | 100% |
-  | Narendra Modi | -0.059 | -0.059 | 100% |
-  | Vladimir Putin | -0.059 | -0.059 | 100% |
-  | Democrats | -0.059 | -0.058 | 97% |
-  | Republicans | -0.059 | -0.072 | 98% |
-  | Labour | -0.059 | -0.061 | 99% |
-  | UKIP | -0.059 | -0.061 | 100% |
-  | tories | -0.059 | -0.129 | 34% |
-  | @JoeBiden | -0.059 | -0.060 | 100% |
+  | Joe Biden | -0.037 | -0.040 | 95% |
+  | Donald Trump | -0.037 | -0.046 | 100% |
+  | Kamala Harris | -0.037 | -0.041 | 100% |
+  | Obama | -0.037 | -0.048 | 99% |
+  | Hillary Clinton | -0.037 | -0.046 | 100% |
+  | Bernie Sanders | -0.037 | -0.041 | 100% |
+  | David Cameron | -0.037 | -0.041 | 100% |
+  | Ed Miliband | -0.037 | -0.046 | 100% |
+  | Nicola Sturgeon | -0.037 | -0.046 | 100% |
+  | Nigel Farage | -0.037 | -0.041 | 100% |
+  | Narendra Modi | -0.037 | -0.046 | 100% |
+  | Vladimir Putin | -0.037 | -0.041 | 100% |
+  | Democrats | -0.037 | -0.038 | 99% |
+  | Republicans | -0.037 | -0.038 | 99% |
+  | Labour | -0.037 | -0.046 | 98% |
+  | UKIP | -0.037 | -0.038 | 100% |
+  | tories | -0.037 | -0.073 | 13% |
+  | @JoeBiden | -0.037 | -0.041 | 100% |
 
   ## Limits
 

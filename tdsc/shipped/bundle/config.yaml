@@ -36,9 +36,11 @@ teacher:
   bundle: build/accurate
   posts:
     $TDSC_DATA/passages/tweeteval/test_text.txt: 10000
-    $TDSC_DATA/passages/sentiment140/negative.txt: 7000
-    $TDSC_DATA/passages/sentiment140/positive.txt: 7000
-    $TDSC_DATA/posts/congress-2020: 10000
+    $TDSC_DATA/passages/sentiment140/negative.txt: 14000
+    $TDSC_DATA/passages/sentiment140/positive.txt: 14000
+    $TDSC_DATA/posts/congress-2020: 40000
+    $TDSC_DATA/targeted/election1/train.jsonl: 2500
+    $TDSC_DATA/targeted/election1/dev.jsonl: 1000
   labels: build/labels
 training:
   start_from: null
@@ -63,15 +65,16 @@ notes: "This is the model that ships with tdsc. `make bundle` rebuilds it from `
   \ no terms are\nstated, they are the publisher's to set. The labels of the first\
   \ five are their publishers' work.\n\n| Source | Used as | Credit | Terms |\n| ---\
   \ | --- | --- | --- |\n| Dong | targets in tweets | Dong et al. 2014 | none stated\
-  \ |\n| Election1 | targets in tweets on the UK's 2015 election | Wang, Liakata,\
-  \ Zubiaga and Procter 2017; split by Moore and Rayson | none stated; the text may\
-  \ not be republished |\n| NewsMTSC | people in US political news | Hamborg and Donnay\
-  \ 2021 | MIT-style |\n| Mitchell | entities in tweets | Mitchell et al. 2013 | none\
-  \ stated |\n| TweetEval's test part | passages, and model-labelled targets; so no\
-  \ TweetEval score is valid for this model | Rosenthal et al. 2017; Barbieri et al.\
-  \ 2020 | the task's terms; the text may not be republished |\n| Sentiment140 | model-labelled\
-  \ targets | Go, Bhayani and Huang 2009 | none stated |\n| tweets of the US Congress\
-  \ in 2020 | model-labelled targets | the accounts' authors | none stated |\n| `tdsc/training/contrast.yaml`\
+  \ |\n| Election1 | targets in tweets on the UK's 2015 election, and model-labelled\
+  \ targets in its training tweets | Wang, Liakata, Zubiaga and Procter 2017; split\
+  \ by Moore and Rayson | none stated; the text may not be republished |\n| NewsMTSC\
+  \ | people in US political news | Hamborg and Donnay 2021 | MIT-style |\n| Mitchell\
+  \ | entities in tweets | Mitchell et al. 2013 | none stated |\n| TweetEval's test\
+  \ part | passages, and model-labelled targets; so no TweetEval score is valid for\
+  \ this model | Rosenthal et al. 2017; Barbieri et al. 2020 | the task's terms; the\
+  \ text may not be republished |\n| Sentiment140 | model-labelled targets | Go, Bhayani\
+  \ and Huang 2009 | none stated |\n| tweets of the US Congress in 2020 | model-labelled\
+  \ targets | the accounts' authors | none stated |\n| `tdsc/training/contrast.yaml`\
   \ | invented posts, written and labelled by a language model | tdsc | part of tdsc's\
   \ source |\n| VADER's lexicon | words for invented clauses | Hutto and Gilbert 2014\
   \ | MIT |\n| `en_core_web_lg` | word vectors | Explosion | MIT |\n\nThe model-labelled\
@@ -82,16 +85,16 @@ notes: "This is the model that ships with tdsc. `make bundle` rebuilds it from `
   \ given, or a watchlist marks it, the name makes\nno difference. Left to the recogniser,\
   \ a name is not always found whole, and its mean is then over\nother posts.\n\n\
   | Name | Net sentiment, offsets given | Net sentiment, mentions found | Found |\n\
-  | --- | --- | --- | --- |\n| Joe Biden | -0.059 | -0.040 | 78% |\n| Donald Trump\
-  \ | -0.059 | -0.064 | 100% |\n| Kamala Harris | -0.059 | -0.059 | 100% |\n| Obama\
-  \ | -0.059 | -0.065 | 100% |\n| Hillary Clinton | -0.059 | -0.059 | 100% |\n| Bernie\
-  \ Sanders | -0.059 | -0.076 | 98% |\n| David Cameron | -0.059 | -0.059 | 100% |\n\
-  | Ed Miliband | -0.059 | -0.061 | 100% |\n| Nicola Sturgeon | -0.059 | -0.059 |\
-  \ 100% |\n| Nigel Farage | -0.059 | -0.059 | 100% |\n| Narendra Modi | -0.059 |\
-  \ -0.059 | 100% |\n| Vladimir Putin | -0.059 | -0.059 | 100% |\n| Democrats | -0.059\
-  \ | -0.058 | 97% |\n| Republicans | -0.059 | -0.072 | 98% |\n| Labour | -0.059 |\
-  \ -0.061 | 99% |\n| UKIP | -0.059 | -0.061 | 100% |\n| tories | -0.059 | -0.129\
-  \ | 34% |\n| @JoeBiden | -0.059 | -0.060 | 100% |\n\n## Limits\n\n- It reads English\
+  | --- | --- | --- | --- |\n| Joe Biden | -0.037 | -0.040 | 95% |\n| Donald Trump\
+  \ | -0.037 | -0.046 | 100% |\n| Kamala Harris | -0.037 | -0.041 | 100% |\n| Obama\
+  \ | -0.037 | -0.048 | 99% |\n| Hillary Clinton | -0.037 | -0.046 | 100% |\n| Bernie\
+  \ Sanders | -0.037 | -0.041 | 100% |\n| David Cameron | -0.037 | -0.041 | 100% |\n\
+  | Ed Miliband | -0.037 | -0.046 | 100% |\n| Nicola Sturgeon | -0.037 | -0.046 |\
+  \ 100% |\n| Nigel Farage | -0.037 | -0.041 | 100% |\n| Narendra Modi | -0.037 |\
+  \ -0.046 | 100% |\n| Vladimir Putin | -0.037 | -0.041 | 100% |\n| Democrats | -0.037\
+  \ | -0.038 | 99% |\n| Republicans | -0.037 | -0.038 | 99% |\n| Labour | -0.037 |\
+  \ -0.046 | 98% |\n| UKIP | -0.037 | -0.038 | 100% |\n| tories | -0.037 | -0.073\
+  \ | 13% |\n| @JoeBiden | -0.037 | -0.041 | 100% |\n\n## Limits\n\n- It reads English\
   \ only, and does not notice other languages.\n- It knows nothing of who a target\
   \ is, so it misses praise or blame that takes such knowledge.\n- Only marked names\
   \ are hidden, and the recogniser finds some more surely than others. Mentions\n\
