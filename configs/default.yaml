@@ -73,9 +73,9 @@ notes: |
   ## Swapping names
 
   Each name takes the liked and then the disliked place in 100 invented posts, by
-  `python -m benchmarks.reading`. Where its offsets are given, or a watchlist marks it, the name makes
-  no difference. Left to the recogniser, a name is not always found whole, and its mean is then over
-  other posts.
+  `python -m benchmarks.reading`. Where its offsets are given, the name makes no difference, and
+  on a watchlist next to none. Left to the recogniser, a name is not always found whole, and its
+  mean is then over other posts.
 
   | Name | Net sentiment, offsets given | Net sentiment, mentions found | Found |
   | --- | --- | --- | --- |

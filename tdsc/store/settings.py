@@ -63,9 +63,9 @@ def read_settings(folder: Place) -> Settings | None:
 def require_settings(folder: Place) -> Settings:
     if (folder / SETTINGS).is_file() and (settings := read_settings(folder)):
         return settings
-    raise InputError(
-        f"{folder}: no such store. Give the --output of `tdsc score`, which holds {SETTINGS}."
-    )
+    exists = folder.is_file() or folder.names()
+    cause = f"this is not a store, as it has no {SETTINGS}" if exists else "no such store"
+    raise InputError(f"{folder}: {cause}. Give the --output of `tdsc score`.")
 
 
 def require_same(folder: Place, recorded: Settings, given: Settings) -> None:

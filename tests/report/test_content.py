@@ -146,7 +146,7 @@ def test_an_older_store_is_reported_on_as_it_is(name):
 def test_what_cannot_be_reported_is_named(campaign, add, tmp_path):
     for arguments, message in [
         ([tmp_path / "gone"], "no such store"),
-        ([tmp_path], "no such store. Give the --output"),
+        ([tmp_path], "not a store, .* Give the --output"),
         ([add(tmp_path / "empty", [])], "has no posts yet"),
         ([campaign, ["bel"]], "bel: no post .* such as: bell"),
         ([campaign, [], date(2027, 1, 1)], "within 2026-05-01 to 2026-05-10"),

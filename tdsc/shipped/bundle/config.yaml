@@ -82,27 +82,27 @@ notes: "This is the model that ships with tdsc. `make bundle` rebuilds it from `
   \ from distilroberta-base (Apache 2.0) on the first four. Nobody checked them.\n\
   \n## Swapping names\n\nEach name takes the liked and then the disliked place in\
   \ 100 invented posts, by\n`python -m benchmarks.reading`. Where its offsets are\
-  \ given, or a watchlist marks it, the name makes\nno difference. Left to the recogniser,\
-  \ a name is not always found whole, and its mean is then over\nother posts.\n\n\
-  | Name | Net sentiment, offsets given | Net sentiment, mentions found | Found |\n\
-  | --- | --- | --- | --- |\n| Joe Biden | -0.037 | -0.040 | 95% |\n| Donald Trump\
-  \ | -0.037 | -0.046 | 100% |\n| Kamala Harris | -0.037 | -0.041 | 100% |\n| Obama\
-  \ | -0.037 | -0.048 | 99% |\n| Hillary Clinton | -0.037 | -0.046 | 100% |\n| Bernie\
-  \ Sanders | -0.037 | -0.041 | 100% |\n| David Cameron | -0.037 | -0.041 | 100% |\n\
-  | Ed Miliband | -0.037 | -0.046 | 100% |\n| Nicola Sturgeon | -0.037 | -0.046 |\
-  \ 100% |\n| Nigel Farage | -0.037 | -0.041 | 100% |\n| Narendra Modi | -0.037 |\
-  \ -0.046 | 100% |\n| Vladimir Putin | -0.037 | -0.041 | 100% |\n| Democrats | -0.037\
-  \ | -0.038 | 99% |\n| Republicans | -0.037 | -0.038 | 99% |\n| Labour | -0.037 |\
-  \ -0.046 | 98% |\n| UKIP | -0.037 | -0.038 | 100% |\n| tories | -0.037 | -0.073\
-  \ | 13% |\n| @JoeBiden | -0.037 | -0.041 | 100% |\n\n## Limits\n\n- It reads English\
-  \ only, and does not notice other languages.\n- It knows nothing of who a target\
-  \ is, so it misses praise or blame that takes such knowledge.\n- Only marked names\
-  \ are hidden, and the recogniser finds some more surely than others. Mentions\n\
-  \  in lower case that `topics.json` lists stay readable, and \"dem\" and \"libya\"\
-  \ are among those.\n- It misses sarcasm, and idioms made of plain words.\n- It takes\
-  \ bad news about a target, such as a death, for dislike.\n- It tells two targets\
-  \ apart best in two plain clauses. In a long post it often gives them the\n  same\
-  \ label.\n- Probabilities are calibrated for the mix of labels in its dev data,\
-  \ and lean toward that mix.\n  Do not quote a share as the share of people who hold\
-  \ a view.\n- Each corpus below was also trained on, in its training split. Expect\
-  \ less on other topics\n  and years.\n"
+  \ given, the name makes no difference, and\non a watchlist next to none. Left to\
+  \ the recogniser, a name is not always found whole, and its\nmean is then over other\
+  \ posts.\n\n| Name | Net sentiment, offsets given | Net sentiment, mentions found\
+  \ | Found |\n| --- | --- | --- | --- |\n| Joe Biden | -0.037 | -0.040 | 95% |\n\
+  | Donald Trump | -0.037 | -0.046 | 100% |\n| Kamala Harris | -0.037 | -0.041 | 100%\
+  \ |\n| Obama | -0.037 | -0.048 | 99% |\n| Hillary Clinton | -0.037 | -0.046 | 100%\
+  \ |\n| Bernie Sanders | -0.037 | -0.041 | 100% |\n| David Cameron | -0.037 | -0.041\
+  \ | 100% |\n| Ed Miliband | -0.037 | -0.046 | 100% |\n| Nicola Sturgeon | -0.037\
+  \ | -0.046 | 100% |\n| Nigel Farage | -0.037 | -0.041 | 100% |\n| Narendra Modi\
+  \ | -0.037 | -0.046 | 100% |\n| Vladimir Putin | -0.037 | -0.041 | 100% |\n| Democrats\
+  \ | -0.037 | -0.038 | 99% |\n| Republicans | -0.037 | -0.038 | 99% |\n| Labour |\
+  \ -0.037 | -0.046 | 98% |\n| UKIP | -0.037 | -0.038 | 100% |\n| tories | -0.037\
+  \ | -0.073 | 13% |\n| @JoeBiden | -0.037 | -0.041 | 100% |\n\n## Limits\n\n- It\
+  \ reads English only, and does not notice other languages.\n- It knows nothing of\
+  \ who a target is, so it misses praise or blame that takes such knowledge.\n- Only\
+  \ marked names are hidden, and the recogniser finds some more surely than others.\
+  \ Mentions\n  in lower case that `topics.json` lists stay readable, and \"dem\"\
+  \ and \"libya\" are among those.\n- It misses sarcasm, and idioms made of plain\
+  \ words.\n- It takes bad news about a target, such as a death, for dislike.\n- It\
+  \ tells two targets apart best in two plain clauses. In a long post it often gives\
+  \ them the\n  same label.\n- Probabilities are calibrated for the mix of labels\
+  \ in its dev data, and lean toward that mix.\n  Do not quote a share as the share\
+  \ of people who hold a view.\n- Each corpus below was also trained on, in its training\
+  \ split. Expect less on other topics\n  and years.\n"
