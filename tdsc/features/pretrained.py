@@ -24,14 +24,21 @@ class WordVectors(NamedTuple):
     table: np.ndarray
 
 
-def read_spacy_vectors(name: str) -> WordVectors:
+def spacy_spellings(name: str) -> tuple[dict[str, int], np.ndarray]:
+    """Each spelling's row, the most frequent spelling first, and the table of vectors."""
     vocab = load_pipeline(name, exclude=["tagger", "parser", "senter", "ner"]).vocab
+    rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
+    return rows, np.asarray(vocab.vectors.data)
+
+
+def read_spacy_vectors(name: str) -> WordVectors:
+    spellings, table = spacy_spellings(name)
     rows: dict[str, int] = {}
-    for key, row in vocab.vectors.key2row.items():
-        rows.setdefault(vocab.strings[key].lower(), row)
+    for spelling, row in spellings.items():
+        rows.setdefault(spelling.lower(), row)
     if not rows:
         raise InputError(f"{name}: this pipeline has no word vectors. Use en_core_web_lg.")
-    return WordVectors(list(rows), np.asarray(vocab.vectors.data)[list(rows.values())])
+    return WordVectors(list(rows), table[list(rows.values())])
 
 
 def read_text_vectors(path: Path, first: int, wanted: Container[str]) -> WordVectors:

@@ -19,8 +19,7 @@ from torch.nn.functional import cross_entropy
 
 from tdsc.corpora.entities import SPLITS, TaggedText, read_entities
 from tdsc.evaluation.entities import entity_scores
-from tdsc.features.pipelines import load_pipeline
-from tdsc.features.pretrained import WordVectors, read_spacy_vectors
+from tdsc.features.pretrained import WordVectors, read_spacy_vectors, spacy_spellings
 from tdsc.features.token_table import token_table
 from tdsc.features.tokens import text_key
 from tdsc.features.vocabulary import Vocabulary, build_vocabulary, count_words
@@ -132,9 +131,9 @@ def _invented(name: str, proper_nouns: list[str], rng: random.Random) -> str:
 
 
 def _proper_nouns() -> list[str]:
-    """Words that are far more common with a capital. The vectors list spellings by frequency."""
-    vocab = load_pipeline(VECTORS, exclude=["tagger", "parser", "senter", "ner"]).vocab
-    ranks = {vocab.strings[key]: rank for rank, key in enumerate(vocab.vectors.key2row)}
+    """Words that are far more common with a capital."""
+    spellings, _ = spacy_spellings(VECTORS)
+    ranks = {spelling: rank for rank, spelling in enumerate(spellings)}
     return [
         word
         for word, rank in ranks.items()
