@@ -38,12 +38,22 @@ class Settings(BaseModel):
 
 def read_settings(folder: Place) -> Settings | None:
     """None where there is no store yet. A folder that holds something else is refused."""
+    return _read(folder, remedy="Give a store, or a new or empty folder for one.")
+
+
+def require_settings(folder: Place) -> Settings:
+    remedy = "Give the --output of `tdsc score`."
+    if settings := _read(folder, remedy):
+        return settings
+    raise InputError(f"{folder}: no such store. {remedy}")
+
+
+def _read(folder: Place, remedy: str) -> Settings | None:
     if not (folder / SETTINGS).is_file():
         others = {name for name in folder.names() if name[0] != "."} - {"lock", "lost+found", WORK}
         if folder.is_file() or (others and not (folder / RECORD).is_file()):
             raise InputError(
-                f"{folder}: this exists and is not a store, as it has no {SETTINGS}. "
-                "Give a store, or a new or empty folder for one."
+                f"{folder}: this exists and is not a store, as it has no {SETTINGS}. {remedy}"
             )
         return None
     try:
@@ -58,14 +68,6 @@ def read_settings(folder: Place) -> Settings | None:
         f"{folder}: store format {values['format_version']} is newer than this tdsc, "
         f"which reads up to {FORMAT_VERSION}. Upgrade tdsc."
     )
-
-
-def require_settings(folder: Place) -> Settings:
-    if (folder / SETTINGS).is_file() and (settings := read_settings(folder)):
-        return settings
-    exists = folder.is_file() or folder.names()
-    cause = f"this is not a store, as it has no {SETTINGS}" if exists else "no such store"
-    raise InputError(f"{folder}: {cause}. Give the --output of `tdsc score`.")
 
 
 def require_same(folder: Place, recorded: Settings, given: Settings) -> None:
