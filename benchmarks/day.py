@@ -37,7 +37,7 @@ def invented(number: int, rng: random.Random) -> tuple[Post, list[MentionRow]]:
 
 def main(posts: int, work: str) -> None:
     folder, rng = place_at(work), random.Random(0)
-    with open_or_create_store(folder, *settle_recipe(ScoreConfig(), folder)) as writer:
+    with open_or_create_store(folder, *settle_recipe(ScoreConfig(), folder)[:3]) as writer:
         update = Update(writer)
         for first in range(0, posts, CHUNK_RECORDS):
             numbers = range(first, min(first + CHUNK_RECORDS, posts))

@@ -1,5 +1,8 @@
 """The values that pass between layers. Offsets count code points in the text as it was given."""
 
+import hashlib
+import json
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -8,6 +11,13 @@ LABELS = ("negative", "neutral", "positive")
 """The classes, in the order of every probability vector. A numeric label indexes this."""
 
 MAX_TEXT_LENGTH = 1_000_000
+MAX_MENTIONS = 10_000
+
+RULES_VERSION = 2
+"""Raise it with any change to how posts are read or matched that can shift a store's series."""
+
+_PLATFORM = re.compile(r"\w[\w.-]{1,19}(?: \w{1,10})?")
+_DEVICE = re.compile(r"\b(?:android|ios|iphone|ipad|web|mobile|desktop|app|other|unknown)\b")
 
 Span = tuple[int, int]
 
@@ -26,10 +36,20 @@ class Mention:
     p_positive: float
 
 
+class Hashes(NamedTuple):
+    """What a store keeps in place of a post's author."""
+
+    author_key: str
+    author_length: int | None
+    record_hash: str
+
+
 class Post(NamedTuple):
     """`day` is YYYY-MM-DD in the store's time zone. `kept` holds the user's chosen columns.
 
     Id and time are the first version's. `edit_ids` names each later version, up to this one.
+    `utc_offset` is in minutes, and None for a time that was written with no zone.
+    A post that comes from a store has `hashes` and no author.
     """
 
     post_id: str
@@ -40,6 +60,44 @@ class Post(NamedTuple):
     is_retweet: bool
     kept: list[str | None]
     edit_ids: list[str]
+    platform: str | None = None
+    language: str | None = None
+    retweet_of: str | None = None
+    id_is_rounded: bool = False
+    utc_offset: int | None = 0
+    time_precision: str | None = "second"
+    hashes: Hashes | None = None
+
+
+class OpenLine(NamedTuple):
+    """A file's last row, which no line break ended, and the record that was made of it.
+
+    `length` is that of its last field, and `fields_hash` is of all its fields. `fingerprint` is the
+    hash of the record's hash, as the ledger outlasts a purge.
+    """
+
+    line: int
+    length: int
+    fields_hash: str
+    fingerprint: str
+    created_at: datetime
+    day: str
+
+
+def short_hash(text: str, key: bytes = b"") -> str:
+    return hashlib.blake2b(text.encode(), key=key, digest_size=12).hexdigest()
+
+
+def record_hash(post_id: str, author: str, text: str) -> str:
+    return short_hash(json.dumps([post_id, author, text]))
+
+
+def platform_name(value: object) -> str | None:
+    """The platform that a file's own column names. Some such columns name the author's device."""
+    name = str(value or "").strip().lower().removesuffix(".com")
+    if name == "x" or name.startswith("twitter"):
+        return "twitter"
+    return name if _PLATFORM.fullmatch(name) and not _DEVICE.search(name) else None
 
 
 class Entity(NamedTuple):

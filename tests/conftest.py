@@ -13,6 +13,7 @@ from tdsc.config import TrainConfig, load_config
 from tdsc.models import MODELS
 from tdsc.places import place_at
 from tdsc.places.s3_client import client
+from tdsc.store.purges import Purges
 from tdsc.store.settings import Settings
 from tdsc.store.staging import posts_table, stage
 from tdsc.store.update import Update
@@ -109,7 +110,8 @@ def add(store_settings):
     def run(folder, scored, purge=()):
         scored = list(scored)
         with open_or_create_store(place_at(folder), store_settings, {}, None) as writer:
-            update = Update(writer, purge)
+            update = Update(writer)
+            update.purge(Purges.of_ids((None, post_id) for post_id in purge))
             posts = posts_table([row[0] for row in scored], [row[2] for row in scored])
             update.add(stage(writer.store, posts, [row[1] for row in scored]))
             update.merge()

@@ -1,6 +1,7 @@
 """Runs the two jobs' own functions in this process. tests/distributed runs them on Ray."""
 
 import json
+from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -14,7 +15,9 @@ from tdsc.posts.columns import Reading
 from tdsc.posts.sources import Source
 from tdsc.posts.tally import Tally
 from tdsc.scoring.plan import plan_scoring
+from tdsc.scoring.rescore import plan_rescoring, rescore_posts
 from tdsc.scoring.run import score_posts
+from tdsc.scoring.stored_posts import read_sources
 from tdsc.scoring.worker import Worker
 from tdsc.store.staging import posts_table
 from tdsc.store.tables import TABLES
@@ -41,18 +44,22 @@ def train(config, output, train_members=train_members):
     return train_bundle(config, place_at(output), train_members)
 
 
-def fill_days(sources, update, bounds):
-    worker, total = Worker(update.writer.store), Tally()
-    for chunk in read_chunks(sources):
-        update.add(worker(posts_table(chunk.posts, chunk.files)))
-        total.add(chunk.tally)
-    return total, update.merge(total.set_aside)
+def fill_days(sources, intake, bounds):
+    worker = Worker(intake.store)
+    for chunk in read_sources(sources):
+        intake.add(chunk.tally, worker(posts_table(chunk.posts, chunk.files)))
+    intake.merge()
 
 
 def score(inputs, store, columns=None, date_order=None, **settings):
     config = ScoreConfig(**settings)
     plan = plan_scoring(list(map(str, inputs)), str(store), config, columns, date_order)
     return score_posts(plan, fill_days)
+
+
+def rescore(store, output, **changes):
+    rescoring = plan_rescoring(str(store), str(output), changes)
+    return rescore_posts(rescoring, lambda plan: score_posts(plan, fill_days))
 
 
 def read_posts(path, columns=None, zone="UTC", **options):
@@ -73,6 +80,25 @@ def write_jsonl(path, rows):
 def read_table(store, table):
     with (place_at(store) / table).on_disk() as folder:
         return pq.read_table(folder).to_pylist()
+
+
+def texts_in(store):
+    return sorted(row["text"] for row in read_table(store, "posts"))
+
+
+def all_content(store):
+    """Everything that a store's files hold, but for its models, as one string."""
+    files = [x for x in store.rglob("*") if x.is_file() and "models" not in x.parts]
+    return " ".join(
+        str(pq.ParquetFile(x).read().to_pylist() if x.suffix == ".parquet" else x.read_bytes())
+        for x in files
+    )
+
+
+def tweet_id(moment, sequence=0):
+    """An id as Twitter makes it: milliseconds since its epoch, a machine, and a sequence number."""
+    milliseconds = int(datetime.fromisoformat(moment).timestamp() * 1000) - 1_288_834_974_657
+    return str((milliseconds << 22) + (357 << 12) + sequence)
 
 
 def assert_same_tables(store, other, but=()):

@@ -11,7 +11,7 @@ import yaml
 
 from tdsc.bundle.card import model_card
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.manifest import CARD, locate_bundle, verify_bundle, write_manifest
+from tdsc.bundle.manifest import CARD, languages_of, locate_bundle, verify_bundle, write_manifest
 from tdsc.config import TrainConfig, load_config
 from tdsc.features.featuriser import Featuriser
 
@@ -26,6 +26,7 @@ class Bundle:
     ensemble: Ensemble
     data: list[dict[str, Any]]
     metrics: dict[str, Any]
+    languages: list[str]
 
 
 def save_bundle(bundle: Bundle, folder: Path) -> None:
@@ -44,7 +45,7 @@ def save_bundle(bundle: Bundle, folder: Path) -> None:
     (folder / "members").mkdir(parents=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)
-    write_manifest(folder)
+    write_manifest(folder, bundle.languages)
 
 
 def load_bundle(name: str | os.PathLike[str]) -> Bundle:
@@ -74,4 +75,4 @@ def _read_bundle(folder: Path) -> Bundle:
     ensemble = Ensemble.from_weights(config.model, featuriser, weights)
     if config.training.calibrate:
         ensemble.temperature = json.loads((folder / CALIBRATION).read_bytes())["temperature"]
-    return Bundle(config, ensemble, data, metrics)
+    return Bundle(config, ensemble, data, metrics, languages_of(folder))

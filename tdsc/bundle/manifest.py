@@ -1,16 +1,17 @@
-"""bundle.json: the format version and the hash of each file, which show any damage."""
+"""bundle.json: the format version, the model's languages, and the hash of each file."""
 
 import json
 import os
 from pathlib import Path
 
+import yaml
 from pydantic import BaseModel, ValidationError
 
 from tdsc.errors import InputError
 from tdsc.files import file_hashes, fingerprint, sha256
 from tdsc.places import Place, place_at
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "bundle.json"
 CARD = "README.md"
 DEFAULT_BUNDLE = Path(__file__).parents[1] / "shipped" / "bundle"
@@ -18,6 +19,7 @@ DEFAULT_BUNDLE = Path(__file__).parents[1] / "shipped" / "bundle"
 
 class Manifest(BaseModel):
     format_version: int
+    languages: list[str] | None = None
     sha256: dict[str, str] = {}
 
 
@@ -25,10 +27,10 @@ def locate_bundle(name: str | os.PathLike[str]) -> Place:
     return place_at(DEFAULT_BUNDLE if name == "default" else name)
 
 
-def write_manifest(folder: Path) -> None:
+def write_manifest(folder: Path, languages: list[str]) -> None:
     """The card is left out, so that its owner can edit it."""
     hashes = {name: digest for name, digest in file_hashes(folder).items() if name != CARD}
-    manifest = Manifest(format_version=FORMAT_VERSION, sha256=hashes)
+    manifest = Manifest(format_version=FORMAT_VERSION, languages=languages, sha256=hashes)
     (folder / MANIFEST).write_text(json.dumps(manifest.model_dump(), indent=2) + "\n")
 
 
@@ -59,6 +61,19 @@ def verify_bundle(folder: Path, origin: str = "") -> str:
         if sha256(folder / name) != digest:
             raise _damaged(where, f"{name} has changed or is cut short")
     return fingerprint(manifest.sha256)
+
+
+def languages_of(folder: Path) -> list[str]:
+    """Those that a verified bundle reads. Empty if they are not known.
+
+    Formats 1 and 2 do not say, but a model on the English word vectors reads only English.
+    """
+    manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    if manifest.languages is not None:
+        return manifest.languages
+    config = yaml.safe_load((folder / "config.yaml").read_bytes())
+    is_english = config["features"]["vectors"].startswith(("default", "en_core_"))
+    return ["en"] if is_english and not config["model"].get("encoder") else []
 
 
 def _damaged(where: str, cause: str) -> InputError:

@@ -69,9 +69,12 @@ def sample(
     require_columns(sources, {name: f"--{field}-column" for field, name in columns.items()})
     watcher = Watcher(read_watchlist(place_at(targets))) if targets else None
     chosen = sample_posts(sources, hashtag or (), watcher, posts, seed)
+    if set_aside := chosen.tally.set_aside:
+        for name, cause in set_aside.items():
+            note(f"Warning: {name} is left out: {cause}.")
+        sources = [source for source in sources if source.name not in set_aside]
+        chosen = sample_posts(sources, hashtag or (), watcher, posts, seed)
     summaries.print_sample(chosen)
-    for name, cause in chosen.tally.set_aside.items():
-        note(f"Warning: {name} was read only in part: {cause}.")
     if not chosen.posts:
         raise InputError(
             f"No post {'has such a hashtag and ' * bool(hashtag)}names two targets, "

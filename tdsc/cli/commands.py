@@ -35,6 +35,7 @@ for command in (
     analyst_commands.report,
     store_commands.rescore,
     store_commands.purge,
+    store_commands.check,
     analyst_commands.sample,
 ):
     app.command()(command)

@@ -23,6 +23,7 @@ def nightly() -> None:
         verdict = {"status": "failed", "error": cause or "interrupted"}
     else:
         has_news = summary["posts_read"] > summary["skipped"].get("duplicate", 0)
+        has_news = has_news or summary["posts_removed"] > 0
         verdict = {"status": "scored" if has_news else "no_new_input"}
     print(json.dumps(verdict | summary), flush=True)
     sys.exit(status)

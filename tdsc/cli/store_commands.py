@@ -1,5 +1,6 @@
-"""The commands that write a store. Each imports what it needs when it runs."""
+"""The commands that write or check a store. Each imports what it needs when it runs."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -17,9 +18,10 @@ if TYPE_CHECKING:
     from tdsc.config.sections import PoolConfig
     from tdsc.posts.sources import Source
     from tdsc.posts.tally import Tally
+    from tdsc.scoring.intake import Intake
     from tdsc.scoring.plan import Plan
-    from tdsc.store.merge import Outcome
-    from tdsc.store.update import Update
+    from tdsc.scoring.run import Summary
+    from tdsc.scoring.stored_posts import StoredPosts
 
 Model = Annotated[str | None, Option(metavar="BUNDLE", help="A bundle, or the word default.")]
 Zone = Annotated[str | None, Option(metavar="ZONE", help="Where a day ends, such as Europe/Paris.")]
@@ -54,7 +56,16 @@ def score(
     settings = ScoreConfig(**_settings(config, model, targets, timezone, keep_column, keep_text))
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
     page = None if report is None else page_at(report)
-    _run(plan_scoring(inputs, output, settings, columns, date_order), as_json, page)
+    plan = plan_scoring(inputs, output, settings, columns, date_order)
+    if plan.passed_over:
+        note(
+            f"Files of unknown format are not read: {len(plan.passed_over):,}, "
+            f"the first being {plan.passed_over[0]}"
+        )
+    _show(summary := _score(plan), plan, as_json)
+    if page:
+        _write_report(plan.output, page)
+    _require_all_files(summary)
 
 
 def rescore(
@@ -68,8 +79,8 @@ def rescore(
     keep_text: KeepText = None,
     as_json: Json = False,
 ) -> None:
-    """Read a store's inputs into a new store. Settings that you do not give stay as they were."""
-    from tdsc.scoring.rescore import plan_rescoring
+    """Score a store's posts into a new store. Settings that you do not give stay as they were."""
+    from tdsc.scoring.rescore import plan_rescoring, rescore_posts
 
     changes = _settings(config, model, targets, timezone, keep_column, keep_text)
     rescoring = plan_rescoring(store, output, changes)
@@ -77,13 +88,19 @@ def rescore(
         note(f"Changed since it was scored, and read as it is now: {name}")
     for name in rescoring.gone:
         note(f"Gone: {name}")
-    _run(rescoring.plan, as_json, inputs_gone=rescoring.gone)
-    if lost := rescoring.posts_lost():
+    summary, from_store, missing = rescore_posts(rescoring, _score)
+    if from_store:
+        note(f"Posts that no input has any more, taken from the old store: {from_store:,}")
+    counts = {"posts_from_store": from_store, "posts_missing": missing}
+    _show(summary, rescoring.plan, as_json, inputs_gone=rescoring.gone, **counts)
+    if missing:
+        files = summaries.some_of([*rescoring.gone, *rescoring.changed, *summary.tally.set_aside])
+        cause = f"{files}: gone, changed or set aside" if files else "Inputs were overwritten"
         raise InputError(
-            f"{summaries.some_of(rescoring.gone + rescoring.changed)}: gone or changed, so "
-            f"{output} lacks {lost:,} posts of the old store. Put the files back and run this "
-            "again, or add them from where they are with `tdsc score`."
+            f"{cause}, so {output} lacks {missing:,} posts of the old store. Put the files back "
+            "and run this again, or add them from where they are with `tdsc score`."
         )
+    _require_all_files(summary)
 
 
 def purge(
@@ -91,26 +108,68 @@ def purge(
     ids: Annotated[str, Option(metavar="FILE", help="A list of ids, or deletion notices.")],
     as_json: Json = False,
 ) -> None:
-    """Remove posts from a store, and keep them out of later runs."""
+    """Remove posts and their retweets from a store, and keep them out of later runs."""
     from tdsc.posts.deletions import read_deletions
     from tdsc.store.purge import purge_posts
 
     deletions = read_deletions(place_at(ids))
-    posts, days = purge_posts(output_at(store), deletions.ids)
+    purged = purge_posts(output_at(store), deletions.ids, deletions.notices)
+    listed = len(deletions.ids | {post_id for _, post_id in deletions.notices})
     if deletions.posts:
         note(f"Left alone: {deletions.posts:,} whole posts. To purge those, list their ids alone.")
+    if purged.old_versions_remain:
+        note(summaries.OLD_VERSIONS)
     if as_json:
-        print_json({"ids": len(deletions.ids), "posts_removed": posts, "days": days})
+        print_json({"ids": listed, "posts_removed": purged.posts, "days": purged.days})
     else:
-        say(f"Ids listed      {len(deletions.ids):,}")
-        say(f"Posts removed   {posts:,}")
-        say(f"Days rewritten  {days:,}")
+        say(f"Ids listed      {listed:,}")
+        say(f"Posts removed   {purged.posts:,}")
+        say(f"Days rewritten  {purged.days:,}")
+    for post_id, posts in sorted(purged.shared.items()):
+        note(f"Left alone: {post_id}, which may mean {', '.join(posts)}")
     if deletions.broken:
-        line, cause = deletions.broken[0]
+        line, cause, _ = deletions.broken[0]
         raise InputError(
             f"{ids}, line {line}: {cause}. Broken lines: {len(deletions.broken):,}. "
             "The other ids are purged; mend these and run again."
         )
+    if purged.shared:
+        raise InputError(
+            f"{ids}: different posts have had the id {summaries.some_of(sorted(purged.shared))}. "
+            "The other ids are purged; list the posts that you mean as they are written above."
+        )
+    if purged.in_doubt:
+        raise InputError(summaries.hidden_by_rounding(purged.in_doubt))
+
+
+def check(
+    store: Store,
+    mend: Annotated[
+        bool, Option("--mend", help="First write again what follows from the other files.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Verify every file of a store, recompute its daily table, and say how to mend any damage."""
+    from tdsc.store.check import check_store
+    from tdsc.store.mend import mend_store
+
+    mended = mend_store(place_at(store)) if mend else []
+    files, days, faults = check_store(place_at(store))
+    if as_json:
+        found = [fault._asdict() for fault in faults]
+        print_json({"files": files, "days": days, "mended": mended, "faults": found})
+    else:
+        for name in mended:
+            say(f"Mended {name}")
+        for name, cause, remedy in faults:
+            say(f"{name}: {cause}. {remedy}.")
+        say(f"Files checked  {files:,}")
+        say(f"Days checked   {days:,}")
+        say(f"Faults         {len(faults):,}")
+    if faults:
+        name, cause, remedy = faults[0]
+        others = f" Other faults: {len(faults) - 1:,}." if faults[1:] else ""
+        raise InputError(f"{place_at(store) / name}: {cause}. {remedy}.{others}")
 
 
 def _settings(
@@ -131,24 +190,25 @@ def _settings(
     return from_file | flags_set | {key: value for key, value in kept.items() if value}
 
 
-def _run(plan: "Plan", as_json: bool, page: Place | None = None, **more: object) -> None:
-    from tdsc.scoring.run import SET_ASIDE, score_posts
+def _score(plan: "Plan") -> "Summary":
+    from tdsc.scoring.run import score_posts
 
-    if plan.passed_over:
-        note(
-            f"Files of unknown format are not read: {len(plan.passed_over):,}, "
-            f"the first being {plan.passed_over[0]}"
-        )
     with within_reach(plan.output, plan.read_by_workers):
-        summary = score_posts(plan, _fill_days)
+        return score_posts(plan, _fill_days)
+
+
+def _show(summary: "Summary", plan: "Plan", as_json: bool, **more: object) -> None:
+    from tdsc.store.layout import SET_ASIDE
+
     summaries.note_problems(summary, str(plan.output / SET_ASIDE))
     if as_json:
         print_json(summaries.as_json(summary) | more)
     else:
         summaries.print_summary(summary)
-    if page:
-        _write_report(plan.output, page)
-    if files := sorted(summary.tally.set_aside):
+
+
+def _require_all_files(summary: "Summary") -> None:
+    if files := list(summary.tally.set_aside):
         raise InputError(
             f"{summaries.some_of(files)}: set aside whole. The other files are in the store; "
             "mend or remove these."
@@ -169,13 +229,13 @@ def _write_report(store: Place, page: Place) -> None:
 
 
 def _fill_days(
-    sources: "list[Source]", update: "Update", bounds: "PoolConfig"
-) -> "tuple[Tally, dict[str, Outcome]]":
-    size = max(sum(source.file.size for source in sources), 1)
+    sources: "Sequence[Source | StoredPosts]", intake: "Intake", bounds: "PoolConfig"
+) -> None:
+    size = max(sum(source.size for source in sources), 1)
     with native_messages_hidden(), progress_bar("Starting workers") as advance:
         from tdsc.distributed.score import fill_days_on_ray
 
         def show(tally: "Tally") -> None:
             advance(tally.bytes_read / size, f"{tally.posts_read:,} posts")
 
-        return fill_days_on_ray(sources, update, bounds, show)
+        fill_days_on_ray(sources, intake, bounds, show)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from tdsc.cli.terminal import note, print_table, say
-from tdsc.records import LABELS
+from tdsc.records import LABELS, MAX_MENTIONS
 
 if TYPE_CHECKING:
     from tdsc.scoring.run import Summary
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
 
 LISTED = 20
 NAMED = 3
+OLD_VERSIONS = (
+    "This bucket keeps old versions of its objects, and the purged posts remain in those. "
+    "Delete the store's noncurrent versions, or give the bucket a lifecycle rule that does."
+)
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
@@ -20,14 +25,16 @@ def as_json(summary: Summary) -> dict[str, Any]:
     return {
         "posts_read": tally.posts_read,
         "posts_scored": summary.posts_scored,
+        "posts_removed": summary.posts_removed,
         "mentions": summary.mentions,
         "skipped": dict(sorted(tally.skipped.items())),
         "notices": tally.notices,
         "files_read": summary.files_read,
         "files_seen_before": summary.files_seen,
-        "files_set_aside": dict(sorted(tally.set_aside.items())),
+        "files_set_aside": tally.set_aside,
         "days": len(summary.days),
         "warnings": summary.warnings,
+        "notes": list(_notes(summary)),
         "seconds": round(summary.seconds, 1),
         "posts_per_second": round(summary.posts_per_second, 1),
     }
@@ -42,6 +49,8 @@ def print_summary(summary: Summary) -> None:
     say(
         f"Posts dropped  {tally.skipped.total():,}{_in_brackets(dict(tally.skipped.most_common()))}"
     )
+    if summary.posts_removed:
+        say(f"Posts removed  {summary.posts_removed:,} (deleted, or retweets of those)")
     say(f"Mentions       {summary.mentions:,}")
     say(f"Days           {len(summary.days):,}")
     say(f"Time           {summary.seconds:,.0f} s, {summary.posts_per_second:,.1f} posts/s")
@@ -65,36 +74,71 @@ def print_sample(sample: Sample) -> None:
 
 
 def note_problems(summary: Summary, reports: str) -> None:
-    tally = summary.tally
-    problems = [
-        f"Dropped {file}, line {line}: {cause}."
-        for file in sorted(tally.problems.keys() - tally.set_aside.keys())
-        for line, _, cause in tally.problems[file]
-    ]
-    files = [f"Set aside {file}: {cause}." for file, cause in sorted(tally.set_aside.items())]
+    problems, files = [], []
+    for name, report in sorted(summary.tally.files.items()):
+        if report.fault:
+            found = [x.found for x in report.problems[:1] if x.found and x.cause in report.fault]
+            files.append(
+                f"Set aside {name}: {report.fault}{''.join(f' (found {x})' for x in found)}."
+            )
+        else:
+            problems += [f"Dropped {name}, {problem}." for problem in report.problems]
     for messages in (problems, files):
         for message in messages[:LISTED]:
             note(message)
         if len(messages) > LISTED:
             note(f"The rest are listed in {reports}.")
-    for column, file in sorted(tally.mangled_id_columns.items()):
-        note(
-            f"Warning: ids in the column {column}, as in {file}, have lost digits. Those posts "
-            "got ids made from time, author and text. Save that column as text."
-        )
-    if summary.shared_ids:
-        note(
-            f"Warning: {some_of(summary.shared_ids)}: each of these ids stands for posts that "
-            "differ in time and text, of which one is kept. Are they row numbers, or rounded? "
-            "Name another --id-column, or remove that one."
-        )
+    for message in _notes(summary):
+        note(f"Warning: {message}")
     for warning in summary.warnings:
         note(f"Warning: this input is unlike the usual: {warning}.")
+
+
+def _notes(summary: Summary) -> Iterator[str]:
+    used = {name: x for name, x in sorted(summary.tally.files.items()) if not x.fault}
+    rounded = {pair: name for name, report in used.items() for pair in report.rounded.items()}
+    for (field, column), file in sorted(rounded.items()):
+        effect = "Those authors count as unknown"
+        effect = "Those posts are known by their time, author and text" if field == "id" else effect
+        yield (
+            f"ids in the column {column}, as in {file}, have lost digits. {effect}. "
+            "Save that column as text."
+        )
+    if authorless := [name for name, report in used.items() if report.columns]:
+        yield (
+            f"{some_of(authorless)}: no post has an author, and a day with no known author has no "
+            f"interval. If one of {used[authorless[0]].columns} has the author, name it with "
+            "--author-column and a new --output."
+        )
+    listed = sum(x.reason == "too_long" for report in used.values() for x in report.problems)
+    if summary.tally.skipped["too_long"] > listed and not summary.tally.set_aside:
+        yield f"posts with over {MAX_MENTIONS:,} mentions are dropped as too_long. Split them."
+    if summary.languages_not_read:
+        yield (
+            f"the model does not read {', '.join(summary.languages_not_read)}, "
+            "so such posts are dropped as other_language."
+        )
+    if summary.new_rules_on:
+        yield (
+            f"this tdsc reads and matches posts by other rules than those of the store's earlier "
+            f"runs, so a series may shift on {summary.new_rules_on}. `tdsc rescore` evens it out."
+        )
+    if summary.in_doubt:
+        yield hidden_by_rounding(summary.in_doubt)
+    if summary.old_versions_remain:
+        yield OLD_VERSIONS
     if summary.read_otherwise:
-        note(
+        yield (
             f"{some_of(summary.read_otherwise)}: in the store already, read with other column or "
             "date flags. To read them with these, choose a new --output."
         )
+
+
+def hidden_by_rounding(files: list[str]) -> str:
+    return (
+        f"{some_of(files)}: its ids had lost digits, so it may have brought in purged posts that "
+        "were not found. Score an export of it with whole ids, which removes them."
+    )
 
 
 def some_of(names: list[str]) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
+Language = Annotated[str, Field(pattern="^[a-z]{2}$")]
 
 
 class Section(BaseModel):
@@ -20,6 +21,7 @@ class DataConfig(Section):
     joined_share: float = Field(default=0, ge=0, le=1)
     invented_posts: int = Field(default=0, ge=0)
     paired_posts: int = Field(default=0, ge=0)
+    languages: list[Language] | None = None
 
     @field_validator("train", "passages", "dev", "test", mode="before")
     @classmethod
@@ -179,6 +181,7 @@ class ScoreConfig(PoolConfig):
     recogniser: str = "default"
     targets: str | None = None
     timezone: str = "UTC"
-    languages: list[Annotated[str, Field(pattern="^[a-z]{2}$")]] | None = None
+    languages: list[Language] | None = None
     keep_columns: list[str] = []
     keep_text: bool = False
+    keep_deleted: bool | None = None

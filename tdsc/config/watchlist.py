@@ -55,5 +55,11 @@ class Watchlist(Section):
     def parse(cls, content: bytes, where: str) -> Self:
         return parse_config(cls, content, where)
 
+    def as_stored(self) -> dict[str, Any]:
+        """What a store fingerprints. A field that is added later shows only where it is set."""
+        first_fields: dict[str, Any] = {"name": None, "type": "other", "aliases": [], "exclude": []}
+        values = self.model_dump(exclude_defaults=True)
+        return values | {"targets": [first_fields | target for target in values["targets"]]}
+
     def as_yaml(self) -> str:
-        return yaml.safe_dump(self.model_dump(), allow_unicode=True, sort_keys=False)
+        return yaml.safe_dump(self.as_stored(), allow_unicode=True, sort_keys=False)

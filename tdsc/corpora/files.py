@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from tdsc.errors import InputError
 from tdsc.formats import read_rows
 from tdsc.formats.lines import line_fault, read_lines
-from tdsc.formats.rows import BadRow, HeaderTest, find_columns, first_value
+from tdsc.formats.rows import BadRow, TableShape, find_columns, first_value
 
 LINES_NAMED = 20
 
@@ -25,10 +25,10 @@ def numbered_lines(path: Path) -> list[tuple[int, str]]:
     return lines
 
 
-def numbered_rows(path: Path, is_header: HeaderTest) -> list[tuple[int, dict[str, Any]]]:
+def numbered_rows(path: Path, shape: TableShape) -> list[tuple[int, dict[str, Any]]]:
     rows = []
     with path.open("rb") as file:
-        for row in read_rows(path.name, file, is_header):
+        for row in read_rows(path.name, file, shape):
             if isinstance(row, BadRow):
                 raise InputError(f"{path}, line {row.line}: {row.cause}.")
             rows.append((row.line, row.fields))

@@ -9,6 +9,10 @@ _SPELLINGS = {
 }
 
 
+def is_label(value: object) -> bool:
+    return str(value).strip().lower() in _SPELLINGS
+
+
 def parse_label(value: object) -> int:
     try:
         return _SPELLINGS[str(value).strip().lower()]

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from tdsc.corpora.files import numbered_lines, numbered_rows, parse_each, required
-from tdsc.corpora.labels import parse_label
+from tdsc.corpora.labels import is_label, parse_label
 from tdsc.errors import InputError
-from tdsc.formats.rows import find_columns
+from tdsc.formats.rows import TableShape, find_columns, first_value
 from tdsc.records import LABELS, Passage
 
 _TEXT = ("text", "TweetText")
@@ -18,8 +18,11 @@ _SENTIMENT140_LABELS = {"0": "negative", "2": "neutral", "4": "positive"}
 
 def read_passage_table(path: Path) -> list[Passage]:
     names = _TEXT + _LABEL + _SENTIMENT140
-    rows = numbered_rows(path, lambda cells: len(find_columns(cells, names)) > 1)
-    return parse_each(path, rows, _parse)
+    shape = TableShape(
+        is_header=lambda cells: len(find_columns(cells, names)) > 1,
+        is_row=lambda fields: is_label(first_value(fields, _LABEL)),
+    )
+    return parse_each(path, numbered_rows(path, shape), _parse)
 
 
 def _parse(fields: dict[str, Any]) -> Iterator[Passage]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from tdsc.corpora.files import numbered_rows, parse_each, required
-from tdsc.corpora.labels import parse_label
-from tdsc.formats.rows import find_columns, first_value, has_column
+from tdsc.corpora.labels import is_label, parse_label
+from tdsc.formats.rows import TableShape, find_columns, first_value, has_column
 from tdsc.formats.spreadsheet import unguarded
 from tdsc.records import Example
 from tdsc.text import checked_span, find_name
@@ -17,7 +17,11 @@ _NEWSMTSC_LABELS = {2: "negative", 4: "neutral", 6: "positive"}
 
 
 def read_table(path: Path) -> list[Example]:
-    rows = numbered_rows(path, lambda cells: len(find_columns(cells, ("text", "target"))) > 1)
+    shape = TableShape(
+        is_header=lambda cells: len(find_columns(cells, ("text", "target"))) > 1,
+        is_row=lambda fields: is_label(first_value(fields, _LABEL)),
+    )
+    rows = numbered_rows(path, shape)
     labelled = [(line, fields) for line, fields in rows if not _awaits_a_label(fields)]
     if labelled and (waiting := len(rows) - len(labelled)):
         logging.getLogger(__name__).warning(f"{path}: rows with no label are left out: {waiting:,}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tdsc.corpora.files import numbered_lines
 from tdsc.formats import format_of, read_rows
-from tdsc.formats.rows import Row, find_columns, first_value
+from tdsc.formats.rows import Row, TableShape, find_columns, first_value
 
 TEXT = ("full_text", "text", "tweet_text", "record.text", "content")
 
@@ -15,7 +15,8 @@ def read_texts(path: Path) -> Iterator[str]:
     if format_of(path.name) == ".txt":
         yield from (text for _, text in numbered_lines(path))
         return
+    shape = TableShape(is_header=lambda cells: bool(find_columns(cells, TEXT)))
     with path.open("rb") as file:
-        for row in read_rows(path.name, file, lambda cells: bool(find_columns(cells, TEXT))):
+        for row in read_rows(path.name, file, shape):
             if isinstance(row, Row) and isinstance(text := first_value(row.fields, TEXT), str):
                 yield text

@@ -3,13 +3,13 @@
     files ─ read (tasks) ─▶ find mentions (CPU actors) ─▶ score, stage (CPU or GPU actors) ─▶ driver
     staged days ─ merge, aggregate (tasks) ─▶ driver
 
-The driver gets only counts and the names of staged files.
+The driver gets only counts, hashes of ids and the names of staged files.
 """
 
 import json
 import logging
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import ray
@@ -21,10 +21,10 @@ from tdsc.distributed.cluster import plain_errors, ray_cluster, unpack_on_every_
 from tdsc.distributed.pools import size_pools
 from tdsc.posts.sources import Source
 from tdsc.posts.tally import Tally
+from tdsc.scoring.intake import Intake
+from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.store.layout import Store
-from tdsc.store.merge import Outcome
 from tdsc.store.staging import Staged
-from tdsc.store.update import Update
 
 TASKS_OF_A_READER = 16
 RESTARTS = 3
@@ -33,16 +33,19 @@ _AS_ARROW: dict[str, Any] = {"batch_size": None, "batch_format": "pyarrow"}
 
 
 def fill_days_on_ray(
-    sources: list[Source], update: Update, bounds: PoolConfig, on_progress: Callable[[Tally], None]
-) -> tuple[Tally, dict[str, Outcome]]:
+    sources: Sequence[Source | StoredPosts],
+    intake: Intake,
+    bounds: PoolConfig,
+    on_progress: Callable[[Tally], None],
+) -> None:
     with ray_cluster(), plain_errors():
-        tally = Tally()
-        for batch in _pipeline(sources, update.writer.store, bounds).iter_batches(**_AS_ARROW):
+        for batch in _pipeline(sources, intake.store, bounds).iter_batches(**_AS_ARROW):
             for row in batch.to_pylist():
-                tally.add(Tally.model_validate_json(row["tally"]))
-                update.add(Staged(*json.loads(row["staged"])))
-            on_progress(tally)
-        return tally, update.merge(tally.set_aside, _map_on_ray)
+                intake.add(
+                    Tally.model_validate_json(row["tally"]), Staged(*json.loads(row["staged"]))
+                )
+            on_progress(intake.tally)
+        intake.merge(_map_on_ray)
 
 
 def _map_on_ray(function: Callable[[Any], Any], items: list[Any]) -> list[Any]:
@@ -50,9 +53,11 @@ def _map_on_ray(function: Callable[[Any], Any], items: list[Any]) -> list[Any]:
     return ray.get([call.remote(shared, item) for item in items])
 
 
-def _pipeline(sources: list[Source], store: Store, bounds: PoolConfig) -> ray.data.Dataset:
+def _pipeline(
+    sources: Sequence[Source | StoredPosts], store: Store, bounds: PoolConfig
+) -> ray.data.Dataset:
     _configure_ray_data()
-    pools = size_pools(bounds, sum(source.file.size for source in sources))
+    pools = size_pools(bounds, sum(source.size for source in sources))
     unpack_on_every_node()
     chunks = ray.data.from_items(
         [{"id": index} for index in range(len(sources))],

@@ -6,7 +6,7 @@ imported there too, so that the driver and the readers do without torch.
 
 import gc
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -15,9 +15,9 @@ import pyarrow as pa
 
 from tdsc.distributed.cluster import own_device
 from tdsc.mentions.finder import Found
-from tdsc.posts.chunks import read_chunks
 from tdsc.posts.sources import Source
 from tdsc.scoring.finding import Finder
+from tdsc.scoring.stored_posts import StoredPosts, read_sources
 from tdsc.store.layout import Store
 from tdsc.store.staging import posts_table, stage
 
@@ -30,8 +30,8 @@ _FOUND = pa.struct(
 )
 
 
-def read(batch: pa.Table, sources: list[Source]) -> Iterator[pa.Table]:
-    for chunk in read_chunks(sources[index] for index in batch["id"].to_pylist()):
+def read(batch: pa.Table, sources: Sequence[Source | StoredPosts]) -> Iterator[pa.Table]:
+    for chunk in read_sources(sources[index] for index in batch["id"].to_pylist()):
         posts = posts_table(chunk.posts, chunk.files).to_struct_array().combine_chunks()
         nested = pa.ListArray.from_arrays([0, len(posts)], posts)
         yield pa.table({"posts": nested, "tally": [chunk.tally.model_dump_json()]})
@@ -94,7 +94,7 @@ class Score:
             _posts(chunks), chunks["found"], chunks["packed"], strict=True
         ):
             texts = posts["text"].unique().to_pylist()
-            found = [[Found(**mention) for mention in mentions] for mentions in listed.as_py()]
+            found = [own and [Found(**mention) for mention in own] for own in listed.as_py()]
             rows = dict(
                 zip(texts, self.scorer.score_packed(texts, found, packed.as_py()), strict=True)
             )

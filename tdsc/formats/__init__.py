@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ import pyarrow as pa
 from tdsc.formats.delimited import read_delimited
 from tdsc.formats.json_values import read_json
 from tdsc.formats.parquet import read_parquet
-from tdsc.formats.rows import BadRow, HeaderTest, Row
+from tdsc.formats.rows import BadRow, Row, TableShape
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -49,23 +50,39 @@ def decompressed(name: str, file: BufferedReader) -> BufferedReader:
     return decompress(file) if decompress else file
 
 
-def read_rows(name: str, file: BufferedReader, is_header: HeaderTest) -> Iterator[Row | BadRow]:
-    """Read the open `file`. Where it is damaged, the rest of it counts as one bad row."""
-    file, line = decompressed(name, file), 0
+def read_rows(name: str, file: BufferedReader, shape: TableShape) -> Iterator[Row | BadRow]:
+    """Read the open `file`. Damage ends it with one bad row.
+
+    A checksum fails only after the wrong bytes were read, so damage spoils the whole file. An
+    early end does not, if all was sound up to there: the file may still be being written.
+    """
+    file, line, was_sound = decompressed(name, file), 0, True
     try:
-        for row in (READERS.get(format_of(name)) or _reader_by_content(file))(file, is_header):
-            line = row.line
+        for row in _reader_for(name, file)(file, shape):
+            line, was_sound = row.line, was_sound and isinstance(row, Row)
             yield row
     except DAMAGE as error:
         if getattr(error, "errno", None):
             raise  # the disk or the network has failed, and the file may be sound
-        cause = " ".join(str(error).split()).rstrip(".")
-        yield BadRow(
-            line + 1,
-            f"the file is damaged from here on ({cause}); check its suffix, or fetch it again",
-        )
+        if isinstance(error, EOFError) and was_sound:
+            yield BadRow(line + 1, "the file is cut short here; let it grow, or fetch it again")
+        else:
+            # A library's message may go on to quote the file's bytes.
+            cause = re.split(r"[:(.\n]| 0x", str(error))[0].strip()
+            remedy = "check its suffix, or fetch it again"
+            yield BadRow(line + 1, f"the file is damaged ({cause}); {remedy}", spoils_file=True)
 
 
-def _reader_by_content(file: BufferedReader) -> Callable[..., Iterator[Row | BadRow]]:
+def holds_json(name: str, file: BufferedReader) -> bool:
+    try:
+        return _reader_for(name, decompressed(name, file)) is read_json
+    except DAMAGE:  # `read_rows` tells of it
+        return False
+
+
+def _reader_for(name: str, file: BufferedReader) -> Callable[..., Iterator[Row | BadRow]]:
+    """By the suffix, or else by the first bytes."""
+    if reader := READERS.get(format_of(name)):
+        return reader
     head = file.peek(100).lstrip(b"\xef\xbb\xbf \t\r\n")
     return read_json if head.startswith((b"{", b"[", b"window.")) else read_delimited

@@ -9,44 +9,63 @@ from itertools import chain, islice
 from typing import BinaryIO
 
 from tdsc.formats.lines import line_fault, read_lines
-from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, HeaderTest, Row
+from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 30
 ROWS_THAT_SHOW_A_SHAPE = 3
+MAX_HEADER_LENGTH = 100_000
+MAX_SEPARATORS = 1_000_000
+
 CUT_SHORT = "the last line is cut short"
+NO_HEADER = (
+    f"no header comes before this line, and one has at most {MAX_HEADER_LENGTH:,} characters"
+)
+TOO_WIDE = f"over the limit of {MAX_SEPARATORS:,} separators a line; write one record a line"
+ROWS_IN_A_FIELD = "what look like rows; put every field in quotes, and double those in a text"
 
 _AUTHOR_COLUMN = re.compile("user|author|account", re.IGNORECASE)  # their ids vary in length
 
 Line = tuple[int, str]
 
 
-def read_delimited(stream: BinaryIO, is_header: HeaderTest) -> Iterator[Row | BadRow]:
+class _TooWide(Exception):
+    """Stops the csv module before it makes millions of cells."""
+
+
+def read_delimited(stream: BinaryIO, shape: TableShape) -> Iterator[Row | BadRow]:
     csv.field_size_limit(MAX_LINE_LENGTH)
-    lines = read_lines(stream)
-    top = list(islice(lines, HEADER_WITHIN_LINES))
-    candidates = [
-        (number, separator, [cell.strip() for cell in _split(line, separator)])
-        for number, line in top
-        for separator in SEPARATORS
-        if line.strip() and not line_fault(line)
-    ]
-    headers = [candidate for candidate in candidates if is_header(candidate[2])]
-    if not headers and top and (fault := line_fault(top[0][1])):
-        yield BadRow(1, fault)
-    elif candidates:
+    lines, top = read_lines(stream), list[Line]()
+    candidates: list[tuple[int, str, list[str]]] = []
+    for number, line in islice(lines, HEADER_WITHIN_LINES):
+        if len(line) > MAX_HEADER_LENGTH:
+            yield BadRow(number, line_fault(line) or NO_HEADER, spoils_file=True)
+            return
+        top.append((number, line))
+        if line.strip() and not line_fault(line):
+            splits = [(number, separator, _split(line, separator)) for separator in SEPARATORS]
+            if headers := [split for split in splits if shape.is_header(split[2])]:
+                candidates = headers
+                break
+            candidates = candidates or splits
+    else:
+        if top and (fault := line_fault(top[0][1])):
+            yield BadRow(1, fault)
+            return
+    if candidates:
         # With no header in sight, the widest first line lets the caller say what it found.
-        number, separator, header = max(headers or candidates, key=lambda c: (-c[0], len(c[2])))
+        number, separator, header = max(candidates, key=lambda split: len(split[2]))
         spaced = separator + " " in top[number - 1][1]
-        yield from _rows(chain(top[number:], lines), separator, spaced, header)
+        yield from _rows(chain(top[number:], lines), separator, spaced, header, shape)
 
 
 def _split(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
 
 
 def _rows(
-    lines: Iterator[Line], separator: str, spaced: bool, header: list[str]
+    lines: Iterator[Line], separator: str, spaced: bool, header: list[str], shape: TableShape
 ) -> Iterator[Row | BadRow]:
     """A stray quote swallows the lines after it, so a broken row gives all but its first back."""
     given_back: deque[Line] = deque()
@@ -56,7 +75,13 @@ def _rows(
     def feed() -> Iterator[str]:
         while line := given_back.popleft() if given_back else next(lines, None):
             taken.append(line)
+            if len(line[1]) > MAX_SEPARATORS and line[1].count(separator) > MAX_SEPARATORS:
+                raise _TooWide
             yield line[1]
+
+    def is_row(line: Line) -> bool:
+        cells = line[1].rstrip("\r\n").split(separator)
+        return len(cells) == len(header) and shape.is_row(dict(zip(header, cells, strict=True)))
 
     read = partial(csv.reader, delimiter=separator, skipinitialspace=spaced, strict=True)
     reader, blanks = read(feed()), [""] * len(header)
@@ -65,22 +90,33 @@ def _rows(
             cells = next(reader, None)
         except csv.Error:
             cells = None
+        except _TooWide:
+            yield BadRow(taken[-1][0], TOO_WIDE, spoils_file=True)
+            return
         if not taken:
             return
         number, first = taken[0]
-        if fault := _fault(cells, header, last_line=taken[-1][1]):
+        fault = _fault(cells, header, last_line=taken[-1][1])
+        if not fault and taken[1:] and is_row(taken[0]) and any(map(is_row, taken[1:])):
+            # Texts hardly hold tabs, but one with commas may have been quoted on purpose.
+            fault = f"a quote runs on to line {taken[-1][0]}, over {ROWS_IN_A_FIELD}"
+            if separator != "\t":
+                yield BadRow(number, fault, spoils_file=True)
+                return
+        if fault:
             given_back.extendleft(reversed(taken[1:]))
             del taken[1:]
             cells, reader = _split_loosely(first, separator, header), read(feed())
         fault = line_fault("".join([line for _, line in taken])) or (None if cells else fault)
         if cells and _is_cut_short(cells[-1], taken[-1][1], header[-1], last_cells):
             fault = CUT_SHORT
+        is_open = not taken[-1][1].endswith(("\n", "\r"))
         taken.clear()
         if fault:
             yield BadRow(number, fault)
         elif cells and "".join(cells).strip() and cells != header:
             last_cells.append(cells[-1])
-            yield Row(number, dict(zip(header, cells + blanks, strict=False)))
+            yield Row(number, dict(zip(header, cells + blanks, strict=False)), is_open)
 
 
 def _fault(cells: list[str] | None, header: list[str], last_line: str) -> str | None:

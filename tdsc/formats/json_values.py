@@ -7,14 +7,14 @@ from io import BufferedReader
 
 from tdsc.formats.json_document import JsonDocument
 from tdsc.formats.lines import as_text, line_fault, read_lines
-from tdsc.formats.rows import MAX_DEPTH, TOO_DEEP, BadRow, HeaderTest, Row
+from tdsc.formats.rows import MAX_DEPTH, TOO_DEEP, BadRow, Row, TableShape
 
 _NOT_ONE_A_LINE = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:window\.|\[\s*[]{]|\{\s*\n\s*[\"}]|\{.*[,[{]\s*\n[ \t])"
 )
 
 
-def read_json(stream: BufferedReader, is_header: HeaderTest) -> Iterator[Row | BadRow]:
+def read_json(stream: BufferedReader, shape: TableShape) -> Iterator[Row | BadRow]:
     if _NOT_ONE_A_LINE.match(stream.peek(4096)):
         values = JsonDocument(as_text(stream)).values()
     else:

@@ -6,12 +6,13 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tdsc.formats.rows import BadRow, HeaderTest, Row
+from tdsc.formats.rows import BadRow, Row, TableShape
 
 
-def read_parquet(stream: BinaryIO, is_header: HeaderTest) -> Iterator[Row | BadRow]:
+def read_parquet(stream: BinaryIO, shape: TableShape) -> Iterator[Row | BadRow]:
     number = 0
-    for batch in pq.ParquetFile(stream, pre_buffer=False).iter_batches(batch_size=2048):
+    file = pq.ParquetFile(stream, pre_buffer=False, page_checksum_verification=True)
+    for batch in file.iter_batches(batch_size=2048):
         try:
             rows = batch.to_pylist()
         except (ValueError, OverflowError):

@@ -10,18 +10,32 @@ MAX_DEPTH = 100
 TOO_LONG = f"longer than the limit of {MAX_LINE_LENGTH:,} characters a record"
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
-HeaderTest = Callable[[Sequence[str]], bool]
-"""Says whether some cells are the header, so that a title above it can be passed over."""
+
+class TableShape(NamedTuple):
+    """What a caller knows of its table, and CSV does not say.
+
+    `is_header` lets a title above the header be passed over. `is_row` tells a row that a stray
+    quote has swallowed from the second line of a text.
+    """
+
+    is_header: Callable[[Sequence[str]], bool]
+    is_row: Callable[[dict[str, str]], bool] = lambda fields: False
 
 
 class Row(NamedTuple):
+    """A row `is_open` if no line break follows it, so that its last field may be half written."""
+
     line: int
     fields: dict[str, Any]
+    is_open: bool = False
 
 
 class BadRow(NamedTuple):
+    """Where a fault `spoils_file`, the rows that came before it cannot be trusted either."""
+
     line: int
     cause: str
+    spoils_file: bool = False
 
 
 def find_columns(columns: Iterable[str], names: Sequence[str]) -> tuple[str, ...]:

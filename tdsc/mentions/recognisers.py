@@ -1,9 +1,12 @@
 """Entity recognisers by name: default, spacy:NAME or hf:NAME."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from tdsc.errors import InputError
+from tdsc.files import file_hashes, fingerprint
 from tdsc.records import Entity
 
 Recogniser = Callable[[Sequence[str]], list[list[Entity]]]
@@ -12,10 +15,21 @@ Recogniser = Callable[[Sequence[str]], list[list[Entity]]]
 DEFAULT_RECOGNISER = Path(__file__).parents[1] / "shipped" / "recogniser"
 
 
+class Installed(NamedTuple):
+    """A recogniser that is not tdsc's own, and a fingerprint that any upgrade of it changes."""
+
+    recognise: Recogniser
+    fingerprint: Callable[[], str]
+
+
 def load_recogniser(name: str) -> Recogniser:
-    kind, _, model = name.partition(":")
     if name == "default":
         return shipped_recogniser(DEFAULT_RECOGNISER)
+    return installed_recogniser(name).recognise
+
+
+def installed_recogniser(name: str) -> Installed:
+    kind, _, model = name.partition(":")
     if kind not in _LOADERS or not model:
         raise InputError(f"{name}: not a recogniser. Write default, spacy:NAME or hf:NAME.")
     return _LOADERS[kind](model)
@@ -24,13 +38,13 @@ def load_recogniser(name: str) -> Recogniser:
 def shipped_recogniser(folder: Path) -> Recogniser:
     """From the package, or from a store's copy, which in an older store is a spaCy pipeline."""
     if (folder / "config.cfg").exists():
-        return _spacy_pipeline(str(folder))
+        return _spacy_pipeline(str(folder)).recognise
     from tdsc.mentions.tagger import Tagger
 
     return Tagger.load(folder)
 
 
-def _spacy_pipeline(name: str) -> Recogniser:
+def _spacy_pipeline(name: str) -> Installed:
     import spacy
 
     try:
@@ -51,10 +65,10 @@ def _spacy_pipeline(name: str) -> Recogniser:
                 for doc in nlp.pipe(texts, batch_size=64)
             ]
 
-    return recognise
+    return Installed(recognise, lambda: fingerprint(file_hashes(nlp.path)))
 
 
-def _token_classifier(name: str) -> Recogniser:
+def _token_classifier(name: str) -> Installed:
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -78,7 +92,16 @@ def _token_classifier(name: str) -> Recogniser:
             for text in texts
         ]
 
-    return recognise
+    return Installed(recognise, lambda: _weights_fingerprint(classify.model, classify.tokenizer))
+
+
+def _weights_fingerprint(model: Any, tokenizer: Any) -> str:
+    """Of what was loaded, so that a new card or another file format on the Hub changes nothing."""
+    weights = {
+        name: hashlib.sha256(tensor.float().contiguous().numpy()).hexdigest()
+        for name, tensor in model.state_dict().items()
+    }
+    return fingerprint([sorted(weights.values()), model.config.id2label, tokenizer.get_vocab()])
 
 
 _LOADERS = {"spacy": _spacy_pipeline, "hf": _token_classifier}

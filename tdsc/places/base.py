@@ -68,7 +68,11 @@ class Place(ABC):
 
     @abstractmethod
     def remove(self) -> None:
-        """Remove this file or folder, if it exists."""
+        """Remove this file or folder, if it exists. Raises if any of it stays."""
+
+    def keeps_old_versions(self) -> bool:
+        """Whether what this file held before can still be read, as in a versioned bucket."""
+        return False
 
     @abstractmethod
     def locked(self) -> AbstractContextManager[Callable[[], None]]:

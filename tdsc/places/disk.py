@@ -1,5 +1,6 @@
 """Places on a local or mounted file system."""
 
+import errno
 import glob
 import shutil
 from collections.abc import Callable, Iterator
@@ -63,11 +64,16 @@ class DiskPlace(Place):
         self.path.replace(target.path)
 
     def remove(self) -> None:
-        if self.path.is_dir():
-            # A killed run's workers may still write here for a moment.
-            shutil.rmtree(self.path, ignore_errors=True)
-        else:
+        if not self.path.is_dir():
             self.path.unlink(missing_ok=True)
+            return
+        try:
+            shutil.rmtree(self.path)
+        except OSError as error:
+            # A killed run's workers may still write here for a moment.
+            if error.errno not in (errno.ENOENT, errno.ENOTEMPTY):
+                raise
+            self.remove()
 
     @contextmanager
     def locked(self) -> Iterator[Callable[[], None]]:

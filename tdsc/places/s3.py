@@ -79,8 +79,15 @@ class S3Place(Place):
         keys = [{"Key": item["Key"]} for item in self._list()]
         for start in range(0, len(keys), 1_000):
             batch = {"Objects": keys[start : start + 1_000], "Quiet": True}
-            request(str(self), "delete_objects", Bucket=self.bucket, Delete=batch)
+            answer = request(str(self), "delete_objects", Bucket=self.bucket, Delete=batch)
+            if errors := answer.get("Errors"):  # these come with the status 200
+                url, code = f"s3://{self.bucket}/{errors[0].get('Key')}", errors[0].get("Code")
+                raise OSError(errno.EIO, f"S3 did not delete this object ({code})", url)
         self.request("delete_object")
+
+    def keeps_old_versions(self) -> bool:
+        """Asked of the object, as the bucket's settings need a right of their own."""
+        return "VersionId" in self.request("head_object")
 
     def locked(self) -> AbstractContextManager[Callable[[], None]]:
         return leased(str(self), (self / "lock").request)

@@ -6,7 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from tdsc.formats.rows import find_columns, first_value, has_column
-from tdsc.posts.times import DateOrder
+from tdsc.posts.times import AmbiguousDate, DateOrder, parse_time
 
 _WHOLE_TEXT = "note_tweet.text note_post.text extended_tweet.full_text full_text text"
 _SPELLINGS = {
@@ -25,13 +25,17 @@ _USUAL_COLUMNS = {name: tuple(spellings.split()) for name, spellings in _SPELLIN
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read rows. `columns` has the user's own choice for text, time, id or author."""
+    """How to read rows. `columns` has the user's own choice for text, time, id or author.
+
+    `rounded_ids` says that the file's long ids have all been rounded.
+    """
 
     columns: dict[str, str] = field(default_factory=dict)
     timezone: ZoneInfo = field(default_factory=lambda: ZoneInfo("UTC"))
     keep_columns: tuple[str, ...] = ()
     date_order: DateOrder | None = None
     languages: tuple[str, ...] = ()
+    rounded_ids: bool = False
 
     def names(self, field: str, fields: dict[str, Any]) -> tuple[str, ...]:
         """A chosen column counts where it exists, so one folder can hold several formats."""
@@ -45,10 +49,16 @@ class Reading:
     def value(self, field: str, fields: dict[str, Any]) -> Any:
         return first_value(fields, self.names(field, fields))
 
+    def is_row(self, fields: dict[str, Any]) -> bool:
+        try:
+            return bool(parse_time(self.value("time", fields), self.date_order))
+        except ValueError as error:
+            return isinstance(error, AmbiguousDate)
+
     def is_header(self, cells: Sequence[str]) -> bool:
         row = dict.fromkeys(cells)
         return sum(bool(find_columns(row, self.names(name, row))) for name in _USUAL_COLUMNS) > 1
 
-    def no_column(self, field: str, fields: dict[str, Any]) -> str:
+    def no_column(self, field: str) -> str:
         wanted = f"column {self.columns[field]!r}" if field in self.columns else f"{field} column"
-        return f"no {wanted} among {', '.join(fields):.200}. Name one with --{field}-column"
+        return f"no {wanted}; name one with --{field}-column"

@@ -1,18 +1,21 @@
 """The ids to purge, from a list, a table's id column or the platforms' deletion notices."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from tdsc.errors import InputError
-from tdsc.formats import DAMAGE, decompressed, read_rows
+from tdsc.formats import DAMAGE, decompressed, holds_json, read_rows
+from tdsc.formats.delimited import NO_HEADER
 from tdsc.formats.lines import line_fault, read_lines
-from tdsc.formats.rows import BadRow, Row
+from tdsc.formats.rows import BadRow, Row, TableShape
+from tdsc.ids import exact_id
 from tdsc.places import Place
 from tdsc.posts.columns import Reading
-from tdsc.posts.ids import exact_id
-from tdsc.posts.platforms import deleted_id, posts_in
+from tdsc.posts.fields import to_post
+from tdsc.posts.platforms import deletion_in, posts_in
 from tdsc.posts.platforms.bluesky import post_uri
+from tdsc.records import Post
 from tdsc.text import without_surrogates
 
 _LINK_TO_TWEET = re.compile(r"https?://\S+/status(?:es)?/(\d+)\S*")
@@ -25,9 +28,13 @@ _CELL = re.compile(r"=?\"\d+\"|\d,\d+[eE]\+\d+|[^\s,;|\"\[\]]+")
 
 @dataclass
 class Deletions:
-    """`posts` counts whole posts, which are left alone: a stream has them among its notices."""
+    """`ids` are listed ones, and `notices` has the platform and id of each deletion notice.
+
+    `posts` counts whole posts, which are left alone: a stream has them among its notices.
+    """
 
     ids: set[str] = field(default_factory=set)
+    notices: set[tuple[str, str]] = field(default_factory=set)
     posts: int = 0
     broken: list[BadRow] = field(default_factory=list)
 
@@ -46,37 +53,64 @@ class Deletions:
 
 
 def read_deletions(place: Place) -> Deletions:
+    """In a table, every row's id counts. In JSON, a record with a text and a time is a post."""
     if not place.is_file():
         raise InputError(f"{place}: no such file. Give --ids a file of ids or deletion notices.")
-    reading, found, has_records = Reading(), Deletions(), False
-
-    def is_header(cells: Sequence[str]) -> bool:
-        return reading.has("id", dict.fromkeys(cells))
-
+    reading, found, has_records, is_stream = Reading(), Deletions(), False, False
+    shape = TableShape(
+        is_header=lambda cells: reading.has("id", dict.fromkeys(cells)),
+        is_row=lambda fields: str(reading.value("id", fields)).isdigit(),
+    )
     with place.open() as file:
-        for row in read_rows(place.name, file, is_header):
-            if isinstance(row, BadRow):
-                found.broken.append(row)
+        is_table = not holds_json(place.name, file)
+    with place.open() as file:
+        for row in read_rows(place.name, file, shape):
+            if isinstance(row, Row):
+                has_records |= _take(row, reading, is_table, found)
+                if found.posts and not is_stream:
+                    is_stream = _is_of_a_platform(row.fields, reading)
+            elif row.spoils_file and row.cause != NO_HEADER:  # a list may be one long line
+                raise InputError(f"{place}, line {row.line}: {row.cause}. Nothing is purged.")
             else:
-                has_records |= _take(row, reading, found)
+                found.broken.append(row)
+    if found.posts and not (is_stream or found.ids or found.notices):
+        raise InputError(
+            f"{place}: this has whole posts, and no deletion notice. Nothing is purged. "
+            "To purge these posts, give their ids alone, or as a CSV file."
+        )
     return found if has_records else _read_list(place)
 
 
-def _take(row: Row, reading: Reading, found: Deletions) -> bool:
+def _take(row: Row, reading: Reading, is_table: bool, found: Deletions) -> bool:
     """Whether the row is a notice or a post, or has an id column."""
     fields = row.fields
-    if post_id := deleted_id(fields):
-        found.add(row.line, post_id)
-    elif (inside := posts_in(fields)) is not None:
+    if deletion := deletion_in(fields):
+        platform, given = deletion
+        if post_id := exact_id(given):
+            found.notices.add((platform, without_surrogates(post_id)))
+        else:
+            found.add(row.line, given)
+    elif (inside := posts_in(fields)) is not None and not (is_table and "action" not in fields):
         found.posts += len(inside)
     elif not reading.has("id", fields):
         found.broken.append(BadRow(row.line, "neither a deletion notice nor an id"))
         return False
-    elif reading.has("text", fields):
+    elif not is_table and _is_whole_post(fields, reading):
         found.posts += 1
-    elif (post_id := reading.value("id", fields)) is not None:
-        found.add(row.line, post_id)
+    elif (listed := reading.value("id", fields)) is not None:
+        found.add(row.line, listed)
     return True
+
+
+def _is_whole_post(fields: dict[str, Any], reading: Reading) -> bool:
+    """Twitter's v2 sends a `text` with no time, unless asked for one."""
+    return reading.has("text", fields) and (reading.has("time", fields) or "text" in fields)
+
+
+def _is_of_a_platform(fields: dict[str, Any], reading: Reading) -> bool:
+    """A platform's stream may well have no notice on some night."""
+    post = to_post(Row(0, fields), replace(reading, date_order="day-first"))
+    return posts_in(fields) is not None or (isinstance(post, Post) and bool(post.platform))
 
 
 def _read_list(place: Place) -> Deletions:

@@ -2,30 +2,44 @@
 
 import json
 import re
-from datetime import UTC, datetime, time, timedelta
+from datetime import timedelta
 from typing import Any, NamedTuple
 
-from tdsc.formats.rows import BadRow, Row, find_columns, first_value
+from tdsc.formats.rows import BadRow, Row, first_value
+from tdsc.ids import derived_id, exact_id, is_placeholder, is_rounded
 from tdsc.posts.columns import Reading
 from tdsc.posts.edits import first_time, versions
-from tdsc.posts.ids import derived_id, exact_id, is_placeholder
-from tdsc.posts.languages import other_language
-from tdsc.posts.times import AmbiguousDate, parse_time
-from tdsc.records import MAX_TEXT_LENGTH, Post
+from tdsc.posts.languages import language_of
+from tdsc.posts.platforms import platform_of
+from tdsc.posts.times import AmbiguousDate, Moment, read_time
+from tdsc.records import MAX_MENTIONS, MAX_TEXT_LENGTH, Post
 from tdsc.text import without_surrogates
 
 _INSIDE_AUTHOR = ("id_str", "id", "did", "screen_name", "username", "handle", "name")
 _ORIGINALS = ("retweeted_status", "retweeted_tweet")
-_ORIGINAL_IDS = ("retweeted_status.id", "referenced_tweets.retweeted.id", "retweet_id")
+_ORIGINAL_IDS = (
+    "retweeted_status.id_str",
+    "retweeted_status.id",
+    "retweeted_tweet.id",
+    "referenced_tweets.retweeted.id",
+    "retweeted_status_id",
+    "retweet_status_id",
+    "retweet_id",
+)
 _CLOCK_ERROR = timedelta(days=1)
 _CLOCK = re.compile(r"\d\d?:\d\d.*")
+_ID = re.compile(r"\S{1,300}(?: \S*\d\S*){0,2}")
 
 
 class Skipped(NamedTuple):
-    """Without a cause, nothing is wrong with the record or its file."""
+    """Without a cause, nothing is wrong with the record or its file.
+
+    What was `found` is for the terminal. It may be a post's text, so no store gets it.
+    """
 
     reason: str
     cause: str = ""
+    found: str = ""
 
 
 def to_post(row: Row | BadRow, reading: Reading) -> Post | Skipped:
@@ -36,23 +50,50 @@ def to_post(row: Row | BadRow, reading: Reading) -> Post | Skipped:
         return text
     if isinstance(moment := _moment(fields, reading), Skipped):
         return moment
-    if other_language(fields, text, reading.languages):
+    language = language_of(fields, text, reading.languages)
+    if not is_wanted(language, reading):
         return Skipped("other_language")
-    author, given_id = _author(fields, reading), _as_text(reading.value("id", fields))
-    own_id = given_id and not is_placeholder(given_id) and exact_id(given_id)
-    own_id = own_id or derived_id(moment, author, text)
+    author = author_as_given(fields, reading)
+    own_id = exact_id(id_as_given(fields, reading)) or derived_id(moment.created_at, author, text)
     post_id, *edit_ids = map(without_surrogates, versions(fields, own_id))
-    created_at = first_time(post_id, moment) if edit_ids else moment
+    created_at = first_time(post_id, moment.created_at) if edit_ids else moment.created_at
+    original = str(first_value(fields, _ORIGINAL_IDS))
     return Post(
         post_id=post_id,
         created_at=created_at,
         day=created_at.astimezone(reading.timezone).date().isoformat(),
-        author=author,
+        author=author if exact_id(author) else "",
         text=text,
-        is_retweet=_is_retweet(fields, text),
+        is_retweet=original[:1].isdigit() or _is_retweet(fields, text),
         kept=[_as_text(first_value(fields, (name,))) for name in reading.keep_columns],
         edit_ids=edit_ids,
+        platform=platform_of(fields, post_id, created_at),
+        language=language,
+        retweet_of=exact_id(original) if original[:1].isdigit() else None,
+        id_is_rounded=reading.rounded_ids and is_rounded(post_id),
+        utc_offset=moment.utc_offset,
+        time_precision=moment.precision,
     )
+
+
+def is_wanted(language: str | None, reading: Reading) -> bool:
+    """In doubt, a post is."""
+    return not (language and reading.languages) or language in reading.languages
+
+
+def id_as_given(fields: dict[str, Any], reading: Reading) -> str:
+    """Empty for none. Words are no id: they may be the text, which a store must not show."""
+    given = _as_text(reading.value("id", fields)) or ""
+    return given if _ID.fullmatch(given) and not is_placeholder(given) else ""
+
+
+def author_as_given(fields: dict[str, Any], reading: Reading) -> str:
+    author = reading.value("author", fields)
+    if isinstance(author, dict):
+        author = first_value(author, _INSIDE_AUTHOR)
+    if is_placeholder(name := _as_text(author) or ""):
+        return ""
+    return (exact_id(name) or name).strip().removeprefix("@").casefold()
 
 
 def time_value(fields: dict[str, Any], reading: Reading) -> Any:
@@ -63,60 +104,47 @@ def time_value(fields: dict[str, Any], reading: Reading) -> Any:
     return value
 
 
-def mangled_id_column(fields: dict[str, Any], reading: Reading) -> str | None:
-    for column in find_columns(fields, reading.names("id", fields)):
-        if (value := first_value(fields, (column,))) is not None:
-            return column if exact_id(value) is None else None
-    return None
-
-
 def _text(fields: dict[str, Any], reading: Reading) -> str | Skipped:
     value = reading.value("text", fields)
     if value is None and not reading.has("text", fields):
-        return Skipped("no_text", reading.no_column("text", fields))
+        return Skipped("no_text", reading.no_column("text"), columns_of(fields))
     if value is None:
         return Skipped("empty_text")
     if not isinstance(value, str | int | float):
         return Skipped("no_text", f"the text is a {type(value).__name__}; check --text-column")
     if len(text := str(value)) > MAX_TEXT_LENGTH:
         return Skipped("too_long", f"the text is over {MAX_TEXT_LENGTH:,} characters; split it")
+    if text.count("@") > MAX_MENTIONS:
+        return Skipped("too_long", f"the text has over {MAX_MENTIONS:,} handles; split it")
     return without_surrogates(text)
 
 
-def _moment(fields: dict[str, Any], reading: Reading) -> datetime | Skipped:
+def columns_of(fields: dict[str, Any]) -> str:
+    return f"the columns {', '.join(fields):.200}"
+
+
+def _moment(fields: dict[str, Any], reading: Reading) -> Moment | Skipped:
     if (value := time_value(fields, reading)) is None:
-        is_empty = reading.has("time", fields)
-        cause = "the time is empty" if is_empty else reading.no_column("time", fields)
-        return Skipped("no_time", cause)
+        if reading.has("time", fields):
+            return Skipped("no_time", "the time is empty")
+        return Skipped("no_time", reading.no_column("time"), columns_of(fields))
     moment = _parsed(value, reading)
     # A Bluesky post's time is whatever its author's program claims, the year 0 included.
     indexed = _parsed(fields["indexedAt"], reading) if fields.get("indexedAt") else None
-    if isinstance(indexed, datetime) and (
-        isinstance(moment, Skipped) or moment > indexed + _CLOCK_ERROR
+    if isinstance(indexed, Moment) and (
+        isinstance(moment, Skipped) or moment.created_at > indexed.created_at + _CLOCK_ERROR
     ):
         return indexed
     return moment
 
 
-def _parsed(value: object, reading: Reading) -> datetime | Skipped:
+def _parsed(value: object, reading: Reading) -> Moment | Skipped:
     try:
-        moment = parse_time(value, reading.date_order)
+        return read_time(value, reading.date_order, reading.timezone)
     except AmbiguousDate:
         raise
     except ValueError as error:
-        return Skipped("bad_time", str(error))
-    if not isinstance(moment, datetime):
-        moment = datetime.combine(moment, time(), reading.timezone)
-    return moment.astimezone(UTC)
-
-
-def _author(fields: dict[str, Any], reading: Reading) -> str:
-    author = reading.value("author", fields)
-    if isinstance(author, dict):
-        author = first_value(author, _INSIDE_AUTHOR)
-    if is_placeholder(name := _as_text(author) or ""):
-        return ""
-    return (exact_id(name) or name).strip().removeprefix("@").casefold()
+        return Skipped("bad_time", str(error), f"{value!r:.60}")
 
 
 def _is_retweet(fields: dict[str, Any], text: str) -> bool:
@@ -125,7 +153,6 @@ def _is_retweet(fields: dict[str, Any], text: str) -> bool:
         text.startswith("RT @")
         or flag in ("true", "1", "1.0", "yes", "retweet")
         or isinstance(first_value(fields, _ORIGINALS), dict)
-        or str(first_value(fields, _ORIGINAL_IDS))[:1].isdigit()
     )
 
 

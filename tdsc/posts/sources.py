@@ -4,20 +4,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from io import BufferedReader
-from itertools import islice
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from tdsc.errors import InputError
 from tdsc.formats.rows import BadRow, Row, has_column
+from tdsc.ids import is_rounded, roundings
 from tdsc.places import File
 from tdsc.posts.columns import Reading
-from tdsc.posts.fields import Skipped, time_value, to_post
+from tdsc.posts.fields import Skipped, id_as_given, time_value, to_post
+from tdsc.posts.tally import Problem
 from tdsc.posts.times import AmbiguousDate, DateOrder, order_shown_by
 from tdsc.posts.unpacking import Notice, post_rows
 from tdsc.records import Post
 from tdsc.text import without_surrogates
 
 ROWS_CHECKED = 200
+ROWS_THAT_SHOW_ROUNDING = 20
 ROWS_SEARCHED = 50_000
 
 GONE_OR_CLOSED = (FileNotFoundError, PermissionError)
@@ -33,6 +36,10 @@ class Source(NamedTuple):
     @property
     def name(self) -> str:
         return without_surrogates(str(self.file.place))
+
+    @property
+    def size(self) -> int:
+        return self.file.size
 
 
 class Record(NamedTuple):
@@ -71,10 +78,15 @@ def require_columns(sources: Sequence[Source], flags: dict[str, str]) -> None:
         )
 
 
-def read_records(source: Source, file: BufferedReader) -> Iterator[Record | Notice]:
+def read_records(
+    source: Source, file: BufferedReader, from_line: int = 0
+) -> Iterator[Record | Notice]:
     """Raises AmbiguousDate if a date needs an order that none in the file shows."""
-    reading = source.reading
-    for row in post_rows(source.name, file, reading):
+    rows = post_rows(source.name, file, source.reading)
+    first = list(islice(rows, ROWS_THAT_SHOW_ROUNDING))
+    ids = [id_as_given(row.fields, source.reading) for row in first if isinstance(row, Row)]
+    reading = replace(source.reading, rounded_ids=_are_rounded(ids))
+    for row in dropwhile(lambda row: row.line < from_line, chain(first, rows)):
         if isinstance(row, Notice):
             yield row
             continue
@@ -86,6 +98,13 @@ def read_records(source: Source, file: BufferedReader) -> Iterator[Record | Noti
             reading = replace(reading, date_order=order)
             result = to_post(row, reading)
         yield Record(row, result)
+
+
+def _are_rounded(ids: list[str]) -> bool:
+    """A float holds many a whole id exactly, so it takes a run of them to tell."""
+    long = list(filter(roundings, ids))
+    by_spreadsheet = len(long) < ROWS_THAT_SHOW_ROUNDING / 2
+    return bool(long) and all(is_rounded(post_id, by_spreadsheet) for post_id in long)
 
 
 def _date_order(source: Source) -> DateOrder | None:
@@ -110,7 +129,7 @@ def _fault(source: Source) -> str | None:
             for row, result in islice(records, ROWS_SEARCHED):
                 if not (isinstance(result, Skipped) and result.cause):
                     return None
-                fault = fault or f"line {row.line}: {result.cause}"
+                fault = fault or str(Problem(row.line, *result))
         except AmbiguousDate as error:
             return str(error)
     return fault

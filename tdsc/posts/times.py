@@ -2,8 +2,8 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
-from typing import Literal
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
@@ -17,6 +17,7 @@ _MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 _TWITTERS = re.compile(
     rf"[A-Z][a-z][a-z] ({'|'.join(_MONTHS)}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{{4}}) (\d{{4}})"
 )
+_CLOCK = re.compile(r"\d:\d\d(:\d\d)?")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _DIGITS_OF_A_DATE = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
 # dateutil reads GMT-0500 the POSIX way, east of Greenwich. Browsers write it for west.
@@ -24,7 +25,7 @@ _DECORATION = re.compile(r"(?:GMT|UTC) ?(?=[+-])|\([^)]*\)$|·")
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
 _ZONE_HOURS |= {"CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _ZONES_WITH_SUMMER_TIME = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
-_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -32,21 +33,52 @@ class AmbiguousDate(ValueError):
     """Such as 03/04/2020, when nothing says which of day and month comes first."""
 
 
+class Moment(NamedTuple):
+    """A time in UTC, and how it was written: with which offset in minutes, and how finely."""
+
+    created_at: datetime
+    utc_offset: int | None
+    precision: Literal["day", "minute", "second"]
+
+
+def read_time(value: object, order: DateOrder | None, zone: ZoneInfo) -> Moment:
+    """A date with no time of day is that day's first moment in `zone`."""
+    written = parse_time(value, order)
+    if not isinstance(written, datetime):
+        return start_of_day(written, zone)
+    clock = _CLOCK.search(value) if isinstance(value, str) else None
+    return Moment(
+        written.astimezone(UTC) if written.tzinfo else written.replace(tzinfo=UTC),
+        _minutes(written.utcoffset()),
+        "minute" if clock and not clock[1] else "second",
+    )
+
+
+def start_of_day(day: date, zone: ZoneInfo) -> Moment:
+    midnight = datetime.combine(day, time(), zone)
+    return Moment(midnight.astimezone(UTC), _minutes(midnight.utcoffset()), "day")
+
+
 def parse_time(value: object, order: DateOrder | None) -> date:
-    """A `datetime` with its zone or, where the value has no time of day, a `date`."""
+    """A `datetime` with any zone that is written or, with no time of day, a `date`.
+
+    An error does not quote the value, which may be a post's text in the wrong column.
+    """
     try:
         moment = value if isinstance(value, date) else _parse(str(value).strip(), order)
     except AmbiguousDate:
         raise
     except (ValueError, OverflowError):
         raise ValueError(
-            f"{value!r:.60} is not a date in a known zone; write it as 2020-11-03T23:30-05:00"
+            "the time is not a date in a known zone; write it as 2020-11-03T23:30-05:00"
         ) from None
     if not FIRST_YEAR <= moment.year <= LAST_YEAR:
-        raise ValueError(f"{value!r:.60} is not a time from {FIRST_YEAR} to {LAST_YEAR}")
-    if isinstance(moment, datetime) and moment.tzinfo is None:
-        return moment.replace(tzinfo=UTC)
+        raise ValueError(f"the time is not a date from {FIRST_YEAR} to {LAST_YEAR}")
     return moment
+
+
+def _minutes(offset: timedelta | None) -> int | None:
+    return None if offset is None else offset // timedelta(minutes=1)
 
 
 def order_shown_by(value: object) -> DateOrder | None:

@@ -5,37 +5,48 @@ from io import BufferedReader
 from typing import Any, NamedTuple
 
 from tdsc.formats import read_rows
-from tdsc.formats.rows import BadRow, Row
+from tdsc.formats.rows import BadRow, Row, TableShape
+from tdsc.ids import exact_id
 from tdsc.posts.columns import Reading
-from tdsc.posts.platforms import posts_in
+from tdsc.posts.platforms import deletion_in, posts_in
 from tdsc.posts.platforms.twitter import retweeted
+from tdsc.text import without_surrogates
 
 
 class Notice(NamedTuple):
     """A record that is not meant to be a post: an error, a deletion, a like, an empty page."""
 
     line: int
+    deleted: tuple[str, str] | None = None
+    """The platform and the id of the post that it deletes."""
 
 
 def post_rows(name: str, file: BufferedReader, reading: Reading) -> Iterator[Row | BadRow | Notice]:
-    for row in read_rows(name, file, reading.is_header):
+    for row in read_rows(name, file, TableShape(reading.is_header, reading.is_row)):
         if isinstance(row, BadRow):
             yield row
         else:
-            yield from _unpack(row.line, row.fields, reading)
+            yield from _unpack(row.line, row.fields, reading, row.is_open)
 
 
-def _unpack(line: int, record: Any, reading: Reading) -> Iterator[Row | BadRow | Notice]:
+def _unpack(
+    line: int, record: Any, reading: Reading, is_open: bool = False
+) -> Iterator[Row | BadRow | Notice]:
     if not isinstance(record, dict):
         yield BadRow(line, "a list of posts holds something that is not an object")
     elif (inside := posts_in(record)) is None or _is_post(record, reading):
         original = retweeted(record)
-        yield Row(line, record if original is None else record | {"retweeted_status": original})
+        fields = record if original is None else record | {"retweeted_status": original}
+        yield Row(line, fields, is_open)
     elif inside:
         for post in inside:
             yield from _unpack(line, post, reading)
-    else:
+    elif not (deletion := deletion_in(record)):
         yield Notice(line)
+    elif post_id := exact_id(deletion[1]):
+        yield Notice(line, (deletion[0], without_surrogates(post_id)))
+    else:
+        yield BadRow(line, "the id in this deletion notice has lost digits; fetch it again")
 
 
 def _is_post(record: dict[str, Any], reading: Reading) -> bool:

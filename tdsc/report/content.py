@@ -27,10 +27,14 @@ class Period(NamedTuple):
 
 
 class Content(NamedTuple):
-    """`series` has the columns `SERIES` for each of `targets`. No post names the `silent`."""
+    """`series` has the columns `SERIES` for each of `targets`. No post names the `silent`.
+
+    `new_rules` has the days that were read under other rules than the day before.
+    """
 
     days: list[str]
     notices: list[str]
+    new_rules: list[str]
     timezone: str
     posts: int
     posts_of_last_day: int
@@ -67,14 +71,16 @@ def content_of(shelf: Shelf, names: Sequence[str]) -> Content:
         Period(name, first, ranking(Sums.joined(sums[bisect_left(shelf.days, first) :])))
         for name, first in _first_days(shelf.days).items()
     ]
-    runs = read_runs(shelf.store.folder)[-RUNS_SHOWN:]
+    runs = read_runs(shelf.store)[-RUNS_SHOWN:]
     warnings = runs[-1].warnings if runs and shelf.is_latest else []
+    new_rules = [day for day in shelf.store.manifest.days_of_new_rules() if day in shelf.days]
     return Content(
         days=shelf.days,
         notices=[
             *shelf.notices,
             *(f"The latest input is unlike the usual: {x}." for x in warnings),
         ],
+        new_rules=new_rules,
         timezone=shelf.store.settings.timezone,
         posts=sum(counts),
         posts_of_last_day=counts[-1],

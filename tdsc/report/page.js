@@ -1,6 +1,6 @@
 "use strict";
 
-const { lastDay, targets, periods, series, quotes } = JSON.parse(byId("content").textContent);
+const { lastDay, targets, periods, series, quotes, newRules } = JSON.parse(byId("content").textContent);
 const [POSITIVE, NEGATIVE, GREY, INK] = ["#0072b2", "#c2500a", "#9aa3ad", "#1b1f24"];
 const DAY = 86_400_000;
 const QUOTES_OF_A_SIDE = 3;
@@ -101,6 +101,7 @@ function drawTrend(place, target, range) {
     },
   ], {
     margin: { l: 44, r: 16, t: 6, b: 42 }, hovermode: "x", barmode: "overlay",
+    shapes: newRules.map((day) => ({ type: "line", x0: day, x1: day, yref: "paper", y0: 0, y1: 1, line: { color: INK, width: 1, dash: "dot" } })),
     xaxis: { type: "date", range, dtick: step, tickformat: "%e %b", tickangle: 0, anchor: "y2", showgrid: false, fixedrange: true },
     yaxis: { ...netAxis(), domain: [0.28, 1] },
     yaxis2: { domain: [0, 0.2], range: [0, Math.max(1, ...inRange)], tickvals: [Math.max(1, ...inRange)], tickformat: ",d", fixedrange: true },

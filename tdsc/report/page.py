@@ -15,6 +15,7 @@ from tdsc.report import changes
 from tdsc.report.content import Content, content_of
 from tdsc.report.shelf import Shelf
 from tdsc.report.standings import Standing
+from tdsc.store.layout import Changed
 
 
 def write_report(
@@ -25,9 +26,16 @@ def write_report(
     targets: Sequence[str] = (),
 ) -> list[str]:
     """Gives the notices on which day it ends."""
-    shelf = Shelf(store, first, last)
-    output.write(_page(content_of(shelf, targets)).encode())
-    return shelf.notices
+
+    def write() -> list[str]:
+        shelf = Shelf(store, first, last)
+        output.write(_page(content_of(shelf, targets)).encode())
+        return shelf.notices
+
+    try:
+        return write()
+    except Changed:
+        return write()
 
 
 def _page(content: Content) -> str:

@@ -16,8 +16,7 @@ from tdsc.errors import InputError
 from tdsc.places import Place
 from tdsc.store.aggregate import target_sentiment
 from tdsc.store.layout import WATCHLIST, Store
-from tdsc.store.settings import require_settings
-from tdsc.store.tables import FORMAT_VERSION
+from tdsc.store.tables import TABLES
 from tdsc.store.votes import VOTER
 
 DAYS_UNASKED = 366
@@ -39,7 +38,8 @@ class Shelf:
     """
 
     def __init__(self, folder: Place, first: date | None, last: date | None) -> None:
-        self.store = Store(folder, require_settings(folder), run="")
+        self.store = Store.open(folder)
+        self.store.require_whole(within=TABLES)
         if not (stored := self.store.days()):
             raise NoPosts(f"{folder}: this store has no posts yet. Add some with `tdsc score`.")
         self.is_latest, self.notices = last is None, list[str]()
@@ -59,7 +59,7 @@ class Shelf:
             )
         self.watchlist = Watchlist(targets=[])
         if self.store.settings.watchlist_fingerprint:
-            self.watchlist = Watchlist.parse((folder / WATCHLIST).read(), str(folder / WATCHLIST))
+            self.watchlist = Watchlist.parse(self.store.read(WATCHLIST), str(folder / WATCHLIST))
 
     def days_before_last(self, count: int) -> list[str]:
         return [day for day in self.stored_days[:-1] if day >= days_before(self.days[-1], count)]
@@ -81,7 +81,7 @@ class Shelf:
             self.store.read_day("posts", day, columns),
             self.store.read_day("mentions", day),
         )
-        # During a commit, one of the two files may be a run older than the other.
+        # An older format has no manifest, and one of its two files may be a run older.
         has_post = pc.is_in(mentions["post_id"], posts["post_id"])
         return posts, mentions.filter(pc.and_(is_among(mentions, targets), has_post))
 
@@ -104,7 +104,7 @@ class Shelf:
             self.notices.append(f"The last day is {age.days:,} days before this was written.")
 
     def _target_sentiment(self, day: str) -> pa.Table:
-        if self.store.settings.format_version == FORMAT_VERSION:
+        if not self.store.is_old:
             return self.store.read_day("target_sentiment", day)
         posts, mentions = (self.store.read_day(name, day) for name in ("posts", "mentions"))
         return target_sentiment(posts, mentions, self.store.correction)

@@ -10,7 +10,7 @@ from tdsc.errors import InputError
 from tdsc.mentions.finder import Found, find_mentions
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import Recogniser, load_recogniser
-from tdsc.records import LABELS, MAX_TEXT_LENGTH, Mention
+from tdsc.records import LABELS, MAX_MENTIONS, MAX_TEXT_LENGTH, Mention
 from tdsc.text import PlainText, checked_span, find_name
 
 Target = str | Sequence[int]
@@ -38,6 +38,9 @@ class Model:
             found = find_mentions(texts, self._recogniser)
         else:
             found = list(map(_locate, texts, _checked_targets(targets, len(texts))))
+        for index, own in enumerate(found):
+            if len(own) > MAX_MENTIONS:
+                raise InputError(f"texts[{index}] has over {MAX_MENTIONS:,} mentions. Split it.")
         return score_mentions(self._ensemble, texts, found)
 
 

@@ -13,27 +13,36 @@ from tdsc.posts.inputs import expand_inputs
 from tdsc.posts.sources import Source, require_columns, require_posts
 from tdsc.posts.times import DateOrder
 from tdsc.scoring.recipe import Recipe, settle_recipe
+from tdsc.scoring.stored_posts import StoredPosts
+from tdsc.store.layout import Store
 from tdsc.store.ledger import Ledger
-from tdsc.store.settings import Settings, read_settings, require_same
+from tdsc.store.purges import Purges
+from tdsc.store.settings import read_settings, require_same
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`sources` includes the files that the store has seen. `purge` has ids to keep out."""
+    """`sources` includes the files that the store has seen.
+
+    From an old store, `tdsc rescore` adds its `purges`, its author `key` and some `stored_posts`.
+    """
 
     sources: list[Source]
     output: Place
     recipe: Recipe
     pools: PoolConfig
     passed_over: list[Place] = field(default_factory=list)
-    purge: list[str] = field(default_factory=list)
+    purges: Purges = field(default_factory=Purges)
+    key: bytes | None = None
+    stored_posts: list[StoredPosts] = field(default_factory=list)
 
     @property
     def read_by_workers(self) -> list[Place]:
         """The inputs, and a recogniser's folder, of which the store has no copy."""
         _, _, name = self.recipe.settings.recogniser.partition(":")
         own_folder = [place_at(name)] if name.startswith("/") else []
-        return [source.file.place for source in self.sources] + own_folder
+        old_store = [posts.store.folder for posts in self.stored_posts[:1]]
+        return [source.file.place for source in self.sources] + own_folder + old_store
 
 
 def plan_scoring(
@@ -44,11 +53,11 @@ def plan_scoring(
     date_order: DateOrder | None = None,
 ) -> Plan:
     folder = output_at(output)
-    ledger = Ledger(folder)
+    ledger = Ledger.read(Store.open(folder)) if read_settings(folder) else Ledger()
     files, passed_over = expand_inputs(inputs, folder, ledger.entries)
     recipe = settle_recipe(config, folder)
     require_room(folder, recipe)
-    reading = reading_for(recipe.settings, columns or {}, date_order)
+    reading = reading_for(recipe, columns or {}, date_order)
     sources = [Source(file, reading) for file in files]
     unseen = [source for source in sources if not ledger.entry_of(source.file)]
     if not ledger.entries:  # in a store's first run, a fault everywhere is a wrong flag
@@ -57,9 +66,9 @@ def plan_scoring(
     return Plan(sources, folder, recipe, config, passed_over)
 
 
-def reading_for(settings: Settings, columns: dict[str, str], order: DateOrder | None) -> Reading:
-    zone = ZoneInfo(settings.timezone)
-    return Reading(columns, zone, tuple(settings.keep_columns), order, tuple(settings.languages))
+def reading_for(recipe: Recipe, columns: dict[str, str], order: DateOrder | None) -> Reading:
+    zone, kept = ZoneInfo(recipe.settings.timezone), tuple(recipe.settings.keep_columns)
+    return Reading(columns, zone, kept, order, recipe.languages)
 
 
 def require_room(output: Place, recipe: Recipe) -> None:

@@ -4,27 +4,33 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from zoneinfo import available_timezones
 
-from tdsc.bundle.manifest import locate_bundle, verify_bundle
+from tdsc.bundle.manifest import languages_of, locate_bundle, verify_bundle
 from tdsc.config import ScoreConfig
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.features.syntax import Parser
 from tdsc.files import file_hashes, fingerprint
 from tdsc.formats.rows import find_columns
-from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, load_recogniser
+from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, installed_recogniser
 from tdsc.mentions.watching import Watcher
 from tdsc.places import Place, place_at
 from tdsc.store.layout import model_copy
 from tdsc.store.settings import Settings, read_settings
 from tdsc.store.tables import POSTS
 
+_TAKEN = {*POSTS.names, "date", ""} - {"platform", "language"}
+
 
 class Recipe(NamedTuple):
-    """`models` has the folders that a store keeps a copy of, by their names in `models/`."""
+    """`models` has the folders that a store keeps a copy of, by their names in `models/`.
+
+    `languages` are those of the settings that the model reads. Empty is for all.
+    """
 
     settings: Settings
     models: dict[str, Place]
     watchlist: Watchlist | None
+    languages: tuple[str, ...]
 
 
 def settle_recipe(config: ScoreConfig, store: Place) -> Recipe:
@@ -32,21 +38,43 @@ def settle_recipe(config: ScoreConfig, store: Place) -> Recipe:
     recorded = read_settings(store)
     models = _models(config, store, recorded)
     watchlist = read_watchlist(place_at(config.targets)) if config.targets else None
-    languages = config.languages
+    model_fingerprint, languages_read = _checked_bundle(models["bundle"])
+    languages, keep_deleted = config.languages, config.keep_deleted
     if languages is None:
-        languages = recorded.languages if recorded else ["en"]
+        languages = recorded.languages if recorded else languages_read or ["en"]
+    if keep_deleted is None:  # so that a night without its config purges no archive
+        keep_deleted = bool(recorded and recorded.keep_deleted)
     settings = Settings(
         timezone=_zone_name(config.timezone),
         keep_columns=_kept_columns(config.keep_columns),
         keep_text=config.keep_text,
+        keep_deleted=keep_deleted,
         languages=sorted(set(languages)),
-        watchlist_fingerprint=fingerprint(watchlist.model_dump()) if watchlist else None,
+        watchlist_fingerprint=fingerprint(watchlist.as_stored()) if watchlist else None,
         model="default" if config.model == "default" else "own",
-        model_fingerprint=_checked_bundle(models["bundle"]),
+        model_name=_model_name(config.model, model_fingerprint, recorded),
+        model_fingerprint=model_fingerprint,
         recogniser=config.recogniser,
         recogniser_fingerprint=_checked_recogniser(config.recogniser, models.get("recogniser")),
     )
-    return Recipe(settings, models, watchlist)
+    return Recipe(settings, models, watchlist, _to_score(settings.languages, languages_read))
+
+
+def _model_name(model: str, digest: str, recorded: Settings | None) -> str:
+    if recorded and recorded.model_name and recorded.model_fingerprint == digest:
+        return recorded.model_name
+    return model if model == "default" else place_at(model).resolve().name
+
+
+def _to_score(asked: list[str], read: list[str]) -> tuple[str, ...]:
+    if not (asked and read):
+        return tuple(asked or read)
+    if both := tuple(language for language in asked if language in read):
+        return both
+    raise InputError(
+        f"`languages` has {', '.join(asked)}, and this model reads only {', '.join(read)}. "
+        "Give --model a bundle that was trained on the former."
+    )
 
 
 def _models(config: ScoreConfig, store: Place, recorded: Settings | None) -> dict[str, Place]:
@@ -62,18 +90,18 @@ def _models(config: ScoreConfig, store: Place, recorded: Settings | None) -> dic
     return models
 
 
-def _checked_bundle(bundle: Place) -> str:
+def _checked_bundle(bundle: Place) -> tuple[str, list[str]]:
+    """Its fingerprint and its languages."""
     with bundle.on_disk() as folder:
         digest = verify_bundle(folder, str(bundle))
         if parser := Parser.of_bundle(folder):
             parser.require_installed()
-    return digest
+        return digest, languages_of(folder)
 
 
-def _checked_recogniser(name: str, files: Place | None) -> str | None:
+def _checked_recogniser(name: str, files: Place | None) -> str:
     if files is None:
-        load_recogniser(name)
-        return None
+        return installed_recogniser(name).fingerprint()
     with files.on_disk() as folder:
         return fingerprint(file_hashes(folder))
 
@@ -99,7 +127,7 @@ def _kept_columns(names: Sequence[str]) -> list[str]:
     for name in sorted(name.strip() for name in names):
         if name.casefold() == "text":
             raise InputError("--keep-column text: use --keep-text to store the text.")
-        if name.casefold() in (*POSTS.names, "date", "") or name.startswith("__"):
+        if name.casefold() in _TAKEN or name.startswith("__"):
             raise InputError(
                 f"--keep-column {name}: the store has such a column. Rename it in the input."
             )

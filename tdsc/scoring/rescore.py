@@ -1,77 +1,112 @@
-"""Plans a run that reads an old store's inputs into a new one, with some settings changed."""
+"""Scores an old store's posts into a new one, with some settings changed."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from datetime import date, timedelta
 from typing import Any, NamedTuple
-
-import pyarrow.compute as pc
 
 from tdsc.config import ScoreConfig
 from tdsc.errors import InputError
 from tdsc.places import Place, output_at, place_at
+from tdsc.posts.open_lines import was_cut
 from tdsc.posts.sources import Source
+from tdsc.records import OpenLine
 from tdsc.scoring.plan import Plan, reading_for, require_room
 from tdsc.scoring.recipe import settle_recipe
-from tdsc.store.layout import WATCHLIST, Store, model_copy
+from tdsc.scoring.run import Summary
+from tdsc.scoring.stored_posts import StoredPosts
+from tdsc.store.layout import KEY, WATCHLIST, Damaged, Store, model_copy
 from tdsc.store.ledger import Ledger
-from tdsc.store.purges import read_purged
-from tdsc.store.settings import Settings
-from tdsc.store.writer import open_store
+from tdsc.store.missing import Search
+from tdsc.store.purges import Purges
+from tdsc.store.settings import Settings, read_settings
+from tdsc.store.writer import KEY_BYTES
 
 
 class Rescoring(NamedTuple):
-    """The ledger's inputs that are `gone` cannot be read, and `changed` ones may lack posts."""
+    """The ledger's inputs that are `gone` cannot be read, and `changed` ones may lack posts.
+
+    `cut_lines` were half written when the old store read them.
+    """
 
     plan: Plan
     gone: list[str]
     changed: list[str]
+    cut_lines: list[OpenLine]
     old: Store
 
-    def posts_lost(self) -> int:
-        """Of the old store, once the plan has run. Another time zone may move a post by a day."""
-        if not (self.gone or self.changed):
-            return 0
-        new = replace(self.old, folder=self.plan.output)
-        days, lost = set(new.days()), 0
-        for day in self.old.days():
-            missing = self.old.read_day("posts", day, ["post_id"])["post_id"]
-            nearby = (str(date.fromisoformat(day) + timedelta(days=n)) for n in (0, -1, 1))
-            for other in days.intersection(nearby):
-                found = new.read_day("posts", other, ["post_id"])["post_id"]
-                missing = missing.filter(pc.invert(pc.is_in(missing, found)))
-            lost += len(missing)
-        return lost
+
+class Rescored(NamedTuple):
+    """Of the old store's posts, some came `from_store`, and some are `missing` from the new one."""
+
+    summary: Summary
+    from_store: int
+    missing: int
 
 
 def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescoring:
     """`changes` has keys of `ScoreConfig`. All else stays as in the old store."""
-    old, new = place_at(store), output_at(output)
-    if new.is_within(old):
+    folder, new = place_at(store), output_at(output)
+    if new.is_within(folder):
         raise InputError(f"{new}: this is the old store or inside it. Choose another --output.")
-    with open_store(old) as writer:
-        ledger, purged = Ledger(old), read_purged(writer.store).to_pylist()
-        config = ScoreConfig(**_config_of(old, writer.store.settings) | changes)
-    if not ledger.entries:
-        raise InputError(f"{old}: its ledger lists no input. Use `tdsc score` with a new --output.")
+    old = Store.open(folder)
+    ledger, purges = Ledger.read(old), Purges.read(old)
+    if not (ledger.entries or old.settings.keep_text):
+        raise InputError(
+            f"{folder}: its ledger lists no input. Use `tdsc score` with a new --output."
+        )
+    config = ScoreConfig(**_config_of(folder, old.settings) | changes)
     # Asked for by name, "default" means the models that this tdsc ships, not the old store's.
-    recipe = settle_recipe(config, new if changes.get("model") == "default" else old)
+    recipe = settle_recipe(config, new if changes.get("model") == "default" else folder)
     require_room(new, recipe)
-    sources, gone, changed = [], [], []
+    sources, gone, changed, cut_lines = [], [], [], []
     for name, entry in ledger.entries.items():
         if not (place := place_at(name)).is_file():
             gone.append(name)
             continue
         file = next(place.files())
+        sources.append(Source(file, reading_for(recipe, entry.columns, entry.date_order)))
         if not ledger.entry_of(file):
             changed.append(name)
-        reading = reading_for(recipe.settings, entry.columns, entry.date_order)
-        sources.append(Source(file, reading))
-    plan = Plan(sources, new, recipe, config, purge=purged)
-    return Rescoring(plan, gone, changed, writer.store)
+            if entry.open_line and was_cut(entry.open_line, sources[-1]):
+                cut_lines.append(entry.open_line)
+    key = _key_of(old)
+    if not key or (read_settings(new) and _key_of(Store.open(new)) != key):
+        purges = purges.for_another_key()
+    plan = Plan(sources, new, recipe, config, purges=purges, key=key)
+    return Rescoring(plan, gone, changed, cut_lines, old)
+
+
+def rescore_posts(rescoring: Rescoring, score: Callable[[Plan], Summary]) -> Rescored:
+    """The inputs come first. What they no longer have is taken from the store, if it kept text."""
+    plan, old = rescoring.plan, rescoring.old
+    summary = score(plan)
+    new = Store.open(plan.output)
+    search = Search(old, new, _key_of(new) == plan.key, plan.recipe.languages, rescoring.cut_lines)
+    stored_posts, missing = [], 0
+    for day in old.days():
+        try:
+            ids = search.missing_on(day)
+            if len(ids) and old.settings.keep_text:
+                old.read_day("posts", day, ["post_id"])
+                stored_posts.append(StoredPosts(old, day, ids, reading_for(plan.recipe, {}, None)))
+            else:
+                missing += len(ids)
+        except Damaged:
+            missing += search.shortfall_on(day)
+    if stored_posts:
+        summary = summary.followed_by(score(replace(plan, sources=[], stored_posts=stored_posts)))
+    return Rescored(summary, sum(len(posts.ids) for posts in stored_posts), missing)
+
+
+def _key_of(store: Store) -> bytes | None:
+    with suppress(Damaged):
+        return key if len(key := store.read(KEY)) == KEY_BYTES else None
+    return None
 
 
 def _config_of(store: Place, settings: Settings) -> dict[str, Any]:
-    same = {"recogniser", "timezone", "languages", "keep_columns", "keep_text"}
+    same = {"recogniser", "timezone", "languages", "keep_columns", "keep_text", "keep_deleted"}
     return settings.model_dump(include=same) | {
         "model": "default" if settings.model == "default" else str(model_copy(store, "bundle")),
         "targets": str(store / WATCHLIST) if settings.watchlist_fingerprint else None,

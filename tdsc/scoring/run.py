@@ -1,27 +1,26 @@
 """A scoring run from plan to committed store, but for where the posts are scored."""
 
-import json
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from tdsc.config.sections import PoolConfig
-from tdsc.files import fingerprint
 from tdsc.posts.sources import Source
 from tdsc.posts.tally import Tally
+from tdsc.scoring.intake import Intake
 from tdsc.scoring.plan import Plan
+from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.store.health import Run, read_runs, record_run
-from tdsc.store.ledger import Entry, Ledger
-from tdsc.store.merge import Outcome
-from tdsc.store.update import Update
-from tdsc.store.writer import Writer, open_or_create_store
+from tdsc.store.layout import Store
+from tdsc.store.ledger import Ledger
+from tdsc.store.manifest import MANIFEST
+from tdsc.store.writer import open_or_create_store
 
-FillDays = Callable[[list[Source], Update, PoolConfig], tuple[Tally, dict[str, Outcome]]]
-"""Reads, scores and stages every post of some files, then merges the update."""
+FillDays = Callable[[Sequence[Source | StoredPosts], Intake, PoolConfig], None]
+"""Reads, scores and stages every post of some sources, adds them to the intake, and merges it."""
 
 TOP_TARGETS = 10
-SET_ASIDE = "set_aside"
 
 
 @dataclass(frozen=True)
@@ -29,83 +28,95 @@ class Summary:
     """`top_targets` has the first rows of `target_sentiment` on the last of `days`.
 
     `files_seen` were not read again, though `read_otherwise` were first read with other flags.
+    `posts_removed` were in the store until a notice deleted them. `new_rules_on` is the first day
+    that this run has set apart from the day before by reading it under other rules.
     """
 
     tally: Tally
     files_read: int
     files_seen: int
     read_otherwise: list[str]
-    shared_ids: list[str]
     posts_scored: int
+    posts_removed: int
     mentions: int
     days: list[str]
     seconds: float
     top_targets: list[dict[str, Any]]
     warnings: list[str]
+    new_rules_on: str | None
+    languages_not_read: list[str]
+    in_doubt: list[str]
+    old_versions_remain: bool
 
     @property
     def posts_per_second(self) -> float:
         return self.tally.posts_read / self.seconds
 
+    def followed_by(self, other: Self) -> Self:
+        tally = self.tally.model_copy(deep=True)
+        tally.add(other.tally)
+        is_later = other.days[-1:] >= self.days[-1:]
+        return replace(
+            self,
+            tally=tally,
+            posts_scored=self.posts_scored + other.posts_scored,
+            mentions=self.mentions + other.mentions,
+            days=sorted({*self.days, *other.days}),
+            seconds=self.seconds + other.seconds,
+            top_targets=(other if is_later else self).top_targets,
+        )
+
 
 def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
-    started = time.monotonic()
-    with open_or_create_store(plan.output, *plan.recipe) as writer:
-        ledger, update = Ledger(plan.output), Update(writer, plan.purge)
-        earlier_runs, warnings = read_runs(plan.output), []
-        entries = [(source, ledger.entry_of(source.file)) for source in plan.sources]
-        unseen = [source for source, entry in entries if not entry]
-        if unseen:
-            tally, outcomes = fill_days(unseen, update, plan.pools)
-            _record_files(writer, ledger, unseen, tally)
-            if (dropped := tally.skipped.total()) or any(day.added for day in outcomes.values()):
-                run = Run.of(outcomes, dropped)
-                warnings = record_run(writer.commit, earlier_runs, run)
+    started, (settings, models, watchlist, languages) = time.monotonic(), plan.recipe
+    with open_or_create_store(plan.output, settings, models, watchlist, plan.key) as writer:
+        store, intake, warnings = writer.store, Intake(writer, plan), []
+        earlier_runs, marked = read_runs(store), store.manifest.days_of_new_rules()
+        read_otherwise = _read_otherwise(plan, intake.ledger)
+        sources: list[Source | StoredPosts] = [*intake.sources, *plan.stored_posts]
+        if sources:
+            fill_days(sources, intake, plan.pools)
         else:
-            tally, outcomes = Tally(), update.merge()
+            intake.merge()
+        tally, outcomes = intake.tally, intake.outcomes
+        scored = sum(outcome.added for outcome in outcomes.values())
+        removed = sum(len(outcome.removed) for outcome in outcomes.values())
+        dropped = tally.skipped.total() - tally.skipped["duplicate"] - tally.skipped["purged"]
+        if dropped or scored:
+            run = Run.of(outcomes, dropped, store.settings)
+            warnings = record_run(writer.commit, earlier_runs, run)
         writer.commit.finish()
-        days = sorted(day for day, outcome in outcomes.items() if outcome.posts)
-        top = writer.store.read_day("target_sentiment", days[-1])[:TOP_TARGETS] if days else None
-        if days and days[-1] > writer.store.settings.today:
-            warnings = [*warnings, f"it has posts dated {days[-1]}, which is in the future"]
-    scored = sum(outcome.added for outcome in outcomes.values())
-    tally.skipped["purged"] = sum(outcome.kept_out for outcome in outcomes.values())
-    tally.skipped["duplicate"] = tally.posts_read - tally.skipped.total() - scored
-    tally.skipped = +tally.skipped
+        days = sorted(name for name, x in outcomes.items() if x.day.posts and x.has_input)
+        top_targets = _top_targets(store, days)
+    if days and days[-1] > settings.today:
+        warnings = [*warnings, f"it has posts dated {days[-1]}, which is in the future"]
     return Summary(
         tally=tally,
-        files_read=len(unseen),
-        files_seen=len(entries) - len(unseen),
-        read_otherwise=[s.name for s, entry in entries if entry and entry != _entry(s)],
-        shared_ids=sorted({name for outcome in outcomes.values() for name in outcome.shared_ids}),
+        files_read=len(intake.sources),
+        files_seen=len(plan.sources) - len(intake.sources),
+        read_otherwise=read_otherwise,
         posts_scored=scored,
+        posts_removed=removed,
         mentions=sum(outcome.added_mentions for outcome in outcomes.values()),
         days=days,
         seconds=time.monotonic() - started,
-        top_targets=top.to_pylist() if top else [],
+        top_targets=top_targets,
         warnings=warnings,
+        new_rules_on=min({*store.manifest.days_of_new_rules()} - {*marked}, default=None),
+        languages_not_read=[code for code in settings.languages if code not in languages],
+        in_doubt=intake.in_doubt,
+        old_versions_remain=bool(removed) and (plan.output / MANIFEST).keeps_old_versions(),
     )
 
 
-def _entry(source: Source) -> Entry:
-    (_, size, stamp), reading = source
-    return Entry(size=size, stamp=stamp, columns=reading.columns, date_order=reading.date_order)
+def _top_targets(store: Store, days: list[str]) -> list[dict[str, Any]]:
+    return store.read_day("target_sentiment", days[-1])[:TOP_TARGETS].to_pylist() if days else []
 
 
-def _record_files(writer: Writer, ledger: Ledger, sources: list[Source], tally: Tally) -> None:
-    """A file that is set aside stays out of the ledger, so that the next run tries it again."""
-    reports = set((writer.store.folder / SET_ASIDE).names())
-    for source in sources:
-        resolved = str(source.file.place.resolve())
-        problems = [problem._asdict() for problem in tally.problems.get(source.name, [])]
-        if cause := tally.set_aside.get(source.name):
-            problems.insert(0, {"line": None, "reason": "file_set_aside", "cause": cause})
-        else:
-            ledger.entries[resolved] = _entry(source)
-        report = f"{fingerprint(resolved)}.jsonl"
-        if problems:
-            lines = (json.dumps({"file": source.name, **problem}) + "\n" for problem in problems)
-            writer.commit.write(f"{SET_ASIDE}/{report}", "".join(lines).encode())
-        elif report in reports:
-            writer.commit.remove(f"{SET_ASIDE}/{report}")
-    ledger.save(writer.commit)
+def _read_otherwise(plan: Plan, ledger: Ledger) -> list[str]:
+    return [
+        source.name
+        for source in plan.sources
+        if (entry := ledger.entry_of(source.file))
+        and (entry.columns, entry.date_order) != (source.reading.columns, source.reading.date_order)
+    ]

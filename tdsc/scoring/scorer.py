@@ -15,7 +15,9 @@ from tdsc.records import LABELS, Span
 from tdsc.store.layout import Store, model_copy
 from tdsc.store.staging import MentionRow
 
-AllFound = Sequence[Sequence[Found]]
+AllFound = Sequence[Sequence[Found] | None]
+AllRows = list[list[MentionRow] | None]
+"""In both, None is for a text with too many mentions."""
 
 
 class Scorer:
@@ -23,15 +25,15 @@ class Scorer:
         bundle = load_bundle(str(model_copy(store.folder, "bundle")))
         self.ensemble = bundle.ensemble.to(device, mixed_precision)
 
-    def score(self, texts: Sequence[str], found: AllFound) -> list[list[MentionRow]]:
+    def score(self, texts: Sequence[str], found: AllFound) -> AllRows:
         return _rows(texts, found, self.ensemble.probabilities(texts, _spans(found)))
 
     def score_packed(
         self, texts: Sequence[str], found: AllFound, packed: Iterable[bytes]
-    ) -> list[list[MentionRow]]:
+    ) -> AllRows:
         """The same, from the batches that a `Packer` has made of these texts."""
         batches = ((x.pop("rows").numpy(), Batch(**x)) for x in map(safetensors.torch.load, packed))
-        votes = self.ensemble.votes_on(batches, sum(map(len, found)))
+        votes = self.ensemble.votes_on(batches, sum(map(len, _spans(found))))
         return _rows(texts, found, votes.mean(axis=0))
 
 
@@ -57,12 +59,10 @@ class Packer:
 
 
 def _spans(found: AllFound) -> list[list[Span]]:
-    return [[mention[:2] for mention in mentions] for mentions in found]
+    return [[mention[:2] for mention in mentions or ()] for mentions in found]
 
 
-def _rows(
-    texts: Sequence[str], found: AllFound, probabilities: np.ndarray
-) -> list[list[MentionRow]]:
+def _rows(texts: Sequence[str], found: AllFound, probabilities: np.ndarray) -> AllRows:
     scores = zip(probabilities.argmax(axis=1).tolist(), *probabilities.T.tolist(), strict=True)
     return [
         [
@@ -71,5 +71,7 @@ def _rows(
                 mentions, islice(scores, len(mentions)), strict=True
             )
         ]
+        if mentions is not None
+        else None
         for text, mentions in zip(texts, found, strict=True)
     ]

@@ -15,13 +15,13 @@ CHARACTERS_REMEMBERED = 4_000_000
 class Worker:
     def __init__(self, store: Store) -> None:
         self.store, self.finder, self.scorer = store, Finder(store), Scorer(store)
-        self._known: dict[str, list[MentionRow]] = {}
+        self._known: dict[str, list[MentionRow] | None] = {}
         self._characters = 0
 
     def __call__(self, posts: pa.Table) -> Staged:
         return stage(self.store, posts, self.mentions(posts["text"].to_pylist()))
 
-    def mentions(self, texts: Sequence[str]) -> list[list[MentionRow]]:
+    def mentions(self, texts: Sequence[str]) -> list[list[MentionRow] | None]:
         """Retweets and copies follow their original closely, so a short memory serves."""
         if self._characters > CHARACTERS_REMEMBERED:
             self._known, self._characters = {}, 0

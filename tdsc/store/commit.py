@@ -7,10 +7,12 @@ folder of its own, so the workers of a killed run can spoil nothing.
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
 from pydantic import BaseModel
 
 from tdsc.places import Place
+from tdsc.store.manifest import MANIFEST, Day, Digest, Manifest
 
 WORK = "_work"
 RECORD = f"{WORK}/commit.json"
@@ -26,29 +28,55 @@ def draft_of(folder: Place, run: str, name: str) -> Place:
     return folder / f"{WORK}/{run}/new/{name}"
 
 
+def read_committed(folder: Place, name: str) -> bytes:
+    """A file as the last commit has it, even if that commit is not yet all in place."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        record = _Record.model_validate_json((folder / RECORD).read())
+        if name in record.publish:
+            return draft_of(folder, record.run, name).read()
+    return (folder / name).read()
+
+
 class Commit:
-    """Nothing shows in the store until `finish`. Files arrive in the order of their adding."""
+    """Nothing shows in the store until `finish`, which also brings `manifest` up to date."""
 
     def __init__(self, folder: Place, run: str, check_lock: Callable[[], None]) -> None:
-        self._folder, self._check_lock = folder, check_lock
-        self._record = _Record(run=run, publish=[], remove=[])
+        self.manifest = Manifest()
+        self._folder, self._run, self._check_lock = folder, run, check_lock
+        self._publish: dict[str, Digest | None] = {}
+        self._remove: list[str] = []
+        self._days: dict[str, Day | None] = {}
 
-    def write(self, name: str, content: bytes, private: bool = False) -> None:
-        draft_of(self._folder, self._record.run, name).write(content, private)
-        self.add_draft(name)
+    def write(self, name: str, content: bytes, private: bool = False, listed: bool = True) -> None:
+        """A file that is not `listed` in the manifest is the user's to remove."""
+        draft_of(self._folder, self._run, name).write(content, private)
+        self._publish[name] = Digest.of(content) if listed else None
 
-    def add_draft(self, name: str) -> None:
-        self._record.publish.append(name)
+    def add_draft(self, name: str, digest: Digest) -> None:
+        self._publish[name] = digest
 
     def remove(self, name: str) -> None:
-        self._record.remove.append(name)
+        """A file or a folder."""
+        self._remove.append(name)
+
+    def set_day(self, name: str, day: Day | None) -> None:
+        self._days[name] = day
 
     def finish(self) -> None:
-        record, self._record = self._record, _Record(run=self._record.run, publish=[], remove=[])
-        if record.publish or record.remove:
-            self._check_lock()
-            (self._folder / RECORD).write(record.model_dump_json().encode())
-            self._apply(record)
+        if not (self._publish or self._remove or self._days):
+            return
+        gone = tuple(f"{name}/" for name in self._remove)
+        files = {k: v for k, v in self.manifest.files.items() if not f"{k}/".startswith(gone)}
+        files |= {name: digest for name, digest in self._publish.items() if digest}
+        days = {name: day for name, day in (self.manifest.days | self._days).items() if day}
+        manifest = Manifest(files=dict(sorted(files.items())), days=dict(sorted(days.items())))
+        self.write(MANIFEST, manifest.model_dump_json().encode(), listed=False)
+        record = _Record(run=self._run, publish=list(self._publish), remove=self._remove)
+        self._publish, self._remove, self._days = {}, [], {}
+        self._check_lock()
+        (self._folder / RECORD).write(record.model_dump_json().encode())
+        self._apply(record)
+        self.manifest.files, self.manifest.days = manifest.files, manifest.days
 
     def recover(self) -> None:
         """Finish a commit that was cut off, and discard all work that was not committed."""

@@ -4,14 +4,15 @@ If posts have the labels in shares p, the mean of the classifier's outputs is p 
 R is its mean output on dev examples with label i. So p is the point of the simplex that fits best.
 """
 
-import json
+import re
 from itertools import combinations
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from tdsc.places import Place
 from tdsc.records import LABELS
+
+_NOT_OWN = re.compile(r"\$\{?TDSC_(?:SAMPLE|DATA\}?/(?:targeted|stance|model-labelled))\b")
 
 
 class Correction(NamedTuple):
@@ -21,9 +22,9 @@ class Correction(NamedTuple):
     of_probabilities: bool
 
     @classmethod
-    def of_bundle(cls, bundle: Place) -> Self | None:
-        metrics = bundle / "metrics.json"
-        return cls.of_dev(json.loads(metrics.read())["dev"]) if metrics.is_file() else None
+    def of_own_labels(cls, scores: dict[str, dict[str, Any]]) -> Self | None:
+        """Rates from the public corpora or the sample are further off than no correction."""
+        return cls.of_dev({name: x for name, x in scores.items() if not _NOT_OWN.match(name)})
 
     @classmethod
     def of_dev(cls, scores: dict[str, dict[str, Any]]) -> Self | None:

@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from tdsc.errors import InputError
-from tdsc.places import Place
+from tdsc.records import RULES_VERSION
 from tdsc.store.commit import Commit
+from tdsc.store.layout import Damaged, Store
 from tdsc.store.merge import Outcome
+from tdsc.store.settings import Settings
 
 RUNS = "runs.jsonl"
 RUNS_COMPARED, LEAST_NIGHTS_COMPARED, ODD_RUNS_THAT_MAKE_A_HABIT = 28, 3, 7
@@ -34,9 +35,12 @@ class Run(BaseModel):
     without_target: float | None
     confidence: float | None
     warnings: list[str] = []
+    rules: int = 1
+    model_name: str | None = None
+    model_fingerprint: str | None = None
 
     @classmethod
-    def of(cls, outcomes: Mapping[str, Outcome], dropped: int) -> Self:
+    def of(cls, outcomes: Mapping[str, Outcome], dropped: int, settings: Settings) -> Self:
         added = {name: day.added for name, day in outcomes.items() if day.added}
         posts, mentions = sum(added.values()), sum(x.added_mentions for x in outcomes.values())
         # One night's posts may well be of two days, with stragglers from others.
@@ -51,19 +55,18 @@ class Run(BaseModel):
             dropped=dropped / (posts + dropped),
             without_target=silent / posts if posts else None,
             confidence=confidence / mentions if mentions else None,
+            rules=RULES_VERSION,
+            model_name=settings.model_name,
+            model_fingerprint=settings.model_fingerprint,
         )
 
 
-def read_runs(folder: Place) -> list[Run]:
-    place = folder / RUNS
+def read_runs(store: Store) -> list[Run]:
+    lines = store.read(RUNS).splitlines() if RUNS in store.manifest.files else []
     try:
-        return (
-            list(map(Run.model_validate_json, place.read().splitlines())) if place.is_file() else []
-        )
+        return list(map(Run.model_validate_json, lines))
     except ValidationError:
-        raise InputError(
-            f"{place}: damaged. Restore or remove it; no table depends on it."
-        ) from None
+        raise Damaged(store.folder / RUNS) from None
 
 
 def record_run(commit: Commit, earlier: list[Run], run: Run) -> list[str]:

@@ -1,33 +1,73 @@
-"""Where a store keeps what. Workers get a `Store`, and write only in its run's own folder."""
+"""Where a store keeps what, and reads that are checked against its manifest.
 
+Workers get a `Store`, and write only in its run's own folder.
+"""
+
+import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import ValidationError
 
 from tdsc.errors import InputError
 from tdsc.places import Place
-from tdsc.store.commit import WORK, draft_of
+from tdsc.store.commit import RECORD, WORK, draft_of, read_committed
 from tdsc.store.correction import Correction
-from tdsc.store.settings import Settings
-from tdsc.store.tables import MENTIONS, POSTS, TARGET_SENTIMENT
+from tdsc.store.manifest import MANIFEST, Day, Digest, Manifest
+from tdsc.store.settings import Settings, require_settings
+from tdsc.store.tables import FORMAT_VERSION, MENTIONS, POSTS, TABLES, TARGET_SENTIMENT, kept_column
 
 EMPTY_DAY = "1970-01-01"
 """A store with no posts has this one day with no rows, so that readers find its columns."""
 
 KEY = "author.key"
 WATCHLIST = "watchlist.yaml"
+PURGED = "purged.parquet"
+AUDITS = "audits.parquet"
+SET_ASIDE = "set_aside"
 
-_DAY = re.compile(r"/date=([\d-]+)/part-0\.parquet$")
+_DAY_FILE = re.compile(rf"(?:{'|'.join(TABLES)})/date=([\d-]+)/part-0\.parquet")
+_UNKNOWN = Digest(-1, "")
+
+
+class Damaged(InputError):
+    """One of a store's files is not as the store wrote it."""
+
+    def __init__(self, file: object, cause: str = "missing or damaged") -> None:
+        super().__init__(file, cause)
+
+    def __str__(self) -> str:
+        file, cause = self.args
+        return f"{file}: {cause}. Nothing was changed. `tdsc check` says how to mend the store."
+
+
+class Changed(InputError):
+    """A run has committed while a reader, which takes no lock, was at work."""
 
 
 @dataclass(frozen=True)
 class Store:
     folder: Place
     settings: Settings
-    run: str
+    manifest: Manifest
+    run: str = ""
+
+    @classmethod
+    def open(cls, folder: Place, run: str = "") -> Self:
+        """As of its last commit. One of an older format has its manifest made from its files."""
+        settings = require_settings(folder)
+        is_old = settings.format_version < FORMAT_VERSION
+        return cls(folder, settings, (manifest_as_found if is_old else _manifest)(folder), run)
+
+    @property
+    def is_old(self) -> bool:
+        return self.settings.format_version < FORMAT_VERSION
 
     @property
     def staged(self) -> Place:
@@ -35,24 +75,97 @@ class Store:
 
     @property
     def schemas(self) -> dict[str, pa.Schema]:
-        kept = [*self.settings.keep_columns, *["text"] * self.settings.keep_text]
+        kept = [*map(kept_column, self.settings.keep_columns), *["text"] * self.settings.keep_text]
         posts = pa.schema([*POSTS, *(pa.field(name, pa.string()) for name in kept)])
         return {"posts": posts, "mentions": MENTIONS, "target_sentiment": TARGET_SENTIMENT}
 
     @cached_property
     def correction(self) -> Correction | None:
-        return Correction.of_bundle(model_copy(self.folder, "bundle"))
+        if (name := "models/bundle/metrics.json") not in self.manifest.files:
+            return None
+        return Correction.of_own_labels(json.loads(self.read(name))["dev"])
 
     def days(self) -> list[str]:
         """The days that have posts."""
-        found = (_DAY.search(str(file.place)) for file in (self.folder / "posts").files())
-        return [match[1] for match in found if match and match[1] != EMPTY_DAY]
+        return sorted(name for name, day in self.manifest.days.items() if day.posts)
+
+    def read(self, name: str) -> bytes:
+        """The file as the manifest has it."""
+        digest = self.manifest.files.get(name)
+        for read in (
+            lambda: (self.folder / name).read(),
+            lambda: read_committed(self.folder, name),
+        ):
+            with suppress(FileNotFoundError, IsADirectoryError):
+                if digest in (Digest.of(content := read()), _UNKNOWN):
+                    return content
+        self._require_unchanged()
+        raise Damaged(self.folder / name)
+
+    def read_table(self, name: str, columns: list[str] | None = None) -> pa.Table:
+        content = pa.BufferReader(self.read(name))
+        try:
+            return pq.ParquetFile(content).read(columns)
+        except (OSError, pa.ArrowException):
+            raise Damaged(self.folder / name) from None
 
     def read_day(self, table: str, day: str, columns: list[str] | None = None) -> pa.Table:
-        return read_parquet(self.folder / day_file(table, day), columns)
+        return self.read_table(day_file(table, day), columns)
 
-    def draft(self, name: str) -> Place:
-        return draft_of(self.folder, self.run, name)
+    def draft(self, name: str, table: pa.Table) -> Digest:
+        """Write a file for the run's commit to put in place."""
+        draft_of(self.folder, self.run, name).write(content := as_parquet(table))
+        return Digest.of(content)
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        """Each file that a listing shows to be missing, of another size, or a stray in a table."""
+        sizes = _sizes(self.folder)
+        for name, digest in self.manifest.files.items():
+            if name not in sizes or digest.size not in (sizes[name], _UNKNOWN.size):
+                yield name, "missing or damaged"
+        for name in sorted(sizes.keys() - self.manifest.files.keys()):
+            if name.partition("/")[0] in TABLES and name.endswith(".parquet"):
+                yield name, "not a file that this store wrote, yet readers would count its rows"
+
+    def require_whole(self, within: tuple[str, ...] = ("",)) -> None:
+        """Refuse a store with a fault in these folders. While a commit is under way, none shows."""
+        for name, cause in self.faults():
+            if name.startswith(within) and not (self.folder / RECORD).is_file():
+                self._require_unchanged()
+                raise Damaged(self.folder / name, cause)
+
+    def _require_unchanged(self) -> None:
+        if not self.run and Store.open(self.folder).manifest != self.manifest:
+            raise Changed(f"{self.folder}: a run changed it while it was read. Try again.")
+
+
+def manifest_as_found(folder: Place) -> Manifest:
+    """Expects all three tables of any day that one of them has. It knows no hashes or counts."""
+    names = {name for name in _sizes(folder) if not _is_unlisted(name)}
+    days = {match[1] for name in names if (match := _DAY_FILE.fullmatch(name))}
+    names = {name for name in names if name.partition("/")[0] not in TABLES}
+    names |= {day_file(table, day) for day in days for table in TABLES}
+    return Manifest(
+        files=dict.fromkeys(sorted(names), _UNKNOWN),
+        days=dict.fromkeys(sorted(days - {EMPTY_DAY}), Day(posts=1, rules=[1])),
+    )
+
+
+def _is_unlisted(name: str) -> bool:
+    """Users keep other things in a store's folder, such as its report."""
+    own = {*TABLES, "models", "records", "index", KEY, WATCHLIST, PURGED, AUDITS}
+    return name.partition("/")[0] not in own | {"store.json", "ledger.json", "runs.jsonl"}
+
+
+def _manifest(folder: Place) -> Manifest:
+    try:
+        return Manifest.model_validate_json(read_committed(folder, MANIFEST))
+    except (FileNotFoundError, ValidationError):
+        raise Damaged(folder / MANIFEST) from None
+
+
+def _sizes(folder: Place) -> dict[str, int]:
+    return {str(file.place).removeprefix(f"{folder}/"): file.size for file in folder.files()}
 
 
 def model_copy(folder: Place, name: str) -> Place:
@@ -65,21 +178,13 @@ def day_folder(table: str, day: str) -> str:
 
 
 def day_file(table: str, day: str) -> str:
-    return f"{day_folder(table, day)}/part-0.parquet"
+    """`table` is one of `TABLES`, or records or index, which are not for readers."""
+    return (
+        f"{day_folder(table, day)}/part-0.parquet" if table in TABLES else f"{table}/{day}.parquet"
+    )
 
 
 def as_parquet(table: pa.Table) -> bytes:
     content = pa.BufferOutputStream()
     pq.write_table(table, content, compression="zstd")
     return content.getvalue().to_pybytes()
-
-
-def read_parquet(place: Place, columns: list[str] | None = None) -> pa.Table:
-    try:
-        return pq.ParquetFile(pa.BufferReader(place.read())).read(columns)
-    except (OSError, pa.ArrowException) as error:
-        if getattr(error, "errno", None) and not isinstance(error, FileNotFoundError):
-            raise
-        raise InputError(
-            f"{place}: missing or damaged. Restore it, or build a new store with `tdsc rescore`."
-        ) from None

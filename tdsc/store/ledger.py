@@ -1,42 +1,64 @@
 """ledger.json: the input files that the tables hold, and how each was read."""
 
 import json
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, Self
 
 from pydantic import BaseModel, TypeAdapter
 
-from tdsc.errors import InputError
-from tdsc.places import File, Place
+from tdsc.places import File
+from tdsc.records import OpenLine
 from tdsc.store.commit import Commit
+from tdsc.store.layout import Damaged, Store
+from tdsc.store.purges import Purges
 
 LEDGER = "ledger.json"
 
 
 class Entry(BaseModel):
+    """`first_post` is a hash that a copy of the file shares. `lost_ids` spans its rounded ids."""
+
     size: int
     stamp: str
     columns: dict[str, str]
     date_order: Literal["day-first", "month-first"] | None
+    first_post: str | None = None
+    open_line: OpenLine | None = None
+    lost_ids: tuple[int, int] | None = None
 
 
+_ENTRIES = TypeAdapter(dict[str, Entry])
+
+
+@dataclass
 class Ledger:
     """`entries` are by each file's resolved path or URL."""
 
-    def __init__(self, folder: Place) -> None:
-        place = folder / LEDGER
-        content = place.read() if place.is_file() else b"{}"
+    entries: dict[str, Entry] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, store: Store) -> Self:
+        if LEDGER not in store.manifest.files:
+            return cls()
+        content = store.read(LEDGER)
         try:
-            self.entries = TypeAdapter(dict[str, Entry]).validate_python(json.loads(content))
+            return cls(_ENTRIES.validate_python(json.loads(content)))
         except ValueError:
-            raise InputError(
-                f"{place}: damaged. Restore it, or remove it and score all inputs again."
-            ) from None
+            raise Damaged(store.folder / LEDGER) from None
 
     def entry_of(self, file: File) -> Entry | None:
         """None for a file that is new, has grown or has changed."""
         entry = self.entries.get(str(file.place.resolve()))
         return entry if entry and (entry.size, entry.stamp) == file[1:] else None
 
+    def hiding(self, purges: Purges) -> list[str]:
+        """The files in which a purged post may have come with a rounded id."""
+        spans = ((name, entry.lost_ids) for name, entry in sorted(self.entries.items()))
+        return [name for name, span in spans if span and purges.has_unmet_within(*span)]
+
     def save(self, commit: Commit) -> None:
-        entries = {name: entry.model_dump() for name, entry in self.entries.items()}
+        entries = {
+            name: x.model_dump(mode="json", exclude_defaults=True)
+            for name, x in self.entries.items()
+        }
         commit.write(LEDGER, json.dumps(entries, indent=1, sort_keys=True).encode())

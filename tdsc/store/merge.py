@@ -1,138 +1,199 @@
-"""Merges staged posts with those in the store, so that each post counts once."""
+"""Merges staged records with those in the store, so that each post counts once."""
 
+from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.store.aggregate import target_sentiment
-from tdsc.store.layout import Store, as_parquet, day_file
-from tdsc.store.purges import all_ids, is_purged
-from tdsc.store.staging import DAY, mentions_in, read_staged
+from tdsc.records import RULES_VERSION, OpenLine, short_hash
+from tdsc.store.days import as_staged, draft_day, read_records
+from tdsc.store.layout import Store
+from tdsc.store.manifest import Day, Digest
+from tdsc.store.matching import (
+    FATES,
+    LOST_BEFORE,
+    STAGED_NOW,
+    WON_BEFORE,
+    all_ids,
+    has_id_in,
+    is_among,
+    match,
+)
+from tdsc.store.purges import Purges
+from tdsc.store.staging import DATED_RECORDS, STAGED, Staged, read_staged, write_staged
 from tdsc.store.tables import PROBABILITIES
+
+_TIME = ("created_at", "utc_offset", "time_precision", "day")
 
 
 class Batch(NamedTuple):
-    """One task's days, those of them that the store has, and the staged files with their posts."""
+    """One task's days, and the other days that may have records of their posts.
+
+    `files` names the staged files of each of those days. `arrivals` are files of posts that have
+    moved to these days, as a record here knows their time better.
+    """
 
     days: list[str]
-    stored_days: set[str]
-    staged: set[str]
+    related_days: list[str]
+    files: dict[str, list[str]]
+    arrivals: list[str]
+
+
+class Exclusions(NamedTuple):
+    """What must not be in the store: input files by name, purged posts and half-written lines."""
+
+    files: list[str]
+    purges: Purges
+    cut_lines: list[OpenLine]
+
+    def unusable(self, staged: pa.Table) -> dict[str, np.ndarray]:
+        """Staged records that say nothing about any post, by the reason that counts them."""
+        is_set_aside = is_among(staged["file"], pa.array(self.files, pa.string()))
+        is_refused = staged["mentions"].is_null().to_numpy().astype(bool)
+        return {"file_set_aside": is_set_aside, "too_long": is_refused & ~is_set_aside}
+
+    def usable(self, staged: pa.Table) -> pa.Table:
+        return staged.filter(~np.logical_or(*self.unusable(staged).values()))
+
+    def is_cut(self, records: pa.Table) -> np.ndarray:
+        found = np.zeros(len(records), bool)
+        for line in self.cut_lines:
+            for row in np.flatnonzero(pc.equal(records["created_at"], line.created_at)):
+                found[row] |= short_hash(records["record_hash"][row].as_py()) == line.fingerprint
+        return found
 
 
 class Outcome(NamedTuple):
-    """What the merge of a day does. `added` posts are new, or replace a worse record."""
+    """What the merge of a day does. Each staged record is either `added` or `skipped`."""
 
-    posts: int
-    changed: bool
+    day: Day
+    drafts: dict[str, Digest] | None
+    """None if the day stays as it is."""
     added: int
     added_mentions: int
     added_without_target: int
     added_confidence: float  # the sum, over those mentions, of their label's probability
-    kept_out: int
-    removed: int
-    shared_ids: list[str]
-    purged_ids: list[str]
-    """Of every version of the stored and staged posts that are purged."""
+    skipped: Counter[str]
+    removed: list[str]
+    """The `record_hash` of each stored post that is purged."""
+    departures: Staged | None
+
+    @property
+    def has_input(self) -> bool:
+        return bool(self.added or self.skipped or self.drafts)
 
 
-def merge_batch(
-    store: Store, purged: pa.Array, set_aside: list[str], batch: Batch
-) -> dict[str, Outcome]:
-    """Draft the three files of each day that changes. A second call drafts the same."""
-    staged = read_staged(store, batch.staged, batch.days, set_aside)
-    outcomes = {}
-    for day in batch.days:
-        posts, mentions = (
-            store.read_day(name, day)
-            if day in batch.stored_days
-            else store.schemas[name].empty_table()
-            for name in ("posts", "mentions")
-        )
-        new = staged.filter(pc.equal(staged[DAY], day))
-        outcomes[day] = _merge(store, day, posts, mentions, new, purged)
-    return outcomes
+def purges_learned(store: Store, exclusions: Exclusions, batch: Batch) -> tuple[Purges, set[str]]:
+    """What the batch's records add to the purge list, and the days that have purged ones."""
+    staged = exclusions.usable(_staged(store, batch, batch.days)).select(DATED_RECORDS.names)
+    records = pa.concat_tables([staged, *(read_records(store, day) for day in batch.days)])
+    purged = records.filter(exclusions.purges.holds(records))
+    return exclusions.purges.learned_from(purged), set(purged["day"].unique().to_pylist())
 
 
-def _merge(
-    store: Store,
-    day: str,
-    old_posts: pa.Table,
-    old_mentions: pa.Table,
-    staged: pa.Table,
-    purged: pa.Array,
-) -> Outcome:
-    records = pa.concat_tables([old_posts, staged.select(old_posts.column_names)])
-    dead = is_purged(records, purged).to_numpy()
-    # A source that knows nothing of edits gives a later version as a post of its own.
-    superseded = pc.is_in(records["post_id"], pc.list_flatten(records["edit_ids"])).to_numpy()
-    winners = _best_record_of_each_post(records, store.settings.keep_columns)
-    winners = winners[~(dead | superseded)[winners]]
-    is_new = winners >= len(old_posts)
-    new_mentions = mentions_in(staged.take(winners[is_new] - len(old_posts)))
-    changed = bool(is_new.any()) or len(winners) != len(old_posts)
-    if changed:
-        stays = pc.is_in(old_mentions["post_id"], records["post_id"].take(winners[~is_new]))
-        mentions = pa.concat_tables([old_mentions.filter(stays), new_mentions])
-        _draft_day(store, day, records.take(winners), mentions)
-    return Outcome(
-        posts=len(winners),
-        changed=changed,
-        added=int(is_new.sum()),
-        added_mentions=len(new_mentions),
-        added_without_target=int(is_new.sum()) - len(new_mentions["post_id"].unique()),
-        added_confidence=pc.sum(
-            pc.max_element_wise(*new_mentions.select(PROBABILITIES)), min_count=0
-        ).as_py(),
-        kept_out=int(dead[len(old_posts) :].sum()),
-        removed=int(dead[: len(old_posts)].sum()),
-        shared_ids=_shared_ids(records),
-        purged_ids=all_ids(records.filter(dead)).unique().to_pylist(),
-    )
+def merge_batch(store: Store, exclusions: Exclusions, batch: Batch) -> dict[str, Outcome]:
+    """Draft the files of each day that changes. A second call drafts the same."""
+    merge = _Merge(store, exclusions, batch)
+    return {day: merge.outcome(day) for day in batch.days}
 
 
-def _shared_ids(records: pa.Table) -> list[str]:
-    """Records of one post may differ in text, or in the time's precision, but hardly in both."""
-    minutes = pc.floor_temporal(records["created_at"], unit="minute")
-    keys = pa.table({"id": records["version_id"], "text": records["text_hash"], "time": minutes})
-    counts = keys.group_by("id").aggregate([("text", "count_distinct"), ("time", "count_distinct")])
-    fewest = pc.min_element_wise(counts["text_count_distinct"], counts["time_count_distinct"])
-    return counts["id"].filter(pc.greater(fewest, 1)).to_pylist()
+class _Merge:
+    """Gives each record of a batch's days its fate.
 
-
-def _draft_day(store: Store, day: str, posts: pa.Table, mentions: pa.Table) -> None:
-    order = [("created_at", "ascending"), ("post_id", "ascending")]
-    posts, mentions = posts.sort_by(order), mentions.sort_by([*order, ("start", "ascending")])
-    daily = target_sentiment(posts, mentions, store.correction)
-    for name, table in {"posts": posts, "mentions": mentions, "target_sentiment": daily}.items():
-        store.draft(day_file(name, day)).write(as_parquet(table))
-
-
-def _best_record_of_each_post(records: pa.Table, kept: list[str]) -> np.ndarray:
-    """The latest version wins, then the longest text, then the smallest hash.
-
-    The other keys make the choice certain, and prefer a whole value to one that was cut short.
-    `record_hash` stands in for the author, whose key differs from store to store. The sort is
-    stable, so among equal records the store's own stays.
+    A record `wins`, `moves` to another time, `loses`, `repeats` an earlier row, or is out for a
+    reason that the summary counts. Stored posts come first, so their like does not replace them.
     """
-    up, down = "ascending", "descending"
-    keys = [
-        (records["post_id"], up),
-        (pc.list_value_length(records["edit_ids"]), down),
-        (records["version_id"], down),
-        (records["text_length"], down),
-        (records["text_hash"], up),
-        (records["created_at"], down),
-        (records["is_retweet"], down),
-        (records["author_length"].fill_null(2**31 - 1), down),  # migrated rows have none
-        *((records[name], down) for name in kept),
-        (records["record_hash"], up),
-    ]
-    order = pc.sort_indices(
-        pa.table({str(index): column for index, (column, _) in enumerate(keys)}),
-        [(str(index), direction) for index, (_, direction) in enumerate(keys)],
-    )
-    ids = records["post_id"].take(order)
-    is_first = np.r_[True, pc.not_equal(ids[1:], ids[:-1]).to_numpy()][: len(ids)]
-    return order.to_numpy()[is_first].astype(np.int64)
+
+    def __init__(self, store: Store, exclusions: Exclusions, batch: Batch) -> None:
+        self.store, self.batch = store, batch
+        self.staged = _staged(store, batch, batch.days)
+        self.arrivals = read_staged(store, batch.arrivals, batch.days)
+        stored = pa.concat_tables([read_records(store, day) for day in batch.days])
+        own = pa.concat_tables([_marked(stored), _marked(self.staged)]).sort_by("origin")
+        self.records = pa.concat_tables([own, *self._related(own, exclusions)]).combine_chunks()
+        self.origins = self.records["origin"].to_numpy()
+        self.staged_rows = np.flatnonzero(self.origins[: len(own)] == STAGED_NOW)
+        self.fates = np.full(len(self.records), "", object)
+        self.fates[exclusions.is_cut(self.records)] = "duplicate"
+        self.fates[exclusions.purges.holds(self.records)] = "purged"
+        for reason, applies in exclusions.unusable(self.staged).items():
+            self.fates[self.staged_rows[applies]] = reason
+        rows = np.flatnonzero(self.fates == "")
+        matches = match(self.records.take(rows), self.origins[rows])
+        self.fates[rows] = matches.fates
+        self.is_new = np.zeros(len(self.records), bool)
+        self.is_new[rows] = matches.is_new
+        self.time_from = {rows[own]: rows[other] for own, other in matches.time_from.items()}
+
+    def outcome(self, day: str) -> Outcome:
+        here = pc.equal(self.records["day"], day).to_numpy().astype(bool)
+        is_new = here & self.is_new
+        others = self.fates[here & (self.origins == STAGED_NOW) & ~is_new]
+        mentions = self.staged["mentions"].filter(is_new[self.staged_rows]).combine_chunks()
+        surest = pc.max_element_wise(*map(mentions.flatten().field, PROBABILITIES))
+        is_removed = here & (self.origins == WON_BEFORE) & (self.fates == "purged")
+        return Outcome(
+            *self._draft(day, here),
+            added=len(mentions),
+            added_mentions=len(surest),
+            added_without_target=int((mentions.value_lengths().to_numpy() == 0).sum()),
+            added_confidence=pc.sum(surest, min_count=0).as_py(),
+            skipped=Counter("duplicate" if fate in FATES else fate for fate in others),
+            removed=self.records["record_hash"].filter(is_removed).to_pylist(),
+            departures=self._departures(day, here & (self.fates == "moves")),
+        )
+
+    def _related(self, own: pa.Table, exclusions: Exclusions) -> Iterator[pa.Table]:
+        """The records of other days that share an id or a text with those of these days."""
+        ids, texts = all_ids(own).unique(), own["text_hash"].unique()
+        for day in self.batch.related_days:
+            staged = exclusions.usable(_staged(self.store, self.batch, [day]))
+            for records in map(_marked, (read_records(self.store, day), staged)):
+                has_text = is_among(records["text_hash"], texts)
+                yield records.filter(has_text | has_id_in(records, ids))
+
+    def _draft(self, day: str, here: np.ndarray) -> tuple[Day, dict[str, Digest] | None]:
+        before = self.store.manifest.days.get(day, Day(0, []))
+        wins = here & (self.fates == "wins")
+        loses = here & ((self.fates == "loses") | (self.fates == "moves"))
+        won, lost = (here & (self.origins == origin) for origin in (WON_BEFORE, LOST_BEFORE))
+        arrivals = self.arrivals.filter(pc.equal(self.arrivals["day"], day))
+        taken_over = lost & (self.fates == "repeats")  # by staged records that equal them
+        same_losers = loses.sum() == lost.sum() and not (lost & ~loses & ~taken_over).any()
+        if (wins == won).all() and same_losers and not len(arrivals):
+            return before, None
+        winners = pa.concat_tables([self._in_full(day, wins), arrivals])
+        rules = {*before.rules} if (wins & won).any() else set()
+        rules |= {RULES_VERSION} if len(winners) > (wins & won).sum() else set()
+        drafts = draft_day(self.store, day, winners, self.records.filter(loses))
+        return Day(len(winners), sorted(rules)), drafts
+
+    def _departures(self, day: str, moves: np.ndarray) -> Staged | None:
+        """Winners that take another record's time are staged anew, for that time's day."""
+        if not moves.any():
+            return None
+        rows = self._in_full(day, moves)
+        times = self.records.take([self.time_from[row] for row in np.flatnonzero(moves)])
+        columns = {name: (times if name in _TIME else rows)[name] for name in STAGED.names}
+        return write_staged(self.store, pa.table(columns, STAGED))
+
+    def _in_full(self, day: str, chosen: np.ndarray) -> pa.Table:
+        """Some winners, in their order here, with texts and mentions."""
+        stored = self.records.filter(chosen & (self.origins == WON_BEFORE))
+        staged = self.staged.filter(chosen[self.staged_rows])
+        return pa.concat_tables([as_staged(self.store, day, stored), staged])
+
+
+def _marked(records: pa.Table) -> pa.Table:
+    """Stored or staged records, each with its `origin`."""
+    origins = pc.if_else(records["stored_id"].is_valid(), WON_BEFORE, LOST_BEFORE)
+    if "mentions" in records.column_names:
+        origins = pa.repeat(STAGED_NOW, len(records))
+    return records.select(DATED_RECORDS.names).append_column("origin", origins)
+
+
+def _staged(store: Store, batch: Batch, days: list[str]) -> pa.Table:
+    return read_staged(store, {name for day in days for name in batch.files.get(day, ())}, days)

@@ -1,34 +1,51 @@
 """Brings a store of an older format up to date, in one commit."""
 
+import json
 from dataclasses import replace
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from tdsc.store.aggregate import target_sentiment
 from tdsc.store.commit import Commit
-from tdsc.store.layout import EMPTY_DAY, Store, as_parquet, day_file
+from tdsc.store.days import as_staged, draft_day, read_records
+from tdsc.store.layout import AUDITS, EMPTY_DAY, PURGED, SET_ASIDE, Store, as_parquet, day_file
+from tdsc.store.manifest import Day, Digest
+from tdsc.store.purges import Purges
 from tdsc.store.settings import SETTINGS
-from tdsc.store.tables import FORMAT_VERSION, UNKNOWN_AUTHOR
+from tdsc.store.tables import AUDIT_LABELS, FORMAT_VERSION, TABLES
+
+_QUOTED_THEIR_INPUT = {"no_text", "no_time", "bad_time", "file_set_aside"}
 
 
 def migrate(store: Store, commit: Commit) -> Store:
-    """Formats 1 and 2 lack the columns of `target_sentiment` from `ci_low` on."""
-    for day in store.days() or [EMPTY_DAY]:
-        posts = store.read_day("posts", day)
-        if store.settings.format_version == 1:
-            commit.write(day_file("posts", day), as_parquet(_of_format_2(posts, store)))
-        daily = target_sentiment(posts, store.read_day("mentions", day), store.correction)
-        commit.write(day_file("target_sentiment", day), as_parquet(daily))
+    """Every day is written anew. Its posts stay marked as read under the first rules."""
+    store.require_whole()
+    commit.manifest.files = {
+        name: Digest.of(store.read(name))
+        for name in store.manifest.files
+        if name.partition("/")[0] not in TABLES
+    }
+    for day in store.days():
+        records = read_records(store, day)
+        for name, digest in draft_day(
+            store, day, as_staged(store, day, records), records[:0]
+        ).items():
+            commit.add_draft(name, digest)
+        commit.set_day(day, Day(len(records), rules=[1]))
+    if not store.days():
+        for table, schema in store.schemas.items():
+            commit.write(day_file(table, EMPTY_DAY), as_parquet(schema.empty_table()))
+    commit.write(PURGED, as_parquet(Purges.read(store).table))
+    commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
+    for file in (store.folder / SET_ASIDE).files():
+        lines = map(_without_input, file.place.read().splitlines())
+        commit.write(f"{SET_ASIDE}/{file.place.name}", b"".join(lines), listed=False)
     settings = store.settings.model_copy(update={"format_version": FORMAT_VERSION})
     commit.write(SETTINGS, settings.as_json())
     commit.finish()
-    return replace(store, settings=settings)
+    return replace(store, settings=settings, manifest=commit.manifest)
 
 
-def _of_format_2(posts: pa.Table, store: Store) -> pa.Table:
-    """Format 1 saw no edits, and a known author has no length."""
-    columns = dict(zip(posts.column_names, posts.columns, strict=True))
-    columns["edit_ids"] = pa.array([[]] * len(posts), pa.list_(pa.string()))
-    columns["author_length"] = pc.if_else(pc.equal(posts["author_key"], UNKNOWN_AUTHOR), 0, None)
-    return pa.table(columns, store.schemas["posts"])
+def _without_input(line: bytes) -> bytes:
+    """Older formats quoted the value that they could not read, which may be a post's text."""
+    problem = json.loads(line)
+    if problem["reason"] in _QUOTED_THEIR_INPUT:
+        problem["cause"] = problem["reason"].replace("_", " ")
+    return f"{json.dumps(problem)}\n".encode()

@@ -8,17 +8,24 @@ from pydantic import BaseModel, ValidationError
 
 from tdsc.errors import InputError
 from tdsc.places import Place
-from tdsc.store.commit import RECORD, WORK
+from tdsc.store.commit import RECORD, WORK, read_committed
+from tdsc.store.manifest import MANIFEST
 from tdsc.store.tables import FORMAT_VERSION
 
 SETTINGS = "store.json"
 
+_SETTLED_LATE = ("model_name", "recogniser_fingerprint", "keep_deleted")
+
 
 class Settings(BaseModel):
-    """`model` is "default" or "own". A fingerprint is that of the content, where tdsc has it."""
+    """`model` is "default" or "own". A fingerprint is that of the content.
+
+    What an older format did not record is None, until the next run that scores settles it.
+    """
 
     format_version: int = FORMAT_VERSION
     model: str
+    model_name: str | None = None
     model_fingerprint: str
     recogniser: str
     recogniser_fingerprint: str | None
@@ -27,10 +34,15 @@ class Settings(BaseModel):
     languages: list[str] = []
     keep_columns: list[str]
     keep_text: bool
+    keep_deleted: bool | None = None
 
     @property
     def today(self) -> str:
         return f"{datetime.now(ZoneInfo(self.timezone)):%Y-%m-%d}"
+
+    def completed_by(self, given: "Settings") -> "Settings":
+        unknown = [key for key in _SETTLED_LATE if getattr(self, key) is None]
+        return self.model_copy(update={key: getattr(given, key) for key in unknown})
 
     def as_json(self) -> bytes:
         return f"{self.model_dump_json(indent=2)}\n".encode()
@@ -53,11 +65,13 @@ def _read(folder: Place, remedy: str) -> Settings | None:
         others = {name for name in folder.names() if name[0] != "."} - {"lock", "lost+found", WORK}
         if folder.is_file() or (others and not (folder / RECORD).is_file()):
             raise InputError(
-                f"{folder}: this exists and is not a store, as it has no {SETTINGS}. {remedy}"
+                f"{folder / SETTINGS}: missing. Restore it from a copy."
+                if MANIFEST in others and "posts" in others
+                else f"{folder}: this exists and is not a store, as it has no {SETTINGS}. {remedy}"
             )
         return None
     try:
-        values = json.loads((folder / SETTINGS).read())
+        values = json.loads(read_committed(folder, SETTINGS))
         if values["format_version"] <= FORMAT_VERSION:
             return Settings.model_validate(values)
     except InputError:
@@ -72,17 +86,21 @@ def _read(folder: Place, remedy: str) -> Settings | None:
 
 def require_same(folder: Place, recorded: Settings, given: Settings) -> None:
     """A run with other settings would mix two kinds of rows."""
+    recorded = recorded.completed_by(given)
     kept = " ".join(f"--keep-column {name}" for name in recorded.keep_columns)
     watchlist = recorded.watchlist_fingerprint and f"--targets {folder / 'watchlist.yaml'}"
     remedies = {
         "model_fingerprint": f"--model {folder / 'models/bundle'}",
         "recogniser": f"`recogniser: {recorded.recogniser}` in --config",
-        "recogniser_fingerprint": f"its first recogniser restored in {folder / 'models'}",
+        "recogniser_fingerprint": f"its first recogniser restored in {folder / 'models'}"
+        if recorded.recogniser == "default"
+        else f"the version of {recorded.recogniser} that first filled it",
         "watchlist_fingerprint": watchlist or "no --targets",
         "timezone": f"--timezone {recorded.timezone}",
         "languages": f"`languages: [{', '.join(recorded.languages)}]` in --config",
         "keep_columns": kept or "no --keep-column",
         "keep_text": "--keep-text" if recorded.keep_text else "no --keep-text",
+        "keep_deleted": f"`keep_deleted: {str(recorded.keep_deleted).lower()}` in --config",
     }
     if keys := [key for key in remedies if getattr(given, key) != getattr(recorded, key)]:
         names = dict.fromkeys(key.removesuffix("_fingerprint") for key in keys)

@@ -1,8 +1,8 @@
-"""Scored posts wait in one file a chunk: one row a post, with its mentions inside."""
+"""Scored posts wait in one file a chunk: one row a record, with its text and mentions inside."""
 
-import hashlib
 import json
-from collections import Counter
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 from uuid import uuid4
@@ -10,39 +10,50 @@ from uuid import uuid4
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.records import Post
+from tdsc.ids import is_unique
+from tdsc.records import Hashes, Post, record_hash, short_hash
+from tdsc.store.index import id_hashes
 from tdsc.store.layout import KEY, Store
-from tdsc.store.tables import MENTIONS, POSTS, UNKNOWN_AUTHOR
+from tdsc.store.purges import copy_of
+from tdsc.store.tables import MENTIONS, RECORDS, UNKNOWN_AUTHOR
+from tdsc.text import RETWEET_MARK
 
-DAY = "__day"
-
-_FILE = "__file"
-_OWN_FIELDS = [field for field in MENTIONS if field.name not in ("post_id", "created_at")]
-_MENTIONS = pa.field("__mentions", pa.list_(pa.struct(_OWN_FIELDS)))
-
-_READ = pa.schema(
-    {
-        "post_id": pa.string(),
-        "created_at": POSTS.field("created_at").type,
-        "day": pa.string(),
-        "author": pa.string(),
-        "text": pa.string(),
-        "is_retweet": pa.bool_(),
-        "kept": pa.list_(pa.string()),
-        "edit_ids": pa.list_(pa.string()),
-        "file": pa.string(),
-    }
+MENTION_FIELDS = [field for field in MENTIONS if field.name not in ("post_id", "created_at")]
+DATED_RECORDS = RECORDS.append(pa.field("day", pa.string()))
+STAGED = pa.schema(
+    [
+        *DATED_RECORDS,
+        ("file", pa.string()),
+        ("text", pa.string()),
+        ("mentions", pa.list_(pa.struct(MENTION_FIELDS))),
+    ]
 )
+"""`text` is null unless the store keeps it, and `mentions` for a post that has too many."""
+
+_OWN_TYPES = {
+    "day": pa.string(),
+    "author": pa.string(),
+    "text": pa.string(),
+    "kept": pa.list_(pa.string()),
+    "hashes": pa.struct(map(RECORDS.field, Hashes._fields)),
+}
+_READ = pa.schema(
+    [(name, _OWN_TYPES.get(name) or RECORDS.field(name).type) for name in Post._fields]
+).append(pa.field("file", pa.string()))
+_MARK = re.compile(rf"{RETWEET_MARK}\s*")
+# A store's older rows have no platform. Bluesky's names cannot be taken for Twitter's.
+_UNPREFIXED = (None, "twitter", "bluesky")
 
 MentionRow = tuple[str, str, str, int, int, str, float, float, float]
 """The columns of `mentions` from `target` on."""
 
 
 class Staged(NamedTuple):
-    """A staged file's name, and how many posts of each day it has."""
+    """A staged file's name and, by day, its count of records and the hashes of their unique ids."""
 
     name: str
     days: dict[str, int]
+    ids: dict[str, list[int]]
 
 
 def posts_table(posts: Sequence[Post], files: Sequence[str]) -> pa.Table:
@@ -51,63 +62,58 @@ def posts_table(posts: Sequence[Post], files: Sequence[str]) -> pa.Table:
     return pa.table([*map(list, columns), files], schema=_READ)
 
 
-def stage(store: Store, posts: pa.Table, mentions: Sequence[Sequence[MentionRow]]) -> Staged:
+def stage(store: Store, posts: pa.Table, mentions: Sequence[Sequence[MentionRow] | None]) -> Staged:
     """Only a file whose name reaches the merge counts, so a task that is retried does no harm."""
-    key = (store.folder / KEY).read()
-    ids, authors, texts, edits = (
-        posts[name].to_pylist() for name in ("post_id", "author", "text", "edit_ids")
-    )
-    keys = {author: _hash(author, key) if author else UNKNOWN_AUTHOR for author in set(authors)}
+    key, rows = store.read(KEY), posts.drop_columns("created_at").to_pylist()
+    hashes = [row["hashes"] or _hashes(row, key)._asdict() for row in rows]
     columns = {
-        **{
-            name: posts[name]
-            for name in ("post_id", "edit_ids", "created_at", "is_retweet", "text")
-        },
-        "version_id": [later[-1] if later else own for own, later in zip(ids, edits, strict=True)],
-        "author_key": [keys[author] for author in authors],
-        "author_length": pc.utf8_length(posts["author"]),
-        "text_hash": list(map(_hash, texts)),
+        **{name: posts[name] for name in STAGED.names if name in posts.column_names},
+        **{name: [own[name] for own in hashes] for name in Hashes._fields},
+        "version_id": [[row["post_id"], *row["edit_ids"]][-1] for row in rows],
+        "text_hash": [short_hash(row["text"]) for row in rows],
         "text_length": pc.utf8_length(posts["text"]),
-        "record_hash": [_hash(json.dumps(row)) for row in zip(ids, authors, texts, strict=True)],
-        **{
-            name: pc.list_element(posts["kept"], place)
-            for place, name in enumerate(store.settings.keep_columns)
-        },
-        DAY: posts["day"],
-        _FILE: posts["file"],
-        _MENTIONS.name: mentions,
+        "retweet_of": list(map(_retweet_of, rows)),
+        "kept": [as_kept(row["kept"]) for row in rows],
+        "stored_id": pa.nulls(len(rows)),
+        "text": posts["text"] if store.settings.keep_text else pa.nulls(len(rows)),
+        "mentions": mentions,
     }
-    table, content = pa.table(columns, _schema(store)), pa.BufferOutputStream()
-    options = pa.ipc.IpcWriteOptions(compression="lz4")
-    with pa.ipc.new_file(content, table.schema, options=options) as writer:
+    return write_staged(store, pa.table(columns, STAGED))
+
+
+def write_staged(store: Store, table: pa.Table) -> Staged:
+    content, options = pa.BufferOutputStream(), pa.ipc.IpcWriteOptions(compression="lz4")
+    with pa.ipc.new_file(content, STAGED, options=options) as writer:
         writer.write_table(table)
     name = f"{uuid4().hex}.arrow"
     (store.staged / name).write(content.getvalue().to_pybytes())
-    return Staged(name, Counter(table[DAY].to_pylist()))
+    ids: dict[str, list[str]] = defaultdict(list)
+    for row in table.select(["day", "post_id", "edit_ids"]).to_pylist():
+        ids[row["day"]] += filter(is_unique, [row["post_id"], *row["edit_ids"]])
+    counts = {x["values"]: x["counts"] for x in pc.value_counts(table["day"]).to_pylist()}
+    return Staged(name, counts, {day: id_hashes(own).tolist() for day, own in ids.items()})
 
 
-def read_staged(
-    store: Store, names: Iterable[str], days: Collection[str], set_aside: Collection[str]
-) -> pa.Table:
-    """The posts of some days, but for those from input files that were set aside."""
-    wanted, unwanted = (pa.array(list(values), pa.string()) for values in (days, set_aside))
-    parts = [_schema(store).empty_table()]
-    for name in names:
+def read_staged(store: Store, names: Iterable[str], days: Collection[str]) -> pa.Table:
+    wanted, parts = pa.array(list(days), pa.string()), [STAGED.empty_table()]
+    for name in sorted(names):
         table = pa.ipc.open_file((store.staged / name).read()).read_all()
-        keep = pc.and_not(pc.is_in(table[DAY], wanted), pc.is_in(table[_FILE], unwanted))
-        parts.append(table.filter(keep))
+        parts.append(table.filter(pc.is_in(table["day"], wanted)))
     return pa.concat_tables(parts).combine_chunks()
 
 
-def mentions_in(staged: pa.Table) -> pa.Table:
-    nested = staged[_MENTIONS.name].combine_chunks()
-    owners = staged.select(["post_id", "created_at"]).take(nested.value_parent_indices())
-    return pa.Table.from_arrays([*owners.columns, *nested.flatten().flatten()], schema=MENTIONS)
+def as_kept(values: Iterable[str | None]) -> str:
+    return json.dumps([value or "" for value in values], ensure_ascii=False)
 
 
-def _schema(store: Store) -> pa.Schema:
-    return pa.schema([*store.schemas["posts"], (DAY, pa.string()), (_FILE, pa.string()), _MENTIONS])
+def _hashes(row: dict, key: bytes) -> Hashes:
+    author, platform = row["author"], row["platform"]
+    name = author if platform in _UNPREFIXED else f"{platform}\0{author}"
+    author_key = short_hash(name, key) if author else UNKNOWN_AUTHOR
+    return Hashes(author_key, len(author), record_hash(row["post_id"], author, row["text"]))
 
 
-def _hash(text: str, key: bytes = b"") -> str:
-    return hashlib.blake2b(text.encode(), key=key, digest_size=12).hexdigest()
+def _retweet_of(row: dict) -> str | None:
+    if row["retweet_of"] or not row["is_retweet"]:
+        return row["retweet_of"]
+    return copy_of(short_hash(_MARK.sub("", row["text"])))

@@ -1,8 +1,8 @@
-"""The columns of the three tables. `date` is in the folder's name, not in the file."""
+"""The columns of a store's files. `date` is in the folder's name, not in the file."""
 
 import pyarrow as pa
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 UNKNOWN_AUTHOR = "unknown"
 PROBABILITIES = ("p_negative", "p_neutral", "p_positive")
 CORRECTED_SHARES = (
@@ -26,8 +26,27 @@ POSTS = pa.schema(
         "is_retweet": pa.bool_(),
         "edit_ids": pa.list_(pa.field("element", pa.string())),
         "author_length": pa.int32(),
+        "platform": pa.string(),
+        "language": pa.string(),
     }
 )
+RECORDS = pa.schema(
+    [
+        *POSTS,
+        ("retweet_of", pa.string()),
+        ("id_is_rounded", pa.bool_()),
+        ("utc_offset", pa.int16()),
+        ("time_precision", pa.string()),
+        ("kept", pa.string()),
+        ("stored_id", pa.string()),
+    ]
+)
+"""Every distinct record of a post that the store was given, less its text.
+
+`post_id` is the input's. `stored_id` is the one in `posts`, and null for a record that lost to a
+better one. `kept` is a JSON list. `time_precision` is null where an older format did not note it.
+"""
+
 MENTIONS = pa.schema(
     {
         "post_id": pa.string(),
@@ -39,6 +58,16 @@ MENTIONS = pa.schema(
         "end": pa.int32(),
         "label": pa.string(),
         **dict.fromkeys(PROBABILITIES, pa.float32()),
+    }
+)
+AUDIT_LABELS = pa.schema(
+    {
+        "audit": pa.string(),
+        "record_hash": pa.string(),
+        "created_at": _TIME,
+        "target": pa.string(),
+        "label": pa.string(),
+        "weight": pa.float64(),
     }
 )
 TARGET_SENTIMENT = pa.schema(
@@ -60,3 +89,8 @@ TARGET_SENTIMENT = pa.schema(
         **dict.fromkeys(CORRECTED_SHARES, pa.float64()),
     }
 )
+
+
+def kept_column(name: str) -> str:
+    """The name in `posts` of a column that the user keeps."""
+    return f"kept_{name}" if name.casefold() in POSTS.names else name

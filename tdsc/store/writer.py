@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -10,10 +11,22 @@ from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.places import Place
 from tdsc.store.commit import RECORD, WORK, Commit
-from tdsc.store.layout import EMPTY_DAY, KEY, WATCHLIST, Store, as_parquet, day_file, model_copy
+from tdsc.store.layout import (
+    AUDITS,
+    EMPTY_DAY,
+    KEY,
+    PURGED,
+    WATCHLIST,
+    Damaged,
+    Store,
+    as_parquet,
+    day_file,
+    model_copy,
+)
 from tdsc.store.migration import migrate
+from tdsc.store.purges import Purges
 from tdsc.store.settings import SETTINGS, Settings, read_settings, require_same, require_settings
-from tdsc.store.tables import FORMAT_VERSION
+from tdsc.store.tables import AUDIT_LABELS
 
 KEY_BYTES = 32
 
@@ -26,43 +39,62 @@ class Writer(NamedTuple):
 @contextmanager
 def open_store(folder: Place) -> Iterator[Writer]:
     """Be the only writer of a store that exists."""
-    if not (folder / RECORD).is_file():
-        require_settings(folder)
-    with _locked(folder) as (run, commit):
-        yield _upgraded(Store(folder, require_settings(folder), run), commit)
+    with locked_store(folder) as (run, commit):
+        writer = _opened(folder, run, commit)
+        writer.store.require_whole()
+        writer.store.read(SETTINGS)
+        yield writer
 
 
 @contextmanager
 def open_or_create_store(
-    folder: Place, settings: Settings, models: Mapping[str, Place], watchlist: Watchlist | None
+    folder: Place,
+    settings: Settings,
+    models: Mapping[str, Place],
+    watchlist: Watchlist | None,
+    key: bytes | None = None,
 ) -> Iterator[Writer]:
-    """The first run fixes the settings, and leaves a copy of each model and of the watchlist."""
+    """The first run fixes the settings and the author key, and copies the models and watchlist."""
     read_settings(folder)  # refuses a folder of other things before a lock is left in it
     with _locked(folder) as (run, commit):
         if recorded := read_settings(folder):
             require_same(folder, recorded, settings)
-        writer = Writer(Store(folder, recorded or settings, run), commit)
+            _require_key(folder)
+            store = _opened(folder, run, commit).store
+            store.read(SETTINGS)
+            settings = store.settings.completed_by(settings)
+        else:
+            store = Store(folder, settings, commit.manifest, run)
+            commit.write(KEY, key or secrets.token_bytes(KEY_BYTES), private=True)
+            commit.write(PURGED, as_parquet(Purges().table))
+            commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
+            write_empty_day(Writer(store, commit))
         for name, model in models.items():
             if not model_copy(folder, name).names():
                 _copy(model, f"models/{name}", commit)
         if watchlist and not (folder / WATCHLIST).is_file():
             commit.write(WATCHLIST, watchlist.as_yaml().encode())
-        if not recorded:
-            commit.write(KEY, secrets.token_bytes(KEY_BYTES), private=True)
-            write_empty_day(writer)
+        if not recorded or settings != store.settings:
             commit.write(SETTINGS, settings.as_json())
         commit.finish()
-        if not (folder / KEY).is_file() or len((folder / KEY).read()) != KEY_BYTES:
-            raise InputError(
-                f"{folder / KEY}: missing or damaged, and without it an author would count twice. "
-                "Restore it, or build a new store with `tdsc rescore`."
-            )
-        yield _upgraded(*writer)
+        store = replace(store, settings=settings)
+        store.require_whole()
+        store.read(KEY)
+        yield Writer(store, commit)
 
 
 def write_empty_day(writer: Writer) -> None:
     for table, schema in writer.store.schemas.items():
         writer.commit.write(day_file(table, EMPTY_DAY), as_parquet(schema.empty_table()))
+
+
+@contextmanager
+def locked_store(folder: Place) -> Iterator[tuple[str, Commit]]:
+    """Lock a store that exists, and finish its last commit. Gives the run's name and commit."""
+    if not (folder / RECORD).is_file():
+        require_settings(folder)
+    with _locked(folder) as run_and_commit:
+        yield run_and_commit
 
 
 @contextmanager
@@ -73,17 +105,28 @@ def _locked(folder: Place) -> Iterator[tuple[str, Commit]]:
         commit.recover()
         try:
             yield run, commit
-        finally:
+        except BaseException:
             with suppress(OSError, InputError):  # the next run tidies up as well
                 check_lock()
                 if not (folder / RECORD).is_file():
                     (folder / WORK).remove()
+            raise
+        check_lock()
+        (folder / WORK).remove()  # it may hold purged posts, so a failure here is the run's
 
 
-def _upgraded(store: Store, commit: Commit) -> Writer:
-    if store.settings.format_version < FORMAT_VERSION:
-        store = migrate(store, commit)
+def _opened(folder: Place, run: str, commit: Commit) -> Writer:
+    store = Store.open(folder, run)
+    if store.is_old:
+        return Writer(migrate(store, commit), commit)
+    commit.manifest = store.manifest
     return Writer(store, commit)
+
+
+def _require_key(folder: Place) -> None:
+    """Without it an author would count twice. An older format has no manifest to say so."""
+    if not (folder / KEY).is_file() or len((folder / KEY).read()) != KEY_BYTES:
+        raise Damaged(folder / KEY)
 
 
 def _copy(model: Place, name: str, commit: Commit) -> None:

@@ -18,6 +18,7 @@ from tdsc.evaluation.sentiment import Exam, evaluate
 from tdsc.files import file_hashes, fingerprint
 from tdsc.models import MODELS
 from tdsc.places import DiskPlace, Place, place_at
+from tdsc.posts.languages import main_languages
 from tdsc.training.calibration import best_temperature, tempered
 from tdsc.training.checkpoint import Checkpoint, best_epoch
 from tdsc.training.course import Course, data_in_use, prepare_course
@@ -55,7 +56,7 @@ def train_bundle(
     with partial.locked() as check_lock:
         folder = partial / _run_name(course, splits)
         train_members(course, folder)
-        bundle = _assemble(course, splits, folder)
+        bundle = _assemble(course, splits, folder, _languages(config, splits, start))
         check_lock()
         _publish(bundle, partial, output)
         partial.remove()
@@ -73,6 +74,13 @@ def _with_model_of(start: Bundle, config: TrainConfig) -> TrainConfig:
         if getattr(config, key) != sections[key]:
             raise InputError(f"training.start_from takes {key} from {name}. Remove the {key} keys.")
     return config.model_copy(update=sections)
+
+
+def _languages(config: TrainConfig, splits: Splits, start: Bundle | None) -> list[str]:
+    if config.data.languages is not None:
+        return sorted(config.data.languages)
+    own = main_languages([example.text for example in splits.train])
+    return sorted({*own, *(start.languages if start else [])})
 
 
 def _publish(bundle: Bundle, partial: Place, output: Place) -> None:
@@ -104,7 +112,7 @@ def _refuse_to_overwrite(output: Place) -> None:
         raise InputError(f"{output}: this exists already. Remove it, or choose another --output.")
 
 
-def _assemble(course: Course, splits: Splits, folder: Place) -> Bundle:
+def _assemble(course: Course, splits: Splits, folder: Place, languages: list[str]) -> Bundle:
     config = course.config
     checkpoints = [Checkpoint(folder, member) for member in range(config.training.members)]
     weights = [checkpoint.best_weights() for checkpoint in checkpoints]
@@ -122,7 +130,7 @@ def _assemble(course: Course, splits: Splits, folder: Place) -> Bundle:
             for member, checkpoint in enumerate(checkpoints)
         ],
     }
-    return Bundle(config, ensemble, splits.fingerprints, metrics)
+    return Bundle(config, ensemble, splits.fingerprints, metrics, languages)
 
 
 def _member_metrics(seed: int, checkpoint: Checkpoint) -> dict[str, Any]:

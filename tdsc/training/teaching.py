@@ -28,7 +28,7 @@ from tdsc.files import fingerprint, sha256
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.places import Place, place_at
-from tdsc.posts.languages import other_language
+from tdsc.posts.languages import language_of
 from tdsc.records import LABELS, Span
 from tdsc.text import without_surrogates
 from tdsc.training.lessons import MarkedText
@@ -104,7 +104,7 @@ def _candidates(name: str, held_out: set[str], dropped: dict[str, int]) -> Itera
     for text in shuffled:
         if (key := text_key(text)) in held_out:
             dropped[name] += 1
-        elif key not in seen and not other_language({}, text, ["en"]):
+        elif key not in seen and language_of({}, text, ["en"]) in ("en", None):
             seen.add(key)
             yield text
 

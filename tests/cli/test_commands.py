@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tdsc.cli import main
+from tdsc.cli.summaries import as_json
 from tests.in_process import ROOT, SAMPLE, score
 
 POSTS, TARGETS, DEMO = SAMPLE / "posts.jsonl", SAMPLE / "targets.csv", ROOT / "configs/demo.yaml"
@@ -152,3 +153,34 @@ def test_a_mistake_gives_one_line_and_status_2(tdsc, tmp_path, arguments, cause)
     assert (status, out) == (2, "")
     assert cause in line
     assert sorted(path.name for path in tmp_path.iterdir()) == ["broken", "file"]
+
+
+def test_check_names_each_fault_and_its_remedy_and_mends_what_it_can(tdsc, tmp_path):
+    score([POSTS], tmp_path / "store")
+    status, out, _ = tdsc("check", "store")
+    assert (status, out.splitlines()[1:]) == (0, ["Days checked   2", "Faults         0"])
+    for name in ("ledger.json", "posts/date=2026-05-04/part-0.parquet"):
+        (tmp_path / "store" / name).unlink()
+    status, out, err = tdsc("check", "store")
+    assert (status, out.splitlines()[-1]) == (2, "Faults         2")
+    assert "ledger.json: missing. Restore it from a copy, or run `tdsc check --mend`" in err
+    status, out, _ = tdsc("check", "store", "--mend", "--json")
+    result = json.loads(out)
+    assert (status, result["mended"]) == (2, ["ledger.json"])
+    assert [fault["file"] for fault in result["faults"]] == ["posts/date=2026-05-04/part-0.parquet"]
+
+
+def test_purge_takes_the_ids_of_a_table_that_has_a_message(tdsc, tmp_path):
+    score([POSTS], tmp_path / "store")
+    (tmp_path / "gone.csv").write_text("id,message\nsample-01,not found\nsample-02,deleted\n")
+    status, out, _ = tdsc("purge", "store", "--ids", "gone.csv", "--json")
+    assert (status, json.loads(out)["posts_removed"]) == (0, 2)
+
+
+def test_the_summary_names_the_flag_for_an_author_column_that_is_not_known(tmp_path):
+    (tmp_path / "a.csv").write_text("date,from_user,text\n2026-05-04,gull,Rain\n")
+    [note] = as_json(score([tmp_path / "a.csv"], tmp_path / "store"))["notes"]
+    assert "from_user" in note
+    assert "--author-column" in note
+    named = score([tmp_path / "a.csv"], tmp_path / "named", columns={"author": "from_user"})
+    assert as_json(named)["notes"] == []

@@ -8,6 +8,7 @@ import pytest
 
 from tdsc.errors import InputError
 from tdsc.places import place_at
+from tdsc.store.purge import purge_posts
 from tests.in_process import SAMPLE, assert_same_tables, score, write_jsonl
 
 POSTS = SAMPLE / "posts.jsonl"
@@ -100,3 +101,17 @@ def test_workers_read_and_write_s3(start_tdsc, s3, tmp_path):
     assert "48 duplicate" in out
     score([POSTS], tmp_path / "alone", targets=str(watchlist))
     assert_same_tables(f"{s3}/store", tmp_path / "alone")
+
+
+def test_workers_rescore_from_the_kept_text_alone(start_tdsc, tmp_path):
+    score([write_jsonl(tmp_path / "today.jsonl", ROWS)], tmp_path / "store", keep_text=True)
+    purge_posts(place_at(tmp_path / "store"), [ROWS[3]["id"]])
+    (tmp_path / "today.jsonl").unlink()
+
+    process = start_tdsc("rescore", "store", "--output", "new", "--json")
+    out, err = process.communicate(timeout=PATIENCE)
+
+    assert process.returncode == 0, err
+    summary = json.loads(out)
+    assert [summary[f"posts_{x}"] for x in ("scored", "from_store", "missing")] == [47, 47, 0]
+    assert_same_tables(tmp_path / "new", tmp_path / "store")

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsc.formats.delimited import read_delimited
-from tdsc.formats.rows import BadRow, Row
+from tdsc.formats.rows import BadRow, Row, TableShape
 
 TEXTS = st.lists(st.sampled_from([*"ab ,;|\t\"'\n\u2028é🎉", "\r\n"]), max_size=12).map("".join)
 
 
 def read(content):
     stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    return list(read_delimited(stream, lambda cells: {"id", "text"} <= set(cells)))
+    return list(read_delimited(stream, TableShape(lambda cells: {"id", "text"} <= set(cells))))
 
 
 @given(
@@ -37,7 +37,7 @@ def test_whatever_the_csv_module_writes_is_read_back(texts, separator, ending, q
 def test_empty_rows_and_repeated_headers_are_passed_over():
     assert read("id,text\n\n,\n1,one\nid,text\n2,two") == [
         Row(4, {"id": "1", "text": "one"}),
-        Row(6, {"id": "2", "text": "two"}),
+        Row(6, {"id": "2", "text": "two"}, is_open=True),
     ]
 
 
@@ -64,7 +64,7 @@ def test_a_last_line_that_is_cut_short_is_bad():
 def test_a_file_that_ends_inside_an_id_invents_no_post():
     whole = "text,id\n" + "a,1243239428241448961\n" * 6
     assert read(whole[:-5])[-1] == BadRow(7, "the last line is cut short")
-    assert read(whole[:-1]) == read(whole)
+    assert [row.fields for row in read(whole[:-1])] == [row.fields for row in read(whole)]
 
 
 @pytest.mark.parametrize(

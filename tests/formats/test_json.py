@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsc.formats import read_rows
-from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, Row
+from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape
 
 TEXTS = st.text('ab {}[],"\\\n\u2028é🎉', max_size=8)
 VALUES = st.recursive(TEXTS | st.integers() | st.none(), lambda x: st.lists(x, max_size=2))
@@ -23,7 +23,9 @@ POSTS = [{"id": number, "user": {"id": 1}, "text": "word " * 40} for number in r
 
 
 def read(content):
-    return list(read_rows("a.json", io.BufferedReader(io.BytesIO(content.encode())), bool))
+    return list(
+        read_rows("a.json", io.BufferedReader(io.BytesIO(content.encode())), TableShape(bool))
+    )
 
 
 @given(OBJECTS, st.sampled_from(sorted(SPELLINGS)))

@@ -5,13 +5,13 @@ import random
 import pytest
 
 from tdsc.formats import read_rows, zstd
-from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, Row, find_columns
+from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape, find_columns
 
 
 def read(path, content):
     path.write_bytes(content)
     with path.open("rb") as file:
-        return list(read_rows(path.name, file, lambda cells: True))
+        return list(read_rows(path.name, file, TableShape(bool)))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_cut_compressed_file_gives_its_good_part_and_one_bad_row(
     *good, bad = read(tmp_path / f"a.JSON.{suffix}", first + second[: len(second) // 2])
     assert len(good) > 2_700
     assert all(isinstance(row, Row) for row in good)
-    assert "damaged from here on" in bad.cause
+    assert "cut short here" in bad.cause
 
 
 @pytest.mark.parametrize("content", [b'{"a": "1", "b": "2"}', b"a\tb\n1\t2\n"])

@@ -15,7 +15,12 @@ from tdsc.evaluation.entities import entity_scores
 from tdsc.features.pretrained import WordVectors
 from tdsc.features.token_table import token_table
 from tdsc.features.vocabulary import count_words
-from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, load_recogniser, shipped_recogniser
+from tdsc.mentions.recognisers import (
+    DEFAULT_RECOGNISER,
+    installed_recogniser,
+    load_recogniser,
+    shipped_recogniser,
+)
 from tdsc.mentions.tagger import LONGEST_NAME, features_of, span_scores
 from tdsc.records import Entity
 from tdsc.training.recogniser import train_recogniser
@@ -97,7 +102,7 @@ def test_any_spacy_pipeline_with_entities_serves(tmp_path):
     assert load_recogniser(f"spacy:{tmp_path}")(["the ferry"]) == [[Entity(4, 9, "TOPIC")]]
 
 
-def test_a_token_classifier_serves_also_past_its_window(tmp_path):
+def test_a_token_classifier_serves_also_past_its_window_and_an_upgrade_shows(tmp_path):
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "may"]
     vocab = {word: index for index, word in enumerate(words)}
     transformers.BertTokenizer(vocab=vocab, model_max_length=32).save_pretrained(tmp_path)
@@ -118,6 +123,11 @@ def test_a_token_classifier_serves_also_past_its_window(tmp_path):
         [],
         [],
     ]
+    before = [installed_recogniser(f"hf:{tmp_path}").fingerprint() for _ in range(2)]
+    with torch.no_grad():
+        model.classifier.bias += 0.01
+    model.save_pretrained(tmp_path)
+    assert before[0] == before[1] != installed_recogniser(f"hf:{tmp_path}").fingerprint()
 
 
 @pytest.mark.parametrize("name", ["bert", "spacy:", "spacy:no_such_pipeline", "hf:{folder}"])

@@ -124,7 +124,7 @@ def test_a_missing_parser_is_named_before_scoring(trained, tiny_parser, tmp_path
     parser = bundle / "parser.json"
     parser.write_text(parser.read_text().replace(str(tiny_parser), "en_core_web_xl"))
     (bundle / "bundle.json").unlink()
-    write_manifest(bundle)
+    write_manifest(bundle, ["en"])
     with pytest.raises(InputError, match="spacy download en_core_web_xl"):
         score([SAMPLE / "posts.jsonl"], tmp_path / "store", model=str(bundle))
     with pytest.raises(InputError, match="spacy download en_core_web_xl"):

@@ -1,22 +1,27 @@
 """The whole job on a real S3 server, and what only S3 can do wrong."""
 
 import json
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
+from botocore.awsrequest import AWSResponse
 
 import tdsc
 from tdsc.errors import InputError
 from tdsc.places import lease, place_at
-from tdsc.places.s3_client import ConditionFailed
+from tdsc.places.s3_client import ConditionFailed, client
 from tdsc.scoring.rescore import plan_rescoring
 from tdsc.scoring.run import score_posts
+from tdsc.store.check import check_store
 from tdsc.store.purge import purge_posts
 from tests.in_process import (
     SAMPLE,
     assert_same_tables,
     fill_days,
+    read_table,
     score,
     train,
     write_jsonl,
@@ -133,3 +138,30 @@ def test_a_writer_that_lost_its_lock_stops_and_leaves_it_alone(folder):
         with pytest.raises(OSError, match="another has taken its lock"):
             check()
     assert (folder / "lock").read() == b"a later writer"
+
+
+def test_a_purge_fails_if_s3_says_that_it_kept_an_object(s3):
+    def keep_all(request, **_):
+        """Answers as S3 does when it may not delete: with the status 200, and a list of errors."""
+        key = re.search(b"<Key>.*?</Key>", request.body)[0]
+        body = b"<DeleteResult><Error>%s<Code>AccessDenied</Code></Error></DeleteResult>" % key
+        return AWSResponse(request.url, 200, {}, SimpleNamespace(stream=lambda: [body]))
+
+    score([POSTS], s3)
+    first_day = [row["post_id"] for row in read_table(s3, "posts") if row["date"] == "2026-05-04"]
+    client().meta.events.register("before-send.s3.DeleteObjects", keep_all)
+    with pytest.raises(OSError, match=r"did not delete this object \(AccessDenied\).*2026-05-04"):
+        purge_posts(place_at(s3), first_day)
+    client().meta.events.unregister("before-send.s3.DeleteObjects", keep_all)
+    assert not purge_posts(place_at(s3), first_day).old_versions_remain
+    assert {row["date"] for row in read_table(s3, "posts")} == {"2026-05-05"}
+    assert check_store(place_at(s3)).faults == []
+
+
+def test_a_purge_says_that_a_versioned_bucket_keeps_old_versions(s3):
+    client().create_bucket(Bucket="versioned")
+    client().put_bucket_versioning(
+        Bucket="versioned", VersioningConfiguration={"Status": "Enabled"}
+    )
+    score([POSTS], "s3://versioned/store")
+    assert purge_posts(place_at("s3://versioned/store"), [ROWS[0]["id"]]).old_versions_remain

@@ -29,6 +29,8 @@ POST = Post(
     is_retweet=False,
     kept=[],
     edit_ids=[],
+    language="en",
+    utc_offset=-300,
 )
 
 
@@ -95,7 +97,7 @@ def test_every_dropped_post_is_counted_with_its_line(tmp_path):
     assert (posts, tally.posts_read) == ([POST], 8)
     once = dict.fromkeys(["bad_time", "no_time", "no_text", "too_long", "unreadable"], 1)
     assert tally.skipped == {"empty_text": 2, **once}
-    assert [problem.line for problem in tally.problems[str(tmp_path / "a.jsonl")]] == [
+    assert [problem.line for problem in tally.files[str(tmp_path / "a.jsonl")].problems] == [
         3,
         4,
         5,
@@ -107,7 +109,7 @@ def test_every_dropped_post_is_counted_with_its_line(tmp_path):
 def test_ids_that_lost_digits_do_not_merge_posts(read_csv):
     posts, tally = read_csv("Id,date,text\n6.29697E+17,2020-11-03,a\n6.29697E+17,2020-11-03,b\n")
     assert len({post.post_id for post in posts}) == 2
-    assert tally.mangled_id_columns.keys() == {"Id"}
+    assert [report.rounded for report in tally.files.values()] == [{"id": "Id"}]
 
 
 @pytest.mark.parametrize("nothing", ["NA", "NULL", "nan", "None", "#N/A", "-", "\\N"])
@@ -140,8 +142,9 @@ def test_one_late_date_settles_the_order_of_a_whole_file(read_csv):
 
 def test_unusual_columns_are_named_by_flags(read_csv):
     content = "when,words,party\n2020-11-03,hi,Harbor\n"
-    [cause] = read_csv(content)[1].set_aside.values()
-    assert re.search(r"among when, words, party.*--text-column", cause)
+    [report] = read_csv(content)[1].files.values()
+    assert "--text-column" in report.fault
+    assert report.problems[0].found == "the columns when, words, party"
     columns = {"text": "Words", "time": "when"}
     [post], _ = read_csv(content, columns=columns, keep_columns=("party",))
     assert (post.text, post.kept) == ("hi", ["Harbor"])
@@ -163,7 +166,6 @@ def test_unusual_columns_are_named_by_flags(read_csv):
 def test_a_largely_broken_file_is_set_aside(tmp_path, good, broken, is_set_aside):
     _, tally = read_posts(write_jsonl(tmp_path / "a.jsonl", [ROW] * good + ["?"] * broken))
     assert bool(tally.set_aside) == is_set_aside
-    assert tally.skipped["file_set_aside"] == good * is_set_aside
 
 
 def test_a_file_that_goes_away_is_set_aside(tmp_path):

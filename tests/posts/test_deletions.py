@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -33,6 +34,11 @@ def read(tmp_path):
         ("ids", f"{A}, {B}\n"),
         ("a.csv", f"Deleted in May\nReason;Tweet ID\nspam;{A}\n;\nasked;{B}\n"),
         ("a.txt", f"id\n{A}\n{B}\n"),
+        ("a.csv", f"id,message\n{A},not found\n{B},deleted by its author\n"),
+        ("a.csv", f"id,date,text,error\n{A},2020-11-03,one,\n{B},2020-11-03,two,gone\n"),
+        ("a.tsv", f'id\tnote\n{A}\t"asked\n{B}\tsaid so"\n'),
+        ("a.jsonl", jsonl({"id": A, "message": "not found"}, {"id": B, "message": "deleted"})),
+        pytest.param("a.txt", f"{A}, " * 10_000 + B, id="one long line"),
         ("a.json", f'["{A}", {B}]'),
         ("a.json", json.dumps([A, B], indent=2)),
         ("a.jsonl", jsonl({"id": A, "action": "delete"}, {"post_id": int(B)})),
@@ -48,7 +54,8 @@ def read(tmp_path):
 )
 def test_every_spelling_of_a_list_gives_its_ids_and_no_others(read, name, content):
     deletions = read(name, content)
-    assert (deletions.ids, deletions.broken) == ({A, B}, [])
+    ids = deletions.ids | {post_id for _, post_id in deletions.notices}
+    assert (ids, deletions.broken) == ({A, B}, [])
 
 
 def test_only_a_deleted_post_counts_in_a_bluesky_stream(read):
@@ -56,7 +63,9 @@ def test_only_a_deleted_post_counts_in_a_bluesky_stream(read):
         {"did": "did:x", "kind": "commit", "commit": {"operation": "delete", "rkey": "3k"} | kind}
         for kind in ({"collection": "app.bsky.feed.post"}, {"collection": "app.bsky.feed.like"})
     )
-    assert read("a.jsonl", jsonl(*events)).ids == {"at://did:x/app.bsky.feed.post/3k"}
+    assert read("a.jsonl", jsonl(*events)).notices == {
+        ("bluesky", "at://did:x/app.bsky.feed.post/3k")
+    }
 
 
 @pytest.mark.parametrize(
@@ -64,7 +73,7 @@ def test_only_a_deleted_post_counts_in_a_bluesky_stream(read):
 )
 def test_a_broken_line_is_named_beside_the_good_ones(read, content):
     deletions = read("a.txt", content)
-    assert (deletions.ids, [line for line, _ in deletions.broken]) == ({A}, [2])
+    assert (deletions.ids, [row.line for row in deletions.broken]) == ({A}, [2])
 
 
 @pytest.mark.parametrize("content", [f"{A},5\n{B},6\n", f"user_id\n{A}\n", '{"likes": 5}\n'])
@@ -77,3 +86,17 @@ def test_a_bluesky_link_counts_only_if_it_names_the_account_by_its_id(read):
     links = (f"https://bsky.app/profile/{name}/post/3k\n" for name in ("did:plc:x", "gull.example"))
     deletions = read("a.txt", "".join(links))
     assert (deletions.ids, len(deletions.broken)) == ({"at://did:plc:x/app.bsky.feed.post/3k"}, 1)
+
+
+def test_whole_posts_alone_are_refused_unless_they_are_a_platforms_stream(read):
+    with pytest.raises(InputError, match="whole posts, and no deletion notice"):
+        read("a.jsonl", jsonl(POST))
+    quiet_night = read("a.jsonl", jsonl({"data": POST}, POST | {"id_str": A}))
+    assert (quiet_night.ids, quiet_night.notices, quiet_night.posts) == (set(), set(), 2)
+
+
+def test_a_list_that_fails_its_checksum_purges_nothing(tmp_path):
+    packed = gzip.compress(f"id\n{A}\n{B}\n".encode(), compresslevel=0)
+    (tmp_path / "a.csv.gz").write_bytes(packed.replace(B.encode(), B[::-1].encode()))
+    with pytest.raises(InputError, match=r"damaged.*Nothing is purged"):
+        read_deletions(place_at(tmp_path / "a.csv.gz"))

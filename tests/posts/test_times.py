@@ -1,10 +1,11 @@
 from datetime import UTC, date, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdsc.posts.times import AmbiguousDate, parse_time
+from tdsc.posts.times import AmbiguousDate, parse_time, read_time
 
 
 @pytest.mark.parametrize(
@@ -30,7 +31,23 @@ from tdsc.posts.times import AmbiguousDate, parse_time
     ],
 )
 def test_spellings_of_one_moment(value):
-    assert parse_time(value, None) == datetime(2020, 11, 24, 4, 30, tzinfo=UTC)
+    moment = read_time(value, None, ZoneInfo("Asia/Tokyo"))
+    assert moment.created_at == datetime(2020, 11, 24, 4, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("value", "offset", "precision"),
+    [
+        ("2020-11-23T23:30-05:00", -300, "minute"),
+        ("2020-11-23T23:30:00+05:30", 330, "second"),
+        ("11/23/2020 11:30 PM", None, "minute"),
+        (44159.1875, None, "second"),
+        (1606192200, 0, "second"),
+        ("2020-11-24", 540, "day"),
+    ],
+)
+def test_a_time_says_how_it_was_written(value, offset, precision):
+    assert read_time(value, None, ZoneInfo("Asia/Tokyo"))[1:] == (offset, precision)
 
 
 @pytest.mark.parametrize("value", ["2020-11-24", "24 November 2020", "20201124", "44159"])

@@ -3,7 +3,8 @@
 store-1 has the first 12 sample posts, scored with the miniature bundle in its `models/` folder
 and with the recogniser that `ruler` builds. store-2 has them too, with a watchlist and two ids
 purged. Its copy of that bundle is left out. store-3 has the first 24, and a miniature blind and
-calibrated bundle of format 2.
+calibrated bundle of format 2. store-4 has the first 24 and that kind of bundle in format 3, with
+one post purged, one repeated with a local time, and two that share an id.
 """
 
 import json
@@ -15,11 +16,24 @@ import pytest
 import spacy
 
 import tdsc
+from tdsc.errors import InputError
+from tdsc.mentions import recognisers
 from tdsc.places import place_at
+from tdsc.report.page import write_report
+from tdsc.store.check import check_store
 from tdsc.store.health import read_runs
+from tdsc.store.layout import Store
 from tdsc.store.purge import purge_posts
-from tdsc.store.tables import FORMAT_VERSION
-from tests.in_process import SAMPLE, assert_same_tables, read_table, score, write_jsonl
+from tdsc.store.tables import FORMAT_VERSION, TABLES
+from tests.in_process import (
+    SAMPLE,
+    all_content,
+    assert_same_tables,
+    read_table,
+    rescore,
+    score,
+    write_jsonl,
+)
 
 STORE = Path(__file__).parent / "store-1"
 BUNDLE = STORE / "models" / "bundle"
@@ -34,9 +48,12 @@ def ruler():
     return "spacy:ruler"
 
 
-@pytest.mark.parametrize("store", [STORE, STORE.with_name("store-3")], ids=lambda x: x.name)
+@pytest.mark.parametrize(
+    "store", [STORE.with_name(f"store-{n}") for n in (1, 3, 4)], ids=lambda x: x.name
+)
 def test_a_bundle_gives_the_scores_that_it_gave(store):
     texts, stored = {row["id"]: row["text"] for row in ROWS}, read_table(store, "mentions")
+    stored = [row for row in stored if row["post_id"] in texts]
     assert len(stored) >= 8
     model = tdsc.load(store / "models" / "bundle")
     for row in stored:
@@ -54,7 +71,7 @@ def test_a_format_1_store_takes_more_posts_and_keeps_its_own(tmp_path, monkeypat
     summary = score([write_jsonl(tmp_path / "more.jsonl", ROWS[6:])], old, **options)
     assert summary.tally.skipped == {"duplicate": 6}
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
-    assert_same_tables(old, tmp_path / "new", but=["author_length"])
+    assert_same_tables(old, tmp_path / "new", but=["author_length", "language"])
     assert json.loads((old / "store.json").read_text())["format_version"] == FORMAT_VERSION
 
 
@@ -78,7 +95,75 @@ def test_a_format_3_store_takes_more_posts_and_keeps_its_runs(tmp_path, monkeypa
     assert score([SAMPLE / "posts.jsonl"], old, **options).tally.skipped == {"duplicate": 24}
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
     assert_same_tables(old, tmp_path / "new")
-    assert len(read_runs(place_at(old))) == 2
+    assert len(read_runs(Store.open(place_at(old)))) == 2
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_every_store_opens_whole_and_keeps_every_value(tmp_path, number):
+    released = STORE.with_name(f"store-{number}")
+    old = shutil.copytree(released, tmp_path / "old")
+    write_report(place_at(old), place_at(tmp_path / "report.html"))
+    assert check_store(place_at(old)).faults == []
+    assert all_content(old) == all_content(shutil.copytree(released, tmp_path / "unread"))
+    purge_posts(place_at(old), [])
+    assert check_store(place_at(old)).faults == []
+    assert json.loads((old / "store.json").read_text())["format_version"] == FORMAT_VERSION
+    for table in TABLES:
+        for before, after in zip(read_table(released, table), read_table(old, table), strict=True):
+            kept = [name for name in before if not name.endswith("_corrected")]
+            assert [after[name] for name in kept] == [before[name] for name in kept]
+
+
+def test_a_format_4_store_knows_its_records_and_its_purges(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    old = shutil.copytree(STORE.with_name("store-4"), tmp_path / "old")
+    options = {"model": str(old / "models" / "bundle"), "recogniser": ruler()}
+    settings = json.loads((old / "store.json").read_text())
+    # Its ruler's files name the spaCy that wrote them.
+    monkeypatch.setattr(recognisers, "fingerprint", lambda _: settings["recogniser_fingerprint"])
+    without_ids = write_jsonl(tmp_path / "a.jsonl", [row | {"id": None} for row in ROWS[:24]])
+    summary = score([without_ids, SAMPLE / "posts.jsonl"], old, **options)
+    assert (summary.posts_scored, summary.tally.skipped) == (24, {"duplicate": 46, "purged": 2})
+
+
+def test_the_day_on_which_the_rules_change_is_marked_until_a_rescore(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    old = shutil.copytree(STORE.with_name("store-3"), tmp_path / "old")
+    options = {"model": str(old / "models" / "bundle"), "recogniser": ruler()}
+    later = [row | {"created_at": "2026-05-07T10:00Z"} for row in ROWS[24:]]
+    marks = [
+        score([write_jsonl(tmp_path / f"{n}.jsonl", later[n::2])], old, **options).new_rules_on
+        for n in range(2)
+    ]
+    assert marks == ["2026-05-07", None]
+    score([write_jsonl(tmp_path / "first.jsonl", ROWS[:24])], old, **options)
+    assert rescore(old, tmp_path / "new").missing == 0
+    assert Store.open(place_at(tmp_path / "new")).manifest.days_of_new_rules() == []
+
+
+def test_the_report_marks_that_day(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    old = shutil.copytree(STORE.with_name("store-3"), tmp_path / "old")
+    later = [row | {"created_at": "2026-05-07T10:00Z"} for row in ROWS[24:]]
+    options = {"model": str(old / "models" / "bundle"), "recogniser": ruler()}
+    score([write_jsonl(tmp_path / "a.jsonl", later)], old, **options)
+    write_report(place_at(old), place_at(tmp_path / "report.html"))
+    page = (tmp_path / "report.html").read_text()
+    assert "On 7 May 2026 the rules" in page
+    assert '"newRules":["2026-05-07"]' in page
+
+
+def test_an_upgrade_takes_quoted_input_out_of_set_aside_and_refuses_a_lost_day(tmp_path):
+    old = shutil.copytree(STORE.with_name("store-3"), tmp_path / "old")
+    problem = {"file": "a.csv", "line": 2, "reason": "bad_time", "cause": "'Bell owes me' is not"}
+    (old / "set_aside").mkdir()
+    write_jsonl(old / "set_aside" / "0.jsonl", [problem])
+    broken = shutil.copytree(old, tmp_path / "broken")
+    purge_posts(place_at(old), [])
+    assert json.loads((old / "set_aside/0.jsonl").read_text()) == problem | {"cause": "bad time"}
+    shutil.rmtree(broken / "posts" / "date=2026-05-04")
+    with pytest.raises(InputError, match="posts/date=2026-05-04"):
+        purge_posts(place_at(broken), [])
 
 
 def test_a_store_whose_default_recogniser_is_a_spacy_pipeline_goes_on_with_it(

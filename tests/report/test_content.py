@@ -36,7 +36,8 @@ def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover():
     def votes(authors, targets=60):
         net = rng.uniform(-1, 1, targets * authors)
         keys = {"target": np.arange(targets).repeat(authors), "author_key": np.arange(len(net))}
-        return pa.table({**keys, "posts": np.ones(len(net)), "net": net, "square": net**2})
+        ones = dict.fromkeys(["posts", "on_days_with_authors"], np.ones(len(net)))
+        return pa.table({**keys, **ones, "net": net, "square": net**2})
 
     assert np.mean([bool(moved(votes(20), votes(60))[0]) for _ in range(200)]) <= 0.05
 

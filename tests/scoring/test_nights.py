@@ -11,15 +11,13 @@ from tdsc.config.loading import load_score_settings
 from tdsc.errors import InputError
 from tdsc.places import place_at
 from tdsc.scoring import recipe
-from tdsc.scoring.rescore import plan_rescoring
-from tdsc.scoring.run import score_posts
 from tdsc.store.purge import purge_posts
 from tests.in_process import (
     ROOT,
     SAMPLE,
     assert_same_tables,
-    fill_days,
     read_table,
+    rescore,
     score,
     write_jsonl,
 )
@@ -35,17 +33,6 @@ def inbox(tmp_path):
     (tmp_path / "inbox").mkdir()
     write_jsonl(tmp_path / "inbox" / "a.jsonl", ROWS[:30])
     return tmp_path / "inbox"
-
-
-@pytest.fixture
-def store(tmp_path):
-    return tmp_path / "store"
-
-
-def rescore(store, output, **changes):
-    rescoring = plan_rescoring(str(store), str(output), changes)
-    score_posts(rescoring.plan, fill_days)
-    return rescoring
 
 
 def reports(store):
@@ -106,14 +93,9 @@ def test_a_file_that_is_set_aside_adds_no_post_and_is_tried_again(inbox, store):
     assert score([inbox], store, date_order="day-first").posts_scored == 19
 
 
-def test_different_posts_under_one_id_are_named(inbox, store):
-    write_jsonl(inbox / "b.jsonl", [ROWS[0] | {"text": "Rain"}, ROWS[2] | {"id": ROWS[1]["id"]}])
-    assert score([inbox], store).shared_ids == [ROWS[1]["id"]]
-
-
 def test_purged_posts_leave_their_days_and_stay_out(inbox, store, tmp_path):
     score([inbox], store, keep_text=True)
-    assert purge_posts(place_at(store), [ROWS[7]["id"], ROWS[40]["id"]]) == (1, 1)
+    assert purge_posts(place_at(store), [ROWS[7]["id"], ROWS[40]["id"]])[:2] == (1, 1)
     write_jsonl(inbox / "b.jsonl", ROWS)
     assert score([inbox], store, keep_text=True).tally.skipped == {"purged": 2, "duplicate": 29}
     others = write_jsonl(tmp_path / "others.jsonl", ROWS[:7] + ROWS[8:40] + ROWS[41:])
@@ -145,18 +127,6 @@ def test_rescoring_adds_a_target_and_keeps_all_else(inbox, store, tmp_path, tiny
         "ferry",
         "topic",
     )
-
-
-def test_rescoring_names_inputs_that_are_gone_or_changed(inbox, store, tmp_path):
-    write_jsonl(inbox / "b.jsonl", ROWS[30:])
-    score([inbox], store)
-    (inbox / "a.jsonl").unlink()
-    write_jsonl(inbox / "b.jsonl", ROWS[40:])
-    done = rescore(store, tmp_path / "new", timezone="Asia/Tokyo")
-    assert (done.gone, done.changed) == ([str(inbox / "a.jsonl")], [str(inbox / "b.jsonl")])
-    assert (len(read_table(tmp_path / "new", "posts")), done.posts_lost()) == (8, 40)
-    with pytest.raises(InputError, match="the old store"):
-        rescore(store, store)
 
 
 def test_new_shipped_models_reach_a_store_only_on_request(

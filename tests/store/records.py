@@ -4,11 +4,27 @@ from tdsc.records import LABELS, Post
 
 
 def scored(
-    post_id, *mentions, day=4, author="gull", text="text", party=None, edits=(), retweet=False
+    post_id,
+    *mentions,
+    day=4,
+    author="gull",
+    text="text",
+    party=None,
+    edits=(),
+    retweet=False,
+    **more,
 ):
     created_at = datetime(2026, 5, 1, tzinfo=UTC) + timedelta(day - 1)
     post = Post(
-        str(post_id), created_at, f"{created_at:%F}", author, text, retweet, [party], list(edits)
+        str(post_id),
+        created_at,
+        f"{created_at:%F}",
+        author,
+        text,
+        retweet,
+        [party],
+        list(edits),
+        **more,
     )
     spans = [(*row[:3], start, start + 1, *row[3:]) for start, row in enumerate(mentions)]
     return post, spans, "posts.jsonl"

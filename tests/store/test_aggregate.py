@@ -11,7 +11,8 @@ from tests.store.records import leaning, mention, scored
 
 IN_SQL = """
     with votes as (
-        select date, target, post_id, any_value(author_key) as author, count(*) as mentions,
+        select date, target, post_id, count(*) as mentions,
+            any_value(coalesce(nullif(author_key, 'unknown'), post_id)) as author,
             avg(p_negative) as neg, avg(p_neutral) as neu, avg(p_positive) as pos
         from mentions join posts using (date, post_id) group by all
     )
@@ -34,7 +35,7 @@ def test_a_post_votes_once_with_the_mean_of_its_mentions(add, tmp_path):
             "target_type": "organization",
             "posts": 2,
             "mentions": 3,
-            "authors": 1,
+            "authors": 2,
             "negative": 0,
             "neutral": 1,
             "positive": 1,
@@ -108,3 +109,13 @@ def test_the_interval_of_five_single_posts_is_students_and_four_have_none(add, t
     [five] = read_table(add(tmp_path, posts, purge=["9"]), "target_sentiment")
     expected = scipy.stats.ttest_1samp(nets, 0).confidence_interval()
     assert (five["ci_low"], five["ci_high"]) == pytest.approx(tuple(expected), abs=1e-6)
+
+
+def test_posts_with_no_author_are_each_their_own_but_alone_give_no_interval(add, tmp_path):
+    nets = [-0.2, 0.1, 0.3, 0.6, 0.7]
+    add(tmp_path, [scored(n, leaning(net), author="") for n, net in enumerate(nets)])
+    [alone] = read_table(tmp_path, "target_sentiment")
+    assert (alone["authors"], alone["ci_low"]) == (5, None)
+    [row] = read_table(add(tmp_path, [scored(9, author="gull")]), "target_sentiment")
+    expected = scipy.stats.ttest_1samp(nets, 0).confidence_interval()
+    assert (row["ci_low"], row["ci_high"]) == pytest.approx(tuple(expected), abs=1e-6)

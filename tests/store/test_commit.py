@@ -80,7 +80,8 @@ def test_a_full_disk_at_any_write_loses_nothing(add, tmp_path, monkeypatch):
 def test_a_run_rewrites_only_the_days_that_it_changes(add, tmp_path):
     written = {path: path.stat().st_ino for path in add(tmp_path, FIRST).rglob("*.parquet")}
     add(tmp_path, FIRST + SECOND)
-    assert {p.parent.name for p in written if p.stat().st_ino != written[p]} == {"date=2026-05-04"}
+    rewritten = [str(path) for path in written if path.stat().st_ino != written[path]]
+    assert ["2026-05-04" in path for path in rewritten] == [True] * 5
 
 
 def test_a_second_writer_is_refused(add, tmp_path):

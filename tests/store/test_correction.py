@@ -1,13 +1,15 @@
+import shutil
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from tdsc.bundle.manifest import locate_bundle
+from tdsc.config import TrainConfig, load_config
 from tdsc.store.correction import Correction
 from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES
-from tests.in_process import SAMPLE, read_table, score
+from tests.in_process import ROOT, SAMPLE, read_table, score, train
 
 RATES = np.array([[0.6, 0.3, 0.1], [0.25, 0.55, 0.2], [0.15, 0.35, 0.5]])
 shares = st.tuples(*[st.integers(0, 9)] * 3).filter(any).map(lambda x: np.array([x]) / sum(x))
@@ -38,8 +40,20 @@ def test_dev_scores_that_cannot_tell_the_labels_apart_correct_nothing(confusion)
     assert Correction.of_dev({}) is None
 
 
-def test_a_store_corrects_with_its_own_bundles_rates(tmp_path):
-    score([SAMPLE / "posts.jsonl"], tmp_path)
+def test_rates_from_the_public_corpora_or_the_sample_correct_nothing(tmp_path, tiny_bundle):
+    for number, model in enumerate(["default", str(tiny_bundle)]):
+        score([SAMPLE / "posts.jsonl"], tmp_path / str(number), model=model)
+        rows = read_table(tmp_path / str(number), "target_sentiment")
+        names = ["net_sentiment_corrected", *CORRECTED_SHARES]
+        assert {row[name] for row in rows for name in names} == {None}
+
+
+def test_a_store_corrects_with_the_rates_of_the_users_own_labels(tmp_path, tmp_path_factory):
+    work = tmp_path_factory.mktemp("own")
+    overrides = [f"data.train={shutil.copy(SAMPLE / 'targets.csv', work)}", "training.epochs=1"]
+    config = load_config(TrainConfig, ROOT / "configs" / "fine-tune.yaml", overrides)
+    bundle = train(config, work / "bundle")
+    score([SAMPLE / "posts.jsonl"], tmp_path, model=str(work / "bundle"))
     row = read_table(tmp_path, "target_sentiment")[0]
     mentions = [
         x
@@ -48,6 +62,6 @@ def test_a_store_corrects_with_its_own_bundles_rates(tmp_path):
     ]
     assert len(mentions) == row["posts"]
     mean = np.mean([[x[name] for name in PROBABILITIES] for x in mentions], axis=0, keepdims=True)
-    [expected] = Correction.of_bundle(locate_bundle("default")).shares(mean, mean * np.nan)
+    [expected] = Correction.of_dev(bundle.metrics["dev"]).shares(mean, mean * np.nan)
     assert [row[name] for name in CORRECTED_SHARES] == pytest.approx(expected, abs=1e-5)
     assert row["net_sentiment_corrected"] == pytest.approx(expected[2] - expected[0], abs=1e-5)

@@ -7,12 +7,12 @@ from tests.store.records import mention, scored
 
 
 def record(number, text, author, party, version=0, has_history=True, late=False):
-    """Post 2 has the versions 2, 2a and 2b. Without its history, a version looks like a post."""
-    ids = [f"{number}{letter}" for letter in ("", "a", "b")][: version + 1]
+    """Post 2 has the versions 2p, 2a and 2b. Without its history, a version looks like a post."""
+    ids = [f"{number}{letter}" for letter in "pab"][: version + 1]
     post_id, *edits = ids if has_history else ids[-1:]
     day = 4 + number % 2 + (late and version and not has_history)
     fields = {"author": author, "text": text, "party": party, "edits": edits}
-    return scored(post_id, *map(mention, text), day=day, **fields)
+    return scored(post_id, *map(mention, text), day=day, platform="twitter", **fields)
 
 
 RECORDS = st.builds(
@@ -25,7 +25,7 @@ RECORDS = st.builds(
     st.booleans(),
     st.booleans(),
 )
-PURGES = st.lists(st.sampled_from(["0", "0a", "1b", "2a"]), max_size=1)
+PURGES = st.lists(st.sampled_from(["0p", "0a", "1b", "2a"]), max_size=1)
 
 
 @settings(max_examples=60)
@@ -46,11 +46,11 @@ def test_the_last_version_wins_whatever_its_length(add, tmp_path):
     for one in (alone, record(0, "x", "gull", None, version=2), record(0, "abc", "gull", None)):
         add(tmp_path, [one])
     [post] = read_table(tmp_path, "posts")
-    assert (post["post_id"], post["version_id"], post["text"]) == ("0", "0b", "x")
+    assert (post["post_id"], post["version_id"], post["text"]) == ("0p", "0b", "x")
     assert [row["target"] for row in read_table(tmp_path, "mentions")] == ["x"]
 
 
-@pytest.mark.parametrize("post_id", ["0", "0a", "0b"])
+@pytest.mark.parametrize("post_id", ["0p", "0a", "0b"])
 def test_the_id_of_any_version_purges_a_post_for_good(add, tmp_path, post_id):
     other = record(1, "b", "gull", None)
     add(add(tmp_path / "store", [record(0, "a", "gull", None, version=2), other]), [], [post_id])
@@ -60,7 +60,7 @@ def test_the_id_of_any_version_purges_a_post_for_good(add, tmp_path, post_id):
 
 
 def test_a_store_whose_posts_are_all_purged_still_opens(add, tmp_path):
-    add(add(tmp_path, [record(0, "a", "gull", None)]), [], ["0"])
+    add(add(tmp_path, [record(0, "a", "gull", None)]), [], ["0p"])
     assert read_table(tmp_path, "target_sentiment") == []
     assert [path.name for path in tmp_path.glob("*/date=*")] == ["date=1970-01-01"] * 3
 

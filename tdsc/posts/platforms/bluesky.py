@@ -1,6 +1,9 @@
 """Bluesky: Jetstream events, and the API's feeds, threads and lists of post views."""
 
+from datetime import datetime
 from typing import Any
+
+NAME = "bluesky"
 
 _POST = "app.bsky.feed.post"
 
@@ -25,6 +28,10 @@ def posts_in(record: dict[str, Any]) -> list[Any] | None:
         case {"feed": list(posts)} | {"posts": list(posts)}:
             return posts
     return None
+
+
+def is_own(fields: dict[str, Any], post_id: str, created_at: datetime) -> bool:
+    return post_id.startswith("at://")
 
 
 def deleted_id(record: dict[str, Any]) -> object:

@@ -3,6 +3,10 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+NAME = "twitter"
+
+_OWN_FIELDS = {"id_str", "retweeted_status", "extended_tweet", "edit_history_tweet_ids"}
+_WRONG_ZONE_OR_NO_CLOCK = timedelta(days=2)
 _V1_NOTICES = {"delete", "limit", "disconnect", "warning", "scrub_geo", "friends"}
 _V1_NOTICES |= {"status_withheld", "user_withheld", "drop", "undrop", "tweet_edit"}
 _V1_NOTICES |= {"user_delete", "user_undelete", "user_protect", "user_unprotect"}
@@ -31,6 +35,14 @@ def posts_in(record: dict[str, Any]) -> list[Any] | None:
             return []
     notices = _V1_NOTICES.intersection(record)
     return [] if any(isinstance(record[key], dict | list) for key in notices) else None
+
+
+def is_own(fields: dict[str, Any], post_id: str, created_at: datetime) -> bool:
+    """In a plain table, a tweet shows by an id that holds its time."""
+    if not _OWN_FIELDS.isdisjoint(fields):
+        return True
+    in_id = time_in_id(post_id)
+    return in_id is not None and abs(in_id - created_at) < _WRONG_ZONE_OR_NO_CLOCK
 
 
 def deleted_id(record: dict[str, Any]) -> object:

@@ -1,0 +1,76 @@
+"""Reads posts back from a store that kept their text, to score them again."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tdsc.formats.rows import first_value
+from tdsc.posts.chunks import Chunk, read_chunks
+from tdsc.posts.columns import Reading
+from tdsc.posts.fields import is_wanted
+from tdsc.posts.languages import language_of
+from tdsc.posts.sources import Source
+from tdsc.posts.times import start_of_day
+from tdsc.records import Hashes, Post
+from tdsc.store.days import read_records, with_texts
+from tdsc.store.layout import Store
+
+BYTES_OF_A_POST = 200
+
+
+class StoredPosts(NamedTuple):
+    """Some posts of one day, by their `stored_id`."""
+
+    store: Store
+    day: str
+    ids: pa.ChunkedArray
+    reading: Reading
+
+    @property
+    def size(self) -> int:
+        return len(self.ids) * BYTES_OF_A_POST
+
+
+def read_sources(sources: Iterable[Source | StoredPosts]) -> Iterator[Chunk]:
+    sources = list(sources)
+    yield from read_chunks(source for source in sources if isinstance(source, Source))
+    for source in sources:
+        if isinstance(source, StoredPosts):
+            yield from _chunks(source)
+
+
+def _chunks(source: StoredPosts) -> Iterator[Chunk]:
+    store, day, ids, reading = source
+    records = read_records(store, day).filter(pc.field("stored_id").isin(ids.combine_chunks()))
+    chunk = Chunk()
+    for batch in with_texts(store, day, records).to_batches(max_chunksize=1_000):
+        for row in batch.to_pylist():
+            post = _post(row, store, reading)
+            chunk.tally.bytes_read += BYTES_OF_A_POST
+            if is_wanted(post.language, reading):
+                chunk.add_post(post, str(store.folder))
+            else:
+                chunk.skip("other_language")
+            if chunk.is_full:
+                yield chunk
+                chunk = Chunk()
+    yield chunk
+
+
+def _post(row: dict[str, Any], store: Store, reading: Reading) -> Post:
+    if row["time_precision"] == "day":
+        moment = start_of_day(date.fromisoformat(row["day"]), reading.timezone)
+        row |= {"created_at": moment.created_at, "utc_offset": moment.utc_offset}
+    kept = dict(zip(store.settings.keep_columns, json.loads(row["kept"]), strict=True))
+    row |= {
+        "day": row["created_at"].astimezone(reading.timezone).date().isoformat(),
+        "author": "",
+        "kept": [first_value(kept, (name,)) for name in reading.keep_columns],
+        "language": row["language"] or language_of({}, row["text"], reading.languages),
+        "hashes": Hashes(*map(row.__getitem__, Hashes._fields)),
+    }
+    return Post(*map(row.__getitem__, Post._fields))

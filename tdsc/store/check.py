@@ -1,0 +1,120 @@
+"""Verifies every file of a store, recomputes each day's table, and names the remedies."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tdsc.places import Place
+from tdsc.store.aggregate import target_sentiment
+from tdsc.store.commit import RECORD
+from tdsc.store.health import RUNS
+from tdsc.store.layout import (
+    EMPTY_DAY,
+    KEY,
+    PURGED,
+    WATCHLIST,
+    Damaged,
+    Store,
+    day_file,
+)
+from tdsc.store.ledger import LEDGER
+from tdsc.store.manifest import MANIFEST
+from tdsc.store.tables import TABLES
+from tdsc.store.writer import locked_store
+
+_RESTORE = "Restore it from a copy"
+_RESCORE = "build a new store with `tdsc rescore`"
+_MEND = "run `tdsc check --mend`"
+_REMEDIES = {
+    "posts": f"{_RESTORE}, or {_RESCORE}",
+    "mentions": f"{_RESTORE}, or {_RESCORE}",
+    "target_sentiment": f"To compute it again, {_MEND}",
+    "index": f"To compute it again, {_MEND}",
+    "records": f"{_RESTORE}, or {_MEND} to make it from the day's posts",
+    "models": f"{_RESTORE}, or remove that model's folder and score with the same model",
+    WATCHLIST: f"{_RESTORE}, or remove it and score with the same --targets",
+    LEDGER: f"{_RESTORE}, or {_MEND}, after which the next run reads its inputs again",
+    RUNS: f"{_RESTORE}, or {_MEND} to start the history of runs anew",
+    KEY: f"{_RESTORE}, or {_RESCORE}",
+    MANIFEST: f"{_RESTORE}, or {_MEND} to list the files as they are now",
+    PURGED: f"{_RESTORE}. With none, score the inputs into a new store, and purge that again",
+}
+_TOLERANCE = 1e-6
+
+
+class Fault(NamedTuple):
+    """`file` is relative to the store."""
+
+    file: str
+    cause: str
+    remedy: str
+
+
+class Checked(NamedTuple):
+    files: int
+    days: int
+    faults: list[Fault]
+
+
+def check_store(folder: Place) -> Checked:
+    """It writes nothing, but to finish a commit that was cut off."""
+    if (folder / RECORD).is_file():
+        with locked_store(folder):
+            pass
+    try:
+        store = Store.open(folder)
+    except Damaged:
+        return Checked(0, 0, [_fault(MANIFEST, "missing or damaged")])
+    return Checked(len(store.manifest.files), len(store.days()), faults_of(store))
+
+
+def faults_of(store: Store) -> list[Fault]:
+    strays = [
+        Fault(name, cause, "Move it out of the store")
+        for name, cause in store.faults()
+        if name not in store.manifest.files
+    ]
+    causes = {}
+    for name in store.manifest.files:
+        try:
+            (store.read_table if name.endswith(".parquet") else store.read)(name)
+        except Damaged:
+            causes[name] = "damaged" if (store.folder / name).is_file() else "missing"
+    for day in store.days():
+        if causes.keys().isdisjoint(day_file(table, day) for table in TABLES):
+            try:
+                causes |= dict(_disagreements(store, day))
+            except Damaged:  # the model's rates, which are named already
+                break
+    return [*(_fault(name, cause) for name, cause in causes.items()), *strays]
+
+
+def _fault(name: str, cause: str) -> Fault:
+    kind = "target_sentiment" if EMPTY_DAY in name else name.partition("/")[0]
+    return Fault(name, cause, _REMEDIES.get(kind, _RESTORE))
+
+
+def _disagreements(store: Store, day: str) -> Iterator[tuple[str, str]]:
+    posts, mentions = (store.read_day(table, day) for table in ("posts", "mentions"))
+    if len(posts["post_id"].unique()) < len(posts):
+        yield day_file("posts", day), "it has an id twice"
+    elif not pc.all(pc.is_in(mentions["post_id"], posts["post_id"]), min_count=0).as_py():
+        yield day_file("posts", day), "it lacks posts that have mentions"
+    elif not store.is_old:  # an older format computed some columns in another way
+        daily = target_sentiment(posts, mentions, store.correction)
+        if not _are_alike(daily, store.read_day("target_sentiment", day)):
+            yield day_file("target_sentiment", day), "it does not follow from posts and mentions"
+
+
+def _are_alike(one: pa.Table, other: pa.Table) -> bool:
+    if one.schema != other.schema or len(one) != len(other):
+        return False
+    return all(
+        np.allclose(a.to_numpy(), b.to_numpy(), rtol=0, atol=_TOLERANCE, equal_nan=True)
+        if pa.types.is_floating(a.type)
+        else a.equals(b)
+        for a, b in zip(one.columns, other.columns, strict=True)
+    )
