@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -13,6 +14,7 @@ _LONG_NUMBER = re.compile(r"[0-9]{17,20}")
 _ROW_NUMBER = re.compile(r"\D{0,10}\d{1,7}")
 _GUARDED = re.compile(r"""'(\d+)|="(\d+)\"""")
 _FLOAT = re.compile(r"\d+[.,]0+|\d(?:[.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+")
+_GROUPED = re.compile(r"[0-9]{1,3}(?:[,. ][0-9]{3}){5,}")
 _NOTHING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "none", "undefined", "-", "?"}
 
 
@@ -27,6 +29,8 @@ def exact_id(value: object) -> str | None:
         return text
     if guarded := _GUARDED.fullmatch(text):
         return guarded[1] or guarded[2]
+    if _GROUPED.fullmatch(text):
+        return re.sub("[,. ]", "", text)
     if not _FLOAT.fullmatch(text):
         return text
     digits = re.split("[.,]", text)[0]
@@ -56,6 +60,12 @@ def roundings(post_id: str) -> list[str]:
 def is_rounded(post_id: str, by_spreadsheet: bool = False) -> bool:
     """Whether rounding would leave this long number as it is. So it does some whole ids."""
     return post_id in roundings(post_id)[: 1 if by_spreadsheet else None]
+
+
+def are_rounded(ids: Iterable[str], by_spreadsheet: bool = False) -> bool:
+    """Whether there are long numbers among some ids, and all of those look rounded."""
+    long = list(filter(roundings, ids))
+    return bool(long) and all(is_rounded(post_id, by_spreadsheet) for post_id in long)
 
 
 def id_range(rounded: str) -> tuple[int, int] | None:

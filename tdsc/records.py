@@ -48,6 +48,7 @@ class Post(NamedTuple):
     """`day` is YYYY-MM-DD in the store's time zone. `kept` holds the user's chosen columns.
 
     Id and time are the first version's. `edit_ids` names each later version, up to this one.
+    `lost_id` is one like 6.29697E+17, in place of which `post_id` is derived.
     `utc_offset` is in minutes, and None for a time that was written with no zone.
     A post that comes from a store has `hashes` and no author.
     """
@@ -64,6 +65,7 @@ class Post(NamedTuple):
     language: str | None = None
     retweet_of: str | None = None
     id_is_rounded: bool = False
+    lost_id: str | None = None
     utc_offset: int | None = 0
     time_precision: str | None = "second"
     hashes: Hashes | None = None

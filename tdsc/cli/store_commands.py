@@ -12,6 +12,7 @@ from tdsc.cli.progress import progress_bar
 from tdsc.cli.terminal import native_messages_hidden, note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path
+from tdsc.ids import are_rounded
 from tdsc.places import Place, output_at, place_at
 
 if TYPE_CHECKING:
@@ -95,10 +96,11 @@ def rescore(
     _show(summary, rescoring.plan, as_json, inputs_gone=rescoring.gone, **counts)
     if missing:
         files = summaries.some_of([*rescoring.gone, *rescoring.changed, *summary.tally.set_aside])
-        cause = f"{files}: gone, changed or set aside" if files else "Inputs were overwritten"
+        cause = f"{files}: gone, changed or set aside. " if files else ""
         raise InputError(
-            f"{cause}, so {output} lacks {missing:,} posts of the old store. Put the files back "
-            "and run this again, or add them from where they are with `tdsc score`."
+            f"{cause}Posts of the old store that {output} lacks: {missing:,}. Their files may also "
+            "have been overwritten between two runs. Put them back and run this again, or add "
+            "them from where they are with `tdsc score`."
         )
     _require_all_files(summary)
 
@@ -117,6 +119,8 @@ def purge(
     listed = len(deletions.ids | {post_id for _, post_id in deletions.notices})
     if deletions.posts:
         note(f"Left alone: {deletions.posts:,} whole posts. To purge those, list their ids alone.")
+    if purged.unmet:
+        note(f"Ids that are not in the store, and now kept out of it: {len(purged.unmet):,}")
     if purged.old_versions_remain:
         note(summaries.OLD_VERSIONS)
     if as_json:
@@ -137,6 +141,11 @@ def purge(
         raise InputError(
             f"{ids}: different posts have had the id {summaries.some_of(sorted(purged.shared))}. "
             "The other ids are purged; list the posts that you mean as they are written above."
+        )
+    if are_rounded(deletions.ids, True) and (rounded := sorted(deletions.ids & {*purged.unmet})):
+        raise InputError(
+            f"{ids}: no post has the id {summaries.some_of(rounded)}, and a spreadsheet seems to "
+            "have rounded these ids to 15 digits. Save them as text."
         )
     if purged.in_doubt:
         raise InputError(summaries.hidden_by_rounding(purged.in_doubt))

@@ -104,11 +104,11 @@ def _notes(summary: Summary) -> Iterator[str]:
             f"ids in the column {column}, as in {file}, have lost digits. {effect}. "
             "Save that column as text."
         )
-    if authorless := [name for name, report in used.items() if report.columns]:
+    authorless = {report.columns: name for name, report in used.items() if report.columns}
+    for columns, file in list(authorless.items())[:LISTED]:
         yield (
-            f"{some_of(authorless)}: no post has an author, and a day with no known author has no "
-            f"interval. If one of {used[authorless[0]].columns} has the author, name it with "
-            "--author-column and a new --output."
+            f"{file}: no post has an author, and a day with no known author has no interval. "
+            f"If one of {columns} has the author, name it with --author-column and a new --output."
         )
     listed = sum(x.reason == "too_long" for report in used.values() for x in report.problems)
     if summary.tally.skipped["too_long"] > listed and not summary.tally.set_aside:

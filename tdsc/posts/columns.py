@@ -27,7 +27,7 @@ _USUAL_COLUMNS = {name: tuple(spellings.split()) for name, spellings in _SPELLIN
 class Reading:
     """How to read rows. `columns` has the user's own choice for text, time, id or author.
 
-    `rounded_ids` says that the file's long ids have all been rounded.
+    `rounded_ids` and `rounded_authors` say that all of the file's long numbers there look rounded.
     """
 
     columns: dict[str, str] = field(default_factory=dict)
@@ -36,6 +36,7 @@ class Reading:
     date_order: DateOrder | None = None
     languages: tuple[str, ...] = ()
     rounded_ids: bool = False
+    rounded_authors: bool = False
 
     def names(self, field: str, fields: dict[str, Any]) -> tuple[str, ...]:
         """A chosen column counts where it exists, so one folder can hold several formats."""

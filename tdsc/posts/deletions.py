@@ -9,7 +9,7 @@ from tdsc.formats import DAMAGE, decompressed, holds_json, read_rows
 from tdsc.formats.delimited import NO_HEADER
 from tdsc.formats.lines import line_fault, read_lines
 from tdsc.formats.rows import BadRow, Row, TableShape
-from tdsc.ids import exact_id
+from tdsc.ids import exact_id, is_row_number
 from tdsc.places import Place
 from tdsc.posts.columns import Reading
 from tdsc.posts.fields import to_post
@@ -98,8 +98,17 @@ def _take(row: Row, reading: Reading, is_table: bool, found: Deletions) -> bool:
     elif not is_table and _is_whole_post(fields, reading):
         found.posts += 1
     elif (listed := reading.value("id", fields)) is not None:
+        if is_row_number(str(listed).strip()) and _links_to_a_post(fields):
+            cause = "a row number beside a link may not be the post's id; list the links alone"
+            found.broken.append(BadRow(row.line, cause))
+            return True
         found.add(row.line, listed)
     return True
+
+
+def _links_to_a_post(fields: dict[str, Any]) -> bool:
+    links = _LINK_TO_TWEET, _LINK_TO_BLUESKY
+    return any(link.search(str(value)) for value in fields.values() for link in links)
 
 
 def _is_whole_post(fields: dict[str, Any], reading: Reading) -> bool:
@@ -131,10 +140,11 @@ def _read_list(place: Place) -> Deletions:
     for number, line in lines:
         cells = _CELL.findall(line)
         if line_fault(line) or "{" in line or (len(cells) > 1 and len(lines) > 1):
-            raise InputError(
-                f"{place}, line {number}: {line_fault(line) or 'not an id or a deletion notice'}. "
-                "Write one id a line, or head their column with `id`."
+            cause = line_fault(line) or (
+                "not an id or a deletion notice. "
+                "Write one id a line, or head their column with `id`"
             )
+            raise InputError(f"{place}, line {number}: {cause}.")
         for cell in cells:
             found.add(number, cell)
     return found

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from tdsc.formats.rows import BadRow, Row, first_value
-from tdsc.ids import derived_id, exact_id, is_placeholder, is_rounded
+from tdsc.ids import DERIVED, derived_id, exact_id, id_range, is_placeholder, is_rounded
 from tdsc.posts.columns import Reading
 from tdsc.posts.edits import first_time, versions
 from tdsc.posts.languages import language_of
@@ -28,7 +28,7 @@ _ORIGINAL_IDS = (
 )
 _CLOCK_ERROR = timedelta(days=1)
 _CLOCK = re.compile(r"\d\d?:\d\d.*")
-_ID = re.compile(r"\S{1,300}(?: \S*\d\S*){0,2}")
+_ID = re.compile(r"(?:[!-~]{1,300}|\S{0,20}[0-9]+)(?: \S*[0-9]\S*){0,6}")
 
 
 class Skipped(NamedTuple):
@@ -54,7 +54,9 @@ def to_post(row: Row | BadRow, reading: Reading) -> Post | Skipped:
     if not is_wanted(language, reading):
         return Skipped("other_language")
     author = author_as_given(fields, reading)
-    own_id = exact_id(id_as_given(fields, reading)) or derived_id(moment.created_at, author, text)
+    is_lost = not exact_id(author) or (reading.rounded_authors and is_rounded(author, True))
+    given_id = id_as_given(fields, reading)
+    own_id = exact_id(given_id) or derived_id(moment.created_at, author, text)
     post_id, *edit_ids = map(without_surrogates, versions(fields, own_id))
     created_at = first_time(post_id, moment.created_at) if edit_ids else moment.created_at
     original = str(first_value(fields, _ORIGINAL_IDS))
@@ -62,7 +64,7 @@ def to_post(row: Row | BadRow, reading: Reading) -> Post | Skipped:
         post_id=post_id,
         created_at=created_at,
         day=created_at.astimezone(reading.timezone).date().isoformat(),
-        author=author if exact_id(author) else "",
+        author="" if is_lost else author,
         text=text,
         is_retweet=original[:1].isdigit() or _is_retweet(fields, text),
         kept=[_as_text(first_value(fields, (name,))) for name in reading.keep_columns],
@@ -71,6 +73,7 @@ def to_post(row: Row | BadRow, reading: Reading) -> Post | Skipped:
         language=language,
         retweet_of=exact_id(original) if original[:1].isdigit() else None,
         id_is_rounded=reading.rounded_ids and is_rounded(post_id),
+        lost_id=given_id if post_id.startswith(DERIVED) and id_range(given_id) else None,
         utc_offset=moment.utc_offset,
         time_precision=moment.precision,
     )

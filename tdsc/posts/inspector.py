@@ -3,9 +3,9 @@
 from typing import Any
 
 from tdsc.formats.rows import BadRow, Row, find_columns, first_value
-from tdsc.ids import DERIVED, id_range, is_rounded
+from tdsc.ids import id_range, is_rounded
 from tdsc.posts.columns import Reading
-from tdsc.posts.fields import Skipped, author_as_given, columns_of, id_as_given
+from tdsc.posts.fields import Skipped, author_as_given, columns_of
 from tdsc.posts.open_lines import fingerprint_of, open_line_of
 from tdsc.posts.sources import Record
 from tdsc.posts.tally import FileReport, Problem
@@ -53,11 +53,10 @@ class Inspector:
         elif author_as_given(fields, self._reading):
             report.columns = None
             self._note_rounded("author", fields)
-        if post.post_id.startswith(DERIVED):
-            if ids := id_range(id_as_given(fields, self._reading)):
-                low, high = report.lost_ids or ids
-                report.lost_ids = min(low, ids[0]), max(high, ids[1])
-                self._note_rounded("id", fields)
+        if post.lost_id and (ids := id_range(post.lost_id)):
+            low, high = report.lost_ids or ids
+            report.lost_ids = min(low, ids[0]), max(high, ids[1])
+            self._note_rounded("id", fields)
         elif post.id_is_rounded and self._records == 2 and is_rounded(post.post_id, True):
             self._note_rounded("id", fields)
 

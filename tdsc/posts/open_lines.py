@@ -7,7 +7,7 @@ one when the same file, or a longer copy, has a line there that goes on from it.
 import json
 from contextlib import suppress
 
-from tdsc.formats.rows import Row
+from tdsc.formats.rows import BadRow, Row
 from tdsc.posts.fields import Skipped
 from tdsc.posts.sources import GONE_OR_CLOSED, Record, Source, read_records
 from tdsc.posts.times import AmbiguousDate
@@ -24,14 +24,19 @@ def open_line_of(row: Row, post: Post) -> OpenLine:
     return OpenLine(row.line, len(cells[-1]), _hash(cells), digest, post.created_at, post.day)
 
 
-def was_cut(line: OpenLine, source: Source) -> bool:
-    """Whether `source` has the rest of the line, and the whole line is another record."""
+def was_cut(line: OpenLine, source: Source, has_grown: bool = False) -> bool:
+    """Whether `source` has the rest of the line, and the whole line is another record.
+
+    In the line's own file that `has_grown`, the whole line may also be a broken one.
+    """
     match _record_at(line.line, source):
         case Record(Row() as row, result) if _goes_on_from(line, row):
             if isinstance(result, Skipped):
-                return not result.cause
+                return True
             whole = open_line_of(row, result)
             return (whole.fingerprint, whole.created_at) != (line.fingerprint, line.created_at)
+        case Record(BadRow(), _):
+            return has_grown
     return False
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from tdsc.errors import InputError
 from tdsc.formats.rows import BadRow, Row, has_column
-from tdsc.ids import is_rounded, roundings
+from tdsc.ids import are_rounded, exact_id
 from tdsc.places import File
 from tdsc.posts.columns import Reading
-from tdsc.posts.fields import Skipped, id_as_given, time_value, to_post
+from tdsc.posts.fields import Skipped, author_as_given, id_as_given, time_value, to_post
 from tdsc.posts.tally import Problem
 from tdsc.posts.times import AmbiguousDate, DateOrder, order_shown_by
 from tdsc.posts.unpacking import Notice, post_rows
@@ -84,8 +84,12 @@ def read_records(
     """Raises AmbiguousDate if a date needs an order that none in the file shows."""
     rows = post_rows(source.name, file, source.reading)
     first = list(islice(rows, ROWS_THAT_SHOW_ROUNDING))
-    ids = [id_as_given(row.fields, source.reading) for row in first if isinstance(row, Row)]
-    reading = replace(source.reading, rounded_ids=_are_rounded(ids))
+    top, reading = [row.fields for row in first if isinstance(row, Row)], source.reading
+    reading = replace(
+        reading,
+        rounded_ids=are_rounded(exact_id(id_as_given(x, reading)) or "" for x in top),
+        rounded_authors=are_rounded((author_as_given(x, reading) for x in top), True),
+    )
     for row in dropwhile(lambda row: row.line < from_line, chain(first, rows)):
         if isinstance(row, Notice):
             yield row
@@ -98,13 +102,6 @@ def read_records(
             reading = replace(reading, date_order=order)
             result = to_post(row, reading)
         yield Record(row, result)
-
-
-def _are_rounded(ids: list[str]) -> bool:
-    """A float holds many a whole id exactly, so it takes a run of them to tell."""
-    long = list(filter(roundings, ids))
-    by_spreadsheet = len(long) < ROWS_THAT_SHOW_ROUNDING / 2
-    return bool(long) and all(is_rounded(post_id, by_spreadsheet) for post_id in long)
 
 
 def _date_order(source: Source) -> DateOrder | None:

@@ -79,8 +79,11 @@ class Intake:
             self._write_report(source, f"{fingerprint(name)}.jsonl", earlier_reports)
             if report.fault:
                 continue
-            line = entries[name].open_line if name in entries else None
-            if line and was_cut(line, source):
+            line = before.open_line if (before := entries.get(name)) else None
+            has_grown = bool(
+                before and before.size < source.size and before.first_post == report.first_post
+            )
+            if line and was_cut(line, source, has_grown):
                 cut.append(line)
                 line = None
             fresh[name] = source

@@ -53,7 +53,10 @@ def plan_scoring(
     date_order: DateOrder | None = None,
 ) -> Plan:
     folder = output_at(output)
-    ledger = Ledger.read(Store.open(folder)) if read_settings(folder) else Ledger()
+    ledger = Ledger()
+    if read_settings(folder):
+        ledger = Ledger.read(store := Store.open(folder))
+        store.require_sound_models()
     files, passed_over = expand_inputs(inputs, folder, ledger.entries)
     recipe = settle_recipe(config, folder)
     require_room(folder, recipe)
@@ -62,7 +65,7 @@ def plan_scoring(
     unseen = [source for source in sources if not ledger.entry_of(source.file)]
     if not ledger.entries:  # in a store's first run, a fault everywhere is a wrong flag
         require_posts(unseen)
-    require_columns(unseen, _unproven_columns(reading, ledger))
+    require_columns([*unseen, *sources] if unseen else [], _unproven_columns(reading, ledger))
     return Plan(sources, folder, recipe, config, passed_over)
 
 

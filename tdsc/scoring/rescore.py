@@ -53,7 +53,8 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
     ledger, purges = Ledger.read(old), Purges.read(old)
     if not (ledger.entries or old.settings.keep_text):
         raise InputError(
-            f"{folder}: its ledger lists no input. Use `tdsc score` with a new --output."
+            f"{folder}: its ledger lists no input. First give the inputs to `tdsc score` with "
+            "this store as --output, which lists them again."
         )
     config = ScoreConfig(**_config_of(folder, old.settings) | changes)
     # Asked for by name, "default" means the models that this tdsc ships, not the old store's.

@@ -22,6 +22,8 @@ FillDays = Callable[[Sequence[Source | StoredPosts], Intake, PoolConfig], None]
 
 TOP_TARGETS = 10
 
+_NO_LOSS = ("duplicate", "purged", "file_set_aside")
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -81,7 +83,7 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
         tally, outcomes = intake.tally, intake.outcomes
         scored = sum(outcome.added for outcome in outcomes.values())
         removed = sum(len(outcome.removed) for outcome in outcomes.values())
-        dropped = tally.skipped.total() - tally.skipped["duplicate"] - tally.skipped["purged"]
+        dropped = sum(count for reason, count in tally.skipped.items() if reason not in _NO_LOSS)
         if dropped or scored:
             run = Run.of(outcomes, dropped, store.settings)
             warnings = record_run(writer.commit, earlier_runs, run)

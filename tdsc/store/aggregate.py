@@ -47,7 +47,8 @@ def target_sentiment(
 
 def _commonest_types(mentions: pa.Table) -> pa.Table:
     """Sorted so that a target's first row has its most frequent type, ties alphabetically."""
-    counts = mentions.group_by(["target", "target_type"]).aggregate([([], "count_all")])
+    counts = mentions.group_by(["target", "target_type"], use_threads=False)
+    counts = counts.aggregate([([], "count_all")])
     return counts.sort_by([("count_all", "descending"), ("target_type", "ascending")])
 
 

@@ -27,7 +27,7 @@ from tdsc.store.writer import locked_store
 
 _RESTORE = "Restore it from a copy"
 _RESCORE = "build a new store with `tdsc rescore`"
-_MEND = "run `tdsc check --mend`"
+_MEND = "run `tdsc check STORE --mend`"
 _REMEDIES = {
     "posts": f"{_RESTORE}, or {_RESCORE}",
     "mentions": f"{_RESTORE}, or {_RESCORE}",

@@ -98,6 +98,7 @@ def records_of_posts(store: Store, day: str) -> pa.Table:
         **own,
         "retweet_of": [copy_of(text) if is_retweet else None for is_retweet, text in texts],
         "id_is_rounded": [False] * size,
+        **dict.fromkeys(["lost_id", "words"], pa.nulls(size)),
         "utc_offset": pc.if_else(is_date, int(offset), None),
         "time_precision": pc.if_else(is_date, "day", None),
         "kept": [as_kept(values[row] for values in kept.values()) for row in range(size)],

@@ -25,7 +25,7 @@ SHARES = {
 
 
 class Run(BaseModel):
-    """`posts` are those scored. `dropped` leaves out duplicates and purged posts."""
+    """`posts` are those scored. `dropped` leaves out duplicates, purges and files set aside."""
 
     ended: datetime
     last_day: str | None

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.ids import DERIVED, is_row_number, is_unique, roundings
+from tdsc.ids import DERIVED, id_range, is_row_number, is_unique, roundings
+from tdsc.store.sketch import may_be_cut
 from tdsc.store.tables import UNKNOWN_AUTHOR
 
 MOST_RECORDS_OF_AN_ID = 100
@@ -31,6 +32,10 @@ class Record(NamedTuple):
     utc_offset: int | None
     time_precision: str | None
     id_is_rounded: bool
+    lost_id: str | None
+    is_retweet: bool
+    words: bytes | None
+    text_length: int | None
     author_key: str
     text_hash: str
     record_hash: str | None
@@ -78,8 +83,9 @@ def same_post(a: Record, b: Record) -> bool:
         if is_row_number(a.post_id) or (a.id_is_rounded and b.id_is_rounded):
             return not _authors_differ(a, b) and _times_agree(a, b, any_zone=one_has_zone)
         return True
-    if is_row_number(a.post_id) or a.id_is_rounded or b.id_is_rounded:
-        return a.has_time_of_day and b.has_time_of_day and _agree(a, b, any_zone=False)
+    # A whole id may look rounded by chance, so a cut text under one is still the same post.
+    if is_row_number(a.post_id) or (a.id_is_rounded and b.id_is_rounded and not _is_cut(a, b)):
+        return _agree(a, b, any_zone=False) and (_is_cut(a, b) or _is_one_moment(a, b))
     if a.platform and b.platform:  # one source may name the author, and the other number them
         return _times_agree(a, b, any_zone=True)
     return _agree(a, b, any_zone=one_has_zone)
@@ -129,12 +135,39 @@ def _is_copy(copy: Record, of: Record) -> bool:
     """Whether `copy` is the other record with its id lost or rounded."""
     if copy.has_id:
         return is_rounded_copy(copy, of)
-    if copy.text_hash != of.text_hash or not _times_agree(copy, of, any_zone=False):
+    if copy.text_hash != of.text_hash:
+        return False
+    # Many retweet one text in one minute, so only there must the author be compared.
+    if _may_have_been(copy, of) and not copy.is_retweet:
+        return _times_agree(copy, of, any_zone=True)
+    if not _times_agree(copy, of, any_zone=False):
         return False
     if of.has_id:
         return copy.author_key in (of.author_key, UNKNOWN_AUTHOR)
     # Times that are written alike give one derived id, unless the authors, now unknown, differed.
     return copy.author_key == of.author_key and _spelling(copy) != _spelling(of)
+
+
+def _may_have_been(copy: Record, of: Record) -> bool:
+    span = id_range(copy.lost_id or "")
+    return bool(span and roundings(of.post_id) and span[0] <= int(of.post_id) <= span[1])
+
+
+def _is_cut(a: Record, b: Record) -> bool:
+    """Whether one text may be the start of the other."""
+    if not (a.words and b.words):  # an older format noted none
+        return a.has_time_of_day and b.has_time_of_day
+    short, long = sorted((a, b), key=lambda record: record.text_length or 0)
+    return short.text_length != long.text_length and may_be_cut(
+        short.words or b"", long.words or b""
+    )
+
+
+def _is_one_moment(a: Record, b: Record) -> bool:
+    """Whether the time is too exact for two posts to share it by chance, or by a file's habit."""
+    if not (a.time_precision == b.time_precision == "second" and a.has_time_of_day):
+        return False
+    return a.author_key == b.author_key != UNKNOWN_AUTHOR or bool(a.seconds % _MINUTE)
 
 
 def _is_repeat(a: Record, b: Record) -> bool:
@@ -181,12 +214,15 @@ def _keys_sought(record: Record) -> Iterator[tuple]:
         yield from (("text", text, author, unit, x // unit) for x in record.readings)
     if record.id_is_rounded:
         yield "rounded", post_id, text
+    if record.lost_id:
+        yield "lost", text
 
 
 def _keys_offered(record: Record) -> Iterator[tuple]:
     post_id, text = record.post_id, record.text_hash
     yield "record", record.record_hash or post_id, record.seconds
     yield from (("id", version) for version in (post_id, *record.edit_ids))
+    yield "lost", text
     yield from (("rounded", rounded, text) for rounded in roundings(post_id))
     for author in {record.author_key, UNKNOWN_AUTHOR}:
         yield "id and text", post_id, author, text

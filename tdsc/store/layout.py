@@ -44,7 +44,7 @@ class Damaged(InputError):
 
     def __str__(self) -> str:
         file, cause = self.args
-        return f"{file}: {cause}. Nothing was changed. `tdsc check` says how to mend the store."
+        return f"{file}: {cause}. Nothing was changed. `tdsc check STORE` gives the remedy."
 
 
 class Changed(InputError):
@@ -103,9 +103,10 @@ class Store:
         raise Damaged(self.folder / name)
 
     def read_table(self, name: str, columns: list[str] | None = None) -> pa.Table:
+        """In this thread: one of Arrow's that frees our bytes as Python ends would abort it."""
         content = pa.BufferReader(self.read(name))
         try:
-            return pq.ParquetFile(content).read(columns)
+            return pq.ParquetFile(content, pre_buffer=False).read(columns, use_threads=False)
         except (OSError, pa.ArrowException):
             raise Damaged(self.folder / name) from None
 
@@ -133,6 +134,13 @@ class Store:
             if name.startswith(within) and not (self.folder / RECORD).is_file():
                 self._require_unchanged()
                 raise Damaged(self.folder / name, cause)
+
+    def require_sound_models(self) -> None:
+        """A model's folder that is gone is copied again, but one that is damaged is refused."""
+        for model in filter(lambda x: model_copy(self.folder, x).names(), ("bundle", "recogniser")):
+            for name in self.manifest.files:
+                if name.startswith(f"models/{model}/"):
+                    self.read(name)
 
     def _require_unchanged(self) -> None:
         if not self.run and Store.open(self.folder).manifest != self.manifest:

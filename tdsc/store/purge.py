@@ -21,13 +21,15 @@ from tdsc.store.writer import open_store
 
 
 class Purged(NamedTuple):
-    """`shared` has the ids that were left alone, each with the posts that it may mean.
+    """`unmet` has the ids of which the store has never had a post.
 
+    `shared` has the ids that were left alone, each with the posts that it may mean.
     `in_doubt` has the input files with rounded ids that may hide some of the posts to purge.
     """
 
     posts: int
     days: int
+    unmet: list[str]
     shared: dict[str, list[str]]
     in_doubt: list[str]
     old_versions_remain: bool
@@ -43,11 +45,13 @@ def purge_posts(
         update.purge(listed | Purges.of_ids(notices))
         outcomes = update.merge().values()
         writer.commit.finish()
+    own = update.purges.among({*ids, *(post_id for _, post_id in notices)})
     return Purged(
         posts=sum(len(day.removed) for day in outcomes),
         days=sum(day.drafts is not None for day in outcomes),
+        unmet=own.unmet_ids,
         shared=shared,
-        in_doubt=ledger.hiding(update.purges.among({*ids, *(x for _, x in notices)})),
+        in_doubt=ledger.hiding(own),
         old_versions_remain=(folder / MANIFEST).keeps_old_versions(),
     )
 

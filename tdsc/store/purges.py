@@ -25,7 +25,7 @@ from tdsc.store.matching import all_ids, has_id_in, is_among
 from tdsc.store.tables import RECORDS, UNKNOWN_AUTHOR
 
 _COLUMNS = ["post_id", "platform", "created_at", "utc_offset", "time_precision", "id_is_rounded"]
-_COLUMNS += ["author_key", "text_hash", "is_retweet"]
+_COLUMNS += ["author_key", "text_hash", "is_retweet", "lost_id", "words", "text_length"]
 _SCHEMA = pa.schema(map(RECORDS.field, _COLUMNS))
 _NUMBER = re.compile("[0-9]{1,40}")
 _NEAR = timedelta(days=2)
@@ -55,11 +55,14 @@ class Purges:
 
     @classmethod
     def of_records(cls, records: pa.Table) -> Self:
-        return cls(_fingerprints(records))
+        own = _fingerprints(records)
+        return cls(
+            own.set_column(_COLUMNS.index("words"), "words", pa.nulls(len(own), pa.binary()))
+        )
 
     @classmethod
     def of_records_alone(cls, records: pa.Table) -> Self:
-        """For records whose id is left to other posts. Their time then stands in for the id."""
+        """For records whose id is left to other posts. Time and words then stand in for the id."""
         own = _fingerprints(records)
         any_text = [
             row | {"author_key": UNKNOWN_AUTHOR, "text_hash": ""} for row in own.to_pylist()
@@ -187,7 +190,8 @@ class Purges:
 
     @cached_property
     def _unmet_rounded(self) -> pa.Array:
-        return pa.array([x for post_id in self.unmet_ids for x in roundings(post_id)], pa.string())
+        rounded = [x for whole in self.unmet_ids for x in roundings(whole) if x != whole]
+        return pa.array(rounded, pa.string())
 
     @cached_property
     def _copies(self) -> pa.Array:

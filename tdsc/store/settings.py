@@ -65,7 +65,8 @@ def _read(folder: Place, remedy: str) -> Settings | None:
         others = {name for name in folder.names() if name[0] != "."} - {"lock", "lost+found", WORK}
         if folder.is_file() or (others and not (folder / RECORD).is_file()):
             raise InputError(
-                f"{folder / SETTINGS}: missing. Restore it from a copy."
+                f"{folder / SETTINGS}: missing. Restore it from a copy, "
+                "or take that of a new store with the same settings."
                 if MANIFEST in others and "posts" in others
                 else f"{folder}: this exists and is not a store, as it has no {SETTINGS}. {remedy}"
             )

@@ -10,11 +10,12 @@ from uuid import uuid4
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.ids import is_unique
+from tdsc.ids import is_row_number, is_unique
 from tdsc.records import Hashes, Post, record_hash, short_hash
 from tdsc.store.index import id_hashes
 from tdsc.store.layout import KEY, Store
 from tdsc.store.purges import copy_of
+from tdsc.store.sketch import word_sketch
 from tdsc.store.tables import MENTIONS, RECORDS, UNKNOWN_AUTHOR
 from tdsc.text import RETWEET_MARK
 
@@ -70,10 +71,11 @@ def stage(store: Store, posts: pa.Table, mentions: Sequence[Sequence[MentionRow]
         **{name: posts[name] for name in STAGED.names if name in posts.column_names},
         **{name: [own[name] for own in hashes] for name in Hashes._fields},
         "version_id": [[row["post_id"], *row["edit_ids"]][-1] for row in rows],
-        "text_hash": [short_hash(row["text"]) for row in rows],
+        "text_hash": [_text_hash(row["text"]) for row in rows],
         "text_length": pc.utf8_length(posts["text"]),
         "retweet_of": list(map(_retweet_of, rows)),
         "kept": [as_kept(row["kept"]) for row in rows],
+        "words": [_words(row) for row in rows],
         "stored_id": pa.nulls(len(rows)),
         "text": posts["text"] if store.settings.keep_text else pa.nulls(len(rows)),
         "mentions": mentions,
@@ -113,7 +115,17 @@ def _hashes(row: dict, key: bytes) -> Hashes:
     return Hashes(author_key, len(author), record_hash(row["post_id"], author, row["text"]))
 
 
+def _text_hash(text: str) -> str:
+    """Spreadsheets and exports trim a text, and change its line breaks."""
+    return short_hash(text.strip().replace("\r\n", "\n"))
+
+
+def _words(row: dict) -> bytes | None:
+    is_weak = row["id_is_rounded"] or is_row_number(row["post_id"])
+    return word_sketch(row["text"]) if is_weak else None
+
+
 def _retweet_of(row: dict) -> str | None:
     if row["retweet_of"] or not row["is_retweet"]:
         return row["retweet_of"]
-    return copy_of(short_hash(_MARK.sub("", row["text"])))
+    return copy_of(_text_hash(_MARK.sub("", row["text"])))

@@ -35,6 +35,8 @@ RECORDS = pa.schema(
         *POSTS,
         ("retweet_of", pa.string()),
         ("id_is_rounded", pa.bool_()),
+        ("lost_id", pa.string()),
+        ("words", pa.binary()),
         ("utc_offset", pa.int16()),
         ("time_precision", pa.string()),
         ("kept", pa.string()),
@@ -45,6 +47,7 @@ RECORDS = pa.schema(
 
 `post_id` is the input's. `stored_id` is the one in `posts`, and null for a record that lost to a
 better one. `kept` is a JSON list. `time_precision` is null where an older format did not note it.
+`words` is a `word_sketch`, for a record whose id is too weak to tell a cut text from another.
 """
 
 MENTIONS = pa.schema(

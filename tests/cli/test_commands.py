@@ -163,7 +163,7 @@ def test_check_names_each_fault_and_its_remedy_and_mends_what_it_can(tdsc, tmp_p
         (tmp_path / "store" / name).unlink()
     status, out, err = tdsc("check", "store")
     assert (status, out.splitlines()[-1]) == (2, "Faults         2")
-    assert "ledger.json: missing. Restore it from a copy, or run `tdsc check --mend`" in err
+    assert "ledger.json: missing. Restore it from a copy, or run `tdsc check STORE --mend`" in err
     status, out, _ = tdsc("check", "store", "--mend", "--json")
     result = json.loads(out)
     assert (status, result["mended"]) == (2, ["ledger.json"])
@@ -184,3 +184,21 @@ def test_the_summary_names_the_flag_for_an_author_column_that_is_not_known(tmp_p
     assert "--author-column" in note
     named = score([tmp_path / "a.csv"], tmp_path / "named", columns={"author": "from_user"})
     assert as_json(named)["notes"] == []
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (
+            "id,url\nsample-01,https://x.com/gull/status/1243239428241448961\n",
+            "list the links alone",
+        ),
+        ("1243239428241440000\n", "rounded these ids to 15 digits"),
+    ],
+)
+def test_purge_does_not_pass_over_a_list_that_misleads(tdsc, tmp_path, content, message):
+    score([POSTS], tmp_path / "store")
+    (tmp_path / "gone.csv").write_text(content)
+    status, out, err = tdsc("purge", "store", "--ids", "gone.csv", "--json")
+    assert (status, json.loads(out)["posts_removed"]) == (2, 0)
+    assert message in err

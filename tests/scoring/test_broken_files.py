@@ -105,6 +105,13 @@ def test_so_does_one_in_a_copy_of_the_file(tmp_path, store, nights):
     assert texts_in(store) == ["Marcus Bell lied", "Rain"]
 
 
+def test_a_half_written_line_goes_if_the_whole_one_is_broken(tmp_path, store):
+    for text in ("Bell is a sec", "Bell is a secret friend, and a crook\n"):
+        (tmp_path / "a.csv").write_text(f"date,text\n2026-05-04,Rain\n2026-05-04,{text}")
+        score([tmp_path / "a.csv"], store, keep_text=True)
+    assert texts_in(store) == ["Rain"]
+
+
 def test_a_last_line_stays_when_its_file_is_overwritten_with_other_posts(tmp_path, store):
     for text in ("Bell won", "Bell lost at last"):
         (tmp_path / "a.csv").write_text(f"date,text\n2026-05-04,Rain\n2026-05-04,{text}")
@@ -118,6 +125,7 @@ def test_a_last_line_stays_when_its_file_is_overwritten_with_other_posts(tmp_pat
         ("b.csv", f"id,date,text\n1,2026-05-04,Rain\n2,{SECRET},2026-05-04\n"),
         ("b.csv", f"id,date,text\n2,{SECRET},2026-05-04\n"),
         ("b.csv", f"id,date,text\n{SECRET},2026-05-04,2\n"),
+        ("b.csv", "id,date,text\n贝尔owes我一个人情,2026-05-04,2\n"),
         ("b.csv", f"platform,date,text\n{SECRET},2026-05-04,2\n"),
         ("b.csv", f"2,2026-05-04,{SECRET}\n3,2026-05-04,Rain\n"),
         ("b.jsonl", json.dumps({SECRET: "2026-05-04"})),

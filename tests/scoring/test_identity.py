@@ -46,7 +46,7 @@ def as_float(number):
 
 
 @pytest.mark.parametrize("authors", [("a{}", "b{}"), ("a{}", "a{}"), ("", "")])
-@pytest.mark.parametrize("date", ["2026-05-04", "2026-05-04 00:00:00"])
+@pytest.mark.parametrize("date", ["2026-05-04", "2026-05-04 00:00:00", "2026-05-04 09:00"])
 def test_files_that_number_their_rows_lose_no_post(write_csv, in_any_order, authors, date):
     rows = [
         [(n, date, author.format(n), f"{TEXT} {name}{n}") for n in range(1, 6)]
@@ -132,6 +132,33 @@ def test_stored_and_purged_posts_are_known_with_rounded_ids(write_csv, resaved, 
     summary = score([resaved], store, keep_text=True, date_order="month-first")
     assert (summary.posts_scored, summary.tally.skipped) == (1, {"duplicate": 9, "purged": 2})
     assert texts_in(store) == [text for *_, text in TWEETS[1:]]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {0: as_float, 2: as_float},
+        {0: as_scientific, 2: as_15_digits},
+        {0: lambda _: "", 2: as_15_digits},
+        {0: lambda number: f"{int(as_15_digits(number)):,}"},
+        {0: as_scientific, 1: lambda time: time.replace("T10", " 06")[:-1], 2: as_scientific},
+        {0: as_scientific, 2: as_scientific, 3: "{} ".format},
+        {0: as_scientific, 2: lambda _: "gull"},
+    ],
+)
+def test_so_they_are_where_the_export_has_changed_more(write_csv, store, changes):
+    score([write_csv("whole.csv", HEADER, TWEETS[:2])], store)
+    purge_posts(place_at(store), [TWEETS[0][0]])
+    rows = [[changes.get(n, str)(cell) for n, cell in enumerate(row)] for row in TWEETS[:2]]
+    summary = score([write_csv("resaved.csv", HEADER, rows)], store)
+    assert summary.tally.skipped == {"duplicate": 1, "purged": 1}
+
+
+@pytest.mark.parametrize("cut", [TEXT[:14], f"{TEXT[:14]}… https://t.co/x"])
+@pytest.mark.parametrize("date", ["2026-05-04", "2026-05-04 09:00"])
+def test_a_text_that_was_cut_short_is_known_under_a_row_number(write_csv, in_any_order, date, cut):
+    files = (write_csv(f"{len(x)}.csv", HEADER, [(1, date, "", x)]) for x in (cut, f"{TEXT} today"))
+    assert texts_in(in_any_order(*files)) == [f"{TEXT} today"]
 
 
 def test_whole_ids_replace_rounded_ones(write_csv, resaved, store, tmp_path):

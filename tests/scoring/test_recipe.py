@@ -65,6 +65,15 @@ def test_a_store_refuses_another_version_of_its_recogniser(tmp_path, store):
     assert score([POSTS], store, recogniser=install("Marcus Bell")).files_seen == 1
 
 
+def test_a_damaged_copy_of_a_model_is_named_and_one_that_is_removed_is_copied_again(store):
+    score([POSTS], store)
+    (store / "models" / "recogniser" / "words.json").write_text("[]")
+    with pytest.raises(InputError, match=r"words\.json: missing or damaged"):
+        score([POSTS], store)
+    shutil.rmtree(store / "models" / "recogniser")
+    assert score([POSTS], store).files_seen == 1
+
+
 def test_a_store_and_its_runs_name_the_model_and_the_rules(tmp_path, store, tiny_bundle):
     score([POSTS], store, model=str(shutil.copytree(tiny_bundle, tmp_path / "harbor-2026")))
     score([shutil.copy(POSTS, tmp_path)], store, model=str(store / "models" / "bundle"))

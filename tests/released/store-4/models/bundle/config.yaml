@@ -10,6 +10,7 @@ data:
   invented_posts: 0
   paired_posts: 0
   languages: null
+  targets: null
 features:
   vectors: default
   vocabulary_size: 150
@@ -39,4 +40,5 @@ training:
   balance_classes: false
   average_weights: false
   calibrate: true
+  mixed_precision: false
 notes: ''
