@@ -1,10 +1,12 @@
-"""Entity corpora in CoNLL's layout, brought to one convention: tweets as they were typed."""
+"""Entity corpora, brought to one convention: tweets as they were typed."""
 
 import re
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from tdsc.corpora.files import numbered_rows
+from tdsc.formats.rows import TableShape
 from tdsc.records import Entity
 
 SPLITS = {
@@ -26,8 +28,28 @@ _MASKED_LINK = re.compile(r"URL\d+")
 
 
 class TaggedText(NamedTuple):
+    """With `actors_only`, people and organisations are marked, and other names are not."""
+
     text: str
     entities: list[Entity]
+    actors_only: bool = False
+
+
+def read_political_names(data: Path, split: str) -> list[TaggedText]:
+    """The people and organisations of the model-labelled posts, less handles and any #."""
+    path = data / "model-labelled" / f"{split}.jsonl.gz"
+    return [
+        TaggedText(
+            post["text"],
+            [
+                Entity(x["start"] + x["text"].startswith("#"), x["end"], x["type"])
+                for x in sorted(post["targets"], key=lambda target: target["start"])
+                if x["type"] != "topic" and not x["text"].startswith("@")
+            ],
+            actors_only=True,
+        )
+        for _, post in numbered_rows(path, TableShape(bool))
+    ]
 
 
 def read_entities(data: Path, corpus: str, split: str) -> list[TaggedText]:

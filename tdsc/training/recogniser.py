@@ -8,6 +8,7 @@ import random
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
@@ -17,10 +18,10 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as logistic_loss
 from torch.nn.functional import cross_entropy
 
-from tdsc.corpora.entities import SPLITS, TaggedText, read_entities
+from tdsc.corpora.entities import SPLITS, TaggedText, read_entities, read_political_names
 from tdsc.evaluation.entities import entity_scores
 from tdsc.features.pretrained import WordVectors, read_spacy_vectors, spacy_spellings
-from tdsc.features.token_table import token_table
+from tdsc.features.token_table import TokenTable, token_table
 from tdsc.features.tokens import text_key
 from tdsc.features.vocabulary import Vocabulary, build_vocabulary, count_words
 from tdsc.mentions import tagger
@@ -28,7 +29,7 @@ from tdsc.mentions.tagger import LONGEST_NAME, TYPES, WIDTH, Tagger
 from tdsc.records import Entity
 
 VECTORS, WORDS = "en_core_web_lg", 90_000
-SEED, EPOCHS, BATCH_SIZE, LEARNING_RATE = 0, 24, 48, 0.006
+SEED, EPOCHS, BATCH_SIZE, LEARNING_RATE = 0, 16, 48, 0.006
 NAMES_SWAPPED, NAMES_INVENTED, SURNAMES_UNKNOWN, WORDS_FORGOTTEN = 0.3, 0.5, 0.25, 0.03
 
 
@@ -62,7 +63,13 @@ class Learner(nn.Module):
         firsts, lasts = firsts[fits], pasts[fits] - 1
         is_name, is_allowed = torch.zeros_like(scores), scores.isfinite()
         is_name[lasts - firsts, firsts] = 1
-        of_spans = logistic_loss(scores[is_allowed], is_name[is_allowed], reduction="sum")
+        in_doubt = is_allowed & _may_be_unmarked(table, tweets, firsts, lasts)
+        is_sure = is_allowed & ~in_doubt
+        of_spans = logistic_loss(scores[is_sure], is_name[is_sure], reduction="sum")
+        # Such a span may be a place or a title. It is wrong only as a person or an organisation.
+        extents, starts = in_doubt.nonzero().T
+        as_actor = (votes[starts] + votes[starts + extents]).softmax(dim=1)[:, :2].sum(dim=1)
+        of_spans -= torch.log1p(-0.999 * scores[in_doubt].sigmoid() * as_actor).sum()
         of_types = cross_entropy(votes[firsts] + votes[lasts], types[fits], reduction="sum")
         return (of_spans + of_types / 2) / len(tweets)
 
@@ -73,6 +80,21 @@ class Learner(nn.Module):
         return Tagger(self.words, codes, self.network.state_dict())
 
 
+def _may_be_unmarked(
+    table: TokenTable, tweets: Sequence[TaggedText], firsts: np.ndarray, lasts: np.ndarray
+) -> Tensor:
+    """Where only actors are marked: the spans with a capital at each end that touch no mark."""
+    is_free = np.repeat([tweet.actors_only for tweet in tweets], np.diff(table.bounds))
+    for first, last in zip(firsts, lasts, strict=True):
+        is_free[first : last + 1] = False
+    has_capital = np.array([word[0].isupper() for word in table.spellings])[table.entries]
+    spans, all_free = [], has_capital
+    for extent in range(LONGEST_NAME):
+        all_free = all_free & np.roll(is_free, -extent)
+        spans.append(all_free & np.roll(has_capital, -extent))
+    return torch.from_numpy(np.stack(spans))
+
+
 def train_recogniser(
     train: list[TaggedText], vectors: WordVectors, proper_nouns: list[str], epochs: int = EPOCHS
 ) -> Tagger:
@@ -81,7 +103,7 @@ def train_recogniser(
     counts = count_words(tweet.text for tweet in train)
     learner = Learner(build_vocabulary(counts, vectors, WORDS))
     names = defaultdict(list)
-    for text, entities in train:
+    for text, entities, _ in train:
         for start, end, kind in entities:
             names[kind].append(text[start:end])
     starts = range(0, len(train), BATCH_SIZE)
@@ -117,7 +139,7 @@ def _varied(
         text, read = text + name, end
     text += tweet.text[read:]
     [recased] = rng.choices([text, text.lower(), text.upper()], [0.92, 0.05, 0.03])
-    return TaggedText(recased if len(recased) == len(text) else text, entities)
+    return TaggedText(recased if len(recased) == len(text) else text, entities, tweet.actors_only)
 
 
 def _invented(name: str, proper_nouns: list[str], rng: random.Random) -> str:
@@ -145,12 +167,16 @@ def _proper_nouns() -> list[str]:
 def _training_tweets(data: Path) -> list[TaggedText]:
     held_out = {
         text_key(tweet.text)
-        for corpus in SPLITS
         for split in ("dev", "test")
-        for tweet in read_entities(data, corpus, split)
+        for tweet in chain(*_corpora(data, split).values())
     }
-    tweets = (tweet for corpus in SPLITS for tweet in read_entities(data, corpus, "train"))
+    tweets = chain(*_corpora(data, "train").values())
     return [tweet for tweet in tweets if tweet.text and text_key(tweet.text) not in held_out]
+
+
+def _corpora(data: Path, split: str) -> dict[str, list[TaggedText]]:
+    by_people = {corpus: read_entities(data, corpus, split) for corpus in SPLITS}
+    return by_people | {"model-labelled": read_political_names(data, split)}
 
 
 def main(data: Path, output: Path) -> None:
@@ -159,7 +185,7 @@ def main(data: Path, output: Path) -> None:
     recogniser = train_recogniser(_training_tweets(data), vectors, _proper_nouns())
     dev_f1 = {}
     for corpus in SPLITS:
-        texts, gold = zip(*read_entities(data, corpus, "dev"), strict=True)
+        texts, gold, _ = zip(*read_entities(data, corpus, "dev"), strict=True)
         dev_f1[corpus] = entity_scores(gold, recogniser(texts))["f1"]
     output.mkdir(parents=True, exist_ok=True)
     recogniser.save(output)
