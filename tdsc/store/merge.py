@@ -112,8 +112,10 @@ class _Merge:
         self.staged = _staged(store, batch, batch.days)
         self.arrivals = read_staged(store, batch.arrivals, batch.days)
         stored = pa.concat_tables([read_records(store, day) for day in batch.days])
-        own = pa.concat_tables([_marked(stored), _marked(self.staged)]).sort_by("origin")
-        self.records = pa.concat_tables([own, *self._related(own, exclusions)]).combine_chunks()
+        stored = _marked(stored).sort_by("origin")
+        won = len(stored) - stored["stored_id"].null_count
+        own = pa.concat_tables([stored[:won], _marked(self.staged), stored[won:]])
+        self.records = pa.concat_tables([own, *self._related(own, exclusions)])
         self.origins = self.records["origin"].to_numpy()
         self.staged_rows = np.flatnonzero(self.origins[: len(own)] == STAGED_NOW)
         self.fates = np.full(len(self.records), "", object)
@@ -165,11 +167,16 @@ class _Merge:
         same_losers = loses.sum() == lost.sum() and not (lost & ~loses & ~taken_over).any()
         if (wins == won).all() and same_losers and not len(arrivals):
             return before, None
-        winners = pa.concat_tables([self._in_full(day, wins), arrivals])
+        posts = int(wins.sum()) + len(arrivals)
         rules = {*before.rules} if (wins & won).any() else set()
-        rules |= {RULES_VERSION} if len(winners) > (wins & won).sum() else set()
-        drafts = draft_day(self.store, day, winners, self.records.filter(loses))
-        return Day(len(winners), sorted(rules)), drafts
+        rules |= {RULES_VERSION} if posts > (wins & won).sum() else set()
+        drafts = draft_day(
+            self.store,
+            day,
+            pa.concat_tables([self._in_full(day, wins), arrivals]),  # unnamed, to be freed there
+            self.records.filter(loses),
+        )
+        return Day(posts, sorted(rules)), drafts
 
     def _departures(self, day: str, moves: np.ndarray) -> Staged | None:
         """Winners that take another record's time are staged anew, for that time's day."""
