@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from tdsc.cli import analyst_commands, results, store_commands
 from tdsc.cli.joining import within_reach
-from tdsc.cli.options import Json
+from tdsc.cli.options import Json, Targets
 from tdsc.cli.progress import progress_bar, watch_members
 from tdsc.cli.terminal import note, print_json, say
 from tdsc.errors import InputError
@@ -89,13 +89,15 @@ def evaluate(
     against: Annotated[
         str | None, Option(metavar="BUNDLE", help="Compare with this bundle in a paired test.")
     ] = None,
+    targets: Targets = None,
     as_json: Json = False,
 ) -> None:
     """Measure a bundle's accuracy, F1 and errors on labelled targets."""
-    from tdsc.corpora import locate, read_examples
+    from tdsc.corpora import locate
+    from tdsc.evaluation.labelled import read_labelled
 
     path = locate(data)
-    examples = read_examples(path)
+    examples = read_labelled(path, targets)
 
     from tdsc.bundle.folder import load_bundle
     from tdsc.evaluation.measures import paired_test

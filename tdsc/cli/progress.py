@@ -1,9 +1,11 @@
 """Progress on standard error: a bar in a terminal, and plain lines in a log."""
 
+import json
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from math import ceil
 from threading import Event, Thread
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from tdsc.cli.terminal import note
-from tdsc.places import File, Place
+from tdsc.places import Place
 
 if TYPE_CHECKING:
     from tdsc.training.course import Course
@@ -43,8 +45,9 @@ def progress_bar(first_words: str) -> Iterator[Advance]:
 
 @contextmanager
 def watch_members(course: "Course", folder: Place) -> Iterator[None]:
-    """Prints each epoch when its checkpoint appears."""
+    """Prints each epoch when its checkpoint appears, and the steps of a long one as it goes."""
     from tdsc.training.checkpoint import Checkpoint, Epoch
+    from tdsc.training.checkpoint import Progress as Steps
 
     settings = course.config.training
     checkpoints = [Checkpoint(folder, member) for member in range(settings.members)]
@@ -53,7 +56,7 @@ def watch_members(course: "Course", folder: Place) -> Iterator[None]:
     note(f"Training {course.config.model.name} on Ray Train, members: {settings.members}")
     if sum(shown):
         note(f"Resuming: {sum(shown)} of {total} epochs are done")
-    finished, seen = Event(), set[File]()
+    finished, seen = Event(), {file for file in folder.files() if file.place.name.endswith("json")}
 
     def changed_histories() -> Iterator[tuple[int, list[Epoch]]]:
         with suppress(OSError):  # a checkpoint that is being replaced is read next time
@@ -63,10 +66,23 @@ def watch_members(course: "Course", folder: Place) -> Iterator[None]:
                     yield member, checkpoint.history()
                     seen.add(file)
 
+    def note_steps() -> None:
+        with suppress(OSError):
+            changed = {file.place: file for file in folder.files() if file not in seen}
+            for member, checkpoint in enumerate(checkpoints):
+                if file := changed.get(checkpoint.progress):
+                    epoch, step, steps, loss, left = Steps(*json.loads(file.place.read()))
+                    seen.add(file)
+                    note(
+                        f"      member {member}  epoch {epoch}/{settings.epochs}  step "
+                        f"{step:,}/{steps:,}  loss {loss:.3f}  about {ceil(left / 60):,} min left"
+                    )
+
     def watch() -> None:
         last_look = False
         while not last_look:
             last_look = finished.wait(1)
+            note_steps()
             for member, history in changed_histories():
                 for number, stage, loss, f1 in history[shown[member] :]:
                     shown[member] += 1
@@ -82,7 +98,7 @@ def watch_members(course: "Course", folder: Place) -> Iterator[None]:
     try:
         yield
     except (KeyboardInterrupt, SystemExit):  # Ray Train turns Ctrl-C into an exit
-        note("Stopped. The same command resumes from the last whole epoch.")
+        note("Stopped. The same command resumes from the last checkpoint.")
         raise
     finally:
         finished.set()

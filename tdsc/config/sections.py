@@ -22,6 +22,7 @@ class DataConfig(Section):
     invented_posts: int = Field(default=0, ge=0)
     paired_posts: int = Field(default=0, ge=0)
     languages: list[Language] | None = None
+    targets: str | None = None
 
     @field_validator("train", "passages", "dev", "test", mode="before")
     @classmethod
@@ -128,6 +129,7 @@ class TrainingConfig(Section):
     balance_classes: bool = False
     average_weights: bool = False
     calibrate: bool = False
+    mixed_precision: bool = False
 
 
 class ResourcesConfig(Section):

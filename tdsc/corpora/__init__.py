@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,15 +14,15 @@ from tdsc.corpora.dong import read_dong
 from tdsc.corpora.mitchell import read_mitchell
 from tdsc.corpora.passages import read_passage_lines, read_passage_table
 from tdsc.corpora.semeval import read_semeval
-from tdsc.corpora.tables import read_table
+from tdsc.corpora.tables import FindTarget, read_table
 from tdsc.errors import InputError
 from tdsc.formats import READERS, format_of
 from tdsc.places import DiskPlace, Place, place_at
 from tdsc.records import Example, Passage
+from tdsc.text import find_name
 
 SAMPLE = Path(__file__).parents[1] / "sample"
 EXAMPLE_READERS = {".raw": read_dong, ".txt": read_mitchell, ".xml": read_semeval}
-EXAMPLE_READERS |= dict.fromkeys(READERS, read_table)
 PASSAGE_READERS = {".txt": read_passage_lines} | dict.fromkeys(READERS, read_passage_table)
 
 Item = TypeVar("Item")
@@ -64,8 +64,8 @@ def _downloaded(place: Place) -> Path:
     return Path(folder, place.name)
 
 
-def read_examples(path: Path) -> list[Example]:
-    return _read(path, EXAMPLE_READERS)
+def read_examples(path: Path, find: FindTarget = find_name) -> list[Example]:
+    return _read(path, EXAMPLE_READERS | dict.fromkeys(READERS, partial(read_table, find=find)))
 
 
 def read_passages(path: Path) -> list[Passage]:

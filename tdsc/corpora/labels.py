@@ -7,6 +7,7 @@ _SPELLINGS = {
     for index, (name, number) in enumerate(zip(LABELS, (-1, 0, 1), strict=True))
     for spelling in (name, name[:3], f"{number}", f"{number:+}", f"{number:.1f}")
 }
+_SPELLINGS |= {"against": 0, "none": 1, "neither": 1, "favor": 2, "favour": 2}
 
 
 def is_label(value: object) -> bool:
@@ -18,5 +19,6 @@ def parse_label(value: object) -> int:
         return _SPELLINGS[str(value).strip().lower()]
     except KeyError:
         raise ValueError(
-            f"the label {value!r} is not negative, neutral, positive or -1, 0, 1"
+            f"the label {value!r} is not negative, neutral, positive or -1, 0, 1, "
+            "nor AGAINST, NONE or FAVOR"
         ) from None

@@ -14,10 +14,10 @@ _STEP = np.subtract.outer(range(len(LABELS)), range(len(LABELS)))
 
 
 def label_scores(gold: Sequence[int], predicted: Sequence[int]) -> dict[str, Any]:
-    """Macro averages are over the classes that are labelled or predicted, as in scikit-learn."""
+    """Macro averages are over the classes that are labelled: any other answer is only a miss."""
     confusion = _count(gold, predicted)
     hits, labelled, given = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
-    seen, f1 = labelled + given > 0, _class_f1(confusion)
+    seen, f1 = labelled > 0, _class_f1(confusion)
     # Pairs in which the first is labelled higher than the second, and predicted lower.
     inversions = np.einsum("ab,cd,ac,bd->", confusion, confusion, _STEP > 0, _STEP < 0)
     return {
@@ -76,7 +76,7 @@ def _class_f1(confusion: np.ndarray) -> np.ndarray:
 
 
 def _macro_f1(confusion: np.ndarray) -> np.ndarray:
-    return _class_f1(confusion).mean(axis=-1, where=_labelled_or_given(confusion) > 0)
+    return _class_f1(confusion).mean(axis=-1, where=confusion.sum(axis=-1) > 0)
 
 
 def _labelled_or_given(confusion: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from tdsc.bundle.ensemble import Ensemble
+from tdsc.evaluation.labelled import other_names
 from tdsc.evaluation.measures import calibration_error, label_scores
 from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
@@ -15,7 +16,10 @@ from tdsc.records import LABELS, Example, Span
 
 
 class Exam(NamedTuple):
-    """Featurised examples. `owners` has the example of each mention in the windows."""
+    """Featurised examples. `owners` has the example of each mention in the windows.
+
+    It is -1 for a name that is only there to be hidden.
+    """
 
     windows: list[Window]
     owners: np.ndarray
@@ -28,13 +32,18 @@ class Exam(NamedTuple):
         for index, example in enumerate(examples):
             spans[example.text] += example.spans
             owners[example.text] += [index] * len(example.spans)
+        if featuriser.hides_all_names:
+            for text, others in zip(spans, other_names([*spans], [*spans.values()]), strict=True):
+                spans[text] += others
+                owners[text] += [-1] * len(others)
         windows = featuriser.windows(list(spans), list(spans.values()))
         return cls(windows, np.concatenate(list(owners.values())), [x.label for x in examples])
 
     def means(self, probabilities: np.ndarray) -> np.ndarray:
         """A target that is marked several times gets the mean of its mentions, as in a store."""
-        sums = np.stack([np.bincount(self.owners, column) for column in probabilities.T], axis=1)
-        return sums / np.bincount(self.owners)[:, None]
+        owners, probabilities = self.owners[self.owners >= 0], probabilities[self.owners >= 0]
+        sums = np.stack([np.bincount(owners, column) for column in probabilities.T], axis=1)
+        return sums / np.bincount(owners)[:, None]
 
     def labels(self, probabilities: np.ndarray) -> list[int]:
         return self.means(probabilities).argmax(axis=1).tolist()

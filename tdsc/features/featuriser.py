@@ -12,9 +12,10 @@ import safetensors.numpy
 from tdsc.features.batches import Batch, Window, make_batch
 from tdsc.features.hiding import NameHider
 from tdsc.features.pieces import PieceCutter
+from tdsc.features.spelling import with_stand_ins
 from tdsc.features.syntax import Parser
 from tdsc.features.token_table import TokenTable, lengths_of, token_table
-from tdsc.features.tokens import spell_out
+from tdsc.features.tokens import Tokens, spell_out
 from tdsc.features.vocabulary import Vocabulary
 from tdsc.records import Span
 
@@ -43,6 +44,11 @@ class Featuriser:
         parts = Parser.of_bundle(folder), PieceCutter.of_bundle(folder), NameHider.of_bundle(folder)
         return cls(vocabulary, max_tokens, *parts)
 
+    @property
+    def hides_all_names(self) -> bool:
+        """Whether the model was trained with every name hidden, and not only labelled ones."""
+        return bool(self.hider and self.hider.speller)
+
     def files(self) -> dict[str, bytes]:
         arrays = {"codes": self.vocabulary.codes, "scales": self.vocabulary.scales}
         if self.vocabulary.in_lexicon is not None:
@@ -57,20 +63,21 @@ class Featuriser:
 
     def table(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> TokenTable:
         """What the model reads of texts that have these mentions."""
-        table = token_table(texts)
-        return self.hider.hide(table, texts, spans) if self.hider else table
+        return self._table(*self._respelled(texts, spans))
 
     def windows(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[Window]:
         """The windows that hold each text's mentions. Mentions keep their order."""
-        texts, spans = list(compress(texts, spans)), list(filter(None, spans))
-        table = self.table(texts, spans)
+        texts, spans = self._respelled(list(compress(texts, spans)), list(filter(None, spans)))
+        table = self._table(texts, spans)
         wholes = self._whole_texts(table, spans)
         if not (self.parser or self.cutter):
             return [window for whole in wholes for window in _within(whole, self.max_tokens)]
         spelled = [
             pair
             for row, whole in enumerate(wholes)
-            for pair in self._spelled_windows(whole, spell_out(texts[row], table.tokens_of(row)))
+            for pair in self._spelled_windows(
+                whole, self._spell_out(texts[row], table.tokens_of(row))
+            )
         ]
         if not self.parser:
             return [window for window, _ in spelled]
@@ -93,6 +100,19 @@ class Featuriser:
             pieces = pieces._replace(ids=pieces.ids.copy())
             pieces.ids[slice(*pieces.of_tokens[token])] = self.cutter.unknown
         return window._replace(ids=ids, pieces=pieces)
+
+    def _respelled(
+        self, texts: Sequence[str], spans: Sequence[Sequence[Span]]
+    ) -> tuple[Sequence[str], Sequence[Sequence[Span]]]:
+        return self.hider.respell(texts, spans) if self.hider else (texts, spans)
+
+    def _table(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> TokenTable:
+        table = token_table(texts)
+        return self.hider.hide(table, texts, spans) if self.hider else table
+
+    def _spell_out(self, text: str, tokens: Tokens) -> list[str]:
+        spellings = spell_out(text, tokens)
+        return with_stand_ins(text, tokens, spellings) if self.hides_all_names else spellings
 
     def _whole_texts(self, table: TokenTable, spans: Sequence[Sequence[Span]]) -> list[Window]:
         """One window a text, however long. A text with no token has the unknown word."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tdsc.text import HANDLE, LINK, PlainText
 
-UNKNOWN, NAME = "<unknown>", "<name>"
+UNKNOWN, NAME, HANDLE_WORD = "<unknown>", "<name>", "<handle>"
 LONGEST_WORD = 30
 
 _TOKEN = re.compile(
@@ -26,7 +26,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_HASHTAG_WORD = re.compile(r"(?P<number>\d+)|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
+HASHTAG_WORD = re.compile(r"(?P<number>\d+)|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
 _WRITTEN = {"<link>": "http", NAME: NAME}
 _STRETCHED = re.compile(r"(\w)\1{2,}")
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
@@ -44,7 +44,7 @@ def tokenise(text: str) -> Tokens:
     matches: list[re.Match[str]] = []
     for match in _TOKEN.finditer(plain.text.translate(_TYPOGRAPHY)):
         if match.lastgroup == "hashtag":
-            matches += _HASHTAG_WORD.finditer(match.string, *match.span())
+            matches += HASHTAG_WORD.finditer(match.string, *match.span())
         else:
             matches.append(match)
     return Tokens(

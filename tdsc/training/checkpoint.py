@@ -1,9 +1,10 @@
-"""A member's state after an epoch, in one safetensors file that is replaced whole."""
+"""A member's state, in one safetensors file that is replaced whole."""
 
 import json
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
+import torch
 from safetensors.torch import load, save
 from torch import Tensor, nn
 from torch.optim import Optimizer
@@ -23,6 +24,23 @@ class Epoch(NamedTuple):
     dev_macro_f1: float | None
 
 
+class Midway(NamedTuple):
+    """Where an epoch stands: its steps' losses, and torch's random state and any mean weights."""
+
+    losses: list[float]
+    tensors: Weights
+
+
+class Progress(NamedTuple):
+    """`loss` is the mean of the epoch's latest steps, and the time left is that of all epochs."""
+
+    epoch: int
+    step: int
+    steps: int
+    loss: float
+    seconds_left: float
+
+
 def best_epoch(history: list[Epoch]) -> Epoch:
     """The first epoch of the latest stage with the highest dev score; with no scores, the last."""
     last = history[-1]
@@ -35,6 +53,7 @@ def best_epoch(history: list[Epoch]) -> Epoch:
 class Checkpoint:
     def __init__(self, folder: Place, member: int) -> None:
         self.place = folder / f"member-{member}.safetensors"
+        self.progress = folder / f"member-{member}.json"
 
     def history(self) -> list[Epoch]:
         """Reads only the header: eight bytes that give its length, and then JSON."""
@@ -52,7 +71,23 @@ class Checkpoint:
     ) -> None:
         """`candidate` is what the last epoch's dev score was measured on."""
         best = candidate.state_dict() if best_epoch(history) == history[-1] else self.best_weights()
-        groups = {"latest": network.state_dict(), "best": best, **optimizer.state_dict()["state"]}
+        self._save(network, optimizer, history, {"best": best})
+
+    def save_midway(
+        self, network: nn.Module, optimizer: Optimizer, history: list[Epoch], midway: Midway
+    ) -> None:
+        state = {"losses": torch.tensor(midway.losses, dtype=torch.float64), **midway.tensors}
+        best = self.best_weights() if history else {}
+        self._save(network, optimizer, history, {"best": best, "midway": state})
+
+    def _save(
+        self,
+        network: nn.Module,
+        optimizer: Optimizer,
+        history: list[Epoch],
+        more: dict[str, Weights],
+    ) -> None:
+        groups = {"latest": network.state_dict(), **more, **optimizer.state_dict()["state"]}
         tensors = {
             f"{group}/{name}": tensor.cpu().clone()
             for group, named in groups.items()
@@ -60,11 +95,13 @@ class Checkpoint:
         }
         self.place.write(save(tensors, metadata={"history": json.dumps(history)}))
 
-    def restore(self, network: nn.Module, optimizer: Optimizer) -> None:
+    def restore(self, network: nn.Module, optimizer: Optimizer) -> Midway | None:
         groups = self._load()
         network.load_state_dict(groups["latest"])
         state = {int(group): named for group, named in groups.items() if group.isdigit()}
         optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
+        midway = groups["midway"]
+        return Midway(midway.pop("losses").tolist(), midway) if midway else None
 
     def _load(self) -> dict[str, Weights]:
         groups: dict[str, Weights] = defaultdict(dict)

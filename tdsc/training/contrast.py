@@ -4,6 +4,7 @@ Real posts are joined in twos, and short ones are invented from the phrases in c
 """
 
 import re
+import string
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -25,6 +26,7 @@ CLEAR_SHARE, CLEAR_VALENCE = 0.75, 1.5
 
 Choice = TypeVar("Choice")
 
+_LETTERS = list(string.ascii_lowercase)
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -85,7 +87,7 @@ def _invented(text: str, rng: np.random.Generator) -> MarkedText:
     spans, labels = [], []
     while slot := _SLOT.search(text):
         if slot[1] in LABELS:
-            filling = "Name"
+            filling = "Name" + "".join(rng.choice(_LETTERS, 3))  # no two are taken for one person
             spans.append((slot.start(), slot.start() + len(filling)))
             labels.append(LABELS.index(slot[1]))
         else:

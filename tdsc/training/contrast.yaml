@@ -16,7 +16,114 @@ post: >
   {praise}{and}{attack} | {attack}{and}{praise} | {praise} {because} {attack} |
   {attack} {because} {praise} | {comparison}{closing} | {alike}{closing} |
   {praise}{but}{attack}{closing} | {attack}{but}{praise}{closing} | {praise}. {attack}. {praise} |
-  {attack}. {praise}. {attack}
+  {attack}. {praise}. {attack} | {indirect}{closing} | {indirect} | {indirect} | {indirect} |
+  {opening}{indirect}{closing} | {indirect} | {indirect}{closing} | {marked} | {marked} | {marked} |
+  {marked} | {indirect}{and}{fact} | {unjudged} | {unjudged}{closing} | {unjudged}{closing}
+
+# Posts whose stance is not their mood.
+indirect: >
+  {positive} {is_not} {bad} | {positive} {is_not} {a_villain} | {doubt} {positive} {is} {bad} |
+  {doubt} {positive} {is} {a_villain} | {doubt} {negative} {is} {good} |
+  {doubt} {negative} {is} {a_hero} | {doubt} {negative} can {do_good} |
+  {doubt} {positive} {does_badly} | {doubt} {negative} {does_well} |
+  {belief} {negative} {is} {bad} | {belief} {negative} {is} {a_villain} | {belief} {positive} {is} {good} |
+  {belief} {positive} {is} {a_hero} | {belief} {positive} can {do_good} | {belief} {attack} |
+  {belief} {negative} {does_badly} | {belief} {positive} {does_well} | {belief} {praise} |
+  {belief} {negative} {is} {very}{bad}{when} | {belief} {positive} {is} {very}{good}{when} |
+  {negative} {is_not} {very}{good} | {negative} will never be {a_hero} | {negative} was never {good} |
+  the {abuse} {aimed_at} {positive} {is} {very}{bad} | {upset} at the {abuse} {aimed_at} {positive} |
+  {jeer} the {mob} who {abused} {positive} | the {mob} who {abused} {positive} are {bad} |
+  {quit} {abusing} {positive} | {quit} {abusing} {positive}, you {mob} | leave {positive} alone |
+  {positive} does not deserve the {abuse} | {grief} {positive} | {grief} {positive}. {sorrow} |
+  {sorrow}. {positive} will be missed | {sad} that {positive} {ousted} | {sad} to see {positive} {go} |
+  {positive} {ousted}. {sorrow} | {happy} that {negative} {ousted} | {happy} to see {negative} {go} |
+  {negative} {ousted}, {joy} | {joy}, {negative} {ousted} | {joy}! {negative} {ousted} |
+  can't wait to see {negative} {go} | {sad} that {negative} {prevailed} |
+  {happy} that {positive} {prevailed} | {negative}, {demand} | {negative} needs to {demand} |
+  when will {negative} {demand}? | it is past time for {negative} to {demand} |
+  we {did_our_part}. Now {negative} must {demand} | we {did_our_part}, but {negative} won't act |
+  {mock_praise} {negative}, {mishap} | {mishap}. {mock_praise} {negative} |
+  {mock_praise} {negative}, {mishap}. {mock_close} | {mishap}, {mock_praise} {negative} 🙄
+# The same frames with no denial, or a model takes "think" or "that" for one.
+belief: >
+  I believe | I do think | everybody thinks | I would say | it's true that | I believe that |
+  I know that | you can see | I tell you | I always thought | I'm sure | I think | I really think that
+doubt: >
+  I don't believe | I do not think | nobody thinks | I wouldn't say | it's not true that |
+  I doubt | you can't claim | don't tell me | I never thought | no way | not sure |
+  I don't believe that | I do not think that
+abuse: attacks | slurs | lies | insults | threats | witch hunt | abuse | hit pieces | smear campaign
+aimed_at: against | on | about | aimed at
+mob: trolls | bullies | idiots | hacks | liars | bigots | fools | hooligans
+abused: heckled | attacked | smeared | threatened | insulted | mocked | harassed | jeered
+abusing: smearing | attacking | slandering | blaming | harassing | insulting | spreading lies about
+quit: stop | quit | please stop | enough with
+grief: >
+  rest in peace | RIP | we mourn | praying for | so sorry to lose | farewell, dear | we will miss |
+  get well soon | my condolences to the family of
+sorrow: >
+  such a sad day | devastating news | a tragic loss | I am in tears | gone too soon | gutted | awful
+sad: gutted | so sad | devastated | sorry | crushed | miserable | heartbreaking | it hurts
+happy: delighted | thrilled | so glad | overjoyed | relieved | lovely | how wonderful | very happy
+ousted: >
+  was defeated | is out | has resigned | got sacked | dropped out | lost the race | is leaving |
+  was voted out | has lost | is gone
+go: go | quit | defeated | step down | lose | leave office | beaten
+prevailed: won | got in | was re-elected | is staying | has won again
+joy: great news | what a beautiful morning | champagne time | at last | hooray | I could not be happier
+demand: >
+  stop stalling | answer the question | get back to work | quit blocking the bill | start listening |
+  stop hiding | allow a vote | tell the truth | do the job we pay for | stop playing games | apologise
+did_our_part: voted for a strong relief plan | have a good bill ready | did our part | kept our promise
+mock_praise: >
+  nice one | well done | brilliant work | thanks for nothing | cheers | bravo | way to go | great work |
+  thanks so much | good going | nice job | thanks
+mishap: >
+  the trains are cancelled again | now we have no hospital | my bills just tripled |
+  another factory shut | I have lost my job | the schools are broke | taxes are up again |
+  now nobody can afford food | yet another scandal
+mock_close: Just perfect | What a legend | Slow clap | Really smart | Wonderful
+
+# Posts whose stance is in an emoji or a hashtag alone.
+marked: >
+  {positive} {warm} | {negative} {cold} | {positive} {warm}{warm} | {negative} {cold}{cold} |
+  {positive} {aside} {warm} | {negative} {aside} {cold} | {warm} {positive} | {cold} {negative} |
+  {praise} {warm} | {attack} {cold} | {positive} {aside} #{warm_tag} | {negative} {aside} #{cold_tag} |
+  {errand} #{slogan} | {errand} #{slogan} | {errand} #{slogan} #{slogan} | #{slogan} {errand} |
+  {epithet} {negative} {does} | {about} {epithet} {negative}
+warm: ❤ | 👍 | 👏 | 💪 | 😍 | 🙌 | 😊
+cold: 😡 | 🤮 | 💩 | 🙄 | ❌ | 🤥 | 😠 | 🚫
+aside: on TV now | this morning | in the debate | at the rally | again | speaking | on the radio | today
+warm_tag: >
+  Proud | SoGood | Legend | BestEver | WellDone | Inspiring | ThankYou | Respect | RealLeader | Hero
+cold_tag: >
+  Shameful | Fail | WorstEver | Liar | NotFit | SoBad | Disgrace | Resign | Embarrassing | Corrupt
+errand: >
+  off to the polling station | rally at noon | three days to go | just got my ballot | watching now |
+  bring a friend | debate starts soon | on the bus into town | new poll out today
+slogan: >
+  Never{negative} | Stop{negative} | Dump{negative} | {negative}Out | {negative}MustGo | Fire{negative} |
+  {negative}Lies | {negative}Resign | Vote{negative}Out | AnyoneBut{negative} | No{negative} |
+  Vote{positive} | Team{positive} | {positive}2024 | {positive}2016 | IStandWith{positive} |
+  {positive}ForPresident | Elect{positive} | ThankYou{positive} | {positive}Wins
+epithet: Crooked | Lying | Corrupt | crazy | useless | Sleepy | creepy | spineless
+
+# Bad or good news that takes no side.
+unjudged: >
+  {neutral} {reproves} {rivals} over {trouble} | {neutral} {reproves} {neutral} over {trouble} |
+  {neutral} {attends} {calamity} | {neutral} {attends} {calamity} https://example.org |
+  {neutral} comments on {trouble} https://example.org | {mood}, {meanwhile} {neutral} {programme}
+reproves: criticises | hits out at | attacks | blasts | questions | accuses | warns | rebukes
+rivals: critics | opponents | ministers | the council | the opposition
+trouble: >
+  the budget crisis | botched reforms | hospital failures | the housing shortage | rising crime
+attends: will tour the scene of | meets victims of | is briefed on | to speak about | arrives after
+calamity: the fatal fire | the storm damage | the shooting | a tragic accident | the floods
+mood: >
+  horrible weather | my train is late again | I have a terrible cold | lovely dinner | what a long day |
+  great coffee this morning | my wifi is useless
+meanwhile: so I only heard half of the | now putting on the | will catch up later on the
+programme: speech | debate | press conference | town hall | podcast
 
 opening: ["", "", "", "", "Honestly ", "Well, ", "I think ", "Have to say ", "So ", "Look, ",
           "Just watched the news. ", "For me ", "My view: ", "After that interview, "]
@@ -345,7 +452,7 @@ do_good: >
 gladness: >
   ❤️ | 👏 | 😍 | 🙌 | 💪 | 😊 | :) | for the win | all the way | forever
 anger: >
-  🤮 | 😡 | 🤡 | 🙄 | 💩 | 😠 | :( | no way | never again | out
+  🤮 | 😡 | 🐍 | 🙄 | 💩 | 😠 | :( | no way | never again | out
 
 # For a word of the lexicon, by its ending. Many results are bad English, and teach no less.
 frames:

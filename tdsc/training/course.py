@@ -19,6 +19,7 @@ from tdsc.features.featuriser import Featuriser
 from tdsc.features.hiding import NameHider
 from tdsc.features.pieces import PieceCutter
 from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
+from tdsc.features.spelling import Speller
 from tdsc.features.syntax import Parser
 from tdsc.features.token_table import token_table
 from tdsc.features.vocabulary import (
@@ -34,7 +35,15 @@ from tdsc.models.encoder import published_weights
 from tdsc.records import Passage
 from tdsc.training.checkpoint import Stage, Weights
 from tdsc.training.contrast import invent, join_some, pair
-from tdsc.training.lessons import Lesson, MarkedText, marked_texts, passage_lessons, target_lessons
+from tdsc.training.lessons import (
+    Lesson,
+    MarkedText,
+    labels_lacking,
+    marked_texts,
+    passage_lessons,
+    target_lessons,
+    with_other_names,
+)
 from tdsc.training.splits import Splits
 
 VECTOR_FILES = (".txt", ".vec", ".bin", ".gz", ".zip")
@@ -91,7 +100,11 @@ def prepare_course(
         encoder = str(local_path(encoder))
         if not Path(encoder).is_dir():
             raise InputError(f"{encoder}: no such folder. Check model.encoder.")
-    marked = marked_texts(splits.train, repeats_apart=MODELS[config.model.name].hides_names)
+    kind = MODELS[config.model.name]
+    lacking = {} if kind.svm else labels_lacking(splits.train_by_file.values(), bool(start))
+    marked = marked_texts(splits.train, kind.hides_names, lacking)
+    if start.featuriser.hides_all_names if start else kind.hides_names:
+        marked = with_other_names(marked)
     marked = _with_contrasts([*marked, *taught], config)
     featuriser = start.featuriser if start else _featuriser(config, splits, marked, encoder)
     dev = list(chain.from_iterable(splits.dev.values()))
@@ -118,7 +131,7 @@ def _featuriser(
 ) -> Featuriser:
     kind, features = MODELS[config.model.name], config.features
     parser = Parser.named(features.parser) if kind.parser else None
-    hider = NameHider.learned_from(splits.train_by_file.values()) if kind.hides_names else None
+    hider = _hider(splits, marked) if kind.hides_names else None
     if encoder:
         return Featuriser(NO_WORDS, features.max_tokens, parser, PieceCutter.named(encoder), hider)
     if hider:
@@ -131,11 +144,18 @@ def _featuriser(
     )
 
 
+def _hider(splits: Splits, marked: list[MarkedText]) -> NameHider:
+    hider = NameHider.learned_from(splits.train_by_file.values())
+    texts, spans, _ = zip(*marked, strict=True)
+    hider.speller = Speller.learned_from(hider.hide(token_table(texts), texts, spans).word_counts())
+    return hider
+
+
 def _vocabulary_without_names(
     features: FeaturesConfig, hider: NameHider, marked: list[MarkedText], passages: list[Passage]
 ) -> Vocabulary:
     """A word that stands mostly in names is unknown, so it has no say where it is not a mention."""
-    texts, spans, _ = zip(*marked, strict=True)
+    texts, spans = hider.respell([post.text for post in marked], [post.spans for post in marked])
     table = token_table(texts)
     seen = hider.hide(table, texts, spans).word_counts()
     names = {word for word, count in table.word_counts().items() if count > 2 * seen[word]}

@@ -1,22 +1,29 @@
 """Labelled windows, and the order in which a member meets them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from tdsc.evaluation.labelled import other_names
 from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
 from tdsc.records import LABELS, Example, Passage, Span
 
 BATCHES_SORTED_TOGETHER = 16
 
+NOT_OFFERED = -1
+
 _CERTAIN = np.eye(len(LABELS), dtype=np.float32)
 
 
 class MarkedText(NamedTuple):
-    """A text with its mentions, and for each the share that every label has in it, [M, 3]."""
+    """A text with its mentions, and for each the share that every label has in it, [M, 3].
+
+    A label is `NOT_OFFERED` if the labellers could not choose it. A name with no share at all is
+    there to be hidden.
+    """
 
     text: str
     spans: Sequence[Span]
@@ -34,19 +41,50 @@ class Lesson(NamedTuple):
     shares: np.ndarray
 
 
-def marked_texts(examples: Iterable[Example], repeats_apart: bool = False) -> list[MarkedText]:
+def marked_texts(
+    examples: Iterable[Example], repeats_apart: bool = False, lacking: Mapping[Example, int] = {}
+) -> list[MarkedText]:
     """Examples that share a text share a pass through the network, where the model allows it.
 
     An example that is listed again weighs more in that pass, or else has a pass apart.
+    `lacking` has the label that an example's file lacks, if any.
     """
-    by_text: dict[tuple[str, int], list[tuple[Span, int]]] = defaultdict(list)
+    by_text: dict[tuple[str, int], list[tuple[Span, np.ndarray]]] = defaultdict(list)
     seen: Counter[Example] = Counter()
     for example in examples:
-        by_text[example.text, seen[example]] += [(span, example.label) for span in example.spans]
+        shares = _CERTAIN[example.label].copy()
+        if example in lacking:
+            shares[lacking[example]] = NOT_OFFERED
+        by_text[example.text, seen[example]] += [(span, shares) for span in example.spans]
         seen[example] += repeats_apart
     return [
-        MarkedText.labelled(text, *zip(*marked, strict=True))
+        MarkedText(text, [span for span, _ in marked], np.stack([shares for _, shares in marked]))
         for (text, _), marked in by_text.items()
+    ]
+
+
+def labels_lacking(files: Collection[Sequence[Example]], goes_on: bool) -> dict[Example, int]:
+    """A file with two labels teaches only the choice between them, if the third is learned too.
+
+    It is so where another file has it, or where training `goes_on` from a bundle.
+    """
+    labels = [{example.label for example in file} for file in files]
+    learned = set(range(len(LABELS))) if goes_on else set().union(*labels)
+    return {
+        example: label
+        for file, own in zip(files, labels, strict=True)
+        if len(own) == len(LABELS) - 1
+        for label in learned - own
+        for example in file
+    }
+
+
+def with_other_names(marked: Sequence[MarkedText]) -> list[MarkedText]:
+    """Or a blind model would read the names that a corpus has not labelled."""
+    others = other_names([post.text for post in marked], [post.spans for post in marked])
+    return [
+        MarkedText(text, [*spans, *own], np.pad(shares, [(0, len(own)), (0, 0)]))
+        for (text, spans, shares), own in zip(marked, others, strict=True)
     ]
 
 
@@ -54,7 +92,8 @@ def target_lessons(featuriser: Featuriser, marked: Sequence[MarkedText]) -> list
     texts, spans, shares = zip(*marked, strict=True)
     windows = featuriser.windows(texts, spans)
     bounds = np.cumsum([len(window.mentions) for window in windows])
-    return list(map(Lesson, windows, np.split(np.concatenate(shares), bounds[:-1])))
+    lessons = map(Lesson, windows, np.split(np.concatenate(shares), bounds[:-1]))
+    return [lesson for lesson in lessons if lesson.shares.any()]
 
 
 def passage_lessons(featuriser: Featuriser, passages: Sequence[Passage]) -> list[Lesson]:
@@ -66,7 +105,9 @@ def class_weights(lessons: Iterable[Lesson], balanced: bool) -> np.ndarray:
     """Balanced weights give each class the same total, and have a mean of 1 over the labels."""
     if not balanced:
         return np.ones(len(LABELS))
-    counts = np.concatenate([lesson.shares for lesson in lessons]).sum(axis=0, dtype=float)
+    counts = (
+        np.concatenate([lesson.shares for lesson in lessons]).clip(min=0).sum(axis=0, dtype=float)
+    )
     return counts.sum() / np.count_nonzero(counts) / counts.clip(min=1)
 
 

@@ -1,6 +1,10 @@
 """Trains one member through its course's stages: passages alone, targets, an SVM."""
 
-from collections.abc import Iterator, Sequence
+import json
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, count
 from math import ceil
 from typing import Any
 
@@ -15,13 +19,18 @@ from tdsc.features.batches import Batch
 from tdsc.models import MODELS, build_member
 from tdsc.models.encoder import Encoder
 from tdsc.places import Place
-from tdsc.training.checkpoint import Checkpoint, Epoch, Stage
+from tdsc.training.checkpoint import Checkpoint, Epoch, Midway, Progress, Stage
 from tdsc.training.course import Course
-from tdsc.training.lessons import Lesson, class_weights, shuffled_batches
+from tdsc.training.lessons import NOT_OFFERED, Lesson, class_weights, shuffled_batches
 from tdsc.training.svm import fit_svm
 
 WARM_UP = 0.06
 """The share of all steps over which the linear schedule rises."""
+
+SECONDS_BETWEEN_CHECKPOINTS, SECONDS_BETWEEN_REPORTS, STEPS_IN_A_REPORT = 300, 30, 100
+
+Step = tuple[list[Lesson], list[Lesson]]
+"""A batch of targets and one of passages, either of which may be empty."""
 
 
 class MemberTraining:
@@ -39,14 +48,20 @@ class MemberTraining:
         else:
             for encoder in encoders:
                 encoder.start_from(course.encoder_weights)
-        self.mixed_precision = (
-            bool(encoders) and device == "cuda" and torch.cuda.is_bf16_supported(False)
+        self.mixed_precision = bool(encoders) and (
+            torch.cuda.is_bf16_supported(False)
+            if device == "cuda"
+            else self.settings.mixed_precision
         )
+        if self.mixed_precision and device == "cpu":
+            for encoder in encoders:  # the fused kind's backward pass is slow in 16 bits
+                encoder.transformer.set_attn_implementation("eager")
         self.optimizer = self._optimizer(encoders)
         self.checkpoint = Checkpoint(folder, member)
         self.history = self.checkpoint.history()
-        if self.history:
-            self.checkpoint.restore(self.member, self.optimizer)
+        self.midway = None
+        if self.checkpoint.place.is_file():
+            self.midway = self.checkpoint.restore(self.member, self.optimizer)
 
     def run(self) -> None:
         while len(self.history) < len(self.course.stages):
@@ -89,8 +104,11 @@ class MemberTraining:
         if self.settings.average_weights:
             average = AveragedModel(self.member, multi_avg_fn=get_swa_multi_avg_fn())
         self.member.train()
-        losses: list[float] = []
-        for loss in self._passage_losses(rng) if stage == "passages" else self._target_losses(rng):
+        steps, losses = self._steps(stage, rng), self._resume(average)
+        first, started = len(losses), time.monotonic()
+        saved = told = started
+        for targets, passages in steps[first:]:
+            loss = self._loss(targets, passages)
             self.optimizer.zero_grad()
             loss.backward()
             self._pace(number, len(losses))
@@ -98,7 +116,36 @@ class MemberTraining:
             losses.append(loss.item())
             if average:
                 average.update_parameters(self.member)
+            if (now := time.monotonic()) - told >= SECONDS_BETWEEN_REPORTS:
+                told = now
+                self._report(number, losses, len(steps), (now - started) / (len(losses) - first))
+            if now - saved >= SECONDS_BETWEEN_CHECKPOINTS:
+                self._save_midway(losses, average)
+                saved = time.monotonic()
         return average.module if average else self.member, float(np.mean(losses))
+
+    def _report(self, epoch: int, losses: list[float], steps: int, seconds_a_step: float) -> None:
+        left = steps - len(losses) + (self.settings.epochs - epoch) * steps
+        loss = float(np.mean(losses[-STEPS_IN_A_REPORT:]))
+        progress = Progress(epoch, len(losses), steps, loss, left * seconds_a_step)
+        self.checkpoint.progress.write(json.dumps(progress).encode())
+
+    def _save_midway(self, losses: list[float], average: nn.Module | None) -> None:
+        random = torch.cuda.get_rng_state() if self.device == "cuda" else torch.get_rng_state()
+        tensors = {f"random.{self.device}": random, **(average.state_dict() if average else {})}
+        midway = Midway(losses, tensors)
+        self.checkpoint.save_midway(self.member, self.optimizer, self.history, midway)
+
+    def _resume(self, average: nn.Module | None) -> list[float]:
+        """Gives the losses of the steps of this epoch that were taken before an interruption."""
+        midway, self.midway = self.midway, None
+        if not midway:
+            return []
+        if (random := midway.tensors.get(f"random.{self.device}")) is not None:
+            (torch.cuda.set_rng_state if self.device == "cuda" else torch.set_rng_state)(random)
+        if average:
+            average.load_state_dict(midway.tensors, strict=False)
+        return midway.losses
 
     def _pace(self, epoch: int, step: int) -> None:
         """Set a step's learning rates. The linear schedule also bounds the gradient's length."""
@@ -113,35 +160,43 @@ class MemberTraining:
         for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * factor
 
-    def _passage_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
-        for lessons in shuffled_batches(self.course.passages, self.settings.batch_size, rng):
-            batch, shares = self._tensors(lessons)
-            yield cross_entropy(self.member.passage_logits(batch), shares)
-
-    def _target_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
+    def _steps(self, stage: Stage, rng: np.random.Generator) -> list[Step]:
         """Where passages go on, a step takes a batch of each task (MTTDSC's eq. 4).
 
         Optional passages are spread over the steps, so that an epoch meets each of them once.
         """
-        passage_losses = self._endless_passage_losses(rng)
-        share = len(self.course.passages) / len(self.course.targets)
+        course, size = self.course, self.settings.batch_size
+        if stage == "passages":
+            return [([], batch) for batch in shuffled_batches(course.passages, size, rng)]
+        passages = chain.from_iterable(
+            shuffled_batches(course.passages, size, rng) for _ in count()
+        )
+        share = len(course.passages) / len(course.targets)
         share = {"throughout": 1, "optional": min(share, 1)}.get(self.kind.passages or "", 0)
-        weights = class_weights(self.course.targets, self.settings.balance_classes)
-        weight = torch.tensor(weights, dtype=torch.float32, device=self.device)
-        batches = shuffled_batches(self.course.targets, self.settings.batch_size, rng)
-        for step, lessons in enumerate(batches):
-            batch, shares = self._tensors(lessons)
-            weighted = shares * weight
-            with torch.autocast(self.device, torch.bfloat16, enabled=self.mixed_precision):
-                logits = self._network(self.member)(batch)
-            loss = cross_entropy(logits.float(), weighted, reduction="sum") / weighted.sum()
-            if int((step + 1) * share) > int(step * share):
-                loss = next(passage_losses) + self.settings.alpha * loss
-            yield loss
+        return [
+            (batch, next(passages) if int((step + 1) * share) > int(step * share) else [])
+            for step, batch in enumerate(shuffled_batches(course.targets, size, rng))
+        ]
 
-    def _endless_passage_losses(self, rng: np.random.Generator) -> Iterator[Tensor]:
-        while True:
-            yield from self._passage_losses(rng)
+    def _loss(self, targets: list[Lesson], passages: list[Lesson]) -> Tensor:
+        if not targets:
+            return self._passage_loss(passages)
+        batch, shares = self._tensors(targets)
+        weighted = shares.clamp(min=0) * self._class_weights
+        with torch.autocast(self.device, torch.bfloat16, enabled=self.mixed_precision):
+            logits = self._network(self.member)(batch)
+        logits = logits.float().masked_fill(shares == NOT_OFFERED, -1e4)
+        loss = cross_entropy(logits, weighted, reduction="sum") / weighted.sum()
+        return self._passage_loss(passages) + self.settings.alpha * loss if passages else loss
+
+    def _passage_loss(self, passages: list[Lesson]) -> Tensor:
+        batch, shares = self._tensors(passages)
+        return cross_entropy(self.member.passage_logits(batch), shares)
+
+    @cached_property
+    def _class_weights(self) -> Tensor:
+        weights = class_weights(self.course.targets, self.settings.balance_classes)
+        return torch.tensor(weights, dtype=torch.float32, device=self.device)
 
     def _tensors(self, lessons: Sequence[Lesson]) -> tuple[Batch, Tensor]:
         batch = self.course.featuriser.batch([lesson.window for lesson in lessons])
@@ -151,5 +206,6 @@ class MemberTraining:
     def _dev_macro_f1(self, network: nn.Module) -> float | None:
         if not (dev := self.course.dev):
             return None
-        [vote] = Ensemble(self.course.featuriser, [network]).to(self.device).votes(dev.windows)
+        alone = Ensemble(self.course.featuriser, [network])
+        [vote] = alone.to(self.device, self.settings.mixed_precision).votes(dev.windows)
         return dev.scores(vote)["macro_f1"]

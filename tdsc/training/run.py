@@ -117,6 +117,7 @@ def _assemble(course: Course, splits: Splits, folder: Place, languages: list[str
     checkpoints = [Checkpoint(folder, member) for member in range(config.training.members)]
     weights = [checkpoint.best_weights() for checkpoint in checkpoints]
     ensemble = Ensemble.from_weights(config.model, course.featuriser, weights)
+    ensemble.to("cpu", config.training.mixed_precision)
     exams = {file: Exam.of(examples, course.featuriser) for file, examples in splits.dev.items()}
     votes = {file: ensemble.votes(exam.windows) for file, exam in exams.items()}
     if config.training.calibrate:

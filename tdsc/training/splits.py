@@ -3,13 +3,14 @@
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tdsc.config.sections import DataConfig
-from tdsc.corpora import locate, read_examples, read_passages
+from tdsc.corpora import locate, read_passages
 from tdsc.errors import InputError
+from tdsc.evaluation.labelled import read_labelled
 from tdsc.features.tokens import text_key
 from tdsc.files import sha256
 from tdsc.records import LABELS, Example, Passage
@@ -36,7 +37,7 @@ def load_splits(config: DataConfig) -> Splits:
     fingerprints: list[dict[str, Any]] = []
     key = cache(text_key)
     held_out: set[str] = set()
-    examples_in = cache(read_examples)
+    examples_in = cache(partial(read_labelled, watchlist=config.targets))
 
     def take(
         split: str,

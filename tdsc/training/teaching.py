@@ -16,7 +16,7 @@ import numpy as np
 import safetensors.numpy
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.folder import Bundle, load_bundle
 from tdsc.bundle.manifest import locate_bundle, verify_bundle
 from tdsc.config.sections import TeacherConfig
 from tdsc.corpora import locate_all
@@ -78,9 +78,10 @@ def taught_posts(
 
 
 def label_shard(shard: Shard, device: str = "cpu") -> None:
-    teacher = _load(shard.teacher)
+    bundle = _load(shard.teacher)
+    teacher, mixed_precision = bundle.ensemble, bundle.config.training.mixed_precision
     member = teacher.members[shard.turn % len(teacher.members)]
-    alone = Ensemble(teacher.featuriser, [member], teacher.temperature).to(device)
+    alone = Ensemble(teacher.featuriser, [member], teacher.temperature).to(device, mixed_precision)
     shares = alone.probabilities(shard.texts, shard.spans)
     shard.labels.write(safetensors.numpy.save({"shares": shares}))
 
@@ -91,8 +92,8 @@ def label_here(shards: list[Shard]) -> None:
 
 
 @lru_cache(maxsize=1)
-def _load(teacher: str) -> Ensemble:
-    return load_bundle(teacher).ensemble
+def _load(teacher: str) -> Bundle:
+    return load_bundle(teacher)
 
 
 def _candidates(name: str, held_out: set[str], dropped: dict[str, int]) -> Iterator[str]:

@@ -51,11 +51,7 @@ def test_each_format_of_examples(tmp_path, name, content, expected):
     ("name", "content", "message"),
     [
         ("a.raw", "$T$ won\nMay\n1\n$T$ lost\nMay\n", "line 4: expected three lines"),
-        (
-            "a.csv",
-            "text,target,label\nMay won,May,1\nMay won,Bell,1\n",
-            "line 3: the target 'Bell'",
-        ),
+        ("a.csv", "text,target,label\nMay won,Bell,1\n", "no row's text names its target"),
         ("a.csv", "text,target,label\nMay won,May,2\n", "line 2: the label '2'"),
         ("a.csv", "text,target,label\nMay won,May,\n", "no labelled rows"),
         ("a.csv", "text,target,label\n" + "May won,May,good\n" * 3, "line 2: .*lines 3, 4"),

@@ -20,9 +20,8 @@ def test_measures_agree_with_scikit_learn(pairs):
     def of(**how):
         return metrics.precision_recall_fscore_support(gold, predicted, zero_division=0, **how)
 
-    expected = dict(
-        zip(["macro_precision", "macro_recall", "macro_f1"], of(average="macro"), strict=False)
-    )
+    macro = of(average="macro", labels=sorted(set(gold)))
+    expected = dict(zip(["macro_precision", "macro_recall", "macro_f1"], macro, strict=False))
     expected["accuracy"] = metrics.accuracy_score(gold, predicted)
     expected["two_class_f1"] = of(average="macro", labels=[0, 2])[2]
     expected["mean_absolute_error"] = metrics.mean_absolute_error(gold, predicted)
@@ -73,3 +72,8 @@ def test_for_macro_f1_the_paired_test_agrees_with_trying_every_swap():
 def test_a_system_does_not_differ_from_itself():
     gold, one, _ = answers(0, 50)
     assert paired_test(gold, one, one)["macro_f1"] == {"difference": 0, "p": 1}
+
+
+def test_a_stray_neutral_on_two_classes_is_one_miss_and_no_third_class():
+    gold = [0] * 50 + [2] * 50
+    assert label_scores(gold, [1, *gold[1:]])["macro_f1"] == pytest.approx((98 / 99 + 1) / 2)

@@ -9,7 +9,7 @@ import transformers
 
 from benchmarks.reading import filled, patterns
 from tdsc.corpora import SAMPLE, read_examples
-from tdsc.corpora.entities import TaggedText, read_entities
+from tdsc.corpora.entities import TaggedText, read_entities, read_political_names
 from tdsc.errors import InputError
 from tdsc.evaluation.entities import entity_scores
 from tdsc.features.pretrained import WordVectors
@@ -46,14 +46,14 @@ def test_the_shipped_recogniser_finds_people_whom_its_corpora_hardly_know(name):
 
 def test_the_shipped_recogniser_scores_as_it_did_before_it_was_saved(data):
     trained = json.loads((DEFAULT_RECOGNISER / "dev_f1.json").read_text())
-    texts, gold = zip(*read_entities(data, "wnut17", "dev"), strict=True)
+    texts, gold, _ = zip(*read_entities(data, "wnut17", "dev"), strict=True)
     loaded = entity_scores(gold, load_recogniser("default")(texts))["f1"]
     assert loaded == pytest.approx(trained["wnut17"], abs=0.002)
 
 
 @pytest.mark.parametrize("corpus", ["btc", "tweebank"])
 def test_the_shipped_recogniser_reaches_its_mark(data, corpus):
-    texts, gold = zip(*read_entities(data, corpus, "test"), strict=True)
+    texts, gold, _ = zip(*read_entities(data, corpus, "test"), strict=True)
     assert entity_scores(gold, load_recogniser("default")(texts))["f1"] >= 0.55
 
 
@@ -88,7 +88,7 @@ def test_a_recogniser_is_trained_saved_and_loaded(tmp_path):
     words = sorted(count_words(tweet.text for tweet in tweets))
     vectors = WordVectors(words, np.random.default_rng(0).normal(size=(len(words), 8)))
     train_recogniser(tweets * 8, vectors, ["Okafor"], epochs=40).save(tmp_path)
-    texts, gold = zip(*tweets, strict=True)
+    texts, gold, _ = zip(*tweets, strict=True)
     assert shipped_recogniser(tmp_path)(texts) == list(gold)
 
 
@@ -136,3 +136,15 @@ def test_a_recogniser_that_cannot_be_had_is_named(tmp_path, name):
     with pytest.raises(InputError) as error:
         load_recogniser(name)
     assert str(error.value).startswith(f"{name}: ")
+
+
+@pytest.mark.parametrize(("kind", "least"), [("person", 0.97), ("organization", 0.85)])
+def test_it_finds_the_names_of_an_election_that_it_has_not_seen(data, kind, least):
+    texts, gold, _ = zip(*read_political_names(data, "test"), strict=True)
+    hits = [
+        any(x.start < name.end and name.start < x.end for x in found)
+        for names, found in zip(gold, load_recogniser("default")(texts), strict=True)
+        for name in names
+        if name.type == kind
+    ]
+    assert np.mean(hits) >= least

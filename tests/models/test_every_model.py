@@ -133,8 +133,9 @@ def test_a_missing_parser_is_named_before_scoring(trained, tiny_parser, tmp_path
 
 @every_model
 def test_only_the_blind_models_give_every_name_the_same_score(trained, name):
-    targets = ["Marcus Bell", "Dana Whitfield", "@gull", "the Harbor Party", "obama"]
+    targets = ["Marcus Bell", "Dana Whitfield", "the Harbor Party", "obama", "@gull", "@tern_2"]
     nets = trained(name)[0].ensemble.probabilities(
         [f"{target} lied to us again" for target in targets], [[(0, len(x))] for x in targets]
     )
-    assert np.allclose(nets, nets[0], atol=1e-6) == name.startswith("blind")
+    is_blind = np.allclose(nets[:4], nets[0], atol=1e-6) and np.allclose(*nets[4:], atol=1e-6)
+    assert is_blind == name.startswith("blind")

@@ -1,3 +1,4 @@
+import json
 import re
 from functools import cache
 
@@ -11,7 +12,7 @@ from tdsc.training.lessons import MarkedText
 
 def labelled_names(posts):
     return sorted(
-        (text[start:end], share.argmax())
+        (re.sub("^Name...$", "Name", text[start:end]), share.argmax())
         for text, spans, shares in posts
         for (start, end), share in zip(spans, shares, strict=True)
     )
@@ -24,11 +25,11 @@ def test_joining_keeps_each_mention_and_its_label():
     assert labelled_names(joined) == labelled_names(posts)
 
 
-def test_invented_posts_are_whole_and_mostly_mixed():
+def test_invented_posts_are_whole_and_often_mixed():
     posts = invent(5000, np.random.default_rng(0))
     assert {name for name, _ in labelled_names(posts)} == {"Name"}
     assert not any(set("{}|") & set(post.text) for post in posts)
-    assert sum(len(set(post.shares.argmax(axis=1))) > 1 for post in posts) > len(posts) / 2
+    assert sum(len(set(post.shares.argmax(axis=1))) > 1 for post in posts) > len(posts) / 3
 
 
 def can_be_invented(text):
@@ -56,10 +57,17 @@ def can_be_invented(text):
 
 
 def test_no_post_of_the_benchmark_can_be_invented():
-    assert all(can_be_invented(post.text) for post in invent(5, np.random.default_rng(0)))
+    texts = [post.text for post in invent(5, np.random.default_rng(0))]
+    assert all(can_be_invented(re.sub("Name...", "Name", text)) for text in texts)
     names = dict.fromkeys("+-", "Name")
     lines = patterns("dev") + patterns("test")
     assert [line for line in lines if can_be_invented(filled(line, names)[0])] == []
+
+
+def test_nor_can_any_of_the_hard_cases(data):
+    for line in (data.parent / "cases" / "stance.jsonl").read_text().splitlines():
+        text = re.sub("(Luis )?Peña|(Nora )?May", "Name", json.loads(line)["text"])
+        assert not can_be_invented(text), text
 
 
 def test_paired_posts_mostly_differ_and_take_only_clear_short_posts():

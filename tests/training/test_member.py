@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import torch
@@ -10,7 +12,7 @@ from tdsc.places import place_at
 from tdsc.training.checkpoint import Checkpoint, Epoch, best_epoch
 from tdsc.training.lessons import Lesson, class_weights, shuffled_batches
 from tdsc.training.member import MemberTraining
-from tests.in_process import course_of
+from tests.in_process import SAMPLE, course_of, write_jsonl
 
 
 @pytest.fixture(scope="module")
@@ -146,3 +148,45 @@ def test_an_epoch_meets_each_lesson_once(lengths, size):
         *range(len(lengths))
     ]
     assert all(0 < len(batch) <= size for batch in batches)
+
+
+@pytest.mark.parametrize("average", ["false", "true"])
+def test_a_run_that_is_stopped_within_an_epoch_resumes_at_its_step(
+    config_for, tmp_path, monkeypatch, average
+):
+    small = "training.batch_size=16", "training.epochs=2", f"training.average_weights={average}"
+    course = course_of(config_for("mttdsc", *small))
+    (unbroken := MemberTraining(course, 0, place_at(tmp_path / "unbroken"))).run()
+    monkeypatch.setattr("tdsc.training.member.SECONDS_BETWEEN_CHECKPOINTS", 0)
+    monkeypatch.setattr("tdsc.training.member.SECONDS_BETWEEN_REPORTS", 0)
+    save = Checkpoint.save_midway
+
+    def save_and_stop(checkpoint, network, optimizer, history, midway):
+        save(checkpoint, network, optimizer, history, midway)
+        if (len(history), len(midway.losses)) == (2, 3):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Checkpoint, "save_midway", save_and_stop)
+    with pytest.raises(KeyboardInterrupt):
+        MemberTraining(course, 0, place_at(tmp_path)).run()
+    resumed = MemberTraining(course, 0, place_at(tmp_path))
+    assert json.loads(resumed.checkpoint.progress.read())[:2] == [2, 3]
+    assert len(resumed.midway.losses) == 3
+    resumed.run()
+    assert resumed.history == unbroken.history
+    torch.testing.assert_close(
+        resumed.member.state_dict(), unbroken.member.state_dict(), rtol=0, atol=0
+    )
+
+
+def test_a_file_of_two_labels_teaches_nothing_about_the_third(config_for, tmp_path):
+    rows = [
+        {"text": f"Bell is {x}", "target": "Bell", "label": x} for x in ("negative", "positive")
+    ]
+    two = write_jsonl(tmp_path / "two.jsonl", rows)
+    for files, teaches_neutral in ([two], True), ([two, SAMPLE / "targets.csv"], False):
+        listed = f"data.train=[{', '.join(map(str, files))}]"
+        course = course_of(config_for("tdgru", listed, "data.dev_share=0"))
+        training = MemberTraining(course, 0, place_at(tmp_path))
+        training._loss(course.targets[:2], []).backward()
+        assert bool(training.member.head.bias.grad[1]) == teaches_neutral

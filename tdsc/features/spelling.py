@@ -1,0 +1,164 @@
+"""Respells a post for a blind model, and finds the name inside a slogan or an insult.
+
+Every change keeps the text's length, so offsets hold: styled letters become plain, a rare emoji
+becomes a common one of its kind, and #wordsruntogether get capitals, at which tokens part.
+"""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from math import inf, log
+from pathlib import Path
+from typing import Self
+
+import yaml
+
+from tdsc.features.tokens import HANDLE_WORD, HASHTAG_WORD, LONGEST_WORD, NAME, Tokens
+from tdsc.records import Span
+
+SPELLING_FILE = "spelling.json"
+WORDS_IN_HASHTAGS = 15_000
+SHORTEST_NAME, SHORTEST_AFFIX = 3, 4
+STAND_INS = ("Smith", "Jones", "Miller", "Davis", "Taylor", "Wilson", "Moore", "Evans", "Baker")
+
+_HASHTAG = re.compile(r"(?<=#)(?:[a-z]{6,60}|[A-Z]{6,60})(?![A-Za-z])")
+_SHORT_WORDS = re.compile(
+    "a|i|am|an|as|at|be|by|do|go|he|if|in|is|it|me|my|no|of|on|or|so|to|up|us|we"
+)
+_RUN_IN_ONE_CASE = re.compile("(?<![A-Z])[a-zà-ö]{6,}|[A-ZÀ-Ö]{6,}(?![a-z])")
+_SHORT_ENDINGS = ("out",)
+_STYLED = [(0x1D400, 0x1D7FF), (0xFF01, 0xFF5E), (0x24B6, 0x24E9), (0x2102, 0x2134)]
+_SKIN_TONES = range(0x1F3FB, 0x1F400)
+
+
+class Speller:
+    """`words` are those into which a hashtag may be split, the most frequent first."""
+
+    def __init__(
+        self, slogan_words: list[str], epithets: list[str], emoji: list[str], words: list[str]
+    ) -> None:
+        self._lists = {"slogan_words": slogan_words, "epithets": epithets, "emoji": emoji}
+        self._lists["words"] = words
+        self._slogan_words = frozenset(slogan_words)
+        self._epithets = re.compile(rf"(?:(?:{'|'.join(epithets)})['’]? +)*", re.IGNORECASE)
+        self._costs = {word: log(rank + 10) for rank, word in enumerate(words)}
+        self._plain = _plain_letters() | {ord(x): kind[0] for kind in emoji for x in kind}
+        self._split = lru_cache(maxsize=20_000)(self._split_anew)
+        self._name_in = lru_cache(maxsize=20_000)(self._name_in_anew)
+
+    def __reduce__(self) -> tuple[type, tuple[list[str], ...]]:
+        return type(self), tuple(self._lists.values())
+
+    @classmethod
+    def learned_from(cls, counts: Counter[str]) -> Self:
+        """`counts` are of the training texts' words, without their names."""
+        words = (word for word, count in counts.most_common() if count > 2 and word.isascii())
+        words = (
+            word for word in words if word.isalpha() and (word[2:] or _SHORT_WORDS.fullmatch(word))
+        )
+        lists = word_lists()
+        return cls(
+            lists["slogan_words"], lists["epithets"], lists["emoji"], [*words][:WORDS_IN_HASHTAGS]
+        )
+
+    @classmethod
+    def of_bundle(cls, folder: Path) -> Self | None:
+        path = folder / SPELLING_FILE
+        return cls(**json.loads(path.read_bytes())) if path.exists() else None
+
+    def files(self) -> dict[str, bytes]:
+        return {SPELLING_FILE: f"{json.dumps(self._lists)}\n".encode()}
+
+    def respell(self, text: str, spans: Sequence[Span]) -> tuple[str, list[Span]]:
+        """The text, and of each mention the part that is the name."""
+        given = text = text if text.isascii() else text.translate(self._plain)
+        if "#" in text:
+            text = _HASHTAG.sub(lambda tag: self._split(tag[0]), text)
+        names = []
+        for start, end in spans:
+            start += given[start] == "#" and end - start > 1
+            is_hashtag = given[start - 1 : start] == "#"
+            respelled, first, past = self._name_in(given[start:end], is_hashtag)
+            if is_hashtag:
+                text = text[:start] + respelled + text[end:]
+            names.append((start + first, start + past))
+        return text, names
+
+    def _name_in_anew(self, mention: str, is_hashtag: bool) -> tuple[str, int, int]:
+        if not is_hashtag:
+            epithets = self._epithets.match(mention)
+            first = epithets.end() if epithets else 0
+            return mention, first * (first < len(mention)), len(mention)
+        mention = _RUN_IN_ONE_CASE.sub(lambda run: self._with_affixes(run[0]), mention)
+        words = list(HASHTAG_WORD.finditer(mention))
+        own = [x for x in words if x[0].lower() not in self._slogan_words and not x[0].isdigit()]
+        return (mention, own[0].start(), own[-1].end()) if own else (mention, 0, len(mention))
+
+    def _with_affixes(self, run: str) -> str:
+        """Sets slogan words apart at both ends. The rest is a name, and is not looked up."""
+        rest, before, after = run.lower(), "", ""
+
+        def sizes() -> range:
+            return range(len(rest) - SHORTEST_NAME, SHORTEST_AFFIX - 1, -1)
+
+        while size := next((n for n in sizes() if rest[:n] in self._slogan_words), 0):
+            before, rest = before + rest[:size].title(), rest[size:]
+        while size := next(
+            (n for n in sizes() if rest[-n:] in self._slogan_words),
+            3 * (rest.endswith(_SHORT_ENDINGS) and len(rest) > 2 * SHORTEST_NAME),
+        ):
+            after, rest = rest[-size:].title() + after, rest[:-size]
+        return before + rest.title() + after if before or after else run
+
+    def _split_anew(self, run: str) -> str:
+        """The likeliest words by Zipf's law, or the run as it is if no known words make it up."""
+        letters = run.lower()
+        best = [(0.0, "")]
+        for end in range(1, len(letters) + 1):
+            best.append(
+                min(
+                    (cost + self._costs.get(word := letters[start:end], inf), words + word.title())
+                    for start, (cost, words) in enumerate(best)
+                    if end - start <= LONGEST_WORD
+                )
+            )
+        return best[-1][1] if best[-1][0] < inf and letters not in self._costs else run
+
+
+def with_stand_ins(text: str, tokens: Tokens, spellings: list[str]) -> list[str]:
+    """For an encoder: surnames in order of appearance, the same for mentions that share a name."""
+    keys: list[str] = []
+    spelled = list(spellings)
+    for place, (word, start, end) in enumerate(zip(*tokens, strict=True)):
+        if word in (NAME, HANDLE_WORD):
+            key = re.sub(r"\W", "", text[start:end].casefold().split()[-1])
+            alike = (n for n, x in enumerate(keys) if _share_a_name(key, x))
+            if (number := next(alike, len(keys))) == len(keys):
+                keys.append(key)
+            name = "@" * (word == HANDLE_WORD) + STAND_INS[number % len(STAND_INS)]
+            spelled[place] = name + " " * spellings[place].endswith(" ")
+        if place and spelled[place - 1][-1].isalnum() and spelled[place][0].isupper():
+            spelled[place - 1] += " "  # the words of a hashtag
+    return spelled
+
+
+def _share_a_name(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return short == long or (len(short) >= SHORTEST_AFFIX and short in long)
+
+
+@cache
+def word_lists() -> dict[str, list[str]]:
+    listed = yaml.safe_load((files(__package__) / "spelling.yaml").read_bytes())
+    return {name: x.split() if isinstance(x, str) else x for name, x in listed.items()}
+
+
+@cache
+def _plain_letters() -> dict[int, str]:
+    codes = (code for first, last in _STYLED for code in range(first, last + 1))
+    plain = {code: unicodedata.normalize("NFKC", chr(code)) for code in codes}
+    return {code: x for code, x in plain.items() if len(x) == 1} | dict.fromkeys(_SKIN_TONES, " ")

@@ -1,0 +1,41 @@
+import pytest
+
+from tdsc.evaluation.labelled import other_names, read_labelled
+
+ROWS = [
+    ("Nora May has my vote", "Nora May", "FAVOR"),
+    ("Never again, @nora_may &amp; May", "Nora May", "AGAINST"),
+    ("The ferry is late", "Nora May", "NONE"),
+    ("The ferry is late", "ferry", "NONE"),
+]
+
+
+def named(examples):
+    return [([x.text[a:b] for a, b in x.spans], x.label) for x in examples]
+
+
+@pytest.fixture(params=["Tweet,Target,Stance", "Tweet\tTarget\tStance\tSentiment"])
+def stance_file(request, tmp_path):
+    """As P-Stance is published, and as SemEval 2016 is, which also has the tone."""
+    has_tone = "\t" in request.param
+    lines = ["\t".join([*row, "pos"]) if has_tone else '"{}",{},{}'.format(*row) for row in ROWS]
+    (tmp_path / "stance.csv").write_text("\n".join([request.param, *lines, ""]))
+    return tmp_path / "stance.csv"
+
+
+def test_rows_that_do_not_name_their_target_are_counted_and_left_out(stance_file, caplog):
+    assert named(read_labelled(stance_file, None)) == [(["Nora May"], 2), (["ferry"], 1)]
+    assert "are left out: 2 of 4" in caplog.text
+
+
+def test_a_watchlist_gives_a_targets_other_names(stance_file, tmp_path):
+    (tmp_path / "list.yaml").write_text('targets: [{name: Nora May, aliases: [May, "@nora_may"]}]')
+    assert named(read_labelled(stance_file, str(tmp_path / "list.yaml"))) == [
+        (["Nora May"], 2),
+        (["@nora_may", "May"], 0),
+        (["ferry"], 1),
+    ]
+
+
+def test_other_names_are_those_that_no_label_marks():
+    assert other_names(["Marcus Bell lied to Dana Whitfield"], [[(7, 11)]]) == [[(20, 34)]]

@@ -1,0 +1,72 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tdsc.features.hiding import NameHider
+from tdsc.features.spelling import Speller, with_stand_ins
+from tdsc.features.token_table import token_table
+from tdsc.features.tokens import spell_out
+from tdsc.text import find_name
+
+SPELLER = Speller.learned_from(Counter(dict.fromkeys(["so", "tired", "of", "this", "oft"], 5)))
+PARTS = [*" #@aBß1é🥰🏽𝐥Ｍ", "never", "OUT", "sotired", "crooked ", "&amp;", "İ"]
+
+
+def hidden(text, *names):
+    hider = NameHider([], SPELLER)
+    spans = [span for name in names for span in find_name(text, name)]
+    [text], [spans] = hider.respell([text], [spans])
+    return text, hider.hide(token_table([text]), [text], [spans]).tokens_of(0)
+
+
+def read(text, *names):
+    return " ".join(hidden(text, *names)[1].words)
+
+
+@pytest.mark.parametrize("name", ["Okafor", "Lindqvist", "Green", "Muñoz"])
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("#Dump{}", "# dump <name>"),
+        ("#{}IsALiar", "# <name> is a liar"),
+        ("#{}2032", "# <name> <number>"),
+        ("#{}", "# <name>"),
+        ("Lyin' {}", "lyin ' <name>"),
+    ],
+)
+def test_only_the_name_in_a_slogan_or_an_insult_is_hidden(pattern, expected, name):
+    mention = pattern.format(name)
+    assert read(mention, mention) == read(mention, mention.lstrip("#")) == expected
+
+
+@pytest.mark.parametrize("mention", ["#nevermuñoz", "#NEVEROKAFOR", "#NeverGreen"])
+def test_so_it_is_in_any_case(mention):
+    assert read(mention, mention) == "# never <name>"
+
+
+def test_a_mention_of_slogan_words_alone_is_hidden_whole():
+    assert read("#BestTeam and Crazy", "#BestTeam", "Crazy") == "# <name> and <name>"
+
+
+def test_hashtags_styled_letters_and_rare_emoji_are_read():
+    text = "#sotiredofthis #zzzzzzq 𝐛𝐚𝐝 ＳＡＤ 🧡💪🏾"
+    assert read(text) == "# so tired of this # zzq bad sad ❤ 👍"
+
+
+def test_an_encoder_gets_one_stand_in_for_each_name():
+    text, tokens = hidden(
+        "Nora May beat Bell. #VoteMay @marcusbell", "Nora May", "Bell", "#VoteMay"
+    )
+    spelled = with_stand_ins(text, tokens, spell_out(text, tokens))
+    assert "".join(spelled) == "Smith beat Jones. #Vote Smith @Jones"
+
+
+@given(st.lists(st.sampled_from(PARTS), min_size=1, max_size=12).map("".join), st.data())
+def test_respelling_keeps_the_length_and_a_part_of_each_mention(text, data):
+    start = data.draw(st.integers(0, len(text) - 1))
+    end = data.draw(st.integers(start + 1, len(text)))
+    respelled, [(first, past)] = SPELLER.respell(text, [(start, end)])
+    assert len(respelled) == len(text)
+    assert start <= first < past <= end
