@@ -83,7 +83,8 @@ def trained(config_for, tmp_path_factory):
     def trained(name):
         folder = tmp_path_factory.mktemp(name) / "bundle"
         # The sample's dev split is too small to choose an epoch well. Only an SVM needs one.
-        overrides = ["training.epochs=12", "training.learning_rate=0.01"]
+        epochs = 40 if name == "compact-encoder" else 12  # its random piece vectors never train
+        overrides = [f"training.epochs={epochs}", "training.learning_rate=0.01"]
         overrides += [] if MODELS[name.removesuffix("-bert")].svm else ["data.dev_share=0"]
         return train(config_for(name, *overrides), folder), folder
 

@@ -58,12 +58,14 @@ def save_bert(folder):
 
 
 def save_roberta(folder):
-    """Byte pieces, no segments, and weights that were saved without a pooler."""
+    """Two layers, byte pieces, no segments, and weights that were saved without a pooler."""
     bytewise = ByteLevelBPETokenizer()
     special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
     bytewise.train_from_iterator(TEXTS, 400, special_tokens=special, show_progress=False)
     bytewise.save_model(str(folder))
     transformers.RobertaTokenizer.from_pretrained(folder).save_pretrained(folder)
-    config = transformers.RobertaConfig(vocab_size=400, type_vocab_size=1, **SIZES)
+    torch.manual_seed(0)
+    sizes = SIZES | {"num_hidden_layers": 2}
+    config = transformers.RobertaConfig(vocab_size=400, type_vocab_size=1, **sizes)
     transformers.RobertaForMaskedLM(config).save_pretrained(folder)
     return folder

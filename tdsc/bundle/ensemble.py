@@ -11,11 +11,15 @@ from tdsc.config.sections import ModelConfig
 from tdsc.features.batches import Batch, Window
 from tdsc.features.featuriser import Featuriser
 from tdsc.models import build_member
+from tdsc.models.encoder import Encoder
+from tdsc.models.quantised import load_weights
 from tdsc.records import LABELS, Span
 
 MENTIONS_IN_A_BATCH = 256
 TOKENS_IN_A_BATCH = 8192
 GPU_BATCH_FACTOR = 4
+ENCODER_TOKENS_IN_A_CPU_BATCH = 1024
+"""An encoder's states for more would not stay in the processor's cache."""
 
 PlacedBatch = tuple[np.ndarray, Batch]
 """A batch, and the place of each of its mentions among those of all windows."""
@@ -30,9 +34,11 @@ class Ensemble:
         self.device, self.mixed_precision = torch.device("cpu"), False
 
     def to(self, device: str, mixed_precision: bool = False) -> Self:
-        """Mixed precision is for encoders. A small network gains nothing by it."""
+        """Mixed precision is for whole encoders. A small or int8 network gains nothing by it."""
         self.device = torch.device(device)
-        self.mixed_precision = mixed_precision and self.featuriser.cutter is not None
+        self.mixed_precision = mixed_precision and any(
+            isinstance(module, Encoder) for module in self.members[0].modules()
+        )
         for member in self.members:
             member.to(self.device)
         if self.device.type == "cuda":
@@ -47,7 +53,7 @@ class Ensemble:
         with torch.random.fork_rng(devices=[]):
             members = [build_member(config, featuriser) for _ in weights]
         for member, member_weights in zip(members, weights, strict=True):
-            member.load_state_dict(member_weights)
+            load_weights(member, member_weights)
         return cls(featuriser, members)
 
     def probabilities(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> np.ndarray:
@@ -56,9 +62,8 @@ class Ensemble:
 
     def votes(self, windows: Sequence[Window]) -> np.ndarray:
         """Each member's probabilities for each mention, [N, M, 3]."""
-        factor = GPU_BATCH_FACTOR if self.device.type == "cuda" else 1
-        mentions = sum(len(window.mentions) for window in windows)
-        return self.votes_on(placed_batches(self.featuriser, windows, factor), mentions)
+        batches = placed_batches(self.featuriser, windows, for_gpu=self.device.type == "cuda")
+        return self.votes_on(batches, sum(len(window.mentions) for window in windows))
 
     @torch.inference_mode()
     def votes_on(self, batches: Iterable[PlacedBatch], mentions: int) -> np.ndarray:
@@ -72,23 +77,27 @@ class Ensemble:
 
 
 def placed_batches(
-    featuriser: Featuriser, windows: Sequence[Window], factor: int = 1
+    featuriser: Featuriser, windows: Sequence[Window], for_gpu: bool = False
 ) -> Iterator[PlacedBatch]:
     bounds = np.cumsum([0, *(len(window.mentions) for window in windows)]).tolist()
-    for chosen in batches_by_length(windows, factor):
+    for chosen in batches_by_length(windows, for_gpu):
         rows = [row for index in chosen for row in range(bounds[index], bounds[index + 1])]
         yield np.array(rows, dtype=int), featuriser.batch([windows[index] for index in chosen])
 
 
-def batches_by_length(windows: Sequence[Window], factor: int = 1) -> Iterator[list[int]]:
+def batches_by_length(windows: Sequence[Window], for_gpu: bool = False) -> Iterator[list[int]]:
     """Indices of windows, in batches that have little padding and a bounded size."""
+    factor = GPU_BATCH_FACTOR if for_gpu else 1
+    most_tokens = factor * TOKENS_IN_A_BATCH
+    if windows and windows[0].pieces and not for_gpu:
+        most_tokens = ENCODER_TOKENS_IN_A_CPU_BATCH
     chosen: list[int] = []
     mentions = 0
     for index in sorted(range(len(windows)), key=lambda index: windows[index].length):
         chosen.append(index)
         mentions += len(windows[index].mentions)
         tokens = len(chosen) * windows[index].length
-        if mentions >= factor * MENTIONS_IN_A_BATCH or tokens >= factor * TOKENS_IN_A_BATCH:
+        if mentions >= factor * MENTIONS_IN_A_BATCH or tokens >= most_tokens:
             yield chosen
             chosen, mentions = [], 0
     if chosen:

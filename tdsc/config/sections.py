@@ -91,6 +91,14 @@ class BlindEncoderConfig(Section):
     dropout: Dropout = 0.1
 
 
+class CompactEncoderConfig(Section):
+    name: Literal["compact-encoder"]
+    encoder: str = "distilbert/distilroberta-base"
+    feed_forward_size: int = Field(default=1536, ge=8, multiple_of=8)
+    frozen_layers: int = Field(default=0, ge=0)
+    dropout: Dropout = 0.1
+
+
 class BlindLSTMConfig(Section):
     name: Literal["blind-lstm"]
     word_size: int = Field(default=80, ge=1)
@@ -100,7 +108,13 @@ class BlindLSTMConfig(Section):
 
 
 ModelConfig = (
-    RecurrentConfig | PooledConfig | GraphConfig | PairConfig | BlindEncoderConfig | BlindLSTMConfig
+    RecurrentConfig
+    | PooledConfig
+    | GraphConfig
+    | PairConfig
+    | BlindEncoderConfig
+    | CompactEncoderConfig
+    | BlindLSTMConfig
 )
 
 

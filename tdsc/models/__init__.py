@@ -14,6 +14,7 @@ from tdsc.config.sections import ModelConfig
 from tdsc.features.featuriser import Featuriser
 from tdsc.models.blind_encoder import BlindEncoder
 from tdsc.models.blind_lstm import BlindLSTM
+from tdsc.models.compact_encoder import CompactEncoder
 from tdsc.models.encoder import SentencePair
 from tdsc.models.mttdsc import MTTDSC, SharedGRU
 from tdsc.models.pooled import LEXICON, SIDES, Context, Pooled, connected, segment, whole
@@ -66,6 +67,7 @@ MODELS = {
     "transformer": Kind(RGAT, parser=True),
     "bert-spc": Kind(SentencePair),
     "blind-encoder": Kind(BlindEncoder, hides_names=True),
+    "compact-encoder": Kind(CompactEncoder, hides_names=True),
     "blind-lstm": Kind(BlindLSTM, passages="optional", hides_names=True),
 }
 

@@ -7,7 +7,7 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from tdsc.bundle.ensemble import GPU_BATCH_FACTOR, placed_batches
+from tdsc.bundle.ensemble import placed_batches
 from tdsc.bundle.folder import load_bundle, load_featuriser
 from tdsc.features.batches import Batch
 from tdsc.mentions.finder import Found
@@ -54,7 +54,7 @@ class Packer:
                 }
                 | {"rows": torch.from_numpy(rows)}
             )
-            for rows, batch in placed_batches(self.featuriser, windows, GPU_BATCH_FACTOR)
+            for rows, batch in placed_batches(self.featuriser, windows, for_gpu=True)
         ]
 
 

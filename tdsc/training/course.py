@@ -1,20 +1,21 @@
 """Prepares what the members of a config's model learn from, and in which stages."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from tdsc.bundle.ensemble import Ensemble
+from tdsc.bundle.ensemble import Ensemble, placed_batches
 from tdsc.bundle.manifest import DEFAULT_BUNDLE
 from tdsc.config import TrainConfig
-from tdsc.config.sections import DataConfig, FeaturesConfig
+from tdsc.config.sections import CompactEncoderConfig, DataConfig, FeaturesConfig
 from tdsc.corpora import locate
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import Exam
+from tdsc.features.batches import Batch
 from tdsc.features.featuriser import Featuriser
 from tdsc.features.hiding import NameHider
 from tdsc.features.pieces import PieceCutter
@@ -32,6 +33,7 @@ from tdsc.features.vocabulary import (
 from tdsc.files import local_path
 from tdsc.models import MODELS
 from tdsc.models.encoder import published_weights
+from tdsc.models.quantised import trainable_weights
 from tdsc.records import Passage
 from tdsc.training.checkpoint import Stage, Weights
 from tdsc.training.contrast import invent, join_some, pair
@@ -44,8 +46,10 @@ from tdsc.training.lessons import (
     target_lessons,
     with_other_names,
 )
+from tdsc.training.pruning import pruned_weights
 from tdsc.training.splits import Splits
 
+POSTS_IN_A_SAMPLE = 800
 VECTOR_FILES = (".txt", ".vec", ".bin", ".gz", ".zip")
 """Packed and binary files are among them so that they are refused for what they are."""
 
@@ -108,15 +112,32 @@ def prepare_course(
     marked = _with_contrasts([*marked, *taught], config)
     featuriser = start.featuriser if start else _featuriser(config, splits, marked, encoder)
     dev = list(chain.from_iterable(splits.dev.values()))
+    targets = target_lessons(featuriser, marked)
     return Course(
         config,
         featuriser,
-        targets=target_lessons(featuriser, marked),
+        targets=targets,
         passages=passage_lessons(featuriser, splits.passages),
         dev=Exam.of(dev, featuriser) if dev else None,
-        encoder_weights=published_weights(encoder) if encoder else None,
-        first_weights=[member.state_dict() for member in start.members] if start else [],
+        encoder_weights=_encoder_weights(encoder, config, featuriser, targets) if encoder else None,
+        first_weights=[trainable_weights(member) for member in start.members] if start else [],
     )
+
+
+def sample_batches(featuriser: Featuriser, targets: Sequence[Lesson]) -> Iterator[Batch]:
+    """Some of the training posts, from which to measure a network's inner values."""
+    windows = [lesson.window for lesson in targets[:: 1 + len(targets) // POSTS_IN_A_SAMPLE]]
+    return (batch for _, batch in placed_batches(featuriser, windows))
+
+
+def _encoder_weights(
+    encoder: str, config: TrainConfig, featuriser: Featuriser, targets: list[Lesson]
+) -> Weights:
+    if not isinstance(config.model, CompactEncoderConfig):
+        return published_weights(encoder)
+    assert featuriser.cutter
+    sample = sample_batches(featuriser, targets)
+    return pruned_weights(encoder, featuriser.cutter.architecture, config.model, sample)
 
 
 def _with_contrasts(marked: list[MarkedText], config: TrainConfig) -> list[MarkedText]:

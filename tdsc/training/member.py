@@ -17,6 +17,7 @@ from torch.optim.swa_utils import AveragedModel, get_swa_multi_avg_fn
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.features.batches import Batch
 from tdsc.models import MODELS, build_member
+from tdsc.models.compact_encoder import Transformer
 from tdsc.models.encoder import Encoder
 from tdsc.places import Place
 from tdsc.training.checkpoint import Checkpoint, Epoch, Midway, Progress, Stage
@@ -42,7 +43,7 @@ class MemberTraining:
         self.seed, self.device = self.settings.seed + member, device
         torch.manual_seed(self.seed)
         self.member: Any = build_member(course.config.model, course.featuriser).to(device)
-        encoders = [module for module in self.member.modules() if isinstance(module, Encoder)]
+        encoders = [x for x in self.member.modules() if isinstance(x, Encoder | Transformer)]
         if course.first_weights:
             self.member.load_state_dict(course.first_weights[member % len(course.first_weights)])
         else:
@@ -54,8 +55,9 @@ class MemberTraining:
             else self.settings.mixed_precision
         )
         if self.mixed_precision and device == "cpu":
-            for encoder in encoders:  # the fused kind's backward pass is slow in 16 bits
-                encoder.transformer.set_attn_implementation("eager")
+            for encoder in encoders:
+                if isinstance(encoder, Encoder):  # fused attention's backward pass is slow here
+                    encoder.transformer.set_attn_implementation("eager")
         self.optimizer = self._optimizer(encoders)
         self.checkpoint = Checkpoint(folder, member)
         self.history = self.checkpoint.history()
@@ -87,7 +89,7 @@ class MemberTraining:
         """The part that gradients train. Under an SVM, it has a softmax layer of its own."""
         return member.network if self.kind.svm else member
 
-    def _optimizer(self, encoders: list[Encoder]) -> torch.optim.Optimizer:
+    def _optimizer(self, encoders: Sequence[nn.Module]) -> torch.optim.Optimizer:
         pretrained = [parameter for encoder in encoders for parameter in encoder.parameters()]
         known = set(map(id, pretrained))
         new = [parameter for parameter in self.member.parameters() if id(parameter) not in known]

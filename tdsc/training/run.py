@@ -17,11 +17,12 @@ from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import Exam, evaluate
 from tdsc.files import file_hashes, fingerprint
 from tdsc.models import MODELS
+from tdsc.models.compact_encoder import CompactEncoder
 from tdsc.places import DiskPlace, Place, place_at
 from tdsc.posts.languages import main_languages
 from tdsc.training.calibration import best_temperature, tempered
 from tdsc.training.checkpoint import Checkpoint, best_epoch
-from tdsc.training.course import Course, data_in_use, prepare_course
+from tdsc.training.course import Course, data_in_use, prepare_course, sample_batches
 from tdsc.training.lessons import MarkedText
 from tdsc.training.splits import Splits, load_splits
 from tdsc.training.teaching import LabelShards, label_here, taught_posts
@@ -117,6 +118,9 @@ def _assemble(course: Course, splits: Splits, folder: Place, languages: list[str
     checkpoints = [Checkpoint(folder, member) for member in range(config.training.members)]
     weights = [checkpoint.best_weights() for checkpoint in checkpoints]
     ensemble = Ensemble.from_weights(config.model, course.featuriser, weights)
+    for member in ensemble.members:
+        if isinstance(member, CompactEncoder):  # first, so that its scores are those of the bundle
+            member.quantise(sample_batches(course.featuriser, course.targets))
     ensemble.to("cpu", config.training.mixed_precision)
     exams = {file: Exam.of(examples, course.featuriser) for file, examples in splits.dev.items()}
     votes = {file: ensemble.votes(exam.windows) for file, exam in exams.items()}

@@ -88,7 +88,7 @@ def test_only_models_that_use_trees_have_a_parser(trained, name):
     assert (trained(name)[0].ensemble.featuriser.parser is not None) == uses_trees
 
 
-@pytest.mark.parametrize("name", ["rgat-bert", "bert-spc", "blind-encoder"])
+@pytest.mark.parametrize("name", ["rgat-bert", "bert-spc", "blind-encoder", "compact-encoder"])
 def test_another_kind_of_encoder_trains_and_is_then_not_needed(config_for, name, tmp_path):
     (tmp_path / "roberta").mkdir()
     encoder = miniatures.save_roberta(tmp_path / "roberta")
@@ -138,4 +138,4 @@ def test_only_the_blind_models_give_every_name_the_same_score(trained, name):
         [f"{target} lied to us again" for target in targets], [[(0, len(x))] for x in targets]
     )
     is_blind = np.allclose(nets[:4], nets[0], atol=1e-6) and np.allclose(*nets[4:], atol=1e-6)
-    assert is_blind == name.startswith("blind")
+    assert is_blind == name.startswith(("blind", "compact"))

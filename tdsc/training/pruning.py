@@ -1,0 +1,107 @@
+"""Turns a published BERT or RoBERTa into the first weights of a compact encoder.
+
+Each feed-forward layer keeps the units that the others can least stand in for, and these are
+refitted by least squares to give the whole layer's output (optimal brain surgeon, Hassibi and
+Stork 1993).
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from tdsc.config.sections import CompactEncoderConfig
+from tdsc.errors import InputError
+from tdsc.features.batches import Batch
+from tdsc.models.compact_encoder import Transformer
+from tdsc.models.encoder import published_weights
+from tdsc.models.quantised import Int4Embedding
+from tdsc.training.checkpoint import Weights
+
+DAMPING = 0.01
+PUBLISHED_NAMES = {
+    "merge": "attention.output.dense",
+    "attention_norm": "attention.output.LayerNorm",
+    "widen": "intermediate.dense",
+    "narrow": "output.dense",
+    "output_norm": "output.LayerNorm",
+}
+
+
+@torch.no_grad()
+def pruned_weights(
+    encoder: str,
+    architecture: dict[str, Any],
+    config: CompactEncoderConfig,
+    sample: Iterable[Batch],
+) -> Weights:
+    if architecture["model_type"] not in ("bert", "roberta", "xlm-roberta"):
+        raise InputError(
+            f"{encoder}: not a BERT or a RoBERTa. Use model.name=blind-encoder."
+        )
+    weights = _renamed(published_weights(encoder), architecture)
+    units = architecture["intermediate_size"]
+    if units <= config.feed_forward_size:
+        return weights
+    whole = Transformer(architecture, config.model_copy(update={"feed_forward_size": units})).eval()
+    whole.load_state_dict(weights)
+    for depth, moments in enumerate(_unit_moments(whole, sample, units)):
+        widen, narrow = f"layers.{depth}.widen", f"layers.{depth}.narrow"
+        outputs = torch.cat([weights[f"{narrow}.weight"], weights[f"{narrow}.bias"][:, None]], 1)
+        kept, refitted = keep_units(outputs, moments, config.feed_forward_size)
+        weights[f"{narrow}.weight"], weights[f"{narrow}.bias"] = refitted[:, :-1], refitted[:, -1]
+        for name in (f"{widen}.weight", f"{widen}.bias"):
+            weights[name] = weights[name][kept]
+    return weights
+
+
+def keep_units(outputs: Tensor, moments: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """The units to keep, and their output weights. The last column, the bias's, always stays."""
+    moments = moments + DAMPING * moments.diagonal()[:-1].mean() * torch.eye(len(moments))
+    kept, cut_at_once = torch.arange(len(moments)), max(len(moments) // 12, 1)
+    while True:
+        inverse = torch.cholesky_inverse(torch.linalg.cholesky(moments[kept][:, kept]))
+        refitted = outputs @ moments[:, kept] @ inverse
+        if not (spare := len(kept) - 1 - count):
+            return kept[:-1], refitted
+        harm = (refitted.square().sum(dim=0) / inverse.diagonal())[:-1]
+        staying = harm.argsort(stable=True)[min(spare, cut_at_once) :].sort().values
+        kept = torch.cat([kept[staying], kept[-1:]])
+
+
+def _unit_moments(whole: Transformer, sample: Iterable[Batch], units: int) -> list[Tensor]:
+    """For each layer but the last, the sums of products of its units' values and a constant 1."""
+    moments = {layer.narrow: torch.zeros(units + 1, units + 1) for layer in whole.layers[:-1]}
+
+    def add(narrow: Any, inputs: tuple[Tensor]) -> None:
+        values = pad(inputs[0], (0, 1), value=1)
+        moments[narrow].addmm_(values.T, values)
+
+    for narrow in moments:
+        narrow.register_forward_pre_hook(add)
+    for batch in sample:
+        whole(batch)
+    return list(moments.values())
+
+
+def _renamed(published: Weights, architecture: dict[str, Any]) -> Weights:
+    """What all pieces share moves to the positions, and leaves the four bits to what differs."""
+    pieces, positions, segments = (
+        published[f"embeddings.{name}_embeddings.weight"].float()
+        for name in ("word", "position", "token_type")
+    )
+    unused = 0 if architecture["model_type"] == "bert" else architecture["pad_token_id"] + 1
+    weights = Int4Embedding.of(pieces - pieces.mean(dim=0)).state_dict(prefix="pieces.")
+    weights["positions"] = positions.roll(-unused, dims=0) + segments[0] + pieces.mean(dim=0)
+    for part in ("weight", "bias"):
+        weights[f"norm.{part}"] = published[f"embeddings.LayerNorm.{part}"]
+        for depth in range(architecture["num_hidden_layers"]):
+            layer = f"encoder.layer.{depth}"
+            weights[f"layers.{depth}.query_key_value.{part}"] = torch.cat(
+                [published[f"{layer}.attention.self.{x}.{part}"] for x in ("query", "key", "value")]
+            )
+            for ours, theirs in PUBLISHED_NAMES.items():
+                weights[f"layers.{depth}.{ours}.{part}"] = published[f"{layer}.{theirs}.{part}"]
+    return weights
