@@ -38,9 +38,7 @@ def pruned_weights(
     sample: Iterable[Batch],
 ) -> Weights:
     if architecture["model_type"] not in ("bert", "roberta", "xlm-roberta"):
-        raise InputError(
-            f"{encoder}: not a BERT or a RoBERTa. Use model.name=blind-encoder."
-        )
+        raise InputError(f"{encoder}: not a BERT or a RoBERTa. Use model.name=blind-encoder.")
     weights = _renamed(published_weights(encoder), architecture)
     units = architecture["intermediate_size"]
     if units <= config.feed_forward_size:
@@ -73,7 +71,8 @@ def keep_units(outputs: Tensor, moments: Tensor, count: int) -> tuple[Tensor, Te
 
 def _unit_moments(whole: Transformer, sample: Iterable[Batch], units: int) -> list[Tensor]:
     """For each layer but the last, the sums of products of its units' values and a constant 1."""
-    moments = {layer.narrow: torch.zeros(units + 1, units + 1) for layer in whole.layers[:-1]}
+    narrows = [layer.get_submodule("narrow") for layer in whole.layers[:-1]]
+    moments = {narrow: torch.zeros(units + 1, units + 1) for narrow in narrows}
 
     def add(narrow: Any, inputs: tuple[Tensor]) -> None:
         values = pad(inputs[0], (0, 1), value=1)
