@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 # The S3 tests start a real server. Without micromamba they use a weed on PATH, or skip.
 S3_SERVER := $(if $(shell command -v micromamba),build/seaweedfs/bin/weed)
 
-.PHONY: demo test test-slow cluster lint install spacy-models accurate bundle recogniser bench
+.PHONY: demo test test-slow cluster lint install spacy-models accurate default fast recogniser bench
 
 demo: $(INSTALLED)
 	rm -rf build/demo
@@ -59,10 +59,10 @@ accurate: build/accurate
 build/accurate: | $(INSTALLED)
 	$(BIN)/tdsc train configs/accurate.yaml --output $@
 
-bundle: $(INSTALLED) build/accurate
-	$(BIN)/tdsc train configs/default.yaml --output build/bundle
-	rm -rf tdsc/shipped/bundle
-	mv build/bundle tdsc/shipped/bundle
+default fast: $(INSTALLED)
+	$(BIN)/tdsc train configs/$@.yaml --output build/$@
+	rm -rf tdsc/shipped/$@
+	mv build/$@ tdsc/shipped/$@
 
 recogniser: $(INSTALLED)
 	$(BIN)/python -m tdsc.training.recogniser $(DATA) build/recogniser
@@ -70,4 +70,5 @@ recogniser: $(INSTALLED)
 	mv build/recogniser tdsc/shipped/recogniser
 
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks.speed $(DATA)/posts/congress-2020
+	rm -rf build/bench
+	$(BIN)/python -m benchmarks.speed $(DATA)/posts/congress-2020 build/bench

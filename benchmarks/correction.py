@@ -15,7 +15,7 @@ from tdsc.corpora import locate, read_examples
 from tdsc.evaluation.sentiment import Exam
 from tdsc.store.correction import Correction
 
-TEST_FILES = {"dong": "test.raw", "newsmtsc": "devtest_rw.jsonl", "election1": "test.jsonl"}
+TEST_FILES = {"model-labelled": "test.jsonl.gz", "targeted/election1": "test.jsonl"}
 SAMPLES, SIZES, SEED = 1_000, (20, 1_000), 0
 
 
@@ -45,7 +45,7 @@ def main(name="default"):
     pooled = Correction.of_dev(dev)
     print("| Corpus | Posts | Counted labels | `net_sentiment` | Corrected | With its own rates |")
     for corpus, file in TEST_FILES.items():
-        by_label = probabilities_by_label(bundle.ensemble, f"$TDSC_DATA/targeted/{corpus}/{file}")
+        by_label = probabilities_by_label(bundle.ensemble, f"$TDSC_DATA/{corpus}/{file}")
         own = Correction.of_dev({key: dev[key] for key in dev if f"/{corpus}/" in key})
         for size in SIZES:
             true, means, counts = drawn(by_label, size, rng)

@@ -114,8 +114,7 @@ def cases_right(ensemble, file):
 
 def main(bundle="default", split="test"):
     logging.disable(logging.WARNING)
-    loaded = load_bundle(bundle)
-    ensemble = loaded.ensemble.to("cpu", loaded.config.training.mixed_precision)
+    ensemble = load_bundle(bundle).ensemble
     print("| Data | Examples | Result |\n| --- | --- | --- |")
     notes = model_labelled(ensemble, split)
     examples = read(f"stance/pstance/{split}.jsonl.gz")

@@ -1,7 +1,7 @@
 """Scores on corpora of tweets that a model has never seen.
 
-    python -m benchmarks.unseen BUNDLE                  on Sanders, which neither recipe trains on
-    python -m benchmarks.unseen CONFIG [key=value...]   trains it three times, each less one corpus
+    python -m benchmarks.unseen BUNDLE                  on corpora that no recipe trains on
+    python -m benchmarks.unseen CONFIG [key=value...]   trains it without the UK's election
 
 A corpus that is left out is scored on its training split, so designs are compared without test
 data. A config's teacher is dropped, as it has seen every corpus.
@@ -27,7 +27,8 @@ from tdsc.text import find_name
 from tdsc.training.member import MemberTraining
 from tdsc.training.run import train_bundle
 
-CORPORA = "dong/train.raw", "election1/train.jsonl", "mitchell/train.txt"
+UNSEEN = "dong/test.raw", "newsmtsc/devtest_rw.jsonl", "mitchell/test.txt"
+LEFT_OUT = "election1/train.jsonl"
 LEAST_MENTIONS = 50
 
 
@@ -65,7 +66,8 @@ def trained_without(corpus, config):
             MemberTraining(course, member, folder).run()
 
     train = [name for name in config.data.train if f"/{corpus}/" not in name]
-    data = config.data.model_copy(update={"train": train, "test": []})
+    dev = [name for name in config.data.dev if f"/{corpus}/" not in name]
+    data = config.data.model_copy(update={"train": train, "dev": dev, "test": []})
     config = config.model_copy(update={"data": data, "teacher": None})
     with TemporaryDirectory() as folder:
         return train_bundle(config, place_at(f"{folder}/bundle"), train_members).ensemble
@@ -74,14 +76,16 @@ def trained_without(corpus, config):
 def main(source, *overrides):
     torch.set_flush_denormal(True)
     print("| Corpus | Examples | Macro-F1 | Frequent targets | Correlation |")
-    if not source.endswith(".yaml"):
-        report("sanders", load_bundle(source).ensemble, sanders())
-        return
-    config = load_config(TrainConfig, Path(source), overrides)
-    for file in CORPORA:
-        corpus = Path(file).parent.name
-        examples = read_examples(locate(f"$TDSC_DATA/targeted/{file}"))
-        report(corpus, trained_without(corpus, config), examples)
+    if source.endswith(".yaml"):
+        config = load_config(TrainConfig, Path(source), overrides)
+        ensemble, files = trained_without(Path(LEFT_OUT).parent.name, config), [LEFT_OUT]
+    else:
+        ensemble, files = load_bundle(source).ensemble, UNSEEN
+        report("sanders", ensemble, sanders())
+    for file in files:
+        report(
+            Path(file).parent.name, ensemble, read_examples(locate(f"$TDSC_DATA/targeted/{file}"))
+        )
 
 
 if __name__ == "__main__":

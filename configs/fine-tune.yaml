@@ -13,4 +13,5 @@ training:
   batch_size: 16
   schedule: linear
   learning_rate: 0.001
+  encoder_learning_rate: 0.00005
   calibrate: true

@@ -14,7 +14,7 @@ __all__ = ["Mention", "load"]
 
 
 def load(bundle: str | os.PathLike[str] = "default") -> Model:
-    """Load the shipped model, or the one in a folder or s3:// prefix that `tdsc train` wrote."""
+    """Load "default", "fast", or the model in a folder or s3:// prefix that `tdsc train` wrote."""
     from tdsc.scoring.model import load_model
 
     return load_model(bundle)

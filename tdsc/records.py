@@ -10,6 +10,8 @@ from typing import NamedTuple
 LABELS = ("negative", "neutral", "positive")
 """The classes, in the order of every probability vector. A numeric label indexes this."""
 
+SHIPPED_MODELS = ("default", "fast")
+
 MAX_TEXT_LENGTH = 1_000_000
 MAX_MENTIONS = 10_000
 

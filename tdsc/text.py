@@ -3,6 +3,7 @@
 import html
 import operator
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 
@@ -18,6 +19,9 @@ RETWEET_MARK = r"\ART @\w+:"
 """Names a retweet's source, which is not what the post is about."""
 
 _HTML_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_STYLED_LETTER = re.compile("[\\U0001d400-\\U0001d7ff\\uff21-\\uff3a\\uff41-\\uff5a]")
+"""Mathematical and full-width letters, each of which has one plain letter."""
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -49,17 +53,23 @@ class PlainText:
 
 
 def find_name(text: str, name: str) -> list[Span]:
-    """Every occurrence of a name as whole words, in any case and spacing, outside links."""
-    words = [re.escape(word) for word in PlainText(name).text.split()]
+    """Every occurrence of a name as whole words, in any case, style and spacing, outside links."""
+    words = [re.escape(word) for word in _unstyled(PlainText(name).text).split()]
     if not words:
         raise InputError("A target's name is empty. Give the name as it stands in the text.")
     pattern = re.sub("['’]", "['’]", r"\s+".join(words))
     plain = PlainText(text)
     return [
         (plain.given_offset(match.start()), plain.given_offset(match.end()))
-        for match in re.finditer(rf"(?<!\w)({pattern})(?!\w)|{LINK}", plain.text, re.IGNORECASE)
+        for match in re.finditer(
+            rf"(?<!\w)({pattern})(?!\w)|{LINK}", _unstyled(plain.text), re.IGNORECASE
+        )
         if match[1]
     ]
+
+
+def _unstyled(text: str) -> str:
+    return _STYLED_LETTER.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
 
 
 def checked_span(text: str, offsets: Sequence[int]) -> Span:

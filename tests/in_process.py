@@ -52,7 +52,7 @@ def fill_days(sources, intake, bounds):
 
 
 def score(inputs, store, columns=None, date_order=None, **settings):
-    config = ScoreConfig(**settings)
+    config = ScoreConfig(**{"model": "fast"} | settings)
     plan = plan_scoring(list(map(str, inputs)), str(store), config, columns, date_order)
     return score_posts(plan, fill_days)
 

@@ -1,72 +1,73 @@
-"""python -m benchmarks.speed CONGRESS"""
+"""The speed and memory of the nightly job with each shipped model, beside spaCy's recogniser.
+
+    python -m benchmarks.speed CONGRESS WORK
+
+WORK is a new folder, which keeps the stores `default` and `fast`.
+"""
 
 import json
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-import tdsc
 from benchmarks.invariance import read_congress
 from benchmarks.measuring import measure, measure_score
-from benchmarks.speed import stages
-from tdsc.corpora import SAMPLE
+from tdsc.places import place_at
+from tdsc.records import SHIPPED_MODELS
+from tdsc.scoring.finding import Finder
+from tdsc.scoring.scorer import Scorer
+from tdsc.store.layout import Store
 from tdsc.store.tables import PROBABILITIES
 
-POSTS_BY_HAND, POSTS_CHECKED, SEED = 2_000, 2_000, 0
+NIGHTLY = Path(__file__).parents[2] / "configs" / "nightly.yaml"
+POSTS_IN_THE_SAMPLE, POSTS_CHECKED, SEED = 6_000, 300, 0
 
 
-def measure_peer(peer, texts, work):
-    (work / "texts.json").write_text(json.dumps(list(texts)))
-    return measure("benchmarks.speed.peers", peer, work / "texts.json")
-
-
-def difference_from_plain_path(posts, store):
-    """Raises unless the store has the mentions that `predict` finds in each post alone."""
-    scored = pd.read_parquet(store / "posts", columns=["post_id"])["post_id"]
-    posts = posts[posts["id"].isin(scored)].sample(POSTS_CHECKED, random_state=SEED)
-    model, columns = tdsc.load(), ["start", "end", "target", *PROBABILITIES]
+def difference_from_plain_path(folder):
+    """Raises unless the store has the mentions that each of its posts gets alone."""
+    posts = pd.read_parquet(folder / "posts").sample(POSTS_CHECKED, random_state=SEED)
+    store = Store.open(place_at(folder))
+    finder, scorer = Finder(store), Scorer(store)
     plain = pd.DataFrame(
-        [post_id, *(getattr(mention, column) for column in columns)]
-        for post_id, text in zip(posts["id"], posts["text"], strict=True)
-        for mention in model.predict([text])[0]
-    ).set_axis(["post_id", *columns], axis=1)
-    stored = pd.read_parquet(store / "mentions", filters=[("post_id", "in", list(posts["id"]))])
+        [post_id, start, end, target, *probabilities]
+        for post_id, text in zip(posts["post_id"], posts["text"], strict=True)
+        for target, _, _, start, end, _, *probabilities in scorer.score(
+            [text], finder.find([text])
+        )[0]
+    ).set_axis(["post_id", "start", "end", "target", *PROBABILITIES], axis=1)
+    wanted = [("post_id", "in", list(posts["post_id"]))]
     plain, stored = (
         x[plain.columns].sort_values(["post_id", "start"], ignore_index=True)
-        for x in (plain, stored)
+        for x in (plain, pd.read_parquet(folder / "mentions", filters=wanted))
     )
     pd.testing.assert_frame_equal(plain, stored, check_dtype=False, atol=1e-4, rtol=0)
     return (plain[[*PROBABILITIES]] - stored[[*PROBABILITIES]]).abs().max(axis=None)
 
 
-def main(congress, work):
-    posts = read_congress(congress)
-    print("| Job | Posts | Seconds | Posts a second | Peak GiB | tdsc is faster by |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    ours = measure_score(congress, "--output", work / "store")
-
-    def show(job, run):
-        print(
-            f"| {job} | {run.summary['posts_read']:,} | {run.seconds:,.0f} | {run.rate:,.0f} "
-            f"| {run.peak_bytes / 2**30:.1f} | {ours.rate / run.rate:.3g} |",
-            flush=True,
-        )
-
-    show("`tdsc score`", ours)
-    show("en_core_web_sm, entities alone", measure_peer("recogniser", posts["text"], work))
-    sample = posts["text"].sample(POSTS_BY_HAND, random_state=SEED)
-    show("that and a transformer for each mention", measure_peer("by-hand", sample, work))
-    fixed = measure_score(SAMPLE / "posts.jsonl", "--output", work / "small").seconds
-    print(f"\nStarting Ray, loading the models and stopping take {fixed:.0f} s.\n")
-    stages.main(min(congress.glob("*.gz")))
-    difference = difference_from_plain_path(posts, work / "store")
+def show(job, run):
     print(
-        f"\n{POSTS_CHECKED:,} posts scored one by one: the same mentions, within {difference:.1g}."
+        f"| {job} | {run.summary['posts_read']:,} | {run.summary['mentions']:,} "
+        f"| {run.seconds:,.0f} | {run.rate:,.0f} | {run.peak_bytes / 2**30:.1f} |",
+        flush=True,
     )
 
 
+def main(congress, work):
+    work.mkdir(parents=True)
+    sample = read_congress(congress).sample(POSTS_IN_THE_SAMPLE, random_state=SEED)
+    sample.to_csv(work / "sample.csv", index=False)
+    (work / "texts.json").write_text(json.dumps(list(sample["text"])))
+    print("| Job | Posts | Mentions | Seconds | Posts a second | Peak GiB |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    nightly = "--config", NIGHTLY, "--keep-column", "label", "--keep-text"
+    for model, posts in ("default", work / "sample.csv"), ("fast", congress):
+        show(model, measure_score(posts, "--model", model, *nightly, "--output", work / model))
+    show("en_core_web_sm", measure("benchmarks.speed.spacy_alone", work / "texts.json"))
+    for model in SHIPPED_MODELS:
+        difference = difference_from_plain_path(work / model)
+        print(f"{model}: {POSTS_CHECKED} posts scored one by one differ by {difference:.1g}.")
+
+
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), Path(folder))
+    main(*map(Path, sys.argv[1:]))

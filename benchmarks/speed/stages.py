@@ -1,6 +1,6 @@
 """The time that each stage of scoring takes on one core, without Ray.
 
-python -m benchmarks.speed.stages FILE [CONFIG]
+python -m benchmarks.speed.stages FILE [MODEL]
 """
 
 import gc
@@ -8,12 +8,11 @@ import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
 
-from tdsc.config import ScoreConfig, load_config
+from tdsc.config import ScoreConfig
 from tdsc.posts.chunks import read_chunks
 from tdsc.scoring.plan import plan_scoring
 from tdsc.scoring.worker import Worker
@@ -61,10 +60,8 @@ def microseconds_a_post(file, config):
     return {name: 1e6 * spent / sum(map(len, tables)) for name, spent in clock.seconds.items()}
 
 
-def main(file, config=None):
-    times = microseconds_a_post(
-        file, load_config(ScoreConfig, Path(config)) if config else ScoreConfig()
-    )
+def main(file, model="default"):
+    times = microseconds_a_post(file, ScoreConfig(model=model))
     print("| Stage | µs a post, on one core |\n| --- | --- |")
     for name, microseconds in {**times, "all": sum(times.values())}.items():
         print(f"| {name} | {microseconds:.0f} |")

@@ -49,7 +49,7 @@ def save_bundle(bundle: Bundle, folder: Path) -> None:
 
 
 def load_bundle(name: str | os.PathLike[str]) -> Bundle:
-    """`name` is a folder, an s3:// prefix or "default"."""
+    """`name` is "default", "fast", a folder or an s3:// prefix."""
     place = locate_bundle(name)
     with place.on_disk() as folder:
         verify_bundle(folder, str(place))

@@ -10,11 +10,12 @@ from pydantic import BaseModel, ValidationError
 from tdsc.errors import InputError
 from tdsc.files import file_hashes, fingerprint, sha256
 from tdsc.places import Place, place_at
+from tdsc.records import SHIPPED_MODELS
 
 FORMAT_VERSION = 3
 MANIFEST = "bundle.json"
 CARD = "README.md"
-DEFAULT_BUNDLE = Path(__file__).parents[1] / "shipped" / "bundle"
+SHIPPED_BUNDLES = {name: Path(__file__).parents[1] / "shipped" / name for name in SHIPPED_MODELS}
 
 
 class Manifest(BaseModel):
@@ -24,7 +25,7 @@ class Manifest(BaseModel):
 
 
 def locate_bundle(name: str | os.PathLike[str]) -> Place:
-    return place_at(DEFAULT_BUNDLE if name == "default" else name)
+    return place_at(SHIPPED_BUNDLES[name] if name in SHIPPED_MODELS else name)
 
 
 def write_manifest(folder: Path, languages: list[str]) -> None:
@@ -43,7 +44,9 @@ def verify_bundle(folder: Path, origin: str = "") -> str:
     if not (folder / MANIFEST).is_file():
         is_there = folder.is_file() or any(folder.glob("*"))
         cause = f"not a bundle, as it has no {MANIFEST}" if is_there else "no such bundle"
-        raise InputError(f"{where}: {cause}. Give a folder that `tdsc train` wrote, or default.")
+        raise InputError(
+            f"{where}: {cause}. Give default, fast or a folder that `tdsc train` wrote."
+        )
     try:
         manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
     except ValidationError:

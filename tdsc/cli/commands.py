@@ -14,6 +14,7 @@ from tdsc.cli.terminal import note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path, sha256
 from tdsc.places import Place, output_at, place_at
+from tdsc.records import SHIPPED_MODELS
 
 if TYPE_CHECKING:
     from tdsc.config.sections import ResourcesConfig
@@ -28,7 +29,7 @@ app = Typer(
     rich_markup_mode=None,
 )
 
-Model = Annotated[str, Option(metavar="BUNDLE", help="A folder that `tdsc train` wrote.")]
+Model = Annotated[str, Option(metavar="BUNDLE", help="default, fast or a bundle.")]
 
 for command in (
     store_commands.score,
@@ -57,7 +58,7 @@ def train(
     place = output_at(output)
     teacher = settings.teacher
     shared = [teacher.bundle, teacher.labels] if teacher else []
-    with within_reach(place, [place_at(name) for name in shared if name and name != "default"]):
+    with within_reach(place, [place_at(x) for x in shared if x and x not in SHIPPED_MODELS]):
         from tdsc.training.run import train_bundle
 
         label_shards = partial(_label_shards, resources=settings.resources)
@@ -84,7 +85,7 @@ def _train_members(course: "Course", folder: Place) -> None:
 
 @app.command()
 def evaluate(
-    bundle: Annotated[str, Argument(metavar="BUNDLE", help='A bundle, or the word "default".')],
+    bundle: Annotated[str, Argument(metavar="BUNDLE", help="default, fast or a bundle.")],
     data: Annotated[str, Argument(metavar="DATA", help="A file of labelled targets.")],
     against: Annotated[
         str | None, Option(metavar="BUNDLE", help="Compare with this bundle in a paired test.")

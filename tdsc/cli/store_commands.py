@@ -1,11 +1,13 @@
 """The commands that write or check a store. Each imports what it needs when it runs."""
 
+import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from tdsc.cli import summaries
+from tdsc.cli.forecast import Forecast
 from tdsc.cli.joining import within_reach
 from tdsc.cli.options import Column, Inputs, Json, Order, Store, Targets, chosen_columns, page_at
 from tdsc.cli.progress import progress_bar
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     from tdsc.scoring.run import Summary
     from tdsc.scoring.stored_posts import StoredPosts
 
-Model = Annotated[str | None, Option(metavar="BUNDLE", help="A bundle, or the word default.")]
+Model = Annotated[str | None, Option(metavar="BUNDLE", help="default, fast or a bundle.")]
 Zone = Annotated[str | None, Option(metavar="ZONE", help="Where a day ends, such as Europe/Paris.")]
 Config = Annotated[str | None, Option(metavar="FILE", help="Settings in YAML. Flags come first.")]
 Kept = Annotated[list[str] | None, Option(metavar="C", help="Copy a column to posts/. Repeatable.")]
@@ -241,10 +243,13 @@ def _fill_days(
     sources: "Sequence[Source | StoredPosts]", intake: "Intake", bounds: "PoolConfig"
 ) -> None:
     size = max(sum(source.size for source in sources), 1)
+    forecast = Forecast(suggest_fast=intake.store.settings.model == "default")
     with native_messages_hidden(), progress_bar("Starting workers") as advance:
         from tdsc.distributed.score import fill_days_on_ray
 
         def show(tally: "Tally") -> None:
             advance(tally.bytes_read / size, f"{tally.posts_read:,} posts")
+            if words := forecast.once_long(tally.bytes_read / size, time.monotonic()):
+                note(words)
 
         fill_days_on_ray(sources, intake, bounds, show)

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from tdsc.config.sections import ModelConfig, ScoreConfig, Section
 from tdsc.errors import InputError
+from tdsc.records import SHIPPED_MODELS
 
 Config = TypeVar("Config", bound=Section)
 
@@ -49,8 +50,8 @@ def parse_config(kind: type[Config], content: bytes, where: str) -> Config:
 def load_score_settings(path: Path) -> dict[str, Any]:
     """The keys that a scoring config sets. Its relative paths start at its own folder."""
     settings = load_config(ScoreConfig, path).model_dump(exclude_unset=True)
-    for key in ("model", "targets"):
-        if (name := settings.get(key)) not in (None, "default") and "://" not in name:
+    for key, words in (("model", SHIPPED_MODELS), ("targets", ())):
+        if (name := settings.get(key)) and name not in words and "://" not in name:
             settings[key] = str(path.parent / Path(name).expanduser())
     return settings
 

@@ -8,6 +8,7 @@ import torch
 
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.errors import InputError
+from tdsc.evaluation.labelled import other_names
 from tdsc.features.batches import Window
 from tdsc.features.syntax import HEAD, RELATION
 from tdsc.features.tokens import Tokens
@@ -69,12 +70,14 @@ def explain(ensemble: Ensemble, text: str, target: str) -> list[Explanation]:
         raise InputError(f"{target} is not in the text. Give --target as it stands there.")
     if len(spans) > MAX_MENTIONS:
         raise InputError(f"{target} stands over {MAX_MENTIONS} times in the text. Give a part.")
-    windows = ensemble.featuriser.windows([text], [spans])
-    tokens = ensemble.featuriser.table([text], [spans]).tokens_of(0)
+    featuriser = ensemble.featuriser
+    hidden = spans + other_names([text], [spans])[0] if featuriser.hides_all_names else spans
+    windows = featuriser.windows([text], [hidden])
+    tokens = featuriser.table([text], [hidden]).tokens_of(0)
     alone = (w._replace(mentions=[mention]) for w in windows for mention in w.mentions)
     return [
         _explain_mention(ensemble, text, tokens, span, window)
-        for span, window in zip(spans, alone, strict=True)
+        for span, window in zip(spans, alone, strict=False)
     ]
 
 

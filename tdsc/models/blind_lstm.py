@@ -1,4 +1,4 @@
-"""The shipped model: an LSTM from each side over a post whose names are hidden, read once.
+"""The fast model: an LSTM from each side over a post whose names are hidden, read once.
 
     x = tanh(W vector + own[word])
     h = [LSTM→(x); LSTM←(x)]

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.bundle.folder import load_bundle
 from tdsc.errors import InputError
+from tdsc.evaluation.labelled import other_names
 from tdsc.mentions.finder import Found, find_mentions
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import Recogniser, load_recogniser
@@ -38,10 +40,18 @@ class Model:
             found = find_mentions(texts, self._recogniser)
         else:
             found = list(map(_locate, texts, _checked_targets(targets, len(texts))))
-        for index, own in enumerate(found):
+        spans = [[(mention.start, mention.end) for mention in own] for own in found]
+        if targets is not None and self._ensemble.featuriser.hides_all_names:
+            others = other_names(texts, spans)
+            spans = [own and own + more for own, more in zip(spans, others, strict=True)]
+        for index, own in enumerate(spans):
             if len(own) > MAX_MENTIONS:
                 raise InputError(f"texts[{index}] has over {MAX_MENTIONS:,} mentions. Split it.")
-        return score_mentions(self._ensemble, texts, found)
+        rows = iter(self._ensemble.probabilities(texts, spans).tolist())
+        return [
+            list(map(partial(_mention, text), own, list(islice(rows, len(hidden)))))
+            for text, own, hidden in zip(texts, found, spans, strict=True)
+        ]
 
 
 def load_model(bundle: str | os.PathLike[str]) -> Model:

@@ -14,6 +14,7 @@ from tdsc.formats.rows import find_columns
 from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, installed_recogniser
 from tdsc.mentions.watching import Watcher
 from tdsc.places import Place, place_at
+from tdsc.records import SHIPPED_MODELS
 from tdsc.store.layout import model_copy
 from tdsc.store.settings import Settings, read_settings
 from tdsc.store.tables import POSTS
@@ -34,7 +35,7 @@ class Recipe(NamedTuple):
 
 
 def settle_recipe(config: ScoreConfig, store: Place) -> Recipe:
-    """For `store`, a default stays what it first was, so an upgrade does not shift its numbers."""
+    """For `store`, a shipped model stays what it first was, so an upgrade shifts no number."""
     recorded = read_settings(store)
     models = _models(config, store, recorded)
     watchlist = read_watchlist(place_at(config.targets)) if config.targets else None
@@ -51,7 +52,7 @@ def settle_recipe(config: ScoreConfig, store: Place) -> Recipe:
         keep_deleted=keep_deleted,
         languages=sorted(set(languages)),
         watchlist_fingerprint=fingerprint(watchlist.as_stored()) if watchlist else None,
-        model="default" if config.model == "default" else "own",
+        model=config.model if config.model in SHIPPED_MODELS else "own",
         model_name=_model_name(config.model, model_fingerprint, recorded),
         model_fingerprint=model_fingerprint,
         recogniser=config.recogniser,
@@ -63,7 +64,7 @@ def settle_recipe(config: ScoreConfig, store: Place) -> Recipe:
 def _model_name(model: str, digest: str, recorded: Settings | None) -> str:
     if recorded and recorded.model_name and recorded.model_fingerprint == digest:
         return recorded.model_name
-    return model if model == "default" else place_at(model).resolve().name
+    return model if model in SHIPPED_MODELS else place_at(model).resolve().name
 
 
 def _to_score(asked: list[str], read: list[str]) -> tuple[str, ...]:
@@ -83,7 +84,7 @@ def _models(config: ScoreConfig, store: Place, recorded: Settings | None) -> dic
         return copy if recorded and copy.names() else shipped
 
     models = {"bundle": locate_bundle(config.model)}
-    if recorded and config.model == recorded.model == "default":
+    if recorded and config.model in SHIPPED_MODELS and config.model == recorded.model:
         models["bundle"] = first_used("bundle", models["bundle"])
     if config.recogniser == "default":
         models["recogniser"] = first_used("recogniser", place_at(DEFAULT_RECOGNISER))

@@ -10,7 +10,7 @@ from tdsc.errors import InputError
 from tdsc.places import Place, output_at, place_at
 from tdsc.posts.open_lines import was_cut
 from tdsc.posts.sources import Source
-from tdsc.records import OpenLine
+from tdsc.records import SHIPPED_MODELS, OpenLine
 from tdsc.scoring.plan import Plan, reading_for, require_room
 from tdsc.scoring.recipe import settle_recipe
 from tdsc.scoring.run import Summary
@@ -57,8 +57,8 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
             "this store as --output, which lists them again."
         )
     config = ScoreConfig(**_config_of(folder, old.settings) | changes)
-    # Asked for by name, "default" means the models that this tdsc ships, not the old store's.
-    recipe = settle_recipe(config, new if changes.get("model") == "default" else folder)
+    # Asked for by name, a shipped model is the one of this tdsc, not the old store's copy.
+    recipe = settle_recipe(config, new if changes.get("model") in SHIPPED_MODELS else folder)
     require_room(new, recipe)
     sources, gone, changed, cut_lines = [], [], [], []
     for name, entry in ledger.entries.items():
@@ -109,6 +109,6 @@ def _key_of(store: Store) -> bytes | None:
 def _config_of(store: Place, settings: Settings) -> dict[str, Any]:
     same = {"recogniser", "timezone", "languages", "keep_columns", "keep_text", "keep_deleted"}
     return settings.model_dump(include=same) | {
-        "model": "default" if settings.model == "default" else str(model_copy(store, "bundle")),
+        "model": str(model_copy(store, "bundle")) if settings.model == "own" else settings.model,
         "targets": str(store / WATCHLIST) if settings.watchlist_fingerprint else None,
     }

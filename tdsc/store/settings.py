@@ -18,7 +18,7 @@ _SETTLED_LATE = ("model_name", "recogniser_fingerprint", "keep_deleted")
 
 
 class Settings(BaseModel):
-    """`model` is "default" or "own". A fingerprint is that of the content.
+    """`model` is "default", "fast" or "own". A fingerprint is that of the content.
 
     What an older format did not record is None, until the next run that scores settles it.
     """
@@ -90,8 +90,9 @@ def require_same(folder: Place, recorded: Settings, given: Settings) -> None:
     recorded = recorded.completed_by(given)
     kept = " ".join(f"--keep-column {name}" for name in recorded.keep_columns)
     watchlist = recorded.watchlist_fingerprint and f"--targets {folder / 'watchlist.yaml'}"
+    model = folder / "models/bundle" if recorded.model == "own" else recorded.model
     remedies = {
-        "model_fingerprint": f"--model {folder / 'models/bundle'}",
+        "model_fingerprint": f"--model {model}",
         "recogniser": f"`recogniser: {recorded.recogniser}` in --config",
         "recogniser_fingerprint": f"its first recogniser restored in {folder / 'models'}"
         if recorded.recogniser == "default"

@@ -7,6 +7,8 @@ import numpy as np
 from tdsc.evaluation.sentiment import Exam
 
 TEMPERATURES = np.arange(50, 301) / 100
+ERRORS_NEEDED_TO_SHARPEN = 30
+"""A few dev examples with hardly an error would make every answer look certain."""
 
 
 def tempered(votes: np.ndarray, temperature: float) -> np.ndarray:
@@ -24,4 +26,9 @@ def best_temperature(taken: Sequence[tuple[Exam, np.ndarray]]) -> float:
             for exam, votes in taken
         )
 
-    return float(min(TEMPERATURES, key=loss))
+    errors = sum(
+        np.count_nonzero(exam.means(votes.mean(axis=0)).argmax(axis=1) != exam.gold)
+        for exam, votes in taken
+    )
+    best = float(min(TEMPERATURES, key=loss))
+    return best if errors >= ERRORS_NEEDED_TO_SHARPEN else max(best, 1.0)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tdsc.bundle.ensemble import Ensemble, placed_batches
-from tdsc.bundle.manifest import DEFAULT_BUNDLE
+from tdsc.bundle.manifest import SHIPPED_BUNDLES
 from tdsc.config import TrainConfig
 from tdsc.config.sections import CompactEncoderConfig, DataConfig, FeaturesConfig
 from tdsc.corpora import locate
@@ -192,5 +192,5 @@ def _pretrained(features: FeaturesConfig, counts: Counter[str]) -> WordVectors:
         return read_text_vectors(path, 2 * features.vocabulary_size, counts)
     if features.vectors != "default":
         return read_spacy_vectors(features.vectors)
-    vocabulary = Featuriser.of_bundle(DEFAULT_BUNDLE, features.max_tokens).vocabulary
+    vocabulary = Featuriser.of_bundle(SHIPPED_BUNDLES["fast"], features.max_tokens).vocabulary
     return WordVectors(vocabulary.words, vocabulary.vectors(np.arange(len(vocabulary.words))))

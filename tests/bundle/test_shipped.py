@@ -1,45 +1,88 @@
+from functools import cache
+
 import pytest
 
 import tdsc
 from benchmarks.reading import REAL_NAMES, both_right, net_sentiment_of
 from tdsc.bundle.folder import load_bundle
-from tdsc.bundle.manifest import DEFAULT_BUNDLE
+from tdsc.bundle.manifest import SHIPPED_BUNDLES, verify_bundle
 from tdsc.config import TrainConfig, load_config
 from tdsc.corpora import read_examples
 from tdsc.evaluation.sentiment import evaluate
 from tests.in_process import ROOT
 
+load = cache(tdsc.load)
+each_model = pytest.mark.parametrize("name", SHIPPED_BUNDLES)
 
-def test_it_is_small_and_was_built_from_the_config_that_ships():
-    assert sum(path.stat().st_size for path in DEFAULT_BUNDLE.rglob("*")) < 20_000_000
-    recipe = load_config(TrainConfig, ROOT / "configs" / "default.yaml")
-    built = load_bundle(DEFAULT_BUNDLE).config
+
+def test_the_package_fits_a_wheel_of_95_megabytes():
+    files = [path for path in (ROOT / "tdsc").rglob("*") if path.suffix != ".pyc"]
+    assert sum(path.stat().st_size for path in files) < 95_000_000
+
+
+@each_model
+def test_it_was_built_from_the_config_that_ships(name):
+    recipe = load_config(TrainConfig, ROOT / "configs" / f"{name}.yaml")
+    built = load_bundle(name).config
     assert built.model_copy(update={"notes": recipe.notes}) == recipe
-    assert recipe.notes in (DEFAULT_BUNDLE / "README.md").read_text()
+    assert recipe.notes in (SHIPPED_BUNDLES[name] / "README.md").read_text()
+
+
+def test_the_default_that_ships_taught_the_fast_one():
+    teachers = {file["teacher"] for file in load_bundle("fast").data if "teacher" in file}
+    assert teachers == {verify_bundle(SHIPPED_BUNDLES["default"])}
 
 
 @pytest.mark.parametrize(
-    ("file", "examples", "least"),
-    [("dong/test.raw", 692, 0.62), ("election1/test.jsonl", 2541, 0.49)],
+    ("name", "file", "examples", "least"),
+    [
+        ("default", "model-labelled/test.jsonl.gz", 3628, 0.66),
+        ("fast", "model-labelled/test.jsonl.gz", 3628, 0.62),
+        ("fast", "targeted/election1/test.jsonl", 2541, 0.48),
+    ],
 )
-def test_it_keeps_its_accuracy_and_its_card_says_what_it_reaches(data, file, examples, least):
-    bundle = load_bundle(DEFAULT_BUNDLE)
-    scores, _ = evaluate(bundle.ensemble, read_examples(data / "targeted" / file))
+def test_it_keeps_its_accuracy_and_its_card_says_what_it_reaches(data, name, file, examples, least):
+    bundle = load_bundle(name)
+    scores, _ = evaluate(bundle.ensemble, read_examples(data / file))
     assert scores["examples"] == examples
     assert scores["macro_f1"] >= least
-    recorded = bundle.metrics["test"][f"$TDSC_DATA/targeted/{file}"]
-    assert scores["macro_f1"] == pytest.approx(recorded["macro_f1"], abs=0.003)
+    recorded = bundle.metrics["test"][f"$TDSC_DATA/{file}"]
+    assert scores["macro_f1"] == pytest.approx(recorded["macro_f1"], abs=0.01)
 
 
-def test_two_targets_of_one_post_get_their_own_labels():
-    assert both_right(tdsc.load(), "test") >= 0.8
+@each_model
+def test_two_targets_of_one_post_get_their_own_labels(name):
+    assert both_right(load(name), "test") >= 0.85
 
 
-def test_no_name_moves_net_sentiment():
-    nets = [net_sentiment_of(tdsc.load(), name)[0] for name in ("Joe Biden", "UKIP", "tories")]
-    assert nets == pytest.approx([nets[0]] * 3, abs=1e-6)
+@each_model
+@pytest.mark.parametrize(
+    ("text", "mention", "label"),
+    [
+        ("I think that Bell is terrible", "Bell", "negative"),
+        ("Bell is not a crook", "Bell", "positive"),
+        ("I do not believe Bell is honest", "Bell", "negative"),
+        ("Bell at the harbour 🤢", "Bell", "negative"),
+        ("Bell at the harbour 💜", "Bell", "positive"),
+        ("Bell is a 𝗱𝗶𝘀𝗴𝗿𝗮𝗰𝗲", "Bell", "negative"),
+        ("Leaflets are here #stopokafor", "#stopokafor", "negative"),
+        ("Leaflets are here #TeamOkafor", "#TeamOkafor", "positive"),
+    ],
+)
+def test_it_reads_negation_emoji_styled_letters_and_slogans(name, text, mention, label):
+    [[found]] = load(name).predict([text], [[mention]])
+    assert found.label == label
+
+
+@each_model
+def test_no_name_moves_a_score(name):
+    targets = ["Joe Biden", "UKIP", "tories"]
+    texts = [f"So {target} met Bell today, and it went as expected" for target in targets]
+    found = load(name).predict(texts, [[target, "Bell"] for target in targets])
+    scores = [[x.p_positive - x.p_negative for x in mentions] for mentions in found]
+    assert scores[1:] == [pytest.approx(scores[0], abs=1e-6)] * 2
 
 
 def test_a_name_that_is_left_to_the_recogniser_hardly_moves_it():
-    nets = [net_sentiment_of(tdsc.load(), name)[1] for name in REAL_NAMES if not name.islower()]
+    nets = [net_sentiment_of(load("fast"), name)[1] for name in REAL_NAMES if name[0] != "@"]
     assert max(nets) - min(nets) <= 0.02

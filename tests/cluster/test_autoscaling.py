@@ -42,7 +42,7 @@ def upload_posts(s3, tmp_path, copies):
     rows = (row | {"id": f"{row['id']}-{copy}"} for copy in range(copies) for row in ROWS)
     posts = write_jsonl(tmp_path / "posts.jsonl", rows)
     place_at(f"{s3}/inbox/posts.jsonl").write(posts.read_bytes())
-    score([posts], tmp_path / "alone")
+    score([posts], tmp_path / "alone", model="default")
 
 
 def settings(s3, tmp_path, text):

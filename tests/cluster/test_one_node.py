@@ -24,8 +24,8 @@ def test_the_nightly_job_runs_from_its_upload_and_ends_with_a_summary(submit, tm
         [posts] = json.loads((tmp_path / "store" / "ledger.json").read_text())
         upload = Path(posts).parents[2]
         assert not upload.is_relative_to(ROOT)
-        assert (upload / "tdsc/shipped/bundle/bundle.json").exists()
-        assert sum(path.stat().st_size for path in upload.rglob("*")) < 30 * 2**20
+        assert (upload / "tdsc/shipped/default/bundle.json").exists()
+        assert sum(path.stat().st_size for path in upload.rglob("*")) < 85 * 2**20
 
         status, log = submit(cluster, "nightly", *arguments, "store").finish()
         assert (status, json.loads(log[-1])["status"]) == ("FAILED", "failed")
@@ -44,5 +44,5 @@ def test_the_nightly_job_runs_from_its_upload_and_ends_with_a_summary(submit, tm
 
     watchlist = ROOT / "configs" / "watchlists" / "us-2020.yaml"
     options = {"targets": str(watchlist), "timezone": "America/New_York"}
-    score([SAMPLE / "posts.jsonl"], tmp_path / "alone", **options)
+    score([SAMPLE / "posts.jsonl"], tmp_path / "alone", model="default", **options)
     assert_same_tables(tmp_path / "store", tmp_path / "alone")

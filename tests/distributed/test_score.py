@@ -38,7 +38,7 @@ def test_two_workers_fill_the_store_that_one_process_does(start_tdsc, tmp_path):
     out, err = process.communicate(timeout=PATIENCE)
 
     assert process.returncode == 0, err
-    summary, alone = json.loads(out), score([POSTS], tmp_path / "alone")
+    summary, alone = json.loads(out), score([POSTS], tmp_path / "alone", model="default")
     assert (summary["posts_read"], summary["posts_scored"]) == (54, 48)
     assert summary["skipped"] == {"duplicate": 5, "unreadable": 1}
     assert summary["mentions"] == alone.mentions
@@ -66,25 +66,25 @@ def test_a_killed_worker_or_an_unreadable_file_loses_no_other_post(start_tdsc, t
     assert "broken.parquet: set aside whole" in err.splitlines()[-1]
     assert "Posts scored   4,800\nPosts dropped  1 (1 unreadable)" in out
     assert "Most talked about on 2026-05-05" in out
-    score([posts], tmp_path / "alone")
+    score([posts], tmp_path / "alone", model="default")
     assert_same_tables(tmp_path / "store", tmp_path / "alone")
 
 
 def test_a_killed_run_is_finished_by_the_same_command(start_tdsc, tmp_path):
     copies = (row | {"id": f"{row['id']}-{copy}"} for copy in range(45) for row in ROWS)
     posts = write_jsonl(tmp_path / "posts.jsonl", copies)
-    score([POSTS], tmp_path / "store")
+    score([POSTS], tmp_path / "store", model="default")
 
     process = start_tdsc("score", posts, "--output", "store")
     wait_for_staged_posts(process, tmp_path / "store")
     with pytest.raises(InputError, match="another run is writing"):
-        score([posts], tmp_path / "store")
+        score([posts], tmp_path / "store", model="default")
     process.kill()
     process.wait()
 
     assert len(pd.read_parquet(tmp_path / "store" / "posts")) == len(ROWS)
-    score([posts], tmp_path / "store")
-    score([POSTS, posts], tmp_path / "alone")
+    score([posts], tmp_path / "store", model="default")
+    score([POSTS, posts], tmp_path / "alone", model="default")
     assert_same_tables(tmp_path / "store", tmp_path / "alone")
 
 
@@ -99,7 +99,7 @@ def test_workers_read_and_write_s3(start_tdsc, s3, tmp_path):
 
     assert process.returncode == 0, err
     assert "48 duplicate" in out
-    score([POSTS], tmp_path / "alone", targets=str(watchlist))
+    score([POSTS], tmp_path / "alone", targets=str(watchlist), model="default")
     assert_same_tables(f"{s3}/store", tmp_path / "alone")
 
 

@@ -5,7 +5,6 @@ import torch
 
 import tdsc
 from tdsc.bundle.folder import load_bundle
-from tdsc.bundle.manifest import DEFAULT_BUNDLE
 from tdsc.errors import InputError
 from tdsc.explaining.explanation import explain
 from tdsc.explaining.page import explanation_page, heat_colour
@@ -14,7 +13,7 @@ from tests import miniatures
 
 @pytest.fixture(scope="module")
 def ensemble():
-    return load_bundle(DEFAULT_BUNDLE).ensemble
+    return load_bundle("fast").ensemble
 
 
 @pytest.mark.parametrize("name", ["mttdsc", "target-dep-plus", "bert-spc"])

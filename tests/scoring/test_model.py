@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tdsc
+from tdsc.bundle.folder import load_bundle
 from tdsc.errors import InputError
+from tdsc.explaining.explanation import explain
 from tdsc.records import MAX_TEXT_LENGTH
 
 PRAISE = "I love Dana Whitfield. Best mayor we have ever had."
@@ -49,6 +51,19 @@ def test_names_and_offsets_agree_and_keep_their_order(model):
     [[mayor, by_offsets, by_name]] = model.predict([PRAISE], [["mayor", (7, 21), "Dana Whitfield"]])
     assert mayor.start == 28
     assert astuple(by_offsets)[4:] == astuple(by_name)[4:]
+
+
+def test_other_names_are_hidden_as_in_a_store_when_a_target_is_given(model):
+    texts = [f"Marcus Bell is just like {other}" for other in ("Obama", "Donald Trump")]
+    [[one], [other]] = model.predict(texts, [["Marcus Bell"]] * 2)
+    [explained] = explain(load_bundle("default").ensemble, texts[0], "Marcus Bell")
+    expected = pytest.approx(model.predict(texts)[0][0].p_negative, abs=1e-4)
+    assert [one.p_negative, other.p_negative, explained.probabilities["negative"]] == [expected] * 3
+
+
+def test_a_name_is_found_in_styled_letters(model):
+    [[mention]] = model.predict(["So 𝗕𝗲𝗹𝗹 is a liar"], [["Bell"]])
+    assert (mention.start, mention.end, mention.label) == (3, 7, "negative")
 
 
 def test_a_target_at_the_end_of_a_very_long_text_is_read_in_its_context(model):

@@ -129,22 +129,34 @@ def test_rescoring_adds_a_target_and_keeps_all_else(inbox, store, tmp_path, tiny
     )
 
 
+@pytest.mark.parametrize("name", ["default", "fast"])
 def test_new_shipped_models_reach_a_store_only_on_request(
-    inbox, store, tmp_path, tiny_bundle, monkeypatch
+    name, inbox, store, tmp_path, tiny_bundle, monkeypatch
 ):
-    score([SAMPLE / "posts.jsonl"], tmp_path / "clean")
-    score([inbox], store)
-    monkeypatch.setattr(manifest, "DEFAULT_BUNDLE", tiny_bundle)
+    score([SAMPLE / "posts.jsonl"], tmp_path / "clean", model=name)
+    score([inbox], store, model=name)
+    monkeypatch.setitem(manifest.SHIPPED_BUNDLES, name, tiny_bundle)
     with monkeypatch.context() as patch:
         patch.setattr(recipe, "DEFAULT_RECOGNISER", tmp_path / "another")
         write_jsonl(inbox / "b.jsonl", ROWS[30:])
-        score([inbox], store)
+        score([inbox], store, model=name)
         rescore(store, tmp_path / "same")
-    rescore(store, tmp_path / "upgraded", model="default")
+    rescore(store, tmp_path / "upgraded", model=name)
     assert_same_tables(store, tmp_path / "clean")
     assert_same_tables(tmp_path / "same", tmp_path / "clean")
     copy = tmp_path / "upgraded" / "models" / "bundle"
     assert manifest.verify_bundle(copy) == manifest.verify_bundle(tiny_bundle)
+
+
+def test_a_store_of_the_fast_model_refuses_the_default_and_names_its_own(inbox, store):
+    score([inbox], store, model="fast")
+    with pytest.raises(InputError, match=r"another model setting\. Run with --model fast\."):
+        score([inbox], store, model="default")
+
+
+def test_fast_in_a_config_is_the_shipped_model_and_no_folder(tmp_path):
+    (tmp_path / "night.yaml").write_text("model: fast")
+    assert load_score_settings(tmp_path / "night.yaml") == {"model": "fast"}
 
 
 def test_the_nightly_config_finds_its_watchlist_from_anywhere(store, tmp_path, monkeypatch):

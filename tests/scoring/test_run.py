@@ -25,7 +25,7 @@ def sample_store(tmp_path_factory):
 
 def test_the_store_has_every_post_and_the_mentions_that_the_api_gives(sample_store):
     assert [row["post_id"] for row in read_table(sample_store, "posts")] == [r["id"] for r in ROWS]
-    predicted = tdsc.load().predict([row["text"] for row in ROWS])
+    predicted = tdsc.load("fast").predict([row["text"] for row in ROWS])
     expected = [
         (row["id"], m.text, m.start, m.end, m.target, pytest.approx(m.p_positive, abs=1e-4))
         for row, mentions in zip(ROWS, predicted, strict=True)

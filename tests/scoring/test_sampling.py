@@ -91,7 +91,8 @@ def test_a_guarded_cell_is_no_formula_and_reads_back(text):
     assert unguarded(cell) == text
 
 
-def test_the_shipped_model_learns_a_races_own_slang_and_keeps_the_rest(tmp_path):
+@pytest.mark.parametrize("shipped", ["fast", pytest.param("default", marks=pytest.mark.slow)])
+def test_a_shipped_model_learns_a_races_own_slang_and_keeps_the_rest(shipped, tmp_path):
     slang = {
         "negative": "is a total teapot",
         "neutral": "is on at six",
@@ -106,17 +107,18 @@ def test_the_shipped_model_learns_a_races_own_slang_and_keeps_the_rest(tmp_path)
     (labels := tmp_path / "labels.csv").write_bytes(
         as_spreadsheet(["text", "target", "label"], rows)
     )
-    tuned = train(load_config(TrainConfig, FINE_TUNE, [f"data.train={labels}"]), tmp_path / "b")
+    overrides = [f"data.train={labels}", f"training.start_from={shipped}"]
+    tuned = train(load_config(TrainConfig, FINE_TUNE, overrides), tmp_path / "b")
     before, after = (
         [
             evaluate(load_bundle(name).ensemble, read_examples(file))[0]["accuracy"]
             for file in (labels, ROOT / "tdsc/sample/targets.csv")
         ]
-        for name in ("default", tmp_path / "b")
+        for name in (shipped, tmp_path / "b")
     )
     assert after[0] > 0.95 > before[0]
     assert after[1] > before[1] - 0.1
-    assert tuned.config.model == load_bundle("default").config.model
+    assert tuned.config.model == load_bundle(shipped).config.model
 
 
 def test_a_model_of_ones_own_is_refused_beside_a_bundle_to_start_from(tmp_path):

@@ -22,7 +22,13 @@ def test_the_temperature_that_distorted_true_probabilities_is_found(temperature)
     assert best_temperature([(exam, votes)]) == pytest.approx(temperature, rel=0.06)
 
 
-def test_a_bundle_keeps_its_temperature(config_for, tmp_path):
+def test_a_few_dev_examples_that_are_all_right_make_no_answer_surer():
+    votes = np.array([[[0.6, 0.2, 0.2]] * 13])
+    assert best_temperature([(Exam([], np.arange(13), [0] * 13), votes)]) == 1
+
+
+def test_a_bundle_keeps_its_temperature(config_for, tmp_path, monkeypatch):
+    monkeypatch.setattr("tdsc.training.calibration.ERRORS_NEEDED_TO_SHARPEN", 0)
     plain = train(config_for("blind-lstm"), tmp_path / "plain").ensemble
     temperature = train(
         config_for("blind-lstm", "training.calibrate=true"), tmp_path / "b"
