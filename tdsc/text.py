@@ -54,7 +54,7 @@ class PlainText:
 
 def find_name(text: str, name: str) -> list[Span]:
     """Every occurrence of a name as whole words, in any case, style and spacing, outside links."""
-    words = [re.escape(word) for word in _unstyled(PlainText(name).text).split()]
+    words = [re.escape(word) for word in unstyled(PlainText(name).text).split()]
     if not words:
         raise InputError("A target's name is empty. Give the name as it stands in the text.")
     pattern = re.sub("['’]", "['’]", r"\s+".join(words))
@@ -62,13 +62,15 @@ def find_name(text: str, name: str) -> list[Span]:
     return [
         (plain.given_offset(match.start()), plain.given_offset(match.end()))
         for match in re.finditer(
-            rf"(?<!\w)({pattern})(?!\w)|{LINK}", _unstyled(plain.text), re.IGNORECASE
+            rf"(?<!\w)({pattern})(?!\w)|{LINK}", unstyled(plain.text), re.IGNORECASE
         )
         if match[1]
     ]
 
 
-def _unstyled(text: str) -> str:
+def unstyled(text: str) -> str:
+    if text.isascii():
+        return text
     return _STYLED_LETTER.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
 
 

@@ -8,7 +8,7 @@ from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.mentions.watching import Watcher
 from tdsc.records import Entity, Span
-from tdsc.text import EMAIL, HANDLE, LINK, RETWEET_MARK, PlainText
+from tdsc.text import EMAIL, HANDLE, LINK, RETWEET_MARK, PlainText, unstyled
 
 PIECE_LENGTH = 2_000
 
@@ -53,7 +53,7 @@ def find_mentions(
     # A long text is read in pieces that end at a sentence, which bounds the recogniser's memory.
     pieces = [(row, piece) for row, p in enumerate(plains) for piece in _PIECE.finditer(p.text)]
     entities: list[list[Entity]] = [[] for _ in texts]
-    recognised = recogniser([_ODD_SPACE.sub(" ", piece[0]) for _, piece in pieces])
+    recognised = recogniser([_ODD_SPACE.sub(" ", unstyled(piece[0])) for _, piece in pieces])
     for (row, piece), found in zip(pieces, recognised, strict=True):
         shift = piece.start()
         entities[row] += [Entity(start + shift, end + shift, kind) for start, end, kind in found]

@@ -94,7 +94,7 @@ def test_evaluate_warns_of_a_file_that_was_trained_on(tdsc, tiny_bundle):
 
 
 def test_a_night_with_no_new_file_and_a_purge_need_no_workers(tdsc, tmp_path):
-    score([POSTS], tmp_path / "store", timezone="Asia/Tokyo")
+    score([POSTS], tmp_path / "store", timezone="Asia/Tokyo", model="default")
     (tmp_path / "night.yaml").write_text("timezone: Europe/Paris")
     arguments = "score", POSTS, "--output", "store", "--config", "night.yaml"
     assert tdsc(*arguments)[0] == 2

@@ -30,13 +30,13 @@ def nightly(monkeypatch, capsys, tmp_path):
 
 
 def test_a_night_with_no_new_input_says_so(nightly, tmp_path):
-    score([POSTS], tmp_path / "store")
+    score([POSTS], tmp_path / "store", model="default")
     status, summary = nightly(POSTS, "--output", "store", "--json")
     assert (status, summary["status"], summary["files_seen_before"]) == (0, "no_new_input", 1)
 
 
 def test_a_night_ends_with_a_report_on_s3(nightly, s3):
-    score([POSTS], f"{s3}/store")
+    score([POSTS], f"{s3}/store", model="default")
     status, summary = nightly(POSTS, "--output", f"{s3}/store", "--report", f"{s3}/report.html")
     assert (status, summary["warnings"]) == (0, [])
     assert b"Sentiment to 5 May 2026" in place_at(f"{s3}/report.html").read()

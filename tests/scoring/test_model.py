@@ -64,6 +64,8 @@ def test_other_names_are_hidden_as_in_a_store_when_a_target_is_given(model):
 def test_a_name_is_found_in_styled_letters(model):
     [[mention]] = model.predict(["So 𝗕𝗲𝗹𝗹 is a liar"], [["Bell"]])
     assert (mention.start, mention.end, mention.label) == (3, 7, "negative")
+    [[found]] = model.predict(["𝗠𝗮𝗿𝗰𝘂𝘀 𝗕𝗲𝗹𝗹 is a 𝗱𝗶𝘀𝗴𝗿𝗮𝗰𝗲"])
+    assert (found.target, found.label) == ("marcus bell", "negative")
 
 
 def test_a_target_at_the_end_of_a_very_long_text_is_read_in_its_context(model):
