@@ -68,6 +68,7 @@ notes: |
   - Only marked names are hidden, and the recogniser finds some more surely than others. Mentions
     in lower case that `topics.json` lists stay readable.
   - It misses most sarcasm.
+  - A topic or a place often takes the mood of the words around it.
   - Probabilities are calibrated for the mix of labels in its dev data, and lean toward that mix.
     Do not quote a share as the share of people who hold a view.
   - It learned from political posts. Expect less on news, products and other years.
