@@ -1,6 +1,6 @@
 """Tells early how long a long scoring run will take."""
 
-LONG_RUN_SECONDS, SECONDS_TO_MEASURE = 600, 30
+LONG_RUN_SECONDS, SECONDS_TO_MEASURE = 600, 90
 
 
 class Forecast:
