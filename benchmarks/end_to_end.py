@@ -45,9 +45,10 @@ def watcher_of(training):
 def found_mentions(ensemble, texts, watcher):
     """The corpora leave a hashtag's sign out of a mention."""
     found = find_mentions(texts, load_recogniser("default"), watcher)
+    scored = score_mentions(ensemble, texts, found, [[x[:2] for x in own] for own in found])
     return {
         (text, mention.start + mention.text.startswith("#"), mention.end): mention
-        for text, mentions in zip(texts, score_mentions(ensemble, texts, found), strict=True)
+        for text, mentions in zip(texts, scored, strict=True)
         for mention in mentions
         if not mention.text.startswith("@")
     }

@@ -12,7 +12,7 @@ from tdsc.evaluation.labelled import other_names
 from tdsc.mentions.finder import Found, find_mentions
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import Recogniser, load_recogniser
-from tdsc.records import LABELS, MAX_MENTIONS, MAX_TEXT_LENGTH, Mention
+from tdsc.records import LABELS, MAX_MENTIONS, MAX_TEXT_LENGTH, Mention, Span
 from tdsc.text import PlainText, checked_span, find_name
 
 Target = str | Sequence[int]
@@ -47,11 +47,7 @@ class Model:
         for index, own in enumerate(spans):
             if len(own) > MAX_MENTIONS:
                 raise InputError(f"texts[{index}] has over {MAX_MENTIONS:,} mentions. Split it.")
-        rows = iter(self._ensemble.probabilities(texts, spans).tolist())
-        return [
-            list(map(partial(_mention, text), own, list(islice(rows, len(hidden)))))
-            for text, own, hidden in zip(texts, found, spans, strict=True)
-        ]
+        return score_mentions(self._ensemble, texts, found, spans)
 
 
 def load_model(bundle: str | os.PathLike[str]) -> Model:
@@ -59,13 +55,16 @@ def load_model(bundle: str | os.PathLike[str]) -> Model:
 
 
 def score_mentions(
-    ensemble: Ensemble, texts: Sequence[str], found: Sequence[Sequence[Found]]
+    ensemble: Ensemble,
+    texts: Sequence[str],
+    found: Sequence[Sequence[Found]],
+    spans: Sequence[Sequence[Span]],
 ) -> list[list[Mention]]:
-    spans = [[(mention.start, mention.end) for mention in mentions] for mentions in found]
+    """Each text's `spans` are those of its mentions, and then any other names to hide."""
     rows = iter(ensemble.probabilities(texts, spans).tolist())
     return [
-        [_mention(text, mention, next(rows)) for mention in mentions]
-        for text, mentions in zip(texts, found, strict=True)
+        list(map(partial(_mention, text), own, list(islice(rows, len(marked)))))
+        for text, own, marked in zip(texts, found, spans, strict=True)
     ]
 
 
