@@ -12,17 +12,17 @@ import numpy as np
 
 from tdsc.bundle.folder import load_bundle
 from tdsc.corpora import locate, read_examples
-from tdsc.evaluation.sentiment import Exam
-from tdsc.store.correction import Correction
+from tdsc.evaluation.sentiment import EvalSet
+from tdsc.stats.correction import Correction
 
 TEST_FILES = {"model-labelled": "test.jsonl.gz", "targeted/election1": "test.jsonl"}
 SAMPLES, SIZES, SEED = 1_000, (20, 1_000), 0
 
 
 def probabilities_by_label(ensemble, file):
-    exam = Exam.of(read_examples(locate(file)), ensemble.featuriser)
-    probabilities = exam.means(ensemble.votes(exam.windows).mean(axis=0))
-    return [probabilities[np.equal(exam.gold, label)] for label in range(3)]
+    eval_set = EvalSet.of(read_examples(locate(file)), ensemble.featuriser)
+    probabilities = eval_set.means(ensemble.member_probabilities(eval_set.windows).mean(axis=0))
+    return [probabilities[np.equal(eval_set.gold, label)] for label in range(3)]
 
 
 def drawn(by_label, size, rng):

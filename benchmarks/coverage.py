@@ -5,7 +5,7 @@ python -m benchmarks.coverage
 
 import numpy as np
 
-from tdsc.store.intervals import estimate
+from tdsc.stats.intervals import estimate
 
 DAYS = 4_000
 CROWDS = [(8, 1, 20), (20, 2, 30), (50, 3, 50), (200, 4, 100), (1000, 5, 500), (200, 0, 0)]

@@ -12,10 +12,10 @@ import time
 from datetime import UTC, datetime, timedelta
 
 from tdsc.config import ScoreConfig
-from tdsc.places import place_at
 from tdsc.posts.chunks import CHUNK_RECORDS
 from tdsc.records import Post
-from tdsc.scoring.recipe import settle_recipe
+from tdsc.scoring.setup import resolve_setup
+from tdsc.storage import storage_path
 from tdsc.store.staging import MentionRow, posts_table, stage
 from tdsc.store.update import Update
 from tdsc.store.writer import open_or_create_store
@@ -36,8 +36,8 @@ def invented(number: int, rng: random.Random) -> tuple[Post, list[MentionRow]]:
 
 
 def main(posts: int, work: str) -> None:
-    folder, rng = place_at(work), random.Random(0)
-    with open_or_create_store(folder, *settle_recipe(ScoreConfig(), folder)[:3]) as writer:
+    folder, rng = storage_path(work), random.Random(0)
+    with open_or_create_store(folder, *resolve_setup(ScoreConfig(), folder)[:3]) as writer:
         update = Update(writer)
         for first in range(0, posts, CHUNK_RECORDS):
             numbers = range(first, min(first + CHUNK_RECORDS, posts))

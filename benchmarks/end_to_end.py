@@ -11,9 +11,9 @@ from tdsc.bundle.folder import load_bundle
 from tdsc.config.watchlist import Target, Watchlist
 from tdsc.corpora import locate, read_examples
 from tdsc.mentions.finder import find_mentions
+from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
-from tdsc.mentions.watching import Watcher
 from tdsc.records import LABELS
 from tdsc.scoring.model import score_mentions
 
@@ -32,19 +32,19 @@ def labelled_mentions(corpus, file):
     }
 
 
-def watcher_of(training):
+def matcher_of(training):
     """Watches the frequent targets of the training split, as one who knows the subject would."""
     spellings = Counter(text[start:end] for text, start, end in training)
     alike = defaultdict(list)
     for spelling, count in spellings.most_common():
         alike["".join(filter(str.isalnum, spelling.casefold()))] += [spelling] * count
     names = [all_[0] for key, all_ in alike.items() if key and len(all_) >= LEAST_TO_BE_WATCHED]
-    return Watcher(Watchlist(targets=[Target(name=name) for name in names]))
+    return WatchlistMatcher(Watchlist(targets=[Target(name=name) for name in names]))
 
 
-def found_mentions(ensemble, texts, watcher):
+def found_mentions(ensemble, texts, matcher):
     """The corpora leave a hashtag's sign out of a mention."""
-    found = find_mentions(texts, load_recogniser("default"), watcher)
+    found = find_mentions(texts, load_recogniser("default"), matcher)
     scored = score_mentions(ensemble, texts, found, [[x[:2] for x in own] for own in found])
     return {
         (text, mention.start + mention.text.startswith("#"), mention.end): mention
@@ -74,14 +74,14 @@ def main(bundle="default"):
     for corpus, files in CORPORA.items():
         training, gold = (labelled_mentions(corpus, file) for file in files)
         texts = list(dict.fromkeys(text for text, _, _ in gold))
-        for watcher in None, watcher_of(training):
-            found = found_mentions(ensemble, texts, watcher)
+        for matcher in None, matcher_of(training):
+            found = found_mentions(ensemble, texts, matcher)
             hits = gold.keys() & found.keys()
             right = sum(found[hit].label == LABELS[gold[hit]] for hit in hits)
             errors = net_errors(gold, found, LEAST_TO_BE_COMPARED[corpus])
             known = [error for error in errors if error is not None]
             print(
-                f"| {corpus} | {'yes' if watcher else 'no'} | {len(hits) / len(gold):.2f} "
+                f"| {corpus} | {'yes' if matcher else 'no'} | {len(hits) / len(gold):.2f} "
                 f"| {2 * right / (len(gold) + len(found)):.2f} | {fmean(known):.2f} "
                 f"| {len(known)} of {len(errors)} |"
             )

@@ -18,12 +18,12 @@ from tdsc.bundle.folder import load_bundle
 from tdsc.corpora import locate, locate_all
 from tdsc.evaluation.labelled import read_labelled
 from tdsc.evaluation.measures import calibration_error, label_scores
-from tdsc.evaluation.sentiment import Exam
-from tdsc.mentions.aliases import Aliases
+from tdsc.evaluation.sentiment import EvalSet
+from tdsc.mentions.matcher import Aliases
 from tdsc.mentions.names import target_name
-from tdsc.places import place_at
 from tdsc.records import LABELS, Example
-from tdsc.scoring.recipe import read_watchlist
+from tdsc.scoring.setup import read_watchlist
+from tdsc.storage import storage_path
 
 WATCHLISTS = Path(__file__).parents[1] / "configs" / "watchlists"
 SETS = {
@@ -46,8 +46,8 @@ _OPENING_HANDLES = re.compile(r"(?:@\w+\s*)*")
 
 
 def probabilities(ensemble, examples):
-    exam = Exam.of(examples, ensemble.featuriser)
-    return exam.means(ensemble.votes(exam.windows).mean(axis=0))
+    eval_set = EvalSet.of(examples, ensemble.featuriser)
+    return eval_set.means(ensemble.member_probabilities(eval_set.windows).mean(axis=0))
 
 
 def macro_f1(examples, scores):
@@ -91,7 +91,7 @@ def other_partys_leaders(ensemble, months):
     """The share of such mentions, in Congress's tweets, that is labelled positive."""
     files = [x for x in locate_all("$TDSC_DATA/posts/congress-2020") if int(x.name[5:7]) in months]
     tweets = pd.concat(pd.read_csv(x, sep="|", dtype=str, keep_default_na=False) for x in files)
-    aliases = Aliases(read_watchlist(place_at(WATCHLISTS / "us-2020.yaml")), "us-2020.yaml")
+    aliases = Aliases(read_watchlist(storage_path(WATCHLISTS / "us-2020.yaml")), "us-2020.yaml")
     examples = [
         Example(text, (span,), 0)
         for text, party in tweets[["text", "label"]].drop_duplicates().itertuples(index=False)

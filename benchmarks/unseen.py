@@ -19,10 +19,10 @@ import torch
 from tdsc.bundle.folder import load_bundle
 from tdsc.config import TrainConfig, load_config
 from tdsc.corpora import locate, read_examples
-from tdsc.evaluation.sentiment import Exam
+from tdsc.evaluation.sentiment import EvalSet
 from tdsc.mentions.names import target_name
-from tdsc.places import place_at
 from tdsc.records import LABELS, Example
+from tdsc.storage import storage_path
 from tdsc.text import find_name
 from tdsc.training.member import MemberTraining
 from tdsc.training.run import train_bundle
@@ -44,16 +44,16 @@ def sanders():
 
 
 def report(corpus, ensemble, examples):
-    exam = Exam.of(examples, ensemble.featuriser)
-    probabilities = ensemble.votes(exam.windows).mean(axis=0)
+    eval_set = EvalSet.of(examples, ensemble.featuriser)
+    probabilities = ensemble.member_probabilities(eval_set.windows).mean(axis=0)
     nets = defaultdict(list)
-    for (text, spans, label), mean in zip(examples, exam.means(probabilities), strict=True):
+    for (text, spans, label), mean in zip(examples, eval_set.means(probabilities), strict=True):
         nets[target_name(text[slice(*spans[0])])].append((label - 1, mean[2] - mean[0]))
     means = [
         [*map(fmean, zip(*own, strict=True))] for own in nets.values() if len(own) >= LEAST_MENTIONS
     ]
     agreement = f"{correlation(*zip(*means, strict=True)):.2f}" if len(means) > 2 else "too few"
-    macro_f1 = exam.scores(probabilities)["macro_f1"]
+    macro_f1 = eval_set.scores(probabilities)["macro_f1"]
     print(
         f"| {corpus} | {len(examples):,} | {macro_f1:.3f} | {len(means)} | {agreement} |",
         flush=True,
@@ -61,16 +61,16 @@ def report(corpus, ensemble, examples):
 
 
 def trained_without(corpus, config):
-    def train_members(course, folder):
+    def train_members(training_data, folder):
         for member in range(config.training.members):
-            MemberTraining(course, member, folder).run()
+            MemberTraining(training_data, member, folder).run()
 
     train = [name for name in config.data.train if f"/{corpus}/" not in name]
     dev = [name for name in config.data.dev if f"/{corpus}/" not in name]
     data = config.data.model_copy(update={"train": train, "dev": dev, "test": []})
     config = config.model_copy(update={"data": data, "teacher": None})
     with TemporaryDirectory() as folder:
-        return train_bundle(config, place_at(f"{folder}/bundle"), train_members).ensemble
+        return train_bundle(config, storage_path(f"{folder}/bundle"), train_members).ensemble
 
 
 def main(source, *overrides):

@@ -11,8 +11,8 @@ from hypothesis import settings
 
 from tdsc.config import TrainConfig, load_config
 from tdsc.models import MODELS
-from tdsc.places import place_at
-from tdsc.places.s3_client import client
+from tdsc.storage import storage_path
+from tdsc.storage.s3_client import client
 from tdsc.store.purges import Purges
 from tdsc.store.settings import Settings
 from tdsc.store.staging import posts_table, stage
@@ -110,7 +110,7 @@ def add(store_settings):
 
     def run(folder, scored, purge=()):
         scored = list(scored)
-        with open_or_create_store(place_at(folder), store_settings, {}, None) as writer:
+        with open_or_create_store(storage_path(folder), store_settings, {}, None) as writer:
             update = Update(writer)
             update.purge(Purges.of_ids((None, post_id) for post_id in purge))
             posts = posts_table([row[0] for row in scored], [row[2] for row in scored])
@@ -146,5 +146,5 @@ def s3(s3_environment, monkeypatch):
 def pytest_collection_modifyitems(items):
     """Two processes share the tests. All that start Ray run in one of them, one after another."""
     for item in items:
-        starts_ray = item.path.parent.name in ("distributed", "cluster")
+        starts_ray = item.path.parent.name in ("engines", "cluster")
         item.add_marker(pytest.mark.xdist_group("ray" if starts_ray else "rest"))

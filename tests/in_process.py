@@ -9,19 +9,19 @@ import pyarrow.parquet as pq
 import pytest
 
 from tdsc.config import ScoreConfig
-from tdsc.places import place_at
 from tdsc.posts.chunks import read_chunks
-from tdsc.posts.columns import Reading
+from tdsc.posts.columns import ReadOptions
+from tdsc.posts.counts import ReadCounts
 from tdsc.posts.sources import Source
-from tdsc.posts.tally import Tally
 from tdsc.scoring.plan import plan_scoring
 from tdsc.scoring.rescore import plan_rescoring, rescore_posts
 from tdsc.scoring.run import score_posts
 from tdsc.scoring.stored_posts import read_sources
 from tdsc.scoring.worker import Worker
+from tdsc.storage import storage_path
 from tdsc.store.staging import posts_table
 from tdsc.store.tables import TABLES
-from tdsc.training.course import data_in_use, prepare_course
+from tdsc.training.data import data_in_use, prepare_training_data
 from tdsc.training.member import MemberTraining
 from tdsc.training.run import train_bundle
 from tdsc.training.splits import load_splits
@@ -31,24 +31,24 @@ CASES = ROOT / "tests" / "cases"
 SAMPLE = ROOT / "tdsc" / "sample"
 
 
-def course_of(config):
-    return prepare_course(config, load_splits(data_in_use(config)))
+def training_data_of(config):
+    return prepare_training_data(config, load_splits(data_in_use(config)))
 
 
-def train_members(course, folder):
-    for member in range(course.config.training.members):
-        MemberTraining(course, member, folder).run()
+def train_members(training_data, folder):
+    for member in range(training_data.config.training.members):
+        MemberTraining(training_data, member, folder).run()
 
 
 def train(config, output, train_members=train_members):
-    return train_bundle(config, place_at(output), train_members)
+    return train_bundle(config, storage_path(output), train_members)
 
 
-def fill_days(sources, intake, bounds):
-    worker = Worker(intake.store)
+def fill_days(sources, ingestion, bounds):
+    worker = Worker(ingestion.store)
     for chunk in read_sources(sources):
-        intake.add(chunk.tally, worker(posts_table(chunk.posts, chunk.files)))
-    intake.merge()
+        ingestion.add(chunk.counts, worker(posts_table(chunk.posts, chunk.files)))
+    ingestion.merge()
 
 
 def score(inputs, store, columns=None, date_order=None, **settings):
@@ -64,11 +64,11 @@ def rescore(store, output, **changes):
 
 def read_posts(path, columns=None, zone="UTC", **options):
     """The posts of a file or folder as a run reads them, and their tally."""
-    reading = Reading(columns or {}, ZoneInfo(zone), **options)
-    posts, total = [], Tally()
-    for chunk in read_chunks(Source(file, reading) for file in place_at(path).files()):
+    reading = ReadOptions(columns or {}, ZoneInfo(zone), **options)
+    posts, total = [], ReadCounts()
+    for chunk in read_chunks(Source(file, reading) for file in storage_path(path).files()):
         posts += chunk.posts
-        total.add(chunk.tally)
+        total.add(chunk.counts)
     return posts, total
 
 
@@ -78,7 +78,7 @@ def write_jsonl(path, rows):
 
 
 def read_table(store, table):
-    with (place_at(store) / table).on_disk() as folder:
+    with (storage_path(store) / table).on_disk() as folder:
         return pq.read_table(folder).to_pylist()
 
 

@@ -15,7 +15,7 @@ def test_the_public_names():
     [
         ("tdsc, tdsc.cli", {"torch", "ray", "spacy", "transformers", "pyarrow"}),
         ("tdsc.training.run, tdsc.scoring.scorer", {"ray", "spacy", "transformers"}),
-        ("tdsc.distributed.score", {"torch", "spacy"}),
+        ("tdsc.engines.on_ray.score", {"torch", "spacy"}),
     ],
 )
 def test_importing_leaves_heavy_packages_alone(modules, heavy):

@@ -13,10 +13,10 @@ import pandas as pd
 
 from benchmarks.invariance import read_congress
 from benchmarks.measuring import measure, measure_score
-from tdsc.places import place_at
 from tdsc.records import SHIPPED_MODELS
 from tdsc.scoring.finding import Finder
 from tdsc.scoring.scorer import Scorer
+from tdsc.storage import storage_path
 from tdsc.store.layout import Store
 from tdsc.store.tables import PROBABILITIES
 
@@ -27,7 +27,7 @@ POSTS_IN_THE_SAMPLE, POSTS_CHECKED, SEED = 6_000, 300, 0
 def difference_from_plain_path(folder):
     """Raises unless the store has the mentions that each of its posts gets alone."""
     posts = pd.read_parquet(folder / "posts").sample(POSTS_CHECKED, random_state=SEED)
-    store = Store.open(place_at(folder))
+    store = Store.open(storage_path(folder))
     finder, scorer = Finder(store), Scorer(store)
     plain = pd.DataFrame(
         [post_id, start, end, target, *probabilities]

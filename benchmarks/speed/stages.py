@@ -43,7 +43,7 @@ def microseconds_a_post(file, config):
     clock = Clock()
     with TemporaryDirectory() as folder:
         plan = plan_scoring([str(file)], f"{folder}/store", config)
-        with open_or_create_store(plan.output, *plan.recipe[:3]) as writer:
+        with open_or_create_store(plan.output, *plan.setup[:3]) as writer:
             worker, update = Worker(writer.store), Update(writer)
             gc.freeze()
             clock.watch(worker.finder, "recogniser", "recognise entities")

@@ -21,7 +21,7 @@ GPU_BATCH_FACTOR = 4
 ENCODER_TOKENS_IN_A_CPU_BATCH = 1024
 """An encoder's states for more would not stay in the processor's cache."""
 
-PlacedBatch = tuple[np.ndarray, Batch]
+IndexedBatch = tuple[np.ndarray, Batch]
 """A batch, and the place of each of its mentions among those of all windows."""
 
 
@@ -58,27 +58,29 @@ class Ensemble:
 
     def probabilities(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> np.ndarray:
         """One row for each span of each text, in order, [M, 3]. No row depends on its batch."""
-        return self.votes(self.featuriser.windows(texts, spans)).mean(axis=0)
+        return self.member_probabilities(self.featuriser.windows(texts, spans)).mean(axis=0)
 
-    def votes(self, windows: Sequence[Window]) -> np.ndarray:
+    def member_probabilities(self, windows: Sequence[Window]) -> np.ndarray:
         """Each member's probabilities for each mention, [N, M, 3]."""
-        batches = placed_batches(self.featuriser, windows, for_gpu=self.device.type == "cuda")
-        return self.votes_on(batches, sum(len(window.mentions) for window in windows))
+        batches = indexed_batches(self.featuriser, windows, for_gpu=self.device.type == "cuda")
+        return self.member_probabilities_of(
+            batches, sum(len(window.mentions) for window in windows)
+        )
 
     @torch.inference_mode()
-    def votes_on(self, batches: Iterable[PlacedBatch], mentions: int) -> np.ndarray:
-        votes = np.empty((len(self.members), mentions, len(LABELS)), dtype=np.float32)
+    def member_probabilities_of(self, batches: Iterable[IndexedBatch], mentions: int) -> np.ndarray:
+        by_member = np.empty((len(self.members), mentions, len(LABELS)), dtype=np.float32)
         for rows, batch in batches:
             batch = batch.to(self.device)
             with torch.autocast(self.device.type, enabled=self.mixed_precision):
                 logits = torch.stack([member(batch) for member in self.members])
-            votes[:, rows] = (logits.float() / self.temperature).softmax(dim=-1).cpu().numpy()
-        return votes
+            by_member[:, rows] = (logits.float() / self.temperature).softmax(dim=-1).cpu().numpy()
+        return by_member
 
 
-def placed_batches(
+def indexed_batches(
     featuriser: Featuriser, windows: Sequence[Window], for_gpu: bool = False
-) -> Iterator[PlacedBatch]:
+) -> Iterator[IndexedBatch]:
     bounds = np.cumsum([0, *(len(window.mentions) for window in windows)]).tolist()
     for chosen in batches_by_length(windows, for_gpu):
         rows = [row for index in chosen for row in range(bounds[index], bounds[index + 1])]

@@ -50,9 +50,9 @@ def save_bundle(bundle: Bundle, folder: Path) -> None:
 
 def load_bundle(name: str | os.PathLike[str]) -> Bundle:
     """`name` is "default", "fast", a folder or an s3:// prefix."""
-    place = locate_bundle(name)
-    with place.on_disk() as folder:
-        verify_bundle(folder, str(place))
+    path = locate_bundle(name)
+    with path.on_disk() as folder:
+        verify_bundle(folder, str(path))
         return _read_bundle(folder)
 
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from tdsc.errors import InputError
 from tdsc.files import file_hashes, fingerprint, sha256
-from tdsc.places import Place, place_at
 from tdsc.records import SHIPPED_MODELS
+from tdsc.storage import StoragePath, storage_path
 
 FORMAT_VERSION = 3
 MANIFEST = "bundle.json"
@@ -24,8 +24,8 @@ class Manifest(BaseModel):
     sha256: dict[str, str] = {}
 
 
-def locate_bundle(name: str | os.PathLike[str]) -> Place:
-    return place_at(SHIPPED_BUNDLES[name] if name in SHIPPED_MODELS else name)
+def locate_bundle(name: str | os.PathLike[str]) -> StoragePath:
+    return storage_path(SHIPPED_BUNDLES[name] if name in SHIPPED_MODELS else name)
 
 
 def write_manifest(folder: Path, languages: list[str]) -> None:

@@ -9,7 +9,7 @@ from tdsc.cli import summaries
 from tdsc.cli.options import Column, Inputs, Order, Store, Targets, chosen_columns, page_at
 from tdsc.cli.terminal import note, say
 from tdsc.errors import InputError
-from tdsc.places import output_at, place_at
+from tdsc.storage import output_path, storage_path
 
 
 def report(
@@ -30,7 +30,7 @@ def report(
 
     from tdsc.report.page import write_report
 
-    for notice in write_report(place_at(store), page, *days, target or ()):
+    for notice in write_report(storage_path(store), page, *days, target or ()):
         note(notice)
     say(f"Wrote {output}")
 
@@ -52,28 +52,28 @@ def sample(
     """Choose posts and their targets, as a CSV file to label in a spreadsheet."""
     if not output.lower().endswith(".csv"):
         raise InputError(f"{output}: the sample is a CSV file. End --output with .csv.")
-    if (file := output_at(output)).is_file() or file.names():
+    if (file := output_path(output)).is_file() or file.names():
         raise InputError(f"{output}: this exists, and may hold labels. Choose another --output.")
 
-    from tdsc.mentions.watching import Watcher
-    from tdsc.posts.columns import Reading
+    from tdsc.mentions.matcher import WatchlistMatcher
+    from tdsc.posts.columns import ReadOptions
     from tdsc.posts.inputs import expand_inputs
     from tdsc.posts.sources import Source, require_columns, require_posts
-    from tdsc.scoring.recipe import read_watchlist
     from tdsc.scoring.sampling import sample_posts
+    from tdsc.scoring.setup import read_watchlist
 
     columns = chosen_columns(text=text_column, time=time_column, id=id_column)
-    reading = Reading(columns, date_order=date_order, languages=("en",))
-    sources = [Source(found, reading) for found in expand_inputs(inputs, file, {})[0]]
+    options = ReadOptions(columns, date_order=date_order, languages=("en",))
+    sources = [Source(found, options) for found in expand_inputs(inputs, file, {})[0]]
     require_posts(sources)
     require_columns(sources, {name: f"--{field}-column" for field, name in columns.items()})
-    watcher = Watcher(read_watchlist(place_at(targets))) if targets else None
-    chosen = sample_posts(sources, hashtag or (), watcher, posts, seed)
-    if set_aside := chosen.tally.set_aside:
+    matcher = WatchlistMatcher(read_watchlist(storage_path(targets))) if targets else None
+    chosen = sample_posts(sources, hashtag or (), matcher, posts, seed)
+    if set_aside := chosen.counts.set_aside:
         for name, cause in set_aside.items():
             note(f"Warning: {name} is left out: {cause}.")
         sources = [source for source in sources if source.name not in set_aside]
-        chosen = sample_posts(sources, hashtag or (), watcher, posts, seed)
+        chosen = sample_posts(sources, hashtag or (), matcher, posts, seed)
     summaries.print_sample(chosen)
     if not chosen.posts:
         raise InputError(

@@ -13,13 +13,13 @@ from tdsc.cli.progress import progress_bar, watch_members
 from tdsc.cli.terminal import note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path, sha256
-from tdsc.places import Place, output_at, place_at
 from tdsc.records import SHIPPED_MODELS
+from tdsc.storage import StoragePath, output_path, storage_path
 
 if TYPE_CHECKING:
     from tdsc.config.sections import ResourcesConfig
-    from tdsc.training.course import Course
-    from tdsc.training.teaching import Shard
+    from tdsc.training.data import TrainingData
+    from tdsc.training.distillation import Shard
 
 app = Typer(
     help="How people on social media feel about each candidate, party and topic, day by day.",
@@ -55,20 +55,20 @@ def train(
 
     settings = load_config(TrainConfig, local_path(config), overrides or ())
 
-    place = output_at(output)
+    folder = output_path(output)
     teacher = settings.teacher
     shared = [teacher.bundle, teacher.labels] if teacher else []
-    with within_reach(place, [place_at(x) for x in shared if x and x not in SHIPPED_MODELS]):
+    with within_reach(folder, [storage_path(x) for x in shared if x and x not in SHIPPED_MODELS]):
         from tdsc.training.run import train_bundle
 
         label_shards = partial(_label_shards, resources=settings.resources)
-        bundle = train_bundle(settings, place, _train_members, label_shards)
+        bundle = train_bundle(settings, folder, _train_members, label_shards)
     results.print_metrics(bundle.metrics)
     say(f"Wrote the bundle {output}")
 
 
 def _label_shards(shards: "list[Shard]", resources: "ResourcesConfig") -> None:
-    from tdsc.distributed.train import label_on_ray
+    from tdsc.engines.on_ray.train import label_on_ray
 
     posts = sum(len(shard.texts) for shard in shards)
     with progress_bar(words := f"The teacher is labelling {posts:,} posts") as advance:
@@ -76,11 +76,11 @@ def _label_shards(shards: "list[Shard]", resources: "ResourcesConfig") -> None:
             advance(done / len(shards), words)
 
 
-def _train_members(course: "Course", folder: Place) -> None:
-    with watch_members(course, folder):
-        from tdsc.distributed.train import train_on_ray
+def _train_members(training_data: "TrainingData", folder: StoragePath) -> None:
+    with watch_members(training_data, folder):
+        from tdsc.engines.on_ray.train import train_on_ray
 
-        train_on_ray(course, folder)
+        train_on_ray(training_data, folder)
 
 
 @app.command()
@@ -154,7 +154,7 @@ def explain(
         raise InputError(f"{output}: the heat map is a web page. End --output with .html.")
 
     from tdsc.bundle.folder import load_bundle
-    from tdsc.cli.heat import print_explanations
+    from tdsc.cli.explanations import print_explanations
     from tdsc.explaining.explanation import explain
     from tdsc.explaining.page import explanation_page
 

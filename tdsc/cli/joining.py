@@ -4,18 +4,18 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from tdsc.places import Place
+from tdsc.storage import StoragePath
 
 
 @contextmanager
-def within_reach(output: Place, inputs: Sequence[Place] = ()) -> Iterator[None]:
+def within_reach(output: StoragePath, inputs: Sequence[StoragePath] = ()) -> Iterator[None]:
     """A private Ray sees every path, and starts only once there is work for it."""
     if not os.environ.get("RAY_ADDRESS"):
         yield
         return
-    from tdsc.distributed.cluster import ray_cluster
-    from tdsc.distributed.reach import require_reach
+    from tdsc.engines.on_ray.cluster import ray_cluster
+    from tdsc.engines.on_ray.shared_paths import require_shared_paths
 
     with ray_cluster():
-        require_reach(output, inputs)
+        require_shared_paths(output, inputs)
         yield

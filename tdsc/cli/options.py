@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from tdsc.errors import InputError
-from tdsc.places import Place, output_at
+from tdsc.storage import StoragePath, output_path
 
 Inputs = Annotated[
     list[str], Argument(metavar="INPUT...", help="Files, folders, globs or s3:// prefixes.")
@@ -23,7 +23,7 @@ def chosen_columns(**names: str | None) -> dict[str, str]:
     return {field: name for field, name in names.items() if name}
 
 
-def page_at(name: str) -> Place:
+def page_at(name: str) -> StoragePath:
     if not name.lower().endswith((".html", ".htm")):
         raise InputError(f"{name}: the report is a web page. End its name with .html.")
-    return output_at(name)
+    return output_path(name)

@@ -13,10 +13,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from tdsc.cli.terminal import note
-from tdsc.places import Place
+from tdsc.storage import StoragePath
 
 if TYPE_CHECKING:
-    from tdsc.training.course import Course
+    from tdsc.training.data import TrainingData
 
 SECONDS_BETWEEN_LINES = 15
 
@@ -44,34 +44,34 @@ def progress_bar(first_words: str) -> Iterator[Advance]:
 
 
 @contextmanager
-def watch_members(course: "Course", folder: Place) -> Iterator[None]:
+def watch_members(training_data: "TrainingData", folder: StoragePath) -> Iterator[None]:
     """Prints each epoch when its checkpoint appears, and the steps of a long one as it goes."""
     from tdsc.training.checkpoint import Checkpoint, Epoch
     from tdsc.training.checkpoint import Progress as Steps
 
-    settings = course.config.training
+    settings = training_data.config.training
     checkpoints = [Checkpoint(folder, member) for member in range(settings.members)]
     shown = [len(checkpoint.history()) for checkpoint in checkpoints]
-    total = settings.members * len(course.stages)
-    note(f"Training {course.config.model.name} on Ray Train, members: {settings.members}")
+    total = settings.members * len(training_data.stages)
+    note(f"Training {training_data.config.model.name} on Ray Train, members: {settings.members}")
     if sum(shown):
         note(f"Resuming: {sum(shown)} of {total} epochs are done")
-    finished, seen = Event(), {file for file in folder.files() if file.place.name.endswith("json")}
+    finished, seen = Event(), {file for file in folder.files() if file.path.name.endswith("json")}
 
     def changed_histories() -> Iterator[tuple[int, list[Epoch]]]:
         with suppress(OSError):  # a checkpoint that is being replaced is read next time
-            changed = {file.place: file for file in folder.files() if file not in seen}
+            changed = {file.path: file for file in folder.files() if file not in seen}
             for member, checkpoint in enumerate(checkpoints):
-                if file := changed.get(checkpoint.place):
+                if file := changed.get(checkpoint.path):
                     yield member, checkpoint.history()
                     seen.add(file)
 
     def note_steps() -> None:
         with suppress(OSError):
-            changed = {file.place: file for file in folder.files() if file not in seen}
+            changed = {file.path: file for file in folder.files() if file not in seen}
             for member, checkpoint in enumerate(checkpoints):
                 if file := changed.get(checkpoint.progress):
-                    epoch, step, steps, loss, left = Steps(*json.loads(file.place.read()))
+                    epoch, step, steps, loss, left = Steps(*json.loads(file.path.read()))
                     seen.add(file)
                     note(
                         f"      member {member}  epoch {epoch}/{settings.epochs}  step "
@@ -103,3 +103,30 @@ def watch_members(course: "Course", folder: Place) -> Iterator[None]:
     finally:
         finished.set()
         watcher.join()
+
+
+LONG_RUN_SECONDS, SECONDS_TO_MEASURE = 600, 90
+
+
+class Forecast:
+    """The pace is measured from the first chunk on, as starting the workers is no part of it."""
+
+    def __init__(self, suggest_fast: bool) -> None:
+        self.suggest_fast, self.is_told = suggest_fast, False
+        self.first: tuple[float, float] | None = None
+
+    def once_long(self, done: float, now: float) -> str | None:
+        """The words, the first time that the share `done` at the second `now` shows a long run."""
+        first_done, first_time = self.first = self.first or (done, now)
+        if self.is_told or now - first_time < SECONDS_TO_MEASURE or done <= first_done:
+            return None
+        seconds_left = (1 - done) * (now - first_time) / (done - first_done)
+        if seconds_left < LONG_RUN_SECONDS:
+            return None
+        self.is_told = True
+        minutes = seconds_left / 60
+        left = f"{minutes:.0f} minutes" if minutes < 120 else f"{minutes / 60:,.0f} hours"
+        words = f"At this pace, about {left} are left."
+        if self.suggest_fast:
+            words += " For a new store, --model fast is many times quicker, and less accurate."
+        return words

@@ -7,21 +7,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from tdsc.cli import summaries
-from tdsc.cli.forecast import Forecast
 from tdsc.cli.joining import within_reach
 from tdsc.cli.options import Column, Inputs, Json, Order, Store, Targets, chosen_columns, page_at
-from tdsc.cli.progress import progress_bar
+from tdsc.cli.progress import Forecast, progress_bar
 from tdsc.cli.terminal import native_messages_hidden, note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path
 from tdsc.ids import are_rounded
-from tdsc.places import Place, output_at, place_at
+from tdsc.storage import StoragePath, output_path, storage_path
 
 if TYPE_CHECKING:
     from tdsc.config.sections import PoolConfig
+    from tdsc.posts.counts import ReadCounts
     from tdsc.posts.sources import Source
-    from tdsc.posts.tally import Tally
-    from tdsc.scoring.intake import Intake
+    from tdsc.scoring.ingestion import Ingestion
     from tdsc.scoring.plan import Plan
     from tdsc.scoring.run import Summary
     from tdsc.scoring.stored_posts import StoredPosts
@@ -97,7 +96,7 @@ def rescore(
     counts = {"posts_from_store": from_store, "posts_missing": missing}
     _show(summary, rescoring.plan, as_json, inputs_gone=rescoring.gone, **counts)
     if missing:
-        files = summaries.some_of([*rescoring.gone, *rescoring.changed, *summary.tally.set_aside])
+        files = summaries.some_of([*rescoring.gone, *rescoring.changed, *summary.counts.set_aside])
         cause = f"{files}: gone, changed or set aside. " if files else ""
         raise InputError(
             f"{cause}Posts of the old store that {output} lacks: {missing:,}. Their files may also "
@@ -116,8 +115,8 @@ def purge(
     from tdsc.posts.deletions import read_deletions
     from tdsc.store.purge import purge_posts
 
-    deletions = read_deletions(place_at(ids))
-    purged = purge_posts(output_at(store), deletions.ids, deletions.notices)
+    deletions = read_deletions(storage_path(ids))
+    purged = purge_posts(output_path(store), deletions.ids, deletions.notices)
     listed = len(deletions.ids | {post_id for _, post_id in deletions.notices})
     if deletions.posts:
         note(f"Left alone: {deletions.posts:,} whole posts. To purge those, list their ids alone.")
@@ -164,8 +163,8 @@ def check(
     from tdsc.store.check import check_store
     from tdsc.store.mend import mend_store
 
-    mended = mend_store(place_at(store)) if mend else []
-    files, days, faults = check_store(place_at(store))
+    mended = mend_store(storage_path(store)) if mend else []
+    files, days, faults = check_store(storage_path(store))
     if as_json:
         found = [fault._asdict() for fault in faults]
         print_json({"files": files, "days": days, "mended": mended, "faults": found})
@@ -180,7 +179,7 @@ def check(
     if faults:
         name, cause, remedy = faults[0]
         others = f" Other faults: {len(faults) - 1:,}." if faults[1:] else ""
-        raise InputError(f"{place_at(store) / name}: {cause}. {remedy}.{others}")
+        raise InputError(f"{storage_path(store) / name}: {cause}. {remedy}.{others}")
 
 
 def _settings(
@@ -219,16 +218,16 @@ def _show(summary: "Summary", plan: "Plan", as_json: bool, **more: object) -> No
 
 
 def _require_all_files(summary: "Summary") -> None:
-    if files := list(summary.tally.set_aside):
+    if files := list(summary.counts.set_aside):
         raise InputError(
             f"{summaries.some_of(files)}: set aside whole. The other files are in the store; "
             "mend or remove these."
         )
 
 
-def _write_report(store: Place, page: Place) -> None:
+def _write_report(store: StoragePath, page: StoragePath) -> None:
+    from tdsc.report.days import NoPosts
     from tdsc.report.page import write_report
-    from tdsc.report.shelf import NoPosts
 
     try:
         for notice in write_report(store, page):
@@ -240,16 +239,16 @@ def _write_report(store: Place, page: Place) -> None:
 
 
 def _fill_days(
-    sources: "Sequence[Source | StoredPosts]", intake: "Intake", bounds: "PoolConfig"
+    sources: "Sequence[Source | StoredPosts]", ingestion: "Ingestion", bounds: "PoolConfig"
 ) -> None:
     size = max(sum(source.size for source in sources), 1)
-    forecast = Forecast(suggest_fast=intake.store.settings.model == "default")
+    forecast = Forecast(suggest_fast=ingestion.store.settings.model == "default")
     with native_messages_hidden(), progress_bar("Starting workers") as advance:
-        from tdsc.distributed.score import fill_days_on_ray
+        from tdsc.engines.on_ray.score import fill_days_on_ray
 
-        def show(tally: "Tally") -> None:
-            advance(tally.bytes_read / size, f"{tally.posts_read:,} posts")
-            if words := forecast.once_long(tally.bytes_read / size, time.monotonic()):
+        def show(counts: "ReadCounts") -> None:
+            advance(counts.bytes_read / size, f"{counts.posts_read:,} posts")
+            if words := forecast.once_long(counts.bytes_read / size, time.monotonic()):
                 note(words)
 
-        fill_days_on_ray(sources, intake, bounds, show)
+        fill_days_on_ray(sources, ingestion, bounds, show)

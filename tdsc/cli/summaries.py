@@ -21,17 +21,17 @@ OLD_VERSIONS = (
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
-    tally = summary.tally
+    counts = summary.counts
     return {
-        "posts_read": tally.posts_read,
+        "posts_read": counts.posts_read,
         "posts_scored": summary.posts_scored,
         "posts_removed": summary.posts_removed,
         "mentions": summary.mentions,
-        "skipped": dict(sorted(tally.skipped.items())),
-        "notices": tally.notices,
+        "skipped": dict(sorted(counts.skipped.items())),
+        "notices": counts.notices,
         "files_read": summary.files_read,
         "files_seen_before": summary.files_seen,
-        "files_set_aside": tally.set_aside,
+        "files_set_aside": counts.set_aside,
         "days": len(summary.days),
         "warnings": summary.warnings,
         "notes": list(_notes(summary)),
@@ -41,13 +41,13 @@ def as_json(summary: Summary) -> dict[str, Any]:
 
 
 def print_summary(summary: Summary) -> None:
-    tally = summary.tally
-    files = {"seen before": summary.files_seen, "set aside": len(tally.set_aside)}
+    counts = summary.counts
+    files = {"seen before": summary.files_seen, "set aside": len(counts.set_aside)}
     say(f"Files read     {summary.files_read:,}{_in_brackets(files)}")
-    say(f"Posts read     {tally.posts_read:,}{_in_brackets({'notices besides': tally.notices})}")
+    say(f"Posts read     {counts.posts_read:,}{_in_brackets({'notices besides': counts.notices})}")
     say(f"Posts scored   {summary.posts_scored:,}")
     say(
-        f"Posts dropped  {tally.skipped.total():,}{_in_brackets(dict(tally.skipped.most_common()))}"
+        f"Posts dropped  {counts.skipped.total():,}{_in_brackets(dict(counts.skipped.most_common()))}"
     )
     if summary.posts_removed:
         say(f"Posts removed  {summary.posts_removed:,} (deleted, or retweets of those)")
@@ -66,8 +66,8 @@ def print_summary(summary: Summary) -> None:
 
 
 def print_sample(sample: Sample) -> None:
-    skipped = sample.tally.skipped
-    say(f"Posts read      {sample.tally.posts_read:,}")
+    skipped = sample.counts.skipped
+    say(f"Posts read      {sample.counts.posts_read:,}")
     say(f"Posts left out  {skipped.total():,}{_in_brackets(dict(skipped.most_common()))}")
     say(f"Posts chosen    {len(sample.posts):,}")
     say(f"Rows to label   {sum(len(post.targets) for post in sample.posts):,}")
@@ -75,7 +75,7 @@ def print_sample(sample: Sample) -> None:
 
 def note_problems(summary: Summary, reports: str) -> None:
     problems, files = [], []
-    for name, report in sorted(summary.tally.files.items()):
+    for name, report in sorted(summary.counts.files.items()):
         if report.fault:
             found = [x.found for x in report.problems[:1] if x.found and x.cause in report.fault]
             files.append(
@@ -95,7 +95,7 @@ def note_problems(summary: Summary, reports: str) -> None:
 
 
 def _notes(summary: Summary) -> Iterator[str]:
-    used = {name: x for name, x in sorted(summary.tally.files.items()) if not x.fault}
+    used = {name: x for name, x in sorted(summary.counts.files.items()) if not x.fault}
     rounded = {pair: name for name, report in used.items() for pair in report.rounded.items()}
     for (field, column), file in sorted(rounded.items()):
         effect = "Those authors count as unknown"
@@ -111,7 +111,7 @@ def _notes(summary: Summary) -> Iterator[str]:
             f"If one of {columns} has the author, name it with --author-column and a new --output."
         )
     listed = sum(x.reason == "too_long" for report in used.values() for x in report.problems)
-    if summary.tally.skipped["too_long"] > listed and not summary.tally.set_aside:
+    if summary.counts.skipped["too_long"] > listed and not summary.counts.set_aside:
         yield f"posts with over {MAX_MENTIONS:,} mentions are dropped as too_long. Split them."
     if summary.languages_not_read:
         yield (

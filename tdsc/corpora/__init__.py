@@ -17,8 +17,8 @@ from tdsc.corpora.semeval import read_semeval
 from tdsc.corpora.tables import FindTarget, read_table
 from tdsc.errors import InputError
 from tdsc.formats import READERS, format_of
-from tdsc.places import DiskPlace, Place, place_at
 from tdsc.records import Example, Passage
+from tdsc.storage import DiskPath, StoragePath, storage_path
 from tdsc.text import find_name
 
 SAMPLE = Path(__file__).parents[1] / "sample"
@@ -39,23 +39,23 @@ def locate(name: str, what: str = "a labelled file") -> Path:
 
 def locate_all(name: str) -> list[Path]:
     """A file, or the files below a folder."""
-    if not (paths := sorted(_on_disk(file.place) for file in _expanded(name).files())):
+    if not (paths := sorted(_on_disk(file.path) for file in _expanded(name).files())):
         raise InputError(f"{name}: no such file, and no folder with files. Check the path.")
     return paths
 
 
-def _expanded(name: str) -> Place:
+def _expanded(name: str) -> StoragePath:
     if re.search(r"\$\{?TDSC_DATA\b", name) and not os.environ.get("TDSC_DATA"):
         raise InputError(f"{name}: TDSC_DATA is not set. Set it to the folder of the corpora.")
-    return place_at(os.path.expandvars(name.replace("$TDSC_SAMPLE", str(SAMPLE))))
+    return storage_path(os.path.expandvars(name.replace("$TDSC_SAMPLE", str(SAMPLE))))
 
 
-def _on_disk(place: Place) -> Path:
-    return place.path if isinstance(place, DiskPlace) else _downloaded(place)
+def _on_disk(place: StoragePath) -> Path:
+    return place.path if isinstance(place, DiskPath) else _downloaded(place)
 
 
 @cache
-def _downloaded(place: Place) -> Path:
+def _downloaded(place: StoragePath) -> Path:
     """A copy under the same name, which lasts as long as this process."""
     folder = tempfile.mkdtemp(prefix="tdsc-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

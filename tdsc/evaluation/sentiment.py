@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.evaluation.labelled import other_names
+from tdsc.evaluation.labelled import spans_to_read
 from tdsc.evaluation.measures import calibration_error, label_scores
 from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
 from tdsc.records import LABELS, Example, Span
 
 
-class Exam(NamedTuple):
+class EvalSet(NamedTuple):
     """Featurised examples. `owners` has the example of each mention in the windows.
 
     It is -1 for a name that is only there to be hidden.
@@ -32,11 +32,10 @@ class Exam(NamedTuple):
         for index, example in enumerate(examples):
             spans[example.text] += example.spans
             owners[example.text] += [index] * len(example.spans)
-        if featuriser.hides_all_names:
-            for text, others in zip(spans, other_names([*spans], [*spans.values()]), strict=True):
-                spans[text] += others
-                owners[text] += [-1] * len(others)
-        windows = featuriser.windows(list(spans), list(spans.values()))
+        marked = spans_to_read(featuriser, list(spans), list(spans.values()))
+        for text, own in zip(spans, marked, strict=True):
+            owners[text] += [-1] * (len(own) - len(spans[text]))
+        windows = featuriser.windows(list(spans), marked)
         return cls(windows, np.concatenate(list(owners.values())), [x.label for x in examples])
 
     def means(self, probabilities: np.ndarray) -> np.ndarray:
@@ -59,18 +58,20 @@ class Exam(NamedTuple):
         of_gold = self.means(probabilities)[range(len(self.gold)), self.gold]
         return float(-np.log(of_gold.clip(min=1e-9)).mean())
 
-    def report(self, votes: np.ndarray) -> dict[str, Any]:
+    def report(self, by_member: np.ndarray) -> dict[str, Any]:
         """The scores of the members' mean, and their spread when each is alone."""
-        alone = [self.scores(vote) for vote in votes]
+        alone = [self.scores(of_member) for of_member in by_member]
         spreads = {name: _spread([one[name] for one in alone]) for name in ("accuracy", "macro_f1")}
-        return self.scores(votes.mean(axis=0)) | {"members": {"count": len(votes), **spreads}}
+        return self.scores(by_member.mean(axis=0)) | {
+            "members": {"count": len(by_member), **spreads}
+        }
 
 
 def evaluate(ensemble: Ensemble, examples: Sequence[Example]) -> tuple[dict[str, Any], list[int]]:
     """The scores, and the ensemble's label for each example."""
-    exam = Exam.of(examples, ensemble.featuriser)
-    votes = ensemble.votes(exam.windows)
-    return exam.report(votes), exam.labels(votes.mean(axis=0))
+    eval_set = EvalSet.of(examples, ensemble.featuriser)
+    by_member = ensemble.member_probabilities(eval_set.windows)
+    return eval_set.report(by_member), eval_set.labels(by_member.mean(axis=0))
 
 
 def _spread(scores: list[float]) -> dict[str, float | None]:

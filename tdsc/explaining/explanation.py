@@ -8,7 +8,7 @@ import torch
 
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.errors import InputError
-from tdsc.evaluation.labelled import other_names
+from tdsc.evaluation.labelled import spans_to_read
 from tdsc.features.batches import Window
 from tdsc.features.syntax import HEAD, RELATION
 from tdsc.features.tokens import Tokens
@@ -58,7 +58,7 @@ class Explanation(NamedTuple):
     def label(self) -> str:
         return max(LABELS, key=self.probabilities.__getitem__)
 
-    def heat(self, word: Word) -> float:
+    def shade(self, word: Word) -> float:
         """From -1, the most negative, to 1."""
         return word.lean / max(FAINTEST_FULL_COLOUR, *(abs(other.lean) for other in self.words))
 
@@ -71,7 +71,7 @@ def explain(ensemble: Ensemble, text: str, target: str) -> list[Explanation]:
     if len(spans) > MAX_MENTIONS:
         raise InputError(f"{target} stands over {MAX_MENTIONS} times in the text. Give a part.")
     featuriser = ensemble.featuriser
-    hidden = spans + other_names([text], [spans])[0] if featuriser.hides_all_names else spans
+    [hidden] = spans_to_read(featuriser, [text], [spans])
     windows = featuriser.windows([text], [hidden])
     tokens = featuriser.table([text], [hidden]).tokens_of(0)
     alone = (w._replace(mentions=[mention]) for w in windows for mention in w.mentions)
@@ -86,7 +86,7 @@ def _explain_mention(
 ) -> Explanation:
     [(first, past)], positions = window.mentions, range(len(window.ids))
     changed = [ensemble.featuriser.with_unknown(window, token) for token in positions]
-    whole, *without = ensemble.votes([window, *changed]).mean(axis=0)
+    whole, *without = ensemble.member_probabilities([window, *changed]).mean(axis=0)
     starts, ends = tokens.starts[window.start :], tokens.ends[window.start :]
     words = [
         Word(

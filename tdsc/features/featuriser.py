@@ -11,7 +11,7 @@ import safetensors.numpy
 
 from tdsc.features.batches import Batch, Window, make_batch
 from tdsc.features.hiding import NameHider
-from tdsc.features.pieces import PieceCutter
+from tdsc.features.pieces import PieceTokeniser
 from tdsc.features.spelling import with_stand_ins
 from tdsc.features.syntax import Parser
 from tdsc.features.token_table import TokenTable, lengths_of, token_table
@@ -28,11 +28,11 @@ class Featuriser:
         vocabulary: Vocabulary,
         max_tokens: int,
         parser: Parser | None = None,
-        cutter: PieceCutter | None = None,
+        tokeniser: PieceTokeniser | None = None,
         hider: NameHider | None = None,
     ) -> None:
         self.vocabulary, self.max_tokens = vocabulary, max_tokens
-        self.parser, self.cutter, self.hider = parser, cutter, hider
+        self.parser, self.tokeniser, self.hider = parser, tokeniser, hider
         self._ids = {word: index for index, word in enumerate(vocabulary.words)}
 
     @classmethod
@@ -41,7 +41,11 @@ class Featuriser:
             json.loads((folder / "vocabulary.json").read_bytes()),
             **safetensors.numpy.load_file(folder / "vectors.safetensors"),
         )
-        parts = Parser.of_bundle(folder), PieceCutter.of_bundle(folder), NameHider.of_bundle(folder)
+        parts = (
+            Parser.of_bundle(folder),
+            PieceTokeniser.of_bundle(folder),
+            NameHider.of_bundle(folder),
+        )
         return cls(vocabulary, max_tokens, *parts)
 
     @property
@@ -57,7 +61,7 @@ class Featuriser:
             "vocabulary.json": f"{json.dumps(self.vocabulary.words)}\n".encode(),
             "vectors.safetensors": safetensors.numpy.save(arrays),
             **(self.parser.files() if self.parser else {}),
-            **(self.cutter.files() if self.cutter else {}),
+            **(self.tokeniser.files() if self.tokeniser else {}),
             **(self.hider.files() if self.hider else {}),
         }
 
@@ -70,7 +74,7 @@ class Featuriser:
         texts, spans = self._respelled(list(compress(texts, spans)), list(filter(None, spans)))
         table = self._table(texts, spans)
         wholes = self._whole_texts(table, spans)
-        if not (self.parser or self.cutter):
+        if not (self.parser or self.tokeniser):
             return [window for whole in wholes for window in _within(whole, self.max_tokens)]
         spelled = [
             pair
@@ -96,9 +100,9 @@ class Featuriser:
         """The window with the unknown word in one token's place, and the same tree."""
         ids, pieces = window.ids.copy(), window.pieces
         ids[token] = 0
-        if pieces and self.cutter:
+        if pieces and self.tokeniser:
             pieces = pieces._replace(ids=pieces.ids.copy())
-            pieces.ids[slice(*pieces.of_tokens[token])] = self.cutter.unknown
+            pieces.ids[slice(*pieces.of_tokens[token])] = self.tokeniser.unknown
         return window._replace(ids=ids, pieces=pieces)
 
     def _respelled(
@@ -130,9 +134,9 @@ class Featuriser:
     def _spelled_windows(
         self, whole: Window, spellings: list[str]
     ) -> list[tuple[Window, tuple[str, ...]]]:
-        if self.cutter and self.hider and len(whole.ids) <= self.max_tokens:
-            pieces = self.cutter.cut_around_names(spellings)
-            if len(pieces.ids) < self.cutter.limit:
+        if self.tokeniser and self.hider and len(whole.ids) <= self.max_tokens:
+            pieces = self.tokeniser.cut_around_names(spellings)
+            if len(pieces.ids) < self.tokeniser.limit:
                 return [(whole._replace(pieces=pieces), ())]
         return [self._spelled_window(whole.ids, spellings, mention) for mention in whole.mentions]
 
@@ -144,13 +148,13 @@ class Featuriser:
         while True:
             window = _around(ids, mention, size)
             own = tuple(spellings[window.start : window.start + size])
-            if not self.cutter:
+            if not self.tokeniser:
                 return window, own
             if self.hider:
-                pieces = self.cutter.cut_around_names(own)
+                pieces = self.tokeniser.cut_around_names(own)
             else:
-                pieces = self.cutter.cut(own, window.mentions[0])
-            if len(pieces.ids) < self.cutter.limit or size == 1:
+                pieces = self.tokeniser.cut(own, window.mentions[0])
+            if len(pieces.ids) < self.tokeniser.limit or size == 1:
                 return window._replace(pieces=pieces), own
             size //= 2
 

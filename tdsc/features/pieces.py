@@ -22,7 +22,7 @@ class Pieces(NamedTuple):
     of_tokens: np.ndarray  # [T, 2]: each token's first and past last piece
 
 
-class PieceCutter:
+class PieceTokeniser:
     """`architecture` is the encoder's own config, so a bundle builds it without the Hub."""
 
     def __init__(

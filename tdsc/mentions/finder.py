@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import Recogniser
-from tdsc.mentions.watching import Watcher
 from tdsc.records import Entity, Span
 from tdsc.text import EMAIL, HANDLE, LINK, RETWEET_MARK, PlainText, unstyled
 
@@ -46,7 +46,7 @@ class Found(NamedTuple):
 
 
 def find_mentions(
-    texts: Sequence[str], recogniser: Recogniser, watcher: Watcher | None = None
+    texts: Sequence[str], recogniser: Recogniser, matcher: WatchlistMatcher | None = None
 ) -> list[list[Found]]:
     """Each text's mentions, left to right. None overlaps another, a link or an e-mail address."""
     plains = [PlainText(text) for text in texts]
@@ -60,18 +60,18 @@ def find_mentions(
     return [
         [
             Found(plain.given_offset(start), plain.given_offset(end), target, kind)
-            for start, end, target, kind in sorted(_linked(plain.text, found, watcher))
+            for start, end, target, kind in sorted(_linked(plain.text, found, matcher))
         ]
         for plain, found in zip(plains, entities, strict=True)
     ]
 
 
 def _linked(
-    text: str, entities: list[Entity], watcher: Watcher | None
+    text: str, entities: list[Entity], matcher: WatchlistMatcher | None
 ) -> Iterator[tuple[int, int, str, str]]:
     """The watchlist's mentions, and the entities that touch none of them."""
     names = {(start, end): kind for start, end, kind in _tidy(text, entities)}
-    matches, lookalikes = watcher.find(text, names) if watcher else ([], set())
+    matches, lookalikes = matcher.find(text, names) if matcher else ([], set())
     taken = {place for start, end, _ in matches for place in range(start, end)}
     for start, end, target in matches:
         yield start, end, target.name, target.type

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ class Installed(NamedTuple):
     fingerprint: Callable[[], str]
 
 
+@cache
 def load_recogniser(name: str) -> Recogniser:
     if name == "default":
         return shipped_recogniser(DEFAULT_RECOGNISER)

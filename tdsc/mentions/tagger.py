@@ -1,6 +1,6 @@
 """The shipped entity recogniser: three convolutions over words and their spellings.
 
-    x = word + shape + ending + joining + casing of the line
+    x = word + shape + ending + spacing + casing of the line
     x = x + relu(W₋ x[t - d] + W₀ x[t] + W₊ x[t + d] + b)      for d = 1, 2, 1
     score of n tokens from t = first_n · x[t] + last_n · x[t + n - 1] + Σ inside · x
 
@@ -185,7 +185,7 @@ class Tagger:
 
 
 def span_scores(heads: Tensor, features: Features) -> tuple[Tensor, Tensor]:
-    """For n + 1 tokens from t, the score at [n, t], and each token's votes for a type, [N, 4].
+    """For n + 1 tokens from t, the score at [n, t], and each token's scores for the types, [N, 4].
 
     A span that cuts a word or leaves its line scores minus infinity.
     """
@@ -201,10 +201,13 @@ def span_scores(heads: Tensor, features: Features) -> tuple[Tensor, Tensor]:
     return torch.stack(scores), types.T
 
 
-def _names(scores: Tensor, votes: Tensor) -> np.ndarray:
+def _names(scores: Tensor, type_scores: Tensor) -> np.ndarray:
     """Each name's first token, last token and type, from left to right, [3, M]."""
     extents, firsts = np.nonzero(scores.numpy() > THRESHOLD)
-    lasts, types = firsts + extents, (votes[firsts] + votes[firsts + extents]).argmax(dim=1).numpy()
+    lasts, types = (
+        firsts + extents,
+        (type_scores[firsts] + type_scores[firsts + extents]).argmax(dim=1).numpy(),
+    )
     best_first = np.argsort(-scores.numpy()[extents, firsts], kind="stable")
     names, taken = [], set[int]()
     for name in np.stack([firsts, lasts, types], axis=1)[best_first].tolist():

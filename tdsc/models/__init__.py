@@ -12,16 +12,16 @@ from torch import nn
 
 from tdsc.config.sections import ModelConfig
 from tdsc.features.featuriser import Featuriser
+from tdsc.models.baselines.pooled import LEXICON, SIDES, Context, Pooled, connected, segment, whole
+from tdsc.models.baselines.svm import Kernel, UnderSVM
+from tdsc.models.baselines.target_dependent import TCLSTM, TargetDependent, WholeTextLSTM
 from tdsc.models.blind_encoder import BlindEncoder
 from tdsc.models.blind_lstm import BlindLSTM
 from tdsc.models.compact_encoder import CompactEncoder
 from tdsc.models.encoder import SentencePair
 from tdsc.models.mttdsc import MTTDSC, SharedGRU
-from tdsc.models.pooled import LEXICON, SIDES, Context, Pooled, connected, segment, whole
 from tdsc.models.recurrent import GRU, LSTM
 from tdsc.models.rgat import RGAT
-from tdsc.models.svm import Kernel, UnderSVM
-from tdsc.models.target_dependent import TCLSTM, TargetDependent, WholeTextLSTM
 
 
 class Kind(NamedTuple):

@@ -94,9 +94,9 @@ class Transformer(nn.Module):
 class CompactEncoder(nn.Module):
     def __init__(self, config: CompactEncoderConfig, featuriser: Featuriser) -> None:
         super().__init__()
-        assert featuriser.cutter
-        self.transformer = Transformer(featuriser.cutter.architecture, config)
-        self.head = nn.Linear(2 * featuriser.cutter.architecture["hidden_size"], len(LABELS))
+        assert featuriser.tokeniser
+        self.transformer = Transformer(featuriser.tokeniser.architecture, config)
+        self.head = nn.Linear(2 * featuriser.tokeniser.architecture["hidden_size"], len(LABELS))
 
     def quantise(self, sample: Iterable[Batch]) -> None:
         quantise(self.transformer, lambda: list(map(self, sample)))

@@ -22,8 +22,8 @@ class Encoder(nn.Module):
         from transformers import AutoConfig, AutoModel
 
         super().__init__()
-        assert featuriser.cutter
-        config = AutoConfig.for_model(**featuriser.cutter.architecture)
+        assert featuriser.tokeniser
+        config = AutoConfig.for_model(**featuriser.tokeniser.architecture)
         self.transformer = AutoModel.from_config(config, dtype=torch.float32)
         self.size: int = config.hidden_size
         self.has_segments = getattr(config, "type_vocab_size", 0) > 1

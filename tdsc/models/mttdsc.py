@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from tdsc.config.sections import RecurrentConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
+from tdsc.models.baselines.target_dependent import TargetDependent
 from tdsc.models.recurrent import GRU, beside_targets
-from tdsc.models.target_dependent import TargetDependent
 from tdsc.records import LABELS
 
 

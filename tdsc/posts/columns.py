@@ -24,7 +24,7 @@ _USUAL_COLUMNS = {name: tuple(spellings.split()) for name, spellings in _SPELLIN
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How to read rows. `columns` has the user's own choice for text, time, id or author.
 
     `rounded_ids` and `rounded_authors` say that all of the file's long numbers there look rounded.

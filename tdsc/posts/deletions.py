@@ -10,12 +10,12 @@ from tdsc.formats.delimited import NO_HEADER
 from tdsc.formats.lines import line_fault, read_lines
 from tdsc.formats.rows import BadRow, Row, TableShape
 from tdsc.ids import exact_id, is_row_number
-from tdsc.places import Place
-from tdsc.posts.columns import Reading
+from tdsc.posts.columns import ReadOptions
 from tdsc.posts.fields import to_post
 from tdsc.posts.platforms import deletion_in, posts_in
 from tdsc.posts.platforms.bluesky import post_uri
 from tdsc.records import Post
+from tdsc.storage import StoragePath
 from tdsc.text import without_surrogates
 
 _LINK_TO_TWEET = re.compile(r"https?://\S+/status(?:es)?/(\d+)\S*")
@@ -52,36 +52,36 @@ class Deletions:
             self.broken.append(BadRow(line, f"{text} has lost digits; save the ids as text"))
 
 
-def read_deletions(place: Place) -> Deletions:
+def read_deletions(path: StoragePath) -> Deletions:
     """In a table, every row's id counts. In JSON, a record with a text and a time is a post."""
-    if not place.is_file():
-        raise InputError(f"{place}: no such file. Give --ids a file of ids or deletion notices.")
-    reading, found, has_records, is_stream = Reading(), Deletions(), False, False
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. Give --ids a file of ids or deletion notices.")
+    options, found, has_records, is_stream = ReadOptions(), Deletions(), False, False
     shape = TableShape(
-        is_header=lambda cells: reading.has("id", dict.fromkeys(cells)),
-        is_row=lambda fields: str(reading.value("id", fields)).isdigit(),
+        is_header=lambda cells: options.has("id", dict.fromkeys(cells)),
+        is_row=lambda fields: str(options.value("id", fields)).isdigit(),
     )
-    with place.open() as file:
-        is_table = not holds_json(place.name, file)
-    with place.open() as file:
-        for row in read_rows(place.name, file, shape):
+    with path.open() as file:
+        is_table = not holds_json(path.name, file)
+    with path.open() as file:
+        for row in read_rows(path.name, file, shape):
             if isinstance(row, Row):
-                has_records |= _take(row, reading, is_table, found)
+                has_records |= _take(row, options, is_table, found)
                 if found.posts and not is_stream:
-                    is_stream = _is_of_a_platform(row.fields, reading)
+                    is_stream = _is_of_a_platform(row.fields, options)
             elif row.spoils_file and row.cause != NO_HEADER:  # a list may be one long line
-                raise InputError(f"{place}, line {row.line}: {row.cause}. Nothing is purged.")
+                raise InputError(f"{path}, line {row.line}: {row.cause}. Nothing is purged.")
             else:
                 found.broken.append(row)
     if found.posts and not (is_stream or found.ids or found.notices):
         raise InputError(
-            f"{place}: this has whole posts, and no deletion notice. Nothing is purged. "
+            f"{path}: this has whole posts, and no deletion notice. Nothing is purged. "
             "To purge these posts, give their ids alone, or as a CSV file."
         )
-    return found if has_records else _read_list(place)
+    return found if has_records else _read_list(path)
 
 
-def _take(row: Row, reading: Reading, is_table: bool, found: Deletions) -> bool:
+def _take(row: Row, options: ReadOptions, is_table: bool, found: Deletions) -> bool:
     """Whether the row is a notice or a post, or has an id column."""
     fields = row.fields
     if deletion := deletion_in(fields):
@@ -92,12 +92,12 @@ def _take(row: Row, reading: Reading, is_table: bool, found: Deletions) -> bool:
             found.add(row.line, given)
     elif (inside := posts_in(fields)) is not None and not (is_table and "action" not in fields):
         found.posts += len(inside)
-    elif not reading.has("id", fields):
+    elif not options.has("id", fields):
         found.broken.append(BadRow(row.line, "neither a deletion notice nor an id"))
         return False
-    elif not is_table and _is_whole_post(fields, reading):
+    elif not is_table and _is_whole_post(fields, options):
         found.posts += 1
-    elif (listed := reading.value("id", fields)) is not None:
+    elif (listed := options.value("id", fields)) is not None:
         if is_row_number(str(listed).strip()) and _links_to_a_post(fields):
             cause = "a row number beside a link may not be the post's id; list the links alone"
             found.broken.append(BadRow(row.line, cause))
@@ -111,30 +111,30 @@ def _links_to_a_post(fields: dict[str, Any]) -> bool:
     return any(link.search(str(value)) for value in fields.values() for link in links)
 
 
-def _is_whole_post(fields: dict[str, Any], reading: Reading) -> bool:
+def _is_whole_post(fields: dict[str, Any], options: ReadOptions) -> bool:
     """Twitter's v2 sends a `text` with no time, unless asked for one."""
-    return reading.has("text", fields) and (reading.has("time", fields) or "text" in fields)
+    return options.has("text", fields) and (options.has("time", fields) or "text" in fields)
 
 
-def _is_of_a_platform(fields: dict[str, Any], reading: Reading) -> bool:
+def _is_of_a_platform(fields: dict[str, Any], options: ReadOptions) -> bool:
     """A platform's stream may well have no notice on some night."""
-    post = to_post(Row(0, fields), replace(reading, date_order="day-first"))
+    post = to_post(Row(0, fields), replace(options, date_order="day-first"))
     return posts_in(fields) is not None or (isinstance(post, Post) and bool(post.platform))
 
 
-def _read_list(place: Place) -> Deletions:
+def _read_list(path: StoragePath) -> Deletions:
     """One id a line, or all on one line. More columns need a header that says which is the id."""
-    with place.open() as file:
+    with path.open() as file:
         try:
-            lines = [pair for pair in read_lines(decompressed(place.name, file)) if pair[1].strip()]
+            lines = [pair for pair in read_lines(decompressed(path.name, file)) if pair[1].strip()]
         except DAMAGE as error:
-            raise InputError(f"{place}: cannot be read ({error}). Fetch it again.") from error
+            raise InputError(f"{path}: cannot be read ({error}). Fetch it again.") from error
     found = Deletions()
     if len(lines) > 1 and not re.search(r"\d", lines[0][1]) and re.search(r"\d", lines[1][1]):
         number, header = lines.pop(0)
         if not _HEADER_OF_POSTS.fullmatch(header):
             raise InputError(
-                f"{place}, line {number}: not an id, and not the header of posts' ids. "
+                f"{path}, line {number}: not an id, and not the header of posts' ids. "
                 "If these are posts, head their column with `id`."
             )
     for number, line in lines:
@@ -144,7 +144,7 @@ def _read_list(place: Place) -> Deletions:
                 "not an id or a deletion notice. "
                 "Write one id a line, or head their column with `id`"
             )
-            raise InputError(f"{place}, line {number}: {cause}.")
+            raise InputError(f"{path}, line {number}: {cause}.")
         for cell in cells:
             found.add(number, cell)
     return found

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tdsc.formats.rows import BadRow, Row, first_value
 from tdsc.ids import DERIVED, derived_id, exact_id, id_range, is_placeholder, is_rounded
-from tdsc.posts.columns import Reading
+from tdsc.posts.columns import ReadOptions
 from tdsc.posts.edits import first_time, versions
 from tdsc.posts.languages import language_of
 from tdsc.posts.platforms import platform_of
@@ -42,20 +42,20 @@ class Skipped(NamedTuple):
     found: str = ""
 
 
-def to_post(row: Row | BadRow, reading: Reading) -> Post | Skipped:
+def to_post(row: Row | BadRow, options: ReadOptions) -> Post | Skipped:
     if isinstance(row, BadRow):
         return Skipped("unreadable", row.cause)
     fields = row.fields
-    if isinstance(text := _text(fields, reading), Skipped):
+    if isinstance(text := _text(fields, options), Skipped):
         return text
-    if isinstance(moment := _moment(fields, reading), Skipped):
+    if isinstance(moment := _moment(fields, options), Skipped):
         return moment
-    language = language_of(fields, text, reading.languages)
-    if not is_wanted(language, reading):
+    language = language_of(fields, text, options.languages)
+    if not is_wanted(language, options):
         return Skipped("other_language")
-    author = author_as_given(fields, reading)
-    is_lost = not exact_id(author) or (reading.rounded_authors and is_rounded(author, True))
-    given_id = id_as_given(fields, reading)
+    author = author_as_given(fields, options)
+    is_lost = not exact_id(author) or (options.rounded_authors and is_rounded(author, True))
+    given_id = id_as_given(fields, options)
     own_id = exact_id(given_id) or derived_id(moment.created_at, author, text)
     post_id, *edit_ids = map(without_surrogates, versions(fields, own_id))
     created_at = first_time(post_id, moment.created_at) if edit_ids else moment.created_at
@@ -63,35 +63,35 @@ def to_post(row: Row | BadRow, reading: Reading) -> Post | Skipped:
     return Post(
         post_id=post_id,
         created_at=created_at,
-        day=created_at.astimezone(reading.timezone).date().isoformat(),
+        day=created_at.astimezone(options.timezone).date().isoformat(),
         author="" if is_lost else author,
         text=text,
         is_retweet=original[:1].isdigit() or _is_retweet(fields, text),
-        kept=[_as_text(first_value(fields, (name,))) for name in reading.keep_columns],
+        kept=[_as_text(first_value(fields, (name,))) for name in options.keep_columns],
         edit_ids=edit_ids,
         platform=platform_of(fields, post_id, created_at),
         language=language,
         retweet_of=exact_id(original) if original[:1].isdigit() else None,
-        id_is_rounded=reading.rounded_ids and is_rounded(post_id),
+        id_is_rounded=options.rounded_ids and is_rounded(post_id),
         lost_id=given_id if post_id.startswith(DERIVED) and id_range(given_id) else None,
         utc_offset=moment.utc_offset,
         time_precision=moment.precision,
     )
 
 
-def is_wanted(language: str | None, reading: Reading) -> bool:
+def is_wanted(language: str | None, options: ReadOptions) -> bool:
     """In doubt, a post is."""
-    return not (language and reading.languages) or language in reading.languages
+    return not (language and options.languages) or language in options.languages
 
 
-def id_as_given(fields: dict[str, Any], reading: Reading) -> str:
+def id_as_given(fields: dict[str, Any], options: ReadOptions) -> str:
     """Empty for none. Words are no id: they may be the text, which a store must not show."""
-    given = _as_text(reading.value("id", fields)) or ""
+    given = _as_text(options.value("id", fields)) or ""
     return given if _ID.fullmatch(given) and not is_placeholder(given) else ""
 
 
-def author_as_given(fields: dict[str, Any], reading: Reading) -> str:
-    author = reading.value("author", fields)
+def author_as_given(fields: dict[str, Any], options: ReadOptions) -> str:
+    author = options.value("author", fields)
     if isinstance(author, dict):
         author = first_value(author, _INSIDE_AUTHOR)
     if is_placeholder(name := _as_text(author) or ""):
@@ -99,18 +99,18 @@ def author_as_given(fields: dict[str, Any], reading: Reading) -> str:
     return (exact_id(name) or name).strip().removeprefix("@").casefold()
 
 
-def time_value(fields: dict[str, Any], reading: Reading) -> Any:
+def time_value(fields: dict[str, Any], options: ReadOptions) -> Any:
     """A date and a time of day in two columns are joined."""
-    value, clock = reading.value("time", fields), first_value(fields, ("time",))
+    value, clock = options.value("time", fields), first_value(fields, ("time",))
     if value is not None and ":" not in str(value) and _CLOCK.fullmatch(str(clock)):
         return value if str(value).isdigit() else f"{value} {clock}"
     return value
 
 
-def _text(fields: dict[str, Any], reading: Reading) -> str | Skipped:
-    value = reading.value("text", fields)
-    if value is None and not reading.has("text", fields):
-        return Skipped("no_text", reading.no_column("text"), columns_of(fields))
+def _text(fields: dict[str, Any], options: ReadOptions) -> str | Skipped:
+    value = options.value("text", fields)
+    if value is None and not options.has("text", fields):
+        return Skipped("no_text", options.no_column("text"), columns_of(fields))
     if value is None:
         return Skipped("empty_text")
     if not isinstance(value, str | int | float):
@@ -126,14 +126,14 @@ def columns_of(fields: dict[str, Any]) -> str:
     return f"the columns {', '.join(fields):.200}"
 
 
-def _moment(fields: dict[str, Any], reading: Reading) -> Moment | Skipped:
-    if (value := time_value(fields, reading)) is None:
-        if reading.has("time", fields):
+def _moment(fields: dict[str, Any], options: ReadOptions) -> Moment | Skipped:
+    if (value := time_value(fields, options)) is None:
+        if options.has("time", fields):
             return Skipped("no_time", "the time is empty")
-        return Skipped("no_time", reading.no_column("time"), columns_of(fields))
-    moment = _parsed(value, reading)
+        return Skipped("no_time", options.no_column("time"), columns_of(fields))
+    moment = _parsed(value, options)
     # A Bluesky post's time is whatever its author's program claims, the year 0 included.
-    indexed = _parsed(fields["indexedAt"], reading) if fields.get("indexedAt") else None
+    indexed = _parsed(fields["indexedAt"], options) if fields.get("indexedAt") else None
     if isinstance(indexed, Moment) and (
         isinstance(moment, Skipped) or moment.created_at > indexed.created_at + _CLOCK_ERROR
     ):
@@ -141,9 +141,9 @@ def _moment(fields: dict[str, Any], reading: Reading) -> Moment | Skipped:
     return moment
 
 
-def _parsed(value: object, reading: Reading) -> Moment | Skipped:
+def _parsed(value: object, options: ReadOptions) -> Moment | Skipped:
     try:
-        return read_time(value, reading.date_order, reading.timezone)
+        return read_time(value, options.date_order, options.timezone)
     except AmbiguousDate:
         raise
     except ValueError as error:

@@ -46,7 +46,7 @@ def _goes_on_from(line: OpenLine, row: Row) -> bool:
 
 
 def _record_at(line: int, source: Source) -> Record | None:
-    with suppress(AmbiguousDate, *GONE_OR_CLOSED), source.file.place.open() as file:
+    with suppress(AmbiguousDate, *GONE_OR_CLOSED), source.file.path.open() as file:
         for record in read_records(source, file, from_line=line):
             if isinstance(record, Record):
                 return record if record.row.line == line else None

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from tdsc.errors import InputError
 from tdsc.formats.rows import BadRow, Row, has_column
 from tdsc.ids import are_rounded, exact_id
-from tdsc.places import File
-from tdsc.posts.columns import Reading
+from tdsc.posts.columns import ReadOptions
+from tdsc.posts.counts import Problem
 from tdsc.posts.fields import Skipped, author_as_given, id_as_given, time_value, to_post
-from tdsc.posts.tally import Problem
 from tdsc.posts.times import AmbiguousDate, DateOrder, order_shown_by
 from tdsc.posts.unpacking import Notice, post_rows
 from tdsc.records import Post
+from tdsc.storage import File
 from tdsc.text import without_surrogates
 
 ROWS_CHECKED = 200
@@ -31,11 +31,11 @@ class Source(NamedTuple):
     """A file of posts, and how to read it."""
 
     file: File
-    reading: Reading
+    options: ReadOptions
 
     @property
     def name(self) -> str:
-        return without_surrogates(str(self.file.place))
+        return without_surrogates(str(self.file.path))
 
     @property
     def size(self) -> int:
@@ -82,45 +82,45 @@ def read_records(
     source: Source, file: BufferedReader, from_line: int = 0
 ) -> Iterator[Record | Notice]:
     """Raises AmbiguousDate if a date needs an order that none in the file shows."""
-    rows = post_rows(source.name, file, source.reading)
+    rows = post_rows(source.name, file, source.options)
     first = list(islice(rows, ROWS_THAT_SHOW_ROUNDING))
-    top, reading = [row.fields for row in first if isinstance(row, Row)], source.reading
-    reading = replace(
-        reading,
-        rounded_ids=are_rounded(exact_id(id_as_given(x, reading)) or "" for x in top),
-        rounded_authors=are_rounded((author_as_given(x, reading) for x in top), True),
+    top, options = [row.fields for row in first if isinstance(row, Row)], source.options
+    options = replace(
+        options,
+        rounded_ids=are_rounded(exact_id(id_as_given(x, options)) or "" for x in top),
+        rounded_authors=are_rounded((author_as_given(x, options) for x in top), True),
     )
     for row in dropwhile(lambda row: row.line < from_line, chain(first, rows)):
         if isinstance(row, Notice):
             yield row
             continue
         try:
-            result = to_post(row, reading)
+            result = to_post(row, options)
         except AmbiguousDate as error:
             if not (order := _date_order(source)):
                 raise AmbiguousDate(f"line {row.line}: {error}") from None
-            reading = replace(reading, date_order=order)
-            result = to_post(row, reading)
+            options = replace(options, date_order=order)
+            result = to_post(row, options)
         yield Record(row, result)
 
 
 def _date_order(source: Source) -> DateOrder | None:
     times = (
-        time_value(row.fields, source.reading) for row in _rows(source) if isinstance(row, Row)
+        time_value(row.fields, source.options) for row in _rows(source) if isinstance(row, Row)
     )
     return next(filter(None, map(order_shown_by, times)), None)
 
 
 def _rows(source: Source) -> Iterator[Row | BadRow]:
-    with source.file.place.open() as file:
-        rows = post_rows(source.name, file, source.reading)
+    with source.file.path.open() as file:
+        rows = post_rows(source.name, file, source.options)
         yield from (row for row in rows if not isinstance(row, Notice))
 
 
 def _fault(source: Source) -> str | None:
     """Why the first record is no post, if none of the first is one. Empty for an empty file."""
     fault = ""
-    with source.file.place.open() as file:
+    with source.file.path.open() as file:
         records = (record for record in read_records(source, file) if isinstance(record, Record))
         try:
             for row, result in islice(records, ROWS_SEARCHED):

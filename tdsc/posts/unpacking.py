@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tdsc.formats import read_rows
 from tdsc.formats.rows import BadRow, Row, TableShape
 from tdsc.ids import exact_id
-from tdsc.posts.columns import Reading
+from tdsc.posts.columns import ReadOptions
 from tdsc.posts.platforms import deletion_in, posts_in
 from tdsc.posts.platforms.twitter import retweeted
 from tdsc.text import without_surrogates
@@ -21,26 +21,28 @@ class Notice(NamedTuple):
     """The platform and the id of the post that it deletes."""
 
 
-def post_rows(name: str, file: BufferedReader, reading: Reading) -> Iterator[Row | BadRow | Notice]:
-    for row in read_rows(name, file, TableShape(reading.is_header, reading.is_row)):
+def post_rows(
+    name: str, file: BufferedReader, options: ReadOptions
+) -> Iterator[Row | BadRow | Notice]:
+    for row in read_rows(name, file, TableShape(options.is_header, options.is_row)):
         if isinstance(row, BadRow):
             yield row
         else:
-            yield from _unpack(row.line, row.fields, reading, row.is_open)
+            yield from _unpack(row.line, row.fields, options, row.is_open)
 
 
 def _unpack(
-    line: int, record: Any, reading: Reading, is_open: bool = False
+    line: int, record: Any, options: ReadOptions, is_open: bool = False
 ) -> Iterator[Row | BadRow | Notice]:
     if not isinstance(record, dict):
         yield BadRow(line, "a list of posts holds something that is not an object")
-    elif (inside := posts_in(record)) is None or _is_post(record, reading):
+    elif (inside := posts_in(record)) is None or _is_post(record, options):
         original = retweeted(record)
         fields = record if original is None else record | {"retweeted_status": original}
         yield Row(line, fields, is_open)
     elif inside:
         for post in inside:
-            yield from _unpack(line, post, reading)
+            yield from _unpack(line, post, options)
     elif not (deletion := deletion_in(record)):
         yield Notice(line)
     elif post_id := exact_id(deletion[1]):
@@ -49,10 +51,10 @@ def _unpack(
         yield BadRow(line, "the id in this deletion notice has lost digits; fetch it again")
 
 
-def _is_post(record: dict[str, Any], reading: Reading) -> bool:
+def _is_post(record: dict[str, Any], options: ReadOptions) -> bool:
     """A user's own table may well have a column called event, error or data."""
     return (
-        reading.has("time", record)
-        and reading.has("text", record)
-        and not isinstance(reading.value("text", record), dict | list)
+        options.has("time", record)
+        and options.has("text", record)
+        and not isinstance(options.value("text", record), dict | list)
     )

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from scipy.special import stdtr
 
 from tdsc.report.standings import Standing, Sums, ranking
-from tdsc.store.intervals import LEAST_AUTHORS, Estimates
+from tdsc.stats.intervals import LEAST_AUTHORS, Estimates
 from tdsc.store.votes import estimates_of
 
 DAYS_BEFORE_A_MOVE, DAYS_BEFORE_A_RISE = 7, 28

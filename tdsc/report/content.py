@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 
 from tdsc.report import changes
 from tdsc.report.choosing import shown_targets, spelled_as_stored
+from tdsc.report.days import ReportDays, days_before, each_day, is_among
 from tdsc.report.quotes import Quote, quotes_of_day, within_budget
-from tdsc.report.shelf import Shelf, days_before, each_day, is_among
 from tdsc.report.standings import Standing, Sums, ranking, rounded
+from tdsc.stats.intervals import LEAST_AUTHORS
 from tdsc.store.health import Run, read_runs
-from tdsc.store.intervals import LEAST_AUTHORS
 
 MOST_COMPARED, MOVERS_SHOWN, RUNS_SHOWN = 500, 10, 7
 PERIODS = {"Last day": 1, "Last 7 days": 7, "Last 30 days": 30}
@@ -50,38 +50,40 @@ class Content(NamedTuple):
     runs: list[Run]
 
 
-def content_of(shelf: Shelf, names: Sequence[str]) -> Content:
-    last, watched = shelf.days[-1], {target.name for target in shelf.watchlist.targets}
-    asked = spelled_as_stored(names, shelf.watchlist)
-    before = shelf.days_before_last(changes.DAYS_BEFORE_A_RISE)
-    read = shelf.daily(sorted({*before, *shelf.days}), also={*watched, *asked})
-    daily, today = (read.filter(pc.field("date") >= day) for day in (shelf.days[0], last))
+def content_of(report_days: ReportDays, names: Sequence[str]) -> Content:
+    last, watched = report_days.days[-1], {target.name for target in report_days.watchlist.targets}
+    asked = spelled_as_stored(names, report_days.watchlist)
+    before = report_days.days_before_last(changes.DAYS_BEFORE_A_RISE)
+    read = report_days.daily(sorted({*before, *report_days.days}), also={*watched, *asked})
+    daily, today = (read.filter(pc.field("date") >= day) for day in (report_days.days[0], last))
     earlier = read.filter(pc.is_in(read["date"], pa.array(before, pa.string())))
-    targets = shown_targets(daily, asked, shelf.watchlist)
+    targets = shown_targets(daily, asked, report_days.watchlist)
     busy = today.filter(pc.field("authors") >= LEAST_AUTHORS)["target"][:MOST_COMPARED].to_pylist()
-    movers, compared = _movers(shelf, asked or busy)
+    movers, compared = _movers(report_days, asked or busy)
     targets = list(dict.fromkeys([mover.target for mover in movers] + targets))
 
     def of_day(day: str) -> tuple[int, Sums, list[Quote]]:
-        posts, mentions = shelf.posts_and_mentions(day, targets)
+        posts, mentions = report_days.posts_and_mentions(day, targets)
         return len(posts), Sums.of_day(posts, mentions), list(quotes_of_day(day, posts, mentions))
 
-    counts, sums, quotes = zip(*each_day(of_day, shelf.days), strict=True)
+    counts, sums, quotes = zip(*each_day(of_day, report_days.days), strict=True)
     periods = [
-        Period(name, first, ranking(Sums.joined(sums[bisect_left(shelf.days, first) :])))
-        for name, first in _first_days(shelf.days).items()
+        Period(name, first, ranking(Sums.joined(sums[bisect_left(report_days.days, first) :])))
+        for name, first in _first_days(report_days.days).items()
     ]
-    runs = read_runs(shelf.store)[-RUNS_SHOWN:]
-    warnings = runs[-1].warnings if runs and shelf.is_latest else []
-    new_rules = [day for day in shelf.store.manifest.days_of_new_rules() if day in shelf.days]
+    runs = read_runs(report_days.store)[-RUNS_SHOWN:]
+    warnings = runs[-1].warnings if runs and report_days.is_latest else []
+    new_rules = [
+        day for day in report_days.store.manifest.days_of_new_rules() if day in report_days.days
+    ]
     return Content(
-        days=shelf.days,
+        days=report_days.days,
         notices=[
-            *shelf.notices,
+            *report_days.notices,
             *(f"The latest input is unlike the usual: {x}." for x in warnings),
         ],
         new_rules=new_rules,
-        timezone=shelf.store.settings.timezone,
+        timezone=report_days.store.settings.timezone,
         posts=sum(counts),
         posts_of_last_day=counts[-1],
         has_watchlist=bool(watched),
@@ -97,11 +99,12 @@ def content_of(shelf: Shelf, names: Sequence[str]) -> Content:
     )
 
 
-def _movers(shelf: Shelf, targets: Collection[str]) -> tuple[list[changes.Mover], int]:
-    if not (before := shelf.days_before_last(changes.DAYS_BEFORE_A_MOVE)):
+def _movers(report_days: ReportDays, targets: Collection[str]) -> tuple[list[changes.Mover], int]:
+    if not (before := report_days.days_before_last(changes.DAYS_BEFORE_A_MOVE)):
         return [], 0
     *earlier, now = each_day(
-        lambda day: Sums.of_day(*shelf.posts_and_mentions(day, targets)), [*before, shelf.days[-1]]
+        lambda day: Sums.of_day(*report_days.posts_and_mentions(day, targets)),
+        [*before, report_days.days[-1]],
     )
     movers, compared = changes.movers(now, Sums.joined(earlier))
     return movers[:MOVERS_SHOWN], compared

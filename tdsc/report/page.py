@@ -10,17 +10,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from tdsc.formats.spreadsheet import as_spreadsheet
-from tdsc.places import Place
 from tdsc.report import changes
 from tdsc.report.content import Content, content_of
-from tdsc.report.shelf import Shelf
+from tdsc.report.days import ReportDays
 from tdsc.report.standings import Standing
+from tdsc.storage import StoragePath
 from tdsc.store.layout import Changed
 
 
 def write_report(
-    store: Place,
-    output: Place,
+    store: StoragePath,
+    output: StoragePath,
     first: date | None = None,
     last: date | None = None,
     targets: Sequence[str] = (),
@@ -28,9 +28,9 @@ def write_report(
     """Gives the notices on which day it ends."""
 
     def write() -> list[str]:
-        shelf = Shelf(store, first, last)
-        output.write(_page(content_of(shelf, targets)).encode())
-        return shelf.notices
+        report_days = ReportDays(store, first, last)
+        output.write(_page(content_of(report_days, targets)).encode())
+        return report_days.notices
 
     try:
         return write()

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.mentions.finder import Found, find_mentions
+from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.recognisers import Recogniser, installed_recogniser, shipped_recogniser
-from tdsc.mentions.watching import Watcher
 from tdsc.records import MAX_MENTIONS
 from tdsc.store.layout import WATCHLIST, Store, model_copy
 
 
 class Finder:
     def __init__(self, store: Store) -> None:
-        self.recogniser, self.watcher = _recogniser_of(store), _watcher_of(store)
+        self.recogniser, self.matcher = _recogniser_of(store), _matcher_of(store)
 
     def find(self, texts: Sequence[str]) -> list[list[Found] | None]:
         """None for a text with too many to score."""
-        found = find_mentions(texts, self.recogniser, self.watcher)
+        found = find_mentions(texts, self.recogniser, self.matcher)
         return [own if len(own) <= MAX_MENTIONS else None for own in found]
 
 
@@ -34,7 +34,7 @@ def _recogniser_of(store: Store) -> Recogniser:
     return installed.recognise
 
 
-def _watcher_of(store: Store) -> Watcher | None:
+def _matcher_of(store: Store) -> WatchlistMatcher | None:
     if not store.settings.watchlist_fingerprint:
         return None
-    return Watcher(Watchlist.parse(store.read(WATCHLIST), str(store.folder / WATCHLIST)))
+    return WatchlistMatcher(Watchlist.parse(store.read(WATCHLIST), str(store.folder / WATCHLIST)))

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.bundle.folder import load_bundle
 from tdsc.errors import InputError
-from tdsc.evaluation.labelled import other_names
+from tdsc.evaluation.labelled import spans_to_read
 from tdsc.mentions.finder import Found, find_mentions
 from tdsc.mentions.names import target_name
-from tdsc.mentions.recognisers import Recogniser, load_recogniser
+from tdsc.mentions.recognisers import load_recogniser
 from tdsc.records import LABELS, MAX_MENTIONS, MAX_TEXT_LENGTH, Mention, Span
 from tdsc.text import PlainText, checked_span, find_name
 
@@ -23,10 +23,6 @@ class Model:
     def __init__(self, ensemble: Ensemble) -> None:
         self._ensemble = ensemble
 
-    @cached_property
-    def _recogniser(self) -> Recogniser:
-        return load_recogniser("default")
-
     def predict(
         self, texts: Iterable[str], targets: Iterable[Iterable[Target]] | None = None
     ) -> list[list[Mention]]:
@@ -37,13 +33,12 @@ class Model:
         """
         texts = _checked_texts(texts)
         if targets is None:
-            found = find_mentions(texts, self._recogniser)
+            found = find_mentions(texts, load_recogniser("default"))
         else:
             found = list(map(_locate, texts, _checked_targets(targets, len(texts))))
         spans = [[(mention.start, mention.end) for mention in own] for own in found]
-        if targets is not None and self._ensemble.featuriser.hides_all_names:
-            others = other_names(texts, spans)
-            spans = [own and own + more for own, more in zip(spans, others, strict=True)]
+        if targets is not None:
+            spans = spans_to_read(self._ensemble.featuriser, texts, spans)
         for index, own in enumerate(spans):
             if len(own) > MAX_MENTIONS:
                 raise InputError(f"texts[{index}] has over {MAX_MENTIONS:,} mentions. Split it.")

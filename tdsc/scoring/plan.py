@@ -7,13 +7,13 @@ from zoneinfo import ZoneInfo
 from tdsc.config import ScoreConfig
 from tdsc.config.sections import PoolConfig
 from tdsc.errors import InputError
-from tdsc.places import Place, output_at, place_at
-from tdsc.posts.columns import Reading
+from tdsc.posts.columns import ReadOptions
 from tdsc.posts.inputs import expand_inputs
 from tdsc.posts.sources import Source, require_columns, require_posts
 from tdsc.posts.times import DateOrder
-from tdsc.scoring.recipe import Recipe, settle_recipe
+from tdsc.scoring.setup import Setup, resolve_setup
 from tdsc.scoring.stored_posts import StoredPosts
+from tdsc.storage import StoragePath, output_path, storage_path
 from tdsc.store.layout import Store
 from tdsc.store.ledger import Ledger
 from tdsc.store.purges import Purges
@@ -28,21 +28,21 @@ class Plan:
     """
 
     sources: list[Source]
-    output: Place
-    recipe: Recipe
+    output: StoragePath
+    setup: Setup
     pools: PoolConfig
-    passed_over: list[Place] = field(default_factory=list)
+    passed_over: list[StoragePath] = field(default_factory=list)
     purges: Purges = field(default_factory=Purges)
     key: bytes | None = None
     stored_posts: list[StoredPosts] = field(default_factory=list)
 
     @property
-    def read_by_workers(self) -> list[Place]:
+    def read_by_workers(self) -> list[StoragePath]:
         """The inputs, and a recogniser's folder, of which the store has no copy."""
-        _, _, name = self.recipe.settings.recogniser.partition(":")
-        own_folder = [place_at(name)] if name.startswith("/") else []
+        _, _, name = self.setup.settings.recogniser.partition(":")
+        own_folder = [storage_path(name)] if name.startswith("/") else []
         old_store = [posts.store.folder for posts in self.stored_posts[:1]]
-        return [source.file.place for source in self.sources] + own_folder + old_store
+        return [source.file.path for source in self.sources] + own_folder + old_store
 
 
 def plan_scoring(
@@ -52,37 +52,37 @@ def plan_scoring(
     columns: dict[str, str] | None = None,
     date_order: DateOrder | None = None,
 ) -> Plan:
-    folder = output_at(output)
+    folder = output_path(output)
     ledger = Ledger()
     if read_settings(folder):
         ledger = Ledger.read(store := Store.open(folder))
         store.require_sound_models()
     files, passed_over = expand_inputs(inputs, folder, ledger.entries)
-    recipe = settle_recipe(config, folder)
-    require_room(folder, recipe)
-    reading = reading_for(recipe, columns or {}, date_order)
-    sources = [Source(file, reading) for file in files]
+    setup = resolve_setup(config, folder)
+    require_compatible_output(folder, setup)
+    options = read_options_for(setup, columns or {}, date_order)
+    sources = [Source(file, options) for file in files]
     unseen = [source for source in sources if not ledger.entry_of(source.file)]
     if not ledger.entries:  # in a store's first run, a fault everywhere is a wrong flag
         require_posts(unseen)
-    require_columns([*unseen, *sources] if unseen else [], _unproven_columns(reading, ledger))
-    return Plan(sources, folder, recipe, config, passed_over)
+    require_columns([*unseen, *sources] if unseen else [], _unproven_columns(options, ledger))
+    return Plan(sources, folder, setup, config, passed_over)
 
 
-def reading_for(recipe: Recipe, columns: dict[str, str], order: DateOrder | None) -> Reading:
-    zone, kept = ZoneInfo(recipe.settings.timezone), tuple(recipe.settings.keep_columns)
-    return Reading(columns, zone, kept, order, recipe.languages)
+def read_options_for(setup: Setup, columns: dict[str, str], order: DateOrder | None) -> ReadOptions:
+    zone, kept = ZoneInfo(setup.settings.timezone), tuple(setup.settings.keep_columns)
+    return ReadOptions(columns, zone, kept, order, setup.languages)
 
 
-def require_room(output: Place, recipe: Recipe) -> None:
-    if output.is_within(recipe.models["bundle"]):
+def require_compatible_output(output: StoragePath, setup: Setup) -> None:
+    if output.is_within(setup.models["bundle"]):
         raise InputError(f"{output}: this is inside the bundle. Choose another --output.")
     if recorded := read_settings(output):
-        require_same(output, recorded, recipe.settings)
+        require_same(output, recorded, setup.settings)
 
 
-def _unproven_columns(reading: Reading, ledger: Ledger) -> dict[str, str]:
+def _unproven_columns(options: ReadOptions, ledger: Ledger) -> dict[str, str]:
     """A column that earlier files had is no slip of the pen, even if tonight's lack it."""
     proven = {name for entry in ledger.entries.values() for name in entry.columns.values()}
-    flags = {name: f"--{key}-column" for key, name in reading.columns.items() if name not in proven}
-    return flags if ledger.entries else flags | dict.fromkeys(reading.keep_columns, "--keep-column")
+    flags = {name: f"--{key}-column" for key, name in options.columns.items() if name not in proven}
+    return flags if ledger.entries else flags | dict.fromkeys(options.keep_columns, "--keep-column")

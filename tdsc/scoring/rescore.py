@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from tdsc.config import ScoreConfig
 from tdsc.errors import InputError
-from tdsc.places import Place, output_at, place_at
 from tdsc.posts.open_lines import was_cut
 from tdsc.posts.sources import Source
 from tdsc.records import SHIPPED_MODELS, OpenLine
-from tdsc.scoring.plan import Plan, reading_for, require_room
-from tdsc.scoring.recipe import settle_recipe
+from tdsc.scoring.plan import Plan, read_options_for, require_compatible_output
 from tdsc.scoring.run import Summary
+from tdsc.scoring.setup import resolve_setup
 from tdsc.scoring.stored_posts import StoredPosts
+from tdsc.storage import StoragePath, output_path, storage_path
 from tdsc.store.layout import KEY, WATCHLIST, Damaged, Store, model_copy
 from tdsc.store.ledger import Ledger
 from tdsc.store.missing import Search
@@ -46,7 +46,7 @@ class Rescored(NamedTuple):
 
 def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescoring:
     """`changes` has keys of `ScoreConfig`. All else stays as in the old store."""
-    folder, new = place_at(store), output_at(output)
+    folder, new = storage_path(store), output_path(output)
     if new.is_within(folder):
         raise InputError(f"{new}: this is the old store or inside it. Choose another --output.")
     old = Store.open(folder)
@@ -58,15 +58,15 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
         )
     config = ScoreConfig(**_config_of(folder, old.settings) | changes)
     # Asked for by name, a shipped model is the one of this tdsc, not the old store's copy.
-    recipe = settle_recipe(config, new if changes.get("model") in SHIPPED_MODELS else folder)
-    require_room(new, recipe)
+    setup = resolve_setup(config, new if changes.get("model") in SHIPPED_MODELS else folder)
+    require_compatible_output(new, setup)
     sources, gone, changed, cut_lines = [], [], [], []
     for name, entry in ledger.entries.items():
-        if not (place := place_at(name)).is_file():
+        if not (path := storage_path(name)).is_file():
             gone.append(name)
             continue
-        file = next(place.files())
-        sources.append(Source(file, reading_for(recipe, entry.columns, entry.date_order)))
+        file = next(path.files())
+        sources.append(Source(file, read_options_for(setup, entry.columns, entry.date_order)))
         if not ledger.entry_of(file):
             changed.append(name)
             if entry.open_line and was_cut(entry.open_line, sources[-1]):
@@ -74,7 +74,7 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
     key = _key_of(old)
     if not key or (read_settings(new) and _key_of(Store.open(new)) != key):
         purges = purges.for_another_key()
-    plan = Plan(sources, new, recipe, config, purges=purges, key=key)
+    plan = Plan(sources, new, setup, config, purges=purges, key=key)
     return Rescoring(plan, gone, changed, cut_lines, old)
 
 
@@ -83,14 +83,16 @@ def rescore_posts(rescoring: Rescoring, score: Callable[[Plan], Summary]) -> Res
     plan, old = rescoring.plan, rescoring.old
     summary = score(plan)
     new = Store.open(plan.output)
-    search = Search(old, new, _key_of(new) == plan.key, plan.recipe.languages, rescoring.cut_lines)
+    search = Search(old, new, _key_of(new) == plan.key, plan.setup.languages, rescoring.cut_lines)
     stored_posts, missing = [], 0
     for day in old.days():
         try:
             ids = search.missing_on(day)
             if len(ids) and old.settings.keep_text:
                 old.read_day("posts", day, ["post_id"])
-                stored_posts.append(StoredPosts(old, day, ids, reading_for(plan.recipe, {}, None)))
+                stored_posts.append(
+                    StoredPosts(old, day, ids, read_options_for(plan.setup, {}, None))
+                )
             else:
                 missing += len(ids)
         except Damaged:
@@ -106,7 +108,7 @@ def _key_of(store: Store) -> bytes | None:
     return None
 
 
-def _config_of(store: Place, settings: Settings) -> dict[str, Any]:
+def _config_of(store: StoragePath, settings: Settings) -> dict[str, Any]:
     same = {"recogniser", "timezone", "languages", "keep_columns", "keep_text", "keep_deleted"}
     return settings.model_dump(include=same) | {
         "model": str(model_copy(store, "bundle")) if settings.model == "own" else settings.model,

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from tdsc.config.sections import PoolConfig
+from tdsc.posts.counts import ReadCounts
 from tdsc.posts.sources import Source
-from tdsc.posts.tally import Tally
-from tdsc.scoring.intake import Intake
+from tdsc.scoring.ingestion import Ingestion
 from tdsc.scoring.plan import Plan
 from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.store.health import Run, read_runs, record_run
@@ -17,7 +17,7 @@ from tdsc.store.ledger import Ledger
 from tdsc.store.manifest import MANIFEST
 from tdsc.store.writer import open_or_create_store
 
-FillDays = Callable[[Sequence[Source | StoredPosts], Intake, PoolConfig], None]
+FillDays = Callable[[Sequence[Source | StoredPosts], Ingestion, PoolConfig], None]
 """Reads, scores and stages every post of some sources, adds them to the intake, and merges it."""
 
 TOP_TARGETS = 10
@@ -34,7 +34,7 @@ class Summary:
     that this run has set apart from the day before by reading it under other rules.
     """
 
-    tally: Tally
+    counts: ReadCounts
     files_read: int
     files_seen: int
     read_otherwise: list[str]
@@ -52,15 +52,15 @@ class Summary:
 
     @property
     def posts_per_second(self) -> float:
-        return self.tally.posts_read / self.seconds
+        return self.counts.posts_read / self.seconds
 
     def followed_by(self, other: Self) -> Self:
-        tally = self.tally.model_copy(deep=True)
-        tally.add(other.tally)
+        counts = self.counts.model_copy(deep=True)
+        counts.add(other.counts)
         is_later = other.days[-1:] >= self.days[-1:]
         return replace(
             self,
-            tally=tally,
+            counts=counts,
             posts_scored=self.posts_scored + other.posts_scored,
             mentions=self.mentions + other.mentions,
             days=sorted({*self.days, *other.days}),
@@ -70,20 +70,20 @@ class Summary:
 
 
 def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
-    started, (settings, models, watchlist, languages) = time.monotonic(), plan.recipe
+    started, (settings, models, watchlist, languages) = time.monotonic(), plan.setup
     with open_or_create_store(plan.output, settings, models, watchlist, plan.key) as writer:
-        store, intake, warnings = writer.store, Intake(writer, plan), []
+        store, ingestion, warnings = writer.store, Ingestion(writer, plan), []
         earlier_runs, marked = read_runs(store), store.manifest.days_of_new_rules()
-        read_otherwise = _read_otherwise(plan, intake.ledger)
-        sources: list[Source | StoredPosts] = [*intake.sources, *plan.stored_posts]
+        read_otherwise = _read_otherwise(plan, ingestion.ledger)
+        sources: list[Source | StoredPosts] = [*ingestion.sources, *plan.stored_posts]
         if sources:
-            fill_days(sources, intake, plan.pools)
+            fill_days(sources, ingestion, plan.pools)
         else:
-            intake.merge()
-        tally, outcomes = intake.tally, intake.outcomes
+            ingestion.merge()
+        counts, outcomes = ingestion.counts, ingestion.outcomes
         scored = sum(outcome.added for outcome in outcomes.values())
         removed = sum(len(outcome.removed) for outcome in outcomes.values())
-        dropped = sum(count for reason, count in tally.skipped.items() if reason not in _NO_LOSS)
+        dropped = sum(count for reason, count in counts.skipped.items() if reason not in _NO_LOSS)
         if dropped or scored:
             run = Run.of(outcomes, dropped, store.settings)
             warnings = record_run(writer.commit, earlier_runs, run)
@@ -93,9 +93,9 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
     if days and days[-1] > settings.today:
         warnings = [*warnings, f"it has posts dated {days[-1]}, which is in the future"]
     return Summary(
-        tally=tally,
-        files_read=len(intake.sources),
-        files_seen=len(plan.sources) - len(intake.sources),
+        counts=counts,
+        files_read=len(ingestion.sources),
+        files_seen=len(plan.sources) - len(ingestion.sources),
         read_otherwise=read_otherwise,
         posts_scored=scored,
         posts_removed=removed,
@@ -106,7 +106,7 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
         warnings=warnings,
         new_rules_on=min({*store.manifest.days_of_new_rules()} - {*marked}, default=None),
         languages_not_read=[code for code in settings.languages if code not in languages],
-        in_doubt=intake.in_doubt,
+        in_doubt=ingestion.in_doubt,
         old_versions_remain=bool(removed) and (plan.output / MANIFEST).keeps_old_versions(),
     )
 
@@ -120,5 +120,5 @@ def _read_otherwise(plan: Plan, ledger: Ledger) -> list[str]:
         source.name
         for source in plan.sources
         if (entry := ledger.entry_of(source.file))
-        and (entry.columns, entry.date_order) != (source.reading.columns, source.reading.date_order)
+        and (entry.columns, entry.date_order) != (source.options.columns, source.options.date_order)
     ]

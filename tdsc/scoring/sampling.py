@@ -14,11 +14,11 @@ from tdsc.errors import InputError
 from tdsc.features.tokens import text_key
 from tdsc.formats.spreadsheet import as_spreadsheet
 from tdsc.mentions.finder import Found, find_mentions
+from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.recognisers import load_recogniser
-from tdsc.mentions.watching import Watcher
 from tdsc.posts.chunks import read_chunks
+from tdsc.posts.counts import ReadCounts
 from tdsc.posts.sources import Source
-from tdsc.posts.tally import Tally
 from tdsc.records import Post
 from tdsc.text import PlainText, find_name
 
@@ -35,10 +35,10 @@ class Candidate(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """`tally.skipped` also counts the posts that were not chosen, by reason."""
+    """`counts.skipped` also counts the posts that were not chosen, by reason."""
 
     posts: list[Candidate]
-    tally: Tally
+    counts: ReadCounts
 
     def as_csv(self) -> bytes:
         """An apostrophe keeps a spreadsheet from rounding a long id."""
@@ -53,7 +53,7 @@ class Sample(NamedTuple):
 def sample_posts(
     sources: Sequence[Source],
     hashtags: Sequence[str],
-    watcher: Watcher | None,
+    matcher: WatchlistMatcher | None,
     most: int | None,
     seed: int,
 ) -> Sample:
@@ -61,29 +61,29 @@ def sample_posts(
     wanted = {tag.casefold() for given in hashtags for tag in re.findall(r"\w+", given)}
     if hashtags and not wanted:
         raise InputError("A --hashtag is empty. Give one such as election2026.")
-    recogniser, tally = load_recogniser("default"), Tally()
+    recogniser, counts = load_recogniser("default"), ReadCounts()
     distinct: dict[bytes, Candidate] = {}
     for chunk in read_chunks(sources):
-        tally.add(chunk.tally)
-        posts = list(_eligible(chunk.posts, wanted, tally.skipped))
+        counts.add(chunk.counts)
+        posts = list(_eligible(chunk.posts, wanted, counts.skipped))
         texts = [" ".join(PlainText(post.text).text.split()) for post in posts]
         for post, text, found in zip(
-            posts, texts, find_mentions(texts, recogniser, watcher), strict=True
+            posts, texts, find_mentions(texts, recogniser, matcher), strict=True
         ):
             candidate = Candidate(text, post.post_id, _names(text, found))
             if not 0 < len(candidate.targets) <= MOST_TARGETS:
-                tally.skipped["too_many_targets" if candidate.targets else "no_target"] += 1
+                counts.skipped["too_many_targets" if candidate.targets else "no_target"] += 1
                 continue
             lot = blake2b(f"{seed} {text_key(text)}".encode(), digest_size=12).digest()
-            tally.skipped["duplicate"] += lot in distinct
+            counts.skipped["duplicate"] += lot in distinct
             distinct[lot] = min(candidate, distinct.get(lot, candidate))
     lots = sorted(distinct)
     several = [lot for lot in lots if distinct[lot].targets[1:]][: most and (most + 1) // 2]
     single = [lot for lot in lots if not distinct[lot].targets[1:]][: len(several)]
     chosen = [distinct[lot] for lot in sorted([*several, *single][:most])]
-    tally.skipped["not_drawn"] = len(distinct) - len(chosen)
-    tally.skipped = +tally.skipped
-    return Sample(chosen, tally)
+    counts.skipped["not_drawn"] = len(distinct) - len(chosen)
+    counts.skipped = +counts.skipped
+    return Sample(chosen, counts)
 
 
 def _eligible(posts: list[Post], hashtags: set[str], skipped: Counter[str]) -> Iterator[Post]:

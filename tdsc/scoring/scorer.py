@@ -7,7 +7,7 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from tdsc.bundle.ensemble import placed_batches
+from tdsc.bundle.ensemble import indexed_batches
 from tdsc.bundle.folder import load_bundle, load_featuriser
 from tdsc.features.batches import Batch
 from tdsc.mentions.finder import Found
@@ -33,8 +33,8 @@ class Scorer:
     ) -> AllRows:
         """The same, from the batches that a `Packer` has made of these texts."""
         batches = ((x.pop("rows").numpy(), Batch(**x)) for x in map(safetensors.torch.load, packed))
-        votes = self.ensemble.votes_on(batches, sum(map(len, _spans(found))))
-        return _rows(texts, found, votes.mean(axis=0))
+        by_member = self.ensemble.member_probabilities_of(batches, sum(map(len, _spans(found))))
+        return _rows(texts, found, by_member.mean(axis=0))
 
 
 class Packer:
@@ -54,7 +54,7 @@ class Packer:
                 }
                 | {"rows": torch.from_numpy(rows)}
             )
-            for rows, batch in placed_batches(self.featuriser, windows, for_gpu=True)
+            for rows, batch in indexed_batches(self.featuriser, windows, for_gpu=True)
         ]
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from tdsc.formats.rows import first_value
 from tdsc.posts.chunks import Chunk, read_chunks
-from tdsc.posts.columns import Reading
+from tdsc.posts.columns import ReadOptions
 from tdsc.posts.fields import is_wanted
 from tdsc.posts.languages import language_of
 from tdsc.posts.sources import Source
@@ -28,7 +28,7 @@ class StoredPosts(NamedTuple):
     store: Store
     day: str
     ids: pa.ChunkedArray
-    reading: Reading
+    options: ReadOptions
 
     @property
     def size(self) -> int:
@@ -44,14 +44,14 @@ def read_sources(sources: Iterable[Source | StoredPosts]) -> Iterator[Chunk]:
 
 
 def _chunks(source: StoredPosts) -> Iterator[Chunk]:
-    store, day, ids, reading = source
+    store, day, ids, options = source
     records = read_records(store, day).filter(pc.field("stored_id").isin(ids.combine_chunks()))
     chunk = Chunk()
     for batch in with_texts(store, day, records).to_batches(max_chunksize=1_000):
         for row in batch.to_pylist():
-            post = _post(row, store, reading)
-            chunk.tally.bytes_read += BYTES_OF_A_POST
-            if is_wanted(post.language, reading):
+            post = _post(row, store, options)
+            chunk.counts.bytes_read += BYTES_OF_A_POST
+            if is_wanted(post.language, options):
                 chunk.add_post(post, str(store.folder))
             else:
                 chunk.skip("other_language")
@@ -61,16 +61,16 @@ def _chunks(source: StoredPosts) -> Iterator[Chunk]:
     yield chunk
 
 
-def _post(row: dict[str, Any], store: Store, reading: Reading) -> Post:
+def _post(row: dict[str, Any], store: Store, options: ReadOptions) -> Post:
     if row["time_precision"] == "day":
-        moment = start_of_day(date.fromisoformat(row["day"]), reading.timezone)
+        moment = start_of_day(date.fromisoformat(row["day"]), options.timezone)
         row |= {"created_at": moment.created_at, "utc_offset": moment.utc_offset}
     kept = dict(zip(store.settings.keep_columns, json.loads(row["kept"]), strict=True))
     row |= {
-        "day": row["created_at"].astimezone(reading.timezone).date().isoformat(),
+        "day": row["created_at"].astimezone(options.timezone).date().isoformat(),
         "author": "",
-        "kept": [first_value(kept, (name,)) for name in reading.keep_columns],
-        "language": row["language"] or language_of({}, row["text"], reading.languages),
+        "kept": [first_value(kept, (name,)) for name in options.keep_columns],
+        "language": row["language"] or language_of({}, row["text"], options.languages),
         "hashes": Hashes(*map(row.__getitem__, Hashes._fields)),
     }
     return Post(*map(row.__getitem__, Post._fields))

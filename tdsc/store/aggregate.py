@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.records import LABELS
-from tdsc.store.correction import Correction
+from tdsc.stats.correction import Correction
 from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES, TARGET_SENTIMENT
 from tdsc.store.votes import by_text, estimates_of, net_of_originals, votes_of
 

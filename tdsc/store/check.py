@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.places import Place
+from tdsc.storage import StoragePath
 from tdsc.store.aggregate import target_sentiment
 from tdsc.store.commit import RECORD
 from tdsc.store.health import RUNS
@@ -59,7 +59,7 @@ class Checked(NamedTuple):
     faults: list[Fault]
 
 
-def check_store(folder: Place) -> Checked:
+def check_store(folder: StoragePath) -> Checked:
     """It writes nothing, but to finish a commit that was cut off."""
     if (folder / RECORD).is_file():
         with locked_store(folder):

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
-from tdsc.places import Place
+from tdsc.storage import StoragePath
 from tdsc.store.manifest import MANIFEST, Day, Digest, Manifest
 
 WORK = "_work"
@@ -24,11 +24,11 @@ class _Record(BaseModel):
     remove: list[str]
 
 
-def draft_of(folder: Place, run: str, name: str) -> Place:
+def draft_of(folder: StoragePath, run: str, name: str) -> StoragePath:
     return folder / f"{WORK}/{run}/new/{name}"
 
 
-def read_committed(folder: Place, name: str) -> bytes:
+def read_committed(folder: StoragePath, name: str) -> bytes:
     """A file as the last commit has it, even if that commit is not yet all in place."""
     with suppress(FileNotFoundError, NotADirectoryError):
         record = _Record.model_validate_json((folder / RECORD).read())
@@ -40,7 +40,7 @@ def read_committed(folder: Place, name: str) -> bytes:
 class Commit:
     """Nothing shows in the store until `finish`, which also brings `manifest` up to date."""
 
-    def __init__(self, folder: Place, run: str, check_lock: Callable[[], None]) -> None:
+    def __init__(self, folder: StoragePath, run: str, check_lock: Callable[[], None]) -> None:
         self.manifest = Manifest()
         self._folder, self._run, self._check_lock = folder, run, check_lock
         self._publish: dict[str, Digest | None] = {}

@@ -16,9 +16,9 @@ import pyarrow.parquet as pq
 from pydantic import ValidationError
 
 from tdsc.errors import InputError
-from tdsc.places import Place
+from tdsc.stats.correction import Correction
+from tdsc.storage import StoragePath
 from tdsc.store.commit import RECORD, WORK, draft_of, read_committed
-from tdsc.store.correction import Correction
 from tdsc.store.manifest import MANIFEST, Day, Digest, Manifest
 from tdsc.store.settings import Settings, require_settings
 from tdsc.store.tables import FORMAT_VERSION, MENTIONS, POSTS, TABLES, TARGET_SENTIMENT, kept_column
@@ -53,13 +53,13 @@ class Changed(InputError):
 
 @dataclass(frozen=True)
 class Store:
-    folder: Place
+    folder: StoragePath
     settings: Settings
     manifest: Manifest
     run: str = ""
 
     @classmethod
-    def open(cls, folder: Place, run: str = "") -> Self:
+    def open(cls, folder: StoragePath, run: str = "") -> Self:
         """As of its last commit. One of an older format has its manifest made from its files."""
         settings = require_settings(folder)
         is_old = settings.format_version < FORMAT_VERSION
@@ -70,7 +70,7 @@ class Store:
         return self.settings.format_version < FORMAT_VERSION
 
     @property
-    def staged(self) -> Place:
+    def staged(self) -> StoragePath:
         return self.folder / f"{WORK}/{self.run}/staged"
 
     @property
@@ -147,7 +147,7 @@ class Store:
             raise Changed(f"{self.folder}: a run changed it while it was read. Try again.")
 
 
-def manifest_as_found(folder: Place) -> Manifest:
+def manifest_as_found(folder: StoragePath) -> Manifest:
     """Expects all three tables of any day that one of them has. It knows no hashes or counts."""
     names = {name for name in _sizes(folder) if not _is_unlisted(name)}
     days = {match[1] for name in names if (match := _DAY_FILE.fullmatch(name))}
@@ -165,18 +165,18 @@ def _is_unlisted(name: str) -> bool:
     return name.partition("/")[0] not in own | {"store.json", "ledger.json", "runs.jsonl"}
 
 
-def _manifest(folder: Place) -> Manifest:
+def _manifest(folder: StoragePath) -> Manifest:
     try:
         return Manifest.model_validate_json(read_committed(folder, MANIFEST))
     except (FileNotFoundError, ValidationError):
         raise Damaged(folder / MANIFEST) from None
 
 
-def _sizes(folder: Place) -> dict[str, int]:
-    return {str(file.place).removeprefix(f"{folder}/"): file.size for file in folder.files()}
+def _sizes(folder: StoragePath) -> dict[str, int]:
+    return {str(file.path).removeprefix(f"{folder}/"): file.size for file in folder.files()}
 
 
-def model_copy(folder: Place, name: str) -> Place:
+def model_copy(folder: StoragePath, name: str) -> StoragePath:
     """`name` is bundle or recogniser."""
     return folder / f"models/{name}"
 

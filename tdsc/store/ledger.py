@@ -6,8 +6,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, TypeAdapter
 
-from tdsc.places import File
 from tdsc.records import OpenLine
+from tdsc.storage import File
 from tdsc.store.commit import Commit
 from tdsc.store.layout import Damaged, Store
 from tdsc.store.purges import Purges
@@ -48,7 +48,7 @@ class Ledger:
 
     def entry_of(self, file: File) -> Entry | None:
         """None for a file that is new, has grown or has changed."""
-        entry = self.entries.get(str(file.place.resolve()))
+        entry = self.entries.get(str(file.path.resolve()))
         return entry if entry and (entry.size, entry.stamp) == file[1:] else None
 
     def hiding(self, purges: Purges) -> list[str]:

@@ -5,8 +5,8 @@ It removes no post, and cannot bring one back.
 
 import pyarrow as pa
 
-from tdsc.places import Place
 from tdsc.records import RULES_VERSION
+from tdsc.storage import StoragePath
 from tdsc.store.aggregate import target_sentiment
 from tdsc.store.check import faults_of
 from tdsc.store.commit import Commit
@@ -33,13 +33,13 @@ from tdsc.store.writer import locked_store
 _LOST = Digest(0, "lost")
 
 
-def mend_store(folder: Place) -> list[str]:
+def mend_store(folder: StoragePath) -> list[str]:
     """Gives the files that it has mended."""
     with locked_store(folder) as (run, commit):
         return _mend(folder, run, commit)
 
 
-def _mend(folder: Place, run: str, commit: Commit) -> list[str]:
+def _mend(folder: StoragePath, run: str, commit: Commit) -> list[str]:
     try:
         store, mended = Store.open(folder, run), []
     except Damaged:
@@ -78,7 +78,7 @@ def _derived(store: Store, name: str) -> pa.Table | None:
     return None
 
 
-def _with_new_manifest(folder: Place, run: str, commit: Commit) -> Store:
+def _with_new_manifest(folder: StoragePath, run: str, commit: Commit) -> Store:
     """A file that every store has and this one lacks stays listed, and so stays missed."""
     found = Store(folder, require_settings(folder), manifest_as_found(folder), run)
     days = {

@@ -35,8 +35,8 @@ def migrate(store: Store, commit: Commit) -> Store:
     commit.write(PURGED, as_parquet(Purges.read(store).table))
     commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
     for file in (store.folder / SET_ASIDE).files():
-        lines = map(_without_input, file.place.read().splitlines())
-        commit.write(f"{SET_ASIDE}/{file.place.name}", b"".join(lines), listed=False)
+        lines = map(_without_input, file.path.read().splitlines())
+        commit.write(f"{SET_ASIDE}/{file.path.name}", b"".join(lines), listed=False)
     settings = store.settings.model_copy(update={"format_version": FORMAT_VERSION})
     commit.write(SETTINGS, settings.as_json())
     commit.finish()

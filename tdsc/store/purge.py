@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.ids import is_row_number
-from tdsc.places import Place
+from tdsc.storage import StoragePath
 from tdsc.store.days import SHARED_ID_MARK, qualified_ids, read_records
 from tdsc.store.index import days_naming
 from tdsc.store.layout import Store
@@ -36,7 +36,7 @@ class Purged(NamedTuple):
 
 
 def purge_posts(
-    folder: Place, ids: Collection[str], notices: Collection[tuple[str, str]] = ()
+    folder: StoragePath, ids: Collection[str], notices: Collection[tuple[str, str]] = ()
 ) -> Purged:
     """`notices` has pairs of platform and id."""
     with open_store(folder) as writer:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, ValidationError
 
 from tdsc.errors import InputError
-from tdsc.places import Place
+from tdsc.storage import StoragePath
 from tdsc.store.commit import RECORD, WORK, read_committed
 from tdsc.store.manifest import MANIFEST
 from tdsc.store.tables import FORMAT_VERSION
@@ -48,19 +48,19 @@ class Settings(BaseModel):
         return f"{self.model_dump_json(indent=2)}\n".encode()
 
 
-def read_settings(folder: Place) -> Settings | None:
+def read_settings(folder: StoragePath) -> Settings | None:
     """None where there is no store yet. A folder that holds something else is refused."""
     return _read(folder, remedy="Give a store, or a new or empty folder for one.")
 
 
-def require_settings(folder: Place) -> Settings:
+def require_settings(folder: StoragePath) -> Settings:
     remedy = "Give the --output of `tdsc score`."
     if settings := _read(folder, remedy):
         return settings
     raise InputError(f"{folder}: no such store. {remedy}")
 
 
-def _read(folder: Place, remedy: str) -> Settings | None:
+def _read(folder: StoragePath, remedy: str) -> Settings | None:
     if not (folder / SETTINGS).is_file():
         others = {name for name in folder.names() if name[0] != "."} - {"lock", "lost+found", WORK}
         if folder.is_file() or (others and not (folder / RECORD).is_file()):
@@ -85,7 +85,7 @@ def _read(folder: Place, remedy: str) -> Settings | None:
     )
 
 
-def require_same(folder: Place, recorded: Settings, given: Settings) -> None:
+def require_same(folder: StoragePath, recorded: Settings, given: Settings) -> None:
     """A run with other settings would mix two kinds of rows."""
     recorded = recorded.completed_by(given)
     kept = " ".join(f"--keep-column {name}" for name in recorded.keep_columns)

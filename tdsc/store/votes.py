@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.store.intervals import Estimates, estimate
+from tdsc.stats.intervals import Estimates, estimate
 from tdsc.store.tables import PROBABILITIES, UNKNOWN_AUTHOR
 
 VOTER = ["author_key", "created_at", "text_hash", "is_retweet"]

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
-from tdsc.places import Place
+from tdsc.storage import StoragePath
 from tdsc.store.commit import RECORD, WORK, Commit
 from tdsc.store.layout import (
     AUDITS,
@@ -37,7 +37,7 @@ class Writer(NamedTuple):
 
 
 @contextmanager
-def open_store(folder: Place) -> Iterator[Writer]:
+def open_store(folder: StoragePath) -> Iterator[Writer]:
     """Be the only writer of a store that exists."""
     with locked_store(folder) as (run, commit):
         writer = _opened(folder, run, commit)
@@ -48,9 +48,9 @@ def open_store(folder: Place) -> Iterator[Writer]:
 
 @contextmanager
 def open_or_create_store(
-    folder: Place,
+    folder: StoragePath,
     settings: Settings,
-    models: Mapping[str, Place],
+    models: Mapping[str, StoragePath],
     watchlist: Watchlist | None,
     key: bytes | None = None,
 ) -> Iterator[Writer]:
@@ -89,7 +89,7 @@ def write_empty_day(writer: Writer) -> None:
 
 
 @contextmanager
-def locked_store(folder: Place) -> Iterator[tuple[str, Commit]]:
+def locked_store(folder: StoragePath) -> Iterator[tuple[str, Commit]]:
     """Lock a store that exists, and finish its last commit. Gives the run's name and commit."""
     if not (folder / RECORD).is_file():
         require_settings(folder)
@@ -98,7 +98,7 @@ def locked_store(folder: Place) -> Iterator[tuple[str, Commit]]:
 
 
 @contextmanager
-def _locked(folder: Place) -> Iterator[tuple[str, Commit]]:
+def _locked(folder: StoragePath) -> Iterator[tuple[str, Commit]]:
     with folder.locked() as check_lock:
         run = uuid4().hex
         commit = Commit(folder, run, check_lock)
@@ -115,7 +115,7 @@ def _locked(folder: Place) -> Iterator[tuple[str, Commit]]:
         (folder / WORK).remove()  # it may hold purged posts, so a failure here is the run's
 
 
-def _opened(folder: Place, run: str, commit: Commit) -> Writer:
+def _opened(folder: StoragePath, run: str, commit: Commit) -> Writer:
     store = Store.open(folder, run)
     if store.is_old:
         return Writer(migrate(store, commit), commit)
@@ -123,12 +123,12 @@ def _opened(folder: Place, run: str, commit: Commit) -> Writer:
     return Writer(store, commit)
 
 
-def _require_key(folder: Place) -> None:
+def _require_key(folder: StoragePath) -> None:
     """Without it an author would count twice. An older format has no manifest to say so."""
     if not (folder / KEY).is_file() or len((folder / KEY).read()) != KEY_BYTES:
         raise Damaged(folder / KEY)
 
 
-def _copy(model: Place, name: str, commit: Commit) -> None:
+def _copy(model: StoragePath, name: str, commit: Commit) -> None:
     for file in model.files():
-        commit.write(name + str(file.place).removeprefix(str(model)), file.place.read())
+        commit.write(name + str(file.path).removeprefix(str(model)), file.path.read())

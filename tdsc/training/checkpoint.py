@@ -9,7 +9,7 @@ from safetensors.torch import load, save
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from tdsc.places import Place
+from tdsc.storage import StoragePath
 
 Weights = dict[str, Tensor]
 Stage = Literal["passages", "targets", "svm"]
@@ -51,15 +51,15 @@ def best_epoch(history: list[Epoch]) -> Epoch:
 
 
 class Checkpoint:
-    def __init__(self, folder: Place, member: int) -> None:
-        self.place = folder / f"member-{member}.safetensors"
+    def __init__(self, folder: StoragePath, member: int) -> None:
+        self.path = folder / f"member-{member}.safetensors"
         self.progress = folder / f"member-{member}.json"
 
     def history(self) -> list[Epoch]:
         """Reads only the header: eight bytes that give its length, and then JSON."""
-        if not self.place.is_file():
+        if not self.path.is_file():
             return []
-        with self.place.open() as file:
+        with self.path.open() as file:
             header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
         return [Epoch(*epoch) for epoch in json.loads(header["__metadata__"]["history"])]
 
@@ -93,7 +93,7 @@ class Checkpoint:
             for group, named in groups.items()
             for name, tensor in named.items()
         }
-        self.place.write(save(tensors, metadata={"history": json.dumps(history)}))
+        self.path.write(save(tensors, metadata={"history": json.dumps(history)}))
 
     def restore(self, network: nn.Module, optimizer: Optimizer) -> Midway | None:
         groups = self._load()
@@ -105,7 +105,7 @@ class Checkpoint:
 
     def _load(self) -> dict[str, Weights]:
         groups: dict[str, Weights] = defaultdict(dict)
-        for key, tensor in load(self.place.read()).items():
+        for key, tensor in load(self.path.read()).items():
             group, name = key.split("/")
             groups[group][name] = tensor
         return groups

@@ -16,7 +16,7 @@ import yaml
 
 from tdsc.features.vocabulary import sentiment_lexicon
 from tdsc.records import LABELS
-from tdsc.training.lessons import MarkedText
+from tdsc.training.examples import MarkedText
 
 SHARES_OF_PAIRS = np.array([[0.11, 0.02, 0.35], [0.02, 0, 0.02], [0.35, 0.02, 0.11]])
 """By the labels of the first and the second clause."""

@@ -1,4 +1,4 @@
-"""Trains one member through its course's stages: passages alone, targets, an SVM."""
+"""Trains one member through its stages: passages alone, targets, an SVM."""
 
 import json
 import time
@@ -19,10 +19,10 @@ from tdsc.features.batches import Batch
 from tdsc.models import MODELS, build_member
 from tdsc.models.compact_encoder import Transformer
 from tdsc.models.encoder import Encoder
-from tdsc.places import Place
+from tdsc.storage import StoragePath
 from tdsc.training.checkpoint import Checkpoint, Epoch, Midway, Progress, Stage
-from tdsc.training.course import Course
-from tdsc.training.lessons import NOT_OFFERED, Lesson, class_weights, shuffled_batches
+from tdsc.training.data import TrainingData
+from tdsc.training.examples import NOT_OFFERED, LabelledWindow, class_weights, shuffled_batches
 from tdsc.training.svm import fit_svm
 
 WARM_UP = 0.06
@@ -30,25 +30,31 @@ WARM_UP = 0.06
 
 SECONDS_BETWEEN_CHECKPOINTS, SECONDS_BETWEEN_REPORTS, STEPS_IN_A_REPORT = 300, 30, 100
 
-Step = tuple[list[Lesson], list[Lesson]]
+Step = tuple[list[LabelledWindow], list[LabelledWindow]]
 """A batch of targets and one of passages, either of which may be empty."""
 
 
 class MemberTraining:
     """Each epoch is seeded by member and number, so a resumed run equals an unbroken one."""
 
-    def __init__(self, course: Course, member: int, folder: Place, device: str = "cpu") -> None:
-        self.course, self.settings = course, course.config.training
-        self.kind = MODELS[course.config.model.name]
+    def __init__(
+        self, training_data: TrainingData, member: int, folder: StoragePath, device: str = "cpu"
+    ) -> None:
+        self.training_data, self.settings = training_data, training_data.config.training
+        self.kind = MODELS[training_data.config.model.name]
         self.seed, self.device = self.settings.seed + member, device
         torch.manual_seed(self.seed)
-        self.member: Any = build_member(course.config.model, course.featuriser).to(device)
+        self.member: Any = build_member(training_data.config.model, training_data.featuriser).to(
+            device
+        )
         encoders = [x for x in self.member.modules() if isinstance(x, Encoder | Transformer)]
-        if course.first_weights:
-            self.member.load_state_dict(course.first_weights[member % len(course.first_weights)])
+        if training_data.first_weights:
+            self.member.load_state_dict(
+                training_data.first_weights[member % len(training_data.first_weights)]
+            )
         else:
             for encoder in encoders:
-                encoder.start_from(course.encoder_weights)
+                encoder.start_from(training_data.encoder_weights)
         self.mixed_precision = bool(encoders) and (
             torch.cuda.is_bf16_supported(False)
             if device == "cuda"
@@ -62,21 +68,24 @@ class MemberTraining:
         self.checkpoint = Checkpoint(folder, member)
         self.history = self.checkpoint.history()
         self.midway = None
-        if self.checkpoint.place.is_file():
+        if self.checkpoint.path.is_file():
             self.midway = self.checkpoint.restore(self.member, self.optimizer)
 
     def run(self) -> None:
-        while len(self.history) < len(self.course.stages):
+        while len(self.history) < len(self.training_data.stages):
             self.run_epoch()
 
     def run_epoch(self) -> None:
-        number, stage = self.course.stages[len(self.history)]
+        number, stage = self.training_data.stages[len(self.history)]
         rng = np.random.default_rng([self.seed, number])
         torch.manual_seed(int(rng.integers(2**63)))
         if stage == "svm":
             if self.history:
                 self.member.load_state_dict(self.checkpoint.best_weights())
-            candidate, loss = self.member, fit_svm(self.member.eval(), self.course, self.device)
+            candidate, loss = (
+                self.member,
+                fit_svm(self.member.eval(), self.training_data, self.device),
+            )
             judged = candidate
         else:
             candidate, loss = self._descend(number, stage, rng)
@@ -154,7 +163,7 @@ class MemberTraining:
         settings = self.settings
         factor = settings.learning_rate_decay ** max(epoch - 1, 0)
         if settings.schedule == "linear" and epoch:
-            steps = ceil(len(self.course.targets) / settings.batch_size)
+            steps = ceil(len(self.training_data.targets) / settings.batch_size)
             done = (epoch - 1 + (step + 0.5) / steps) / settings.epochs
             factor *= min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
             nn.utils.clip_grad_norm_(self.member.parameters(), 1.0, foreach=True)
@@ -167,20 +176,20 @@ class MemberTraining:
 
         Optional passages are spread over the steps, so that an epoch meets each of them once.
         """
-        course, size = self.course, self.settings.batch_size
+        training_data, size = self.training_data, self.settings.batch_size
         if stage == "passages":
-            return [([], batch) for batch in shuffled_batches(course.passages, size, rng)]
+            return [([], batch) for batch in shuffled_batches(training_data.passages, size, rng)]
         passages = chain.from_iterable(
-            shuffled_batches(course.passages, size, rng) for _ in count()
+            shuffled_batches(training_data.passages, size, rng) for _ in count()
         )
-        share = len(course.passages) / len(course.targets)
+        share = len(training_data.passages) / len(training_data.targets)
         share = {"throughout": 1, "optional": min(share, 1)}.get(self.kind.passages or "", 0)
         return [
             (batch, next(passages) if int((step + 1) * share) > int(step * share) else [])
-            for step, batch in enumerate(shuffled_batches(course.targets, size, rng))
+            for step, batch in enumerate(shuffled_batches(training_data.targets, size, rng))
         ]
 
-    def _loss(self, targets: list[Lesson], passages: list[Lesson]) -> Tensor:
+    def _loss(self, targets: list[LabelledWindow], passages: list[LabelledWindow]) -> Tensor:
         if not targets:
             return self._passage_loss(passages)
         batch, shares = self._tensors(targets)
@@ -191,23 +200,25 @@ class MemberTraining:
         loss = cross_entropy(logits, weighted, reduction="sum") / weighted.sum()
         return self._passage_loss(passages) + self.settings.alpha * loss if passages else loss
 
-    def _passage_loss(self, passages: list[Lesson]) -> Tensor:
+    def _passage_loss(self, passages: list[LabelledWindow]) -> Tensor:
         batch, shares = self._tensors(passages)
         return cross_entropy(self.member.passage_logits(batch), shares)
 
     @cached_property
     def _class_weights(self) -> Tensor:
-        weights = class_weights(self.course.targets, self.settings.balance_classes)
+        weights = class_weights(self.training_data.targets, self.settings.balance_classes)
         return torch.tensor(weights, dtype=torch.float32, device=self.device)
 
-    def _tensors(self, lessons: Sequence[Lesson]) -> tuple[Batch, Tensor]:
-        batch = self.course.featuriser.batch([lesson.window for lesson in lessons])
-        shares = torch.from_numpy(np.concatenate([lesson.shares for lesson in lessons]))
+    def _tensors(self, examples: Sequence[LabelledWindow]) -> tuple[Batch, Tensor]:
+        batch = self.training_data.featuriser.batch([example.window for example in examples])
+        shares = torch.from_numpy(np.concatenate([example.shares for example in examples]))
         return batch.to(self.device), shares.to(self.device)
 
     def _dev_macro_f1(self, network: nn.Module) -> float | None:
-        if not (dev := self.course.dev):
+        if not (dev := self.training_data.dev):
             return None
-        alone = Ensemble(self.course.featuriser, [network])
-        [vote] = alone.to(self.device, self.settings.mixed_precision).votes(dev.windows)
-        return dev.scores(vote)["macro_f1"]
+        alone = Ensemble(self.training_data.featuriser, [network])
+        [of_member] = alone.to(self.device, self.settings.mixed_precision).member_probabilities(
+            dev.windows
+        )
+        return dev.scores(of_member)["macro_f1"]

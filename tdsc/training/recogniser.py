@@ -56,7 +56,9 @@ class Learner(nn.Module):
         is_kept = torch.rand(len(words)) > WORDS_FORGOTTEN
         distinct, tokens = (words * is_kept).unique(return_inverse=True)
         vectors = self.shrink(self.vectors[distinct]).index_select(0, tokens)
-        scores, votes = tagger.span_scores(self.network(vectors, endings, settings, rows), features)
+        scores, type_scores = tagger.span_scores(
+            self.network(vectors, endings, settings, rows), features
+        )
         firsts, pasts = table.locate([[name[:2] for name in tweet.entities] for tweet in tweets])
         types = torch.tensor([TYPES.index(name.type) for x in tweets for name in x.entities]).long()
         fits = (firsts < pasts) & (pasts - firsts <= LONGEST_NAME)
@@ -68,9 +70,13 @@ class Learner(nn.Module):
         of_spans = logistic_loss(scores[is_sure], is_name[is_sure], reduction="sum")
         # Such a span may be a place or a title. It is wrong only as a person or an organisation.
         extents, starts = in_doubt.nonzero().T
-        as_actor = (votes[starts] + votes[starts + extents]).softmax(dim=1)[:, :2].sum(dim=1)
+        as_actor = (
+            (type_scores[starts] + type_scores[starts + extents]).softmax(dim=1)[:, :2].sum(dim=1)
+        )
         of_spans -= torch.log1p(-0.999 * scores[in_doubt].sigmoid() * as_actor).sum()
-        of_types = cross_entropy(votes[firsts] + votes[lasts], types[fits], reduction="sum")
+        of_types = cross_entropy(
+            type_scores[firsts] + type_scores[lasts], types[fits], reduction="sum"
+        )
         return (of_spans + of_types / 2) / len(tweets)
 
     @torch.no_grad()

@@ -1,4 +1,4 @@
-"""A training run from config to bundle, but for where the members train."""
+"""A training run from config to bundle. The caller decides where the members train."""
 
 import hashlib
 from collections.abc import Callable
@@ -14,33 +14,33 @@ from tdsc.bundle.folder import Bundle, load_bundle, save_bundle
 from tdsc.bundle.manifest import MANIFEST
 from tdsc.config import TrainConfig
 from tdsc.errors import InputError
-from tdsc.evaluation.sentiment import Exam, evaluate
+from tdsc.evaluation.sentiment import EvalSet, evaluate
 from tdsc.files import file_hashes, fingerprint
 from tdsc.models import MODELS
 from tdsc.models.compact_encoder import CompactEncoder
-from tdsc.places import DiskPlace, Place, place_at
 from tdsc.posts.languages import main_languages
+from tdsc.storage import DiskPath, StoragePath, storage_path
 from tdsc.training.calibration import best_temperature, tempered
 from tdsc.training.checkpoint import Checkpoint, best_epoch
-from tdsc.training.course import Course, data_in_use, prepare_course, sample_batches
-from tdsc.training.lessons import MarkedText
+from tdsc.training.data import TrainingData, data_in_use, prepare_training_data, sample_batches
+from tdsc.training.distillation import LabelShards, label_here, label_with_teacher
+from tdsc.training.examples import MarkedText
 from tdsc.training.splits import Splits, load_splits
-from tdsc.training.teaching import LabelShards, label_here, taught_posts
 
-TrainMembers = Callable[[Course, Place], None]
-"""Trains every member of a course to its last epoch, with checkpoints in a folder."""
+TrainMembers = Callable[[TrainingData, StoragePath], None]
+"""Trains every member to its last epoch, with checkpoints in a folder."""
 
 _UPLOADING = "uploading"
 
 
 def train_bundle(
     config: TrainConfig,
-    output: Place,
+    output: StoragePath,
     train_members: TrainMembers,
     label_shards: LabelShards = label_here,
 ) -> Bundle:
     """Work in OUTPUT.partial, where the same call resumes."""
-    partial = place_at(f"{output}.partial")
+    partial = storage_path(f"{output}.partial")
     upload_was_cut = (partial / _UPLOADING).is_file() and not (output / MANIFEST).is_file()
     if not upload_was_cut:
         _refuse_to_overwrite(output)
@@ -49,15 +49,17 @@ def train_bundle(
         start = load_bundle(config.training.start_from)
         config = _with_model_of(start, config)
     splits = load_splits(data_in_use(config))
-    taught: list[MarkedText] = []
+    distilled: list[MarkedText] = []
     if config.teacher:
-        taught, fingerprints = taught_posts(config.teacher, splits, partial, label_shards)
+        distilled, fingerprints = label_with_teacher(config.teacher, splits, partial, label_shards)
         splits.fingerprints.extend(fingerprints)
-    course = prepare_course(config, splits, taught, start.ensemble if start else None)
+    training_data = prepare_training_data(
+        config, splits, distilled, start.ensemble if start else None
+    )
     with partial.locked() as check_lock:
-        folder = partial / _run_name(course, splits)
-        train_members(course, folder)
-        bundle = _assemble(course, splits, folder, _languages(config, splits, start))
+        folder = partial / _run_name(training_data, splits)
+        train_members(training_data, folder)
+        bundle = _assemble(training_data, splits, folder, _languages(config, splits, start))
         check_lock()
         _publish(bundle, partial, output)
         partial.remove()
@@ -84,9 +86,9 @@ def _languages(config: TrainConfig, splits: Splits, start: Bundle | None) -> lis
     return sorted({*own, *(start.languages if start else [])})
 
 
-def _publish(bundle: Bundle, partial: Place, output: Place) -> None:
+def _publish(bundle: Bundle, partial: StoragePath, output: StoragePath) -> None:
     """On disk a bundle appears whole. On S3 its manifest, which is sent last, makes it one."""
-    if isinstance(partial, DiskPlace) and isinstance(output, DiskPlace):
+    if isinstance(partial, DiskPath) and isinstance(output, DiskPath):
         (draft := partial / "bundle").remove()
         save_bundle(bundle, draft.path)
         draft.publish(output)
@@ -98,38 +100,53 @@ def _publish(bundle: Bundle, partial: Place, output: Place) -> None:
             (output / name).write(Path(folder, name).read_bytes())
 
 
-def _run_name(course: Course, splits: Splits) -> str:
+def _run_name(training_data: TrainingData, splits: Splits) -> str:
     """A run resumes only with the same config, data, vectors, tokenizer and first weights."""
     files = chain(
-        course.featuriser.files().values(), map(safetensors.torch.save, course.first_weights)
+        training_data.featuriser.files().values(),
+        map(safetensors.torch.save, training_data.first_weights),
     )
     features = [hashlib.sha256(file).hexdigest() for file in files]
-    return fingerprint([course.config.model_dump(exclude={"notes"}), splits.fingerprints, features])
+    return fingerprint(
+        [training_data.config.model_dump(exclude={"notes"}), splits.fingerprints, features]
+    )
 
 
-def _refuse_to_overwrite(output: Place) -> None:
-    is_link = isinstance(output, DiskPlace) and output.path.is_symlink()
+def _refuse_to_overwrite(output: StoragePath) -> None:
+    is_link = isinstance(output, DiskPath) and output.path.is_symlink()
     if is_link or output.is_file() or output.names():
         raise InputError(f"{output}: this exists already. Remove it, or choose another --output.")
 
 
-def _assemble(course: Course, splits: Splits, folder: Place, languages: list[str]) -> Bundle:
-    config = course.config
+def _assemble(
+    training_data: TrainingData, splits: Splits, folder: StoragePath, languages: list[str]
+) -> Bundle:
+    config = training_data.config
     checkpoints = [Checkpoint(folder, member) for member in range(config.training.members)]
     weights = [checkpoint.best_weights() for checkpoint in checkpoints]
-    ensemble = Ensemble.from_weights(config.model, course.featuriser, weights)
+    ensemble = Ensemble.from_weights(config.model, training_data.featuriser, weights)
     for member in ensemble.members:
         if isinstance(member, CompactEncoder):  # first, so that its scores are those of the bundle
-            member.quantise(sample_batches(course.featuriser, course.targets))
+            member.quantise(sample_batches(training_data.featuriser, training_data.targets))
     ensemble.to("cpu", config.training.mixed_precision)
-    exams = {file: Exam.of(examples, course.featuriser) for file, examples in splits.dev.items()}
-    votes = {file: ensemble.votes(exam.windows) for file, exam in exams.items()}
+    eval_sets = {
+        file: EvalSet.of(examples, training_data.featuriser)
+        for file, examples in splits.dev.items()
+    }
+    by_member = {
+        file: ensemble.member_probabilities(eval_set.windows)
+        for file, eval_set in eval_sets.items()
+    }
     if config.training.calibrate:
-        ensemble.temperature = best_temperature([(exams[file], votes[file]) for file in exams])
-        votes = {file: tempered(vote, ensemble.temperature) for file, vote in votes.items()}
+        ensemble.temperature = best_temperature(
+            [(eval_sets[file], by_member[file]) for file in eval_sets]
+        )
+        by_member = {
+            file: tempered(of_member, ensemble.temperature) for file, of_member in by_member.items()
+        }
     metrics = {
         "test": {file: evaluate(ensemble, examples)[0] for file, examples in splits.test.items()},
-        "dev": {file: exam.report(votes[file]) for file, exam in exams.items()},
+        "dev": {file: eval_set.report(by_member[file]) for file, eval_set in eval_sets.items()},
         "members": [
             _member_metrics(config.training.seed + member, checkpoint)
             for member, checkpoint in enumerate(checkpoints)

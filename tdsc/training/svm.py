@@ -9,10 +9,10 @@ from torch.nn.functional import cross_entropy
 
 from tdsc.bundle.ensemble import batches_by_length
 from tdsc.features.batches import Window
-from tdsc.models.svm import SVM, Kernel, UnderSVM
+from tdsc.models.baselines.svm import SVM, Kernel, UnderSVM
 from tdsc.records import LABELS
-from tdsc.training.course import Course
-from tdsc.training.lessons import class_weights
+from tdsc.training.data import TrainingData
+from tdsc.training.examples import class_weights
 
 COSTS = (0.1, 0.3, 1.0, 3.0)
 """For the linear kernel these are divided by the number of features, its mean square norm."""
@@ -21,14 +21,18 @@ SHARPNESSES = np.geomspace(0.25, 16, 37).tolist()
 
 
 @torch.no_grad()
-def fit_svm(member: UnderSVM, course: Course, device: str) -> float:
+def fit_svm(member: UnderSVM, training_data: TrainingData, device: str) -> float:
     """Replace the member's SVM with a fitted one, and give its training loss."""
-    dev = course.dev
+    dev = training_data.dev
     assert dev
-    train = _features(member, course, [lesson.window for lesson in course.targets], device)
-    held_out = _features(member, course, dev.windows, device)
-    labels = np.concatenate([lesson.shares for lesson in course.targets]).argmax(axis=1)
-    weights = class_weights(course.targets, course.config.training.balance_classes)[labels]
+    train = _features(
+        member, training_data, [example.window for example in training_data.targets], device
+    )
+    held_out = _features(member, training_data, dev.windows, device)
+    labels = np.concatenate([example.shares for example in training_data.targets]).argmax(axis=1)
+    weights = class_weights(training_data.targets, training_data.config.training.balance_classes)[
+        labels
+    ]
     dev_labels = torch.tensor(dev.gold)[dev.owners]
 
     def calibrated(svm: SVM) -> SVM:
@@ -79,11 +83,13 @@ def one_against_rest(
     return svm
 
 
-def _features(member: UnderSVM, course: Course, windows: Sequence[Window], device: str) -> Tensor:
+def _features(
+    member: UnderSVM, training_data: TrainingData, windows: Sequence[Window], device: str
+) -> Tensor:
     """One row for each mention, in order."""
     by_window: dict[int, Tensor] = {}
     for chosen in batches_by_length(windows):
-        batch = course.featuriser.batch([windows[index] for index in chosen]).to(device)
+        batch = training_data.featuriser.batch([windows[index] for index in chosen]).to(device)
         rows = member.network.features(batch).cpu()
         by_window |= zip(
             chosen, rows.split([len(windows[i].mentions) for i in chosen]), strict=True

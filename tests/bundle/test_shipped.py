@@ -22,10 +22,10 @@ def test_the_package_fits_a_wheel_of_95_megabytes():
 
 @each_model
 def test_it_was_built_from_the_config_that_ships(name):
-    recipe = load_config(TrainConfig, ROOT / "configs" / f"{name}.yaml")
+    setup = load_config(TrainConfig, ROOT / "configs" / f"{name}.yaml")
     built = load_bundle(name).config
-    assert built.model_copy(update={"notes": recipe.notes}) == recipe
-    assert recipe.notes in (SHIPPED_BUNDLES[name] / "README.md").read_text()
+    assert built.model_copy(update={"notes": setup.notes}) == setup
+    assert setup.notes in (SHIPPED_BUNDLES[name] / "README.md").read_text()
 
 
 def test_the_default_that_ships_taught_the_fast_one():

@@ -1,6 +1,6 @@
 import pytest
 
-from tdsc.cli.forecast import Forecast
+from tdsc.cli.progress import Forecast
 
 
 def told(seconds, suggest_fast=True, start=45):

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from tdsc.cli import jobs
-from tdsc.places import place_at, working_copy
 from tdsc.scoring import plan
+from tdsc.storage import storage_path, working_copy
 from tests.in_process import SAMPLE, score
 
 POSTS = SAMPLE / "posts.jsonl"
@@ -39,7 +39,7 @@ def test_a_night_ends_with_a_report_on_s3(nightly, s3):
     score([POSTS], f"{s3}/store", model="default")
     status, summary = nightly(POSTS, "--output", f"{s3}/store", "--report", f"{s3}/report.html")
     assert (status, summary["warnings"]) == (0, [])
-    assert b"Sentiment to 5 May 2026" in place_at(f"{s3}/report.html").read()
+    assert b"Sentiment to 5 May 2026" in storage_path(f"{s3}/report.html").read()
 
 
 def test_a_report_that_is_no_page_is_refused_before_any_work(nightly, tmp_path):

@@ -10,7 +10,7 @@ import torch
 from cluster.local import local_cluster
 from tdsc.bundle.folder import load_bundle
 from tdsc.config import TrainConfig, load_config
-from tdsc.places import place_at
+from tdsc.storage import storage_path
 from tdsc.training.checkpoint import Checkpoint
 from tests.cluster.asking import alive, wait_for
 from tests.in_process import ROOT, SAMPLE, assert_same_tables, score, train, write_jsonl
@@ -41,7 +41,7 @@ def actors(cluster, name):
 def upload_posts(s3, tmp_path, copies):
     rows = (row | {"id": f"{row['id']}-{copy}"} for copy in range(copies) for row in ROWS)
     posts = write_jsonl(tmp_path / "posts.jsonl", rows)
-    place_at(f"{s3}/inbox/posts.jsonl").write(posts.read_bytes())
+    storage_path(f"{s3}/inbox/posts.jsonl").write(posts.read_bytes())
     score([posts], tmp_path / "alone", model="default")
 
 
@@ -59,7 +59,9 @@ def test_scoring_grows_the_cluster_survives_a_lost_node_and_shrinks_it(
     arguments = settings(s3, tmp_path, "workers: 4")  # one more than fits beside the reader
     job = submit(cluster, "nightly", *arguments)
     job.wait_for(
-        lambda: any("staged" in str(file.place) for file in (place_at(s3) / "store/_work").files())
+        lambda: any(
+            "staged" in str(file.path) for file in (storage_path(s3) / "store/_work").files()
+        )
     )
     assert workers(cluster) == {"cpu": 2}
     victim = psutil.Process(actors(cluster, "FindAndScore")[0]["pid"])
@@ -90,17 +92,17 @@ def test_cpu_and_gpu_stages_are_separate_pools(cluster, submit, s3, tmp_path):
 
 
 def test_members_share_out_the_gpus_and_resume_after_a_kill(cluster, submit, s3, tmp_path):
-    place_at(f"{s3}/corpora/targets.csv").write((SAMPLE / "targets.csv").read_bytes())
+    storage_path(f"{s3}/corpora/targets.csv").write((SAMPLE / "targets.csv").read_bytes())
     overrides = ["training.members=3", "training.epochs=30", f"data.train={s3}/corpora/targets.csv"]
     job = submit(cluster, "train", "configs/demo.yaml", *overrides, "--output", f"{s3}/bundle")
 
     both = job.wait_for(lambda: len(found := actors(cluster, "RayTrainWorker")) == 2 and found)
     assert len({actor["node_id"] for actor in both}) == workers(cluster)["gpu"] == 2
-    partial = place_at(f"{s3}/bundle.partial")
+    partial = storage_path(f"{s3}/bundle.partial")
     [run] = job.wait_for(lambda: set(partial.names()) - {"lock"})
     first, second, last = (Checkpoint(partial / run, member) for member in range(3))
-    job.wait_for(lambda: last.place.is_file() and len(second.history()) == 31)
-    finished = [next(member.place.files()) for member in (first, second)]
+    job.wait_for(lambda: last.path.is_file() and len(second.history()) == 31)
+    finished = [next(member.path.files()) for member in (first, second)]
     epochs_done = len(last.history())
     assert epochs_done < 31
     for actor in both:
@@ -112,7 +114,7 @@ def test_members_share_out_the_gpus_and_resume_after_a_kill(cluster, submit, s3,
     lengths = set()
     job.wait_for(lambda: lengths.add(len(last.history())) or max(lengths) > epochs_done + 2)
     assert min(lengths) >= epochs_done
-    assert [next(member.place.files()) for member in (first, second)] == finished
+    assert [next(member.path.files()) for member in (first, second)] == finished
     status, log = job.finish()
     assert (status, log[-1]) == ("SUCCEEDED", f"Wrote the bundle {s3}/bundle"), log
     alone = train(load_config(TrainConfig, ROOT / "configs/demo.yaml", overrides), tmp_path / "b")
@@ -122,7 +124,7 @@ def test_members_share_out_the_gpus_and_resume_after_a_kill(cluster, submit, s3,
 
 
 def test_what_cannot_work_is_refused_and_does_not_wait(cluster, submit, s3, tmp_path):
-    place_at(f"{s3}/inbox/a.jsonl").write((SAMPLE / "posts.jsonl").read_bytes())
+    storage_path(f"{s3}/inbox/a.jsonl").write((SAMPLE / "posts.jsonl").read_bytes())
     too_many = settings(s3, tmp_path, "gpu_workers: 3\nmin_gpu_workers: 3")
     too_wide = "training.threads=64", "resources.gpus_per_member=0", "--output", f"{s3}/bundle"
     for arguments, cause in [

@@ -7,7 +7,7 @@ import tdsc
 from tdsc.bundle.folder import load_bundle
 from tdsc.errors import InputError
 from tdsc.explaining.explanation import explain
-from tdsc.explaining.page import explanation_page, heat_colour
+from tdsc.explaining.page import explanation_page, shade_colour
 from tests import miniatures
 
 
@@ -33,11 +33,11 @@ def test_a_drop_is_what_an_unknown_word_in_that_place_costs(trained, name):
 
 
 @pytest.mark.parametrize(("word", "heat"), [("wonderful", 1), ("terrible", -1)])
-def test_the_emotive_word_is_the_hottest(ensemble, word, heat):
+def test_the_emotive_word_is_the_hottest(ensemble, word, shade):
     [one] = explain(ensemble, f"I think that Bell is {word} today", "Bell")
-    hottest = max(one.words, key=lambda each: abs(one.heat(each)))
+    hottest = max(one.words, key=lambda each: abs(one.shade(each)))
     assert hottest.text == word
-    assert 0.5 < heat * one.heat(hottest) <= 1
+    assert 0.5 < shade * one.shade(hottest) <= 1
     assert not one.tree
 
 
@@ -99,4 +99,4 @@ def test_markup_in_the_text_or_the_target_stays_text(trained):
 
 
 def test_no_lean_is_white():
-    assert heat_colour(0) == "#ffffff"
+    assert shade_colour(0) == "#ffffff"

@@ -4,7 +4,7 @@ import pytest
 
 from tdsc.errors import InputError
 from tdsc.features.pretrained import read_text_vectors
-from tests.in_process import course_of
+from tests.in_process import training_data_of
 
 GLOVE = "the 1 2\n. . . 3 4\nat\u00a0home 5 6\nThe 7 8\n<user> 9 1e-1\n2 3 -.5 0\n"
 WORDS = ["the", ". . .", "at\u00a0home", "<handle>", "2 3"]
@@ -51,7 +51,7 @@ def test_a_bad_file_is_named(tmp_path, content, message):
 def test_a_config_takes_its_vectors_from_a_file(config_for, tmp_path):
     (tmp_path / "v.txt").write_text("liar 127 -1\n")
     config = config_for("target-dep-plus", f"features.vectors={tmp_path}/v.txt")
-    vocabulary = course_of(config).featuriser.vocabulary
+    vocabulary = training_data_of(config).featuriser.vocabulary
     assert vocabulary.vectors(vocabulary.words.index("liar")).tolist() == [127, -1]
     assert [w for w, x in zip(vocabulary.words, vocabulary.in_lexicon, strict=True) if x] == [
         "liar"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.pieces import PieceCutter
+from tdsc.features.pieces import PieceTokeniser
 from tdsc.features.syntax import HEAD, RELATION, TAG, TWIN, Parser
 from tdsc.features.tokens import spell_out, tokenise
 from tdsc.features.vocabulary import NO_WORDS
@@ -28,11 +28,11 @@ def parsing(tiny_parser):
 @pytest.fixture(scope="module", params=["bert", "roberta"])
 def cutting(request, tmp_path_factory):
     folder = getattr(miniatures, f"save_{request.param}")(tmp_path_factory.mktemp("encoder"))
-    return Featuriser(NO_WORDS, 128, cutter=PieceCutter.named(str(folder)))
+    return Featuriser(NO_WORDS, 128, tokeniser=PieceTokeniser.named(str(folder)))
 
 
 def decode(featuriser, ids):
-    return featuriser.cutter.tokenizer.decode(ids.tolist(), False).lower().replace(" ", "")
+    return featuriser.tokeniser.tokenizer.decode(ids.tolist(), False).lower().replace(" ", "")
 
 
 def test_tokens_are_spelled_as_written():

@@ -7,26 +7,31 @@ import transformers
 from tdsc.bundle.folder import load_bundle
 from tdsc.errors import InputError
 from tdsc.models import build_member
-from tdsc.training.course import sample_batches
+from tdsc.training.data import sample_batches
 from tdsc.training.pruning import keep_units
 from tests import miniatures
-from tests.in_process import course_of, train
+from tests.in_process import train, training_data_of
 
 
-def started(course):
-    member = build_member(course.config.model, course.featuriser).eval()
-    member.transformer.start_from(course.encoder_weights)
+def started(training_data):
+    member = build_member(training_data.config.model, training_data.featuriser).eval()
+    member.transformer.start_from(training_data.encoder_weights)
     return member
 
 
 @pytest.mark.parametrize("save", [miniatures.save_bert, miniatures.save_roberta])
 @torch.no_grad()
 def test_unpruned_it_has_the_states_of_the_published_encoder(save, config_for, tmp_path):
-    course = course_of(config_for("compact-encoder", f"model.encoder={save(tmp_path)}"))
-    ours, published = started(course).transformer, transformers.AutoModel.from_pretrained(tmp_path)
+    training_data = training_data_of(
+        config_for("compact-encoder", f"model.encoder={save(tmp_path)}")
+    )
+    ours, published = (
+        started(training_data).transformer,
+        transformers.AutoModel.from_pretrained(tmp_path),
+    )
     vectors = published.embeddings.word_embeddings.weight
     vectors.copy_(ours.pieces(torch.arange(len(vectors))) + vectors.mean(dim=0))  # in four bits
-    batch = next(sample_batches(course.featuriser, course.targets))
+    batch = next(sample_batches(training_data.featuriser, training_data.targets))
     ids, _, is_piece = batch.pieces.unbind(dim=-1)
     expected = published(input_ids=ids, attention_mask=is_piece).last_hidden_state[is_piece.bool()]
     torch.testing.assert_close(ours(batch), expected, atol=1e-4, rtol=0)
@@ -54,10 +59,12 @@ def test_a_bundle_is_pruned_and_in_int8_and_trains_on(config_for, tmp_path):
     assert [(len(codes), codes.dtype) for codes in widths] == [(8, torch.int8), (32, torch.int8)]
 
     still = ["training.learning_rate=1e-9", "training.encoder_learning_rate=1e-9"]
-    goes_on = config_for(
+    is_fine_tuning = config_for(
         "compact-encoder", *settings, *still, f"training.start_from={tmp_path / 'first'}"
     )
-    train(goes_on.model_copy(update={"features": first.config.features}), tmp_path / "second")
+    train(
+        is_fine_tuning.model_copy(update={"features": first.config.features}), tmp_path / "second"
+    )
     post = ["Bell lied to us again"], [[(0, 4)]]
     second = load_bundle(tmp_path / "second").ensemble
     np.testing.assert_allclose(
@@ -69,4 +76,4 @@ def test_another_kind_of_encoder_is_refused(config_for, tmp_path):
     miniatures.save_bert(tmp_path)
     transformers.ElectraConfig(**miniatures.SIZES).save_pretrained(tmp_path)
     with pytest.raises(InputError, match="not a BERT or a RoBERTa"):
-        course_of(config_for("compact-encoder", f"model.encoder={tmp_path}"))
+        training_data_of(config_for("compact-encoder", f"model.encoder={tmp_path}"))

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 import pandas as pd
 import pytest
 
-from tdsc.places import place_at
 from tdsc.posts.chunks import CHUNK_RECORDS, read_chunks
-from tdsc.posts.columns import Reading
+from tdsc.posts.columns import ReadOptions
 from tdsc.posts.sources import Source
 from tdsc.records import MAX_TEXT_LENGTH, Post
+from tdsc.storage import storage_path
 from tests.in_process import read_posts, write_jsonl
 
 ROW = {
@@ -93,11 +93,11 @@ def test_every_dropped_post_is_counted_with_its_line(tmp_path):
         "just words",
         ROW,
     ]
-    posts, tally = read_posts(write_jsonl(tmp_path / "a.jsonl", rows))
-    assert (posts, tally.posts_read) == ([POST], 8)
+    posts, counts = read_posts(write_jsonl(tmp_path / "a.jsonl", rows))
+    assert (posts, counts.posts_read) == ([POST], 8)
     once = dict.fromkeys(["bad_time", "no_time", "no_text", "too_long", "unreadable"], 1)
-    assert tally.skipped == {"empty_text": 2, **once}
-    assert [problem.line for problem in tally.files[str(tmp_path / "a.jsonl")].problems] == [
+    assert counts.skipped == {"empty_text": 2, **once}
+    assert [problem.line for problem in counts.files[str(tmp_path / "a.jsonl")].problems] == [
         3,
         4,
         5,
@@ -107,9 +107,9 @@ def test_every_dropped_post_is_counted_with_its_line(tmp_path):
 
 
 def test_ids_that_lost_digits_do_not_merge_posts(read_csv):
-    posts, tally = read_csv("Id,date,text\n6.29697E+17,2020-11-03,a\n6.29697E+17,2020-11-03,b\n")
+    posts, counts = read_csv("Id,date,text\n6.29697E+17,2020-11-03,a\n6.29697E+17,2020-11-03,b\n")
     assert len({post.post_id for post in posts}) == 2
-    assert [report.rounded for report in tally.files.values()] == [{"id": "Id"}]
+    assert [report.rounded for report in counts.files.values()] == [{"id": "Id"}]
 
 
 @pytest.mark.parametrize("nothing", ["NA", "NULL", "nan", "None", "#N/A", "-", "\\N"])
@@ -134,8 +134,8 @@ def test_one_late_date_settles_the_order_of_a_whole_file(read_csv):
     doubtful = "date,text\n" + "03/04/2020,a\n" * 300
     assert read_csv(doubtful + "25/04/2020,b\n")[0][0].day == "2020-04-03"
     assert read_csv(doubtful, date_order="month-first")[0][0].day == "2020-03-04"
-    posts, tally = read_csv(doubtful)
-    [cause] = tally.set_aside.values()
+    posts, counts = read_csv(doubtful)
+    [cause] = counts.set_aside.values()
     assert not posts
     assert re.match(r"line 2: 03/04/2020 .*--date-order", cause)
 
@@ -164,22 +164,22 @@ def test_unusual_columns_are_named_by_flags(read_csv):
     ],
 )
 def test_a_largely_broken_file_is_set_aside(tmp_path, good, broken, is_set_aside):
-    _, tally = read_posts(write_jsonl(tmp_path / "a.jsonl", [ROW] * good + ["?"] * broken))
-    assert bool(tally.set_aside) == is_set_aside
+    _, counts = read_posts(write_jsonl(tmp_path / "a.jsonl", [ROW] * good + ["?"] * broken))
+    assert bool(counts.set_aside) == is_set_aside
 
 
 def test_a_file_that_goes_away_is_set_aside(tmp_path):
-    [file] = place_at(write_jsonl(tmp_path / "a.jsonl", [ROW])).files()
-    file.place.remove()
-    [chunk] = read_chunks([Source(file, Reading())])
-    assert "cannot be read" in chunk.tally.set_aside[str(file.place)]
+    [file] = storage_path(write_jsonl(tmp_path / "a.jsonl", [ROW])).files()
+    file.path.remove()
+    [chunk] = read_chunks([Source(file, ReadOptions())])
+    assert "cannot be read" in chunk.counts.set_aside[str(file.path)]
 
 
 def test_a_long_file_comes_in_chunks_that_add_up(tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", [ROW] * (2 * CHUNK_RECORDS + 5))
-    chunks = list(read_chunks(Source(file, Reading()) for file in place_at(path).files()))
+    chunks = list(read_chunks(Source(file, ReadOptions()) for file in storage_path(path).files()))
     assert [len(chunk.posts) for chunk in chunks] == [CHUNK_RECORDS, CHUNK_RECORDS, 5]
-    assert sum(chunk.tally.bytes_read for chunk in chunks) == path.stat().st_size
+    assert sum(chunk.counts.bytes_read for chunk in chunks) == path.stat().st_size
 
 
 def test_a_month_of_congress_is_read_as_pandas_reads_it(data):

@@ -4,8 +4,8 @@ import json
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.places import place_at
 from tdsc.posts.deletions import read_deletions
+from tdsc.storage import storage_path
 
 A, B = "1243239428241448961", "1243239428241448962"
 POST = {"id": "7", "created_at": "2020-11-03", "text": "not to be purged"}
@@ -19,7 +19,7 @@ def jsonl(*rows):
 def read(tmp_path):
     def read_text(name, content):
         (tmp_path / name).write_text(content)
-        return read_deletions(place_at(tmp_path / name))
+        return read_deletions(storage_path(tmp_path / name))
 
     return read_text
 
@@ -99,4 +99,4 @@ def test_a_list_that_fails_its_checksum_purges_nothing(tmp_path):
     packed = gzip.compress(f"id\n{A}\n{B}\n".encode(), compresslevel=0)
     (tmp_path / "a.csv.gz").write_bytes(packed.replace(B.encode(), B[::-1].encode()))
     with pytest.raises(InputError, match=r"damaged.*Nothing is purged"):
-        read_deletions(place_at(tmp_path / "a.csv.gz"))
+        read_deletions(storage_path(tmp_path / "a.csv.gz"))

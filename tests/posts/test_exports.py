@@ -76,10 +76,10 @@ EXPORTS = {
 def test_an_export_gives_each_post_with_its_id_time_and_text(data, name):
     count, read_plainly = EXPORTS[name]
     expected = list(read_plainly((data / "exports" / name).read_bytes().decode()))
-    posts, tally = read_posts(data / "exports" / name)
-    assert len(expected) == count == tally.posts_read - tally.skipped["unreadable"]
-    assert tally.skipped["unreadable"] == ("with-error" in name)
-    assert tally.skipped["bad_time"] == ("post-views" in name)
+    posts, counts = read_posts(data / "exports" / name)
+    assert len(expected) == count == counts.posts_read - counts.skipped["unreadable"]
+    assert counts.skipped["unreadable"] == ("with-error" in name)
+    assert counts.skipped["bad_time"] == ("post-views" in name)
     assert [(post.post_id, post.created_at, post.text) for post in posts] == [
         (post_id, parser.parse(time), text)
         for post_id, time, text in expected

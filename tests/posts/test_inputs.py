@@ -1,8 +1,8 @@
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.places import place_at
 from tdsc.posts.inputs import expand_inputs
+from tdsc.storage import storage_path
 
 
 @pytest.fixture
@@ -16,8 +16,10 @@ def folder(tmp_path):
 
 
 def expand(folder, *names):
-    files, passed_over = expand_inputs([str(folder / x) for x in names], place_at(folder / "store"))
-    return [file.place.name for file in files], [place.name for place in passed_over]
+    files, passed_over = expand_inputs(
+        [str(folder / x) for x in names], storage_path(folder / "store")
+    )
+    return [file.path.name for file in files], [place.name for place in passed_over]
 
 
 def test_each_file_is_read_once_and_the_store_is_not_input(folder):

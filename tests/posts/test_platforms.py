@@ -112,9 +112,9 @@ def test_a_bluesky_post_is_the_same_from_every_source(read, record):
 
 
 def test_notices_are_not_posts_and_not_faults(read):
-    posts, tally = read(*NOTICES)
-    assert (posts, tally.posts_read, tally.notices) == ([], 0, len(NOTICES))
-    assert not tally.set_aside
+    posts, counts = read(*NOTICES)
+    assert (posts, counts.posts_read, counts.notices) == ([], 0, len(NOTICES))
+    assert not counts.set_aside
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,7 @@ SPANISH = "El ayuntamiento ha votado cerrar el viejo transbordador antes del inv
     ],
 )
 def test_other_languages_are_counted_and_left_out(read, text, tags, is_kept):
-    posts, tally = read(V2 | tags | {"text": text}, languages=("en",))
-    assert (len(posts), tally.skipped["other_language"]) == (is_kept, not is_kept)
-    assert not tally.set_aside
+    posts, counts = read(V2 | tags | {"text": text}, languages=("en",))
+    assert (len(posts), counts.skipped["other_language"]) == (is_kept, not is_kept)
+    assert not counts.set_aside
     assert read(V2 | tags | {"text": text})[0]

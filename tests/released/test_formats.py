@@ -18,8 +18,8 @@ import spacy
 import tdsc
 from tdsc.errors import InputError
 from tdsc.mentions import recognisers
-from tdsc.places import place_at
 from tdsc.report.page import write_report
+from tdsc.storage import storage_path
 from tdsc.store.check import check_store
 from tdsc.store.health import read_runs
 from tdsc.store.layout import Store
@@ -69,7 +69,7 @@ def test_a_format_1_store_takes_more_posts_and_keeps_its_own(tmp_path, monkeypat
     options = {"model": str(BUNDLE), "recogniser": ruler()}
     old = shutil.copytree(STORE, tmp_path / "old")
     summary = score([write_jsonl(tmp_path / "more.jsonl", ROWS[6:])], old, **options)
-    assert summary.tally.skipped == {"duplicate": 6}
+    assert summary.counts.skipped == {"duplicate": 6}
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
     assert_same_tables(old, tmp_path / "new", but=["author_length", "language"])
     assert json.loads((old / "store.json").read_text())["format_version"] == FORMAT_VERSION
@@ -81,10 +81,10 @@ def test_a_format_2_store_keeps_its_numbers_its_ledger_and_its_purges(tmp_path, 
     options = {"model": str(BUNDLE), "recogniser": ruler(), "keep_columns": ["author"]}
     options["targets"] = str(old / "watchlist.yaml")
     summary = score([SAMPLE / "posts.jsonl"], old, **options)
-    assert summary.tally.skipped == {"duplicate": 11, "purged": 2}
+    assert summary.counts.skipped == {"duplicate": 11, "purged": 2}
     assert "/inbox/a.jsonl" in json.loads((old / "ledger.json").read_text())
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
-    purge_posts(place_at(tmp_path / "new"), [ROWS[2]["id"], ROWS[20]["id"]])
+    purge_posts(storage_path(tmp_path / "new"), [ROWS[2]["id"], ROWS[20]["id"]])
     assert_same_tables(old, tmp_path / "new")
 
 
@@ -92,21 +92,21 @@ def test_a_format_3_store_takes_more_posts_and_keeps_its_runs(tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     old = shutil.copytree(STORE.with_name("store-3"), tmp_path / "old")
     options = {"model": str(old / "models" / "bundle"), "recogniser": ruler()}
-    assert score([SAMPLE / "posts.jsonl"], old, **options).tally.skipped == {"duplicate": 24}
+    assert score([SAMPLE / "posts.jsonl"], old, **options).counts.skipped == {"duplicate": 24}
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
     assert_same_tables(old, tmp_path / "new")
-    assert len(read_runs(Store.open(place_at(old)))) == 2
+    assert len(read_runs(Store.open(storage_path(old)))) == 2
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4])
 def test_every_store_opens_whole_and_keeps_every_value(tmp_path, number):
     released = STORE.with_name(f"store-{number}")
     old = shutil.copytree(released, tmp_path / "old")
-    write_report(place_at(old), place_at(tmp_path / "report.html"))
-    assert check_store(place_at(old)).faults == []
+    write_report(storage_path(old), storage_path(tmp_path / "report.html"))
+    assert check_store(storage_path(old)).faults == []
     assert all_content(old) == all_content(shutil.copytree(released, tmp_path / "unread"))
-    purge_posts(place_at(old), [])
-    assert check_store(place_at(old)).faults == []
+    purge_posts(storage_path(old), [])
+    assert check_store(storage_path(old)).faults == []
     assert json.loads((old / "store.json").read_text())["format_version"] == FORMAT_VERSION
     for table in TABLES:
         for before, after in zip(read_table(released, table), read_table(old, table), strict=True):
@@ -123,7 +123,7 @@ def test_a_format_4_store_knows_its_records_and_its_purges(tmp_path, monkeypatch
     monkeypatch.setattr(recognisers, "fingerprint", lambda _: settings["recogniser_fingerprint"])
     without_ids = write_jsonl(tmp_path / "a.jsonl", [row | {"id": None} for row in ROWS[:24]])
     summary = score([without_ids, SAMPLE / "posts.jsonl"], old, **options)
-    assert (summary.posts_scored, summary.tally.skipped) == (24, {"duplicate": 46, "purged": 2})
+    assert (summary.posts_scored, summary.counts.skipped) == (24, {"duplicate": 46, "purged": 2})
 
 
 def test_the_day_on_which_the_rules_change_is_marked_until_a_rescore(tmp_path, monkeypatch):
@@ -138,7 +138,7 @@ def test_the_day_on_which_the_rules_change_is_marked_until_a_rescore(tmp_path, m
     assert marks == ["2026-05-07", None]
     score([write_jsonl(tmp_path / "first.jsonl", ROWS[:24])], old, **options)
     assert rescore(old, tmp_path / "new").missing == 0
-    assert Store.open(place_at(tmp_path / "new")).manifest.days_of_new_rules() == []
+    assert Store.open(storage_path(tmp_path / "new")).manifest.days_of_new_rules() == []
 
 
 def test_the_report_marks_that_day(tmp_path, monkeypatch):
@@ -147,7 +147,7 @@ def test_the_report_marks_that_day(tmp_path, monkeypatch):
     later = [row | {"created_at": "2026-05-07T10:00Z"} for row in ROWS[24:]]
     options = {"model": str(old / "models" / "bundle"), "recogniser": ruler()}
     score([write_jsonl(tmp_path / "a.jsonl", later)], old, **options)
-    write_report(place_at(old), place_at(tmp_path / "report.html"))
+    write_report(storage_path(old), storage_path(tmp_path / "report.html"))
     page = (tmp_path / "report.html").read_text()
     assert "On 7 May 2026 the rules" in page
     assert '"newRules":["2026-05-07"]' in page
@@ -159,11 +159,11 @@ def test_an_upgrade_takes_quoted_input_out_of_set_aside_and_refuses_a_lost_day(t
     (old / "set_aside").mkdir()
     write_jsonl(old / "set_aside" / "0.jsonl", [problem])
     broken = shutil.copytree(old, tmp_path / "broken")
-    purge_posts(place_at(old), [])
+    purge_posts(storage_path(old), [])
     assert json.loads((old / "set_aside/0.jsonl").read_text()) == problem | {"cause": "bad time"}
     shutil.rmtree(broken / "posts" / "date=2026-05-04")
     with pytest.raises(InputError, match="posts/date=2026-05-04"):
-        purge_posts(place_at(broken), [])
+        purge_posts(storage_path(broken), [])
 
 
 def test_a_store_whose_default_recogniser_is_a_spacy_pipeline_goes_on_with_it(
@@ -173,7 +173,7 @@ def test_a_store_whose_default_recogniser_is_a_spacy_pipeline_goes_on_with_it(
     options = {"model": str(BUNDLE)}
     score([SAMPLE / "posts.jsonl"], tmp_path / "whole", recogniser=ruler(), **options)
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr("tdsc.scoring.recipe.DEFAULT_RECOGNISER", tmp_path / "ruler")
+        earlier_release.setattr("tdsc.scoring.setup.DEFAULT_RECOGNISER", tmp_path / "ruler")
         score([write_jsonl(tmp_path / "first.jsonl", ROWS[:12])], tmp_path / "old", **options)
     score([SAMPLE / "posts.jsonl"], tmp_path / "old", **options)
     assert_same_tables(tmp_path / "old", tmp_path / "whole")

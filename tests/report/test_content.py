@@ -8,17 +8,17 @@ import pytest
 
 from tdsc.cli.running import run
 from tdsc.errors import InputError
-from tdsc.places import place_at
 from tdsc.report import quotes
 from tdsc.report.changes import moved
 from tdsc.report.content import content_of
-from tdsc.report.shelf import Shelf
+from tdsc.report.days import ReportDays
+from tdsc.storage import storage_path
 from tests.in_process import CASES, ROOT, read_table, score, write_jsonl
 from tests.store.records import scored
 
 
 def content(store, targets=(), first=None, last=None):
-    return content_of(Shelf(place_at(store), first, last), targets)
+    return content_of(ReportDays(storage_path(store), first, last), targets)
 
 
 def test_a_real_fall_is_a_move_and_one_accounts_flood_is_not(campaign):
@@ -33,7 +33,7 @@ def test_a_real_fall_is_a_move_and_one_accounts_flood_is_not(campaign):
 def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover():
     rng = np.random.default_rng(0)
 
-    def votes(authors, targets=60):
+    def member_probabilities(authors, targets=60):
         net = rng.uniform(-1, 1, targets * authors)
         keys = {"target": np.arange(targets).repeat(authors), "author_key": np.arange(len(net))}
         ones = dict.fromkeys(["posts", "on_days_with_authors"], np.ones(len(net)))

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tdsc.places import place_at
 from tdsc.report.page import write_report
+from tdsc.storage import storage_path
 from tests.report.conftest import MARKUP
 from tests.store.records import leaning, scored
 
@@ -31,7 +31,7 @@ def opened(browser, tmp_path):
 
     @contextmanager
     def opened(store, width=1100):
-        write_report(place_at(store), place_at(file := tmp_path / "report.html"))
+        write_report(storage_path(store), storage_path(file := tmp_path / "report.html"))
         page, faults = browser.new_page(viewport={"width": width, "height": 800}, offline=True), []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))

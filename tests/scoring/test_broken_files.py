@@ -11,7 +11,7 @@ import pytest
 import tdsc
 from tdsc.errors import InputError
 from tdsc.records import MAX_MENTIONS
-from tdsc.scoring.intake import Intake
+from tdsc.scoring.ingestion import Ingestion
 from tests.in_process import (
     SAMPLE,
     all_content,
@@ -32,8 +32,8 @@ def test_nothing_is_stored_from_a_file_that_fails_its_checksum(tmp_path, store):
     packed = gzip.compress(POSTS.read_bytes(), compresslevel=0)
     (tmp_path / "a.jsonl.gz").write_bytes(packed.replace(b"Marcus", b"Mabcus", 1))
     summary = score([tmp_path / "a.jsonl.gz"], store)
-    assert "CRC check failed" in summary.tally.set_aside[str(tmp_path / "a.jsonl.gz")]
-    assert summary.tally.skipped == {"file_set_aside": 48, "unreadable": 1}
+    assert "CRC check failed" in summary.counts.set_aside[str(tmp_path / "a.jsonl.gz")]
+    assert summary.counts.skipped == {"file_set_aside": 48, "unreadable": 1}
     assert read_table(store, "posts") == []
     (tmp_path / "a.jsonl.gz").write_bytes(packed)
     for folder in (store, tmp_path / "clean"):
@@ -49,8 +49,8 @@ def test_no_flipped_bit_gives_a_wrong_post(tmp_path, suffix, codec):
         damaged = bytearray(packed)
         damaged[place] ^= 1 << rng.randrange(8)
         path.write_bytes(damaged)
-        posts, tally = read_posts(path)
-        assert tally.set_aside or posts == sound[: len(posts)], place
+        posts, counts = read_posts(path)
+        assert counts.set_aside or posts == sound[: len(posts)], place
 
 
 def stray_quotes(separator):
@@ -148,14 +148,14 @@ def test_a_text_in_the_wrong_place_is_nowhere_in_the_store(tmp_path, store, name
 def test_a_line_past_a_limit_ends_the_reading_of_its_file(tmp_path, head, line, limit):
     lines = gzip.compress(f"{line}\n".encode()) * 29
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(head.encode()) + lines)
-    _, tally = read_posts(tmp_path / "a.csv.gz")
-    assert limit in tally.set_aside[str(tmp_path / "a.csv.gz")]
-    assert tally.posts_read == 1
+    _, counts = read_posts(tmp_path / "a.csv.gz")
+    assert limit in counts.set_aside[str(tmp_path / "a.csv.gz")]
+    assert counts.posts_read == 1
 
 
 def test_a_file_of_broken_records_is_not_read_to_its_end(tmp_path):
-    _, tally = read_posts(write_jsonl(tmp_path / "a.jsonl", [[0] * 200_000] * 2))
-    assert (tally.posts_read, len(tally.set_aside)) == (100_000, 1)
+    _, counts = read_posts(write_jsonl(tmp_path / "a.jsonl", [[0] * 200_000] * 2))
+    assert (counts.posts_read, len(counts.set_aside)) == (100_000, 1)
 
 
 @pytest.mark.parametrize("text", ["@a " * 333_000, "Marcus Bell, " * (MAX_MENTIONS + 1)], ids=len)
@@ -163,7 +163,7 @@ def test_a_post_with_too_many_mentions_is_dropped_and_counted(tmp_path, store, t
     (tmp_path / "list.yaml").write_text("targets: [{name: Marcus Bell}]")
     posts = write_jsonl(tmp_path / "a.jsonl", [ROWS[0] | {"text": text, "lang": "en"}, ROWS[1]])
     summary = score([posts], store, targets=str(tmp_path / "list.yaml"))
-    assert (summary.posts_scored, summary.tally.skipped) == (1, {"too_long": 1})
+    assert (summary.posts_scored, summary.counts.skipped) == (1, {"too_long": 1})
 
 
 def test_predict_refuses_too_many_mentions():
@@ -174,7 +174,7 @@ def test_predict_refuses_too_many_mentions():
 def test_a_run_that_loses_a_chunk_fails_and_stores_nothing(tmp_path, store, monkeypatch):
     score([write_jsonl(tmp_path / "a.jsonl", ROWS[:5])], store)
     before = shutil.copytree(store, tmp_path / "before")
-    monkeypatch.setattr(Intake, "add", lambda self, tally, staged: self.tally.add(tally))
+    monkeypatch.setattr(Ingestion, "add", lambda self, counts, staged: self.counts.add(counts))
     with pytest.raises(RuntimeError, match="48 posts were read, 0 scored and 0 dropped"):
         score([POSTS], store)
     assert all_content(store) == all_content(before)

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.places import place_at
+from tdsc.storage import storage_path
 from tdsc.store.purge import purge_posts
 from tests.in_process import (
     all_content,
@@ -49,13 +49,13 @@ def test_a_notice_removes_its_post_and_the_retweets_in_any_order(
 def test_the_summary_counts_what_a_notice_removes_or_keeps_out(tmp_path, store):
     score([write_jsonl(tmp_path / "a.jsonl", [POST, OTHER])], store)
     summary = score([write_jsonl(tmp_path / "b.jsonl", [*RETWEETS, NOTICE])], store)
-    assert (summary.posts_removed, summary.tally.skipped) == (1, {"purged": 2})
+    assert (summary.posts_removed, summary.counts.skipped) == (1, {"purged": 2})
 
 
 def test_a_purge_leaves_no_hash_that_the_tables_had(tmp_path, store):
     score([write_jsonl(tmp_path / "a.jsonl", [POST, OTHER, *RETWEETS])], store)
     [row, *_] = read_table(store, "posts")
-    assert purge_posts(place_at(store), [POST["id_str"]]).posts == 3
+    assert purge_posts(storage_path(store), [POST["id_str"]]).posts == 3
     content = all_content(store)
     assert [x for x in ("author_key", "text_hash", "record_hash") if row[x] in content] == []
 

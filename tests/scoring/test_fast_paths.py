@@ -32,7 +32,7 @@ def store(bundle, tmp_path):
     plan = plan_scoring(
         [str(SAMPLE / "posts.jsonl")], str(tmp_path / "s"), ScoreConfig(model=bundle)
     )
-    with open_or_create_store(plan.output, *plan.recipe[:3]) as writer:
+    with open_or_create_store(plan.output, *plan.setup[:3]) as writer:
         yield writer.store
 
 

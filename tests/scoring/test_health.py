@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.places import place_at
+from tdsc.storage import storage_path
 from tdsc.store.health import read_runs
 from tdsc.store.layout import Store
 from tests.in_process import score, write_jsonl
@@ -41,12 +41,12 @@ def backfilled(tmp_path_factory):
 def test_a_night_unlike_the_usual_gets_one_warning(backfilled, tmp_path, texts, start):
     warnings = night(shutil.copytree(backfilled, tmp_path / "copy"), texts)
     assert [warning[: len(start or "")] for warning in warnings] == [start] * bool(start)
-    assert read_runs(Store.open(place_at(tmp_path / "copy/store")))[-1].warnings == warnings
+    assert read_runs(Store.open(storage_path(tmp_path / "copy/store")))[-1].warnings == warnings
 
 
 def test_the_usual_takes_three_nights_and_repeats_are_no_night(tmp_path):
     assert [night(tmp_path, USUAL, [day]) for day in (1, 2, 2)] == [[], [], []]
-    assert len(read_runs(Store.open(place_at(tmp_path / "store")))) == 2
+    assert len(read_runs(Store.open(storage_path(tmp_path / "store")))) == 2
     assert night(tmp_path, USUAL[:2], [3]) == []
     assert night(tmp_path, USUAL * 5, [4])
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from tdsc.places import place_at
+from tdsc.storage import storage_path
 from tdsc.store.purge import purge_posts
 from tests.in_process import assert_same_tables, read_table, score, texts_in, tweet_id, write_jsonl
 
@@ -128,9 +128,9 @@ def resaved(request, write_csv):
 
 def test_stored_and_purged_posts_are_known_with_rounded_ids(write_csv, resaved, store, tmp_path):
     score([write_csv("whole.csv", HEADER, TWEETS[:5])], store, keep_text=True)
-    purge_posts(place_at(store), [TWEETS[0][0]])
+    purge_posts(storage_path(store), [TWEETS[0][0]])
     summary = score([resaved], store, keep_text=True, date_order="month-first")
-    assert (summary.posts_scored, summary.tally.skipped) == (1, {"duplicate": 9, "purged": 2})
+    assert (summary.posts_scored, summary.counts.skipped) == (1, {"duplicate": 9, "purged": 2})
     assert texts_in(store) == [text for *_, text in TWEETS[1:]]
 
 
@@ -148,10 +148,10 @@ def test_stored_and_purged_posts_are_known_with_rounded_ids(write_csv, resaved, 
 )
 def test_so_they_are_where_the_export_has_changed_more(write_csv, store, changes):
     score([write_csv("whole.csv", HEADER, TWEETS[:2])], store)
-    purge_posts(place_at(store), [TWEETS[0][0]])
+    purge_posts(storage_path(store), [TWEETS[0][0]])
     rows = [[changes.get(n, str)(cell) for n, cell in enumerate(row)] for row in TWEETS[:2]]
     summary = score([write_csv("resaved.csv", HEADER, rows)], store)
-    assert summary.tally.skipped == {"duplicate": 1, "purged": 1}
+    assert summary.counts.skipped == {"duplicate": 1, "purged": 1}
 
 
 @pytest.mark.parametrize("cut", [TEXT[:14], f"{TEXT[:14]}… https://t.co/x"])
@@ -174,15 +174,15 @@ def test_a_post_that_was_purged_unseen_does_not_come_in_with_a_rounded_id(
     score(
         [write_csv("other.csv", HEADER, [(1, "2026-05-01", "gull", "Rain")])], store, keep_text=True
     )
-    purge_posts(place_at(store), [TWEETS[0][0]])
+    purge_posts(storage_path(store), [TWEETS[0][0]])
     summary = score([resaved], store, keep_text=True, date_order="month-first")
     assert TWEETS[0][3] not in texts_in(store)
-    assert summary.tally.skipped["purged"] == 2 or "lost digits" in str(summary.tally.set_aside)
+    assert summary.counts.skipped["purged"] == 2 or "lost digits" in str(summary.counts.set_aside)
 
 
 def test_a_purge_finds_a_post_with_a_rounded_id_or_says_that_it_cannot(write_csv, resaved, store):
     score([resaved], store, keep_text=True, date_order="month-first")
-    purged = purge_posts(place_at(store), [TWEETS[0][0]])
+    purged = purge_posts(storage_path(store), [TWEETS[0][0]])
     assert (purged.posts, purged.in_doubt) in [(1, []), (0, [str(resaved)])]
     score([write_csv("whole.csv", HEADER, TWEETS)], store, keep_text=True)
     assert texts_in(store) == [text for *_, text in TWEETS[1:]]
@@ -198,7 +198,7 @@ def test_authors_that_lost_digits_are_unknown_and_their_posts_stay_apart(write_c
     keys = [row["author_key"] for row in read_table(store, "posts")]
     assert (len(keys), keys.count("unknown")) == (4, 3)
     assert read_table(store, "target_sentiment")[0]["authors"] == 4
-    assert [report.rounded for report in summary.tally.files.values()] == [{"author": "User ID"}]
+    assert [report.rounded for report in summary.counts.files.values()] == [{"author": "User ID"}]
 
 
 def test_ids_and_authors_of_different_platforms_do_not_collide(write_csv, in_any_order):
@@ -233,12 +233,12 @@ def test_a_row_number_purges_one_post_or_none(write_csv, store):
         )
 
     deliver("a.csv", 4, "First")
-    assert purge_posts(place_at(store), ["3"]).posts == 1
+    assert purge_posts(storage_path(store), ["3"]).posts == 1
     deliver("a.csv", 4, "First, and longer")
     deliver("b.csv", 5, "Second")
     deliver("c.csv", 6, "Third")
-    doubtful = purge_posts(place_at(store), ["3"])
+    doubtful = purge_posts(storage_path(store), ["3"])
     assert (doubtful.posts, texts_in(store)) == (0, ["Second", "Third"])
     second, day = doubtful.shared["3"][0].split()
-    assert (day, purge_posts(place_at(store), [second]).posts) == ("(2026-05-05)", 1)
+    assert (day, purge_posts(storage_path(store), [second]).posts) == ("(2026-05-05)", 1)
     assert texts_in(store) == ["Third"]

@@ -9,8 +9,8 @@ import pytest
 from tdsc.bundle import manifest
 from tdsc.config.loading import load_score_settings
 from tdsc.errors import InputError
-from tdsc.places import place_at
-from tdsc.scoring import recipe
+from tdsc.scoring import setup
+from tdsc.storage import storage_path
 from tdsc.store.purge import purge_posts
 from tests.in_process import (
     ROOT,
@@ -43,10 +43,10 @@ def reports(store):
 def test_a_run_reads_only_files_that_are_new_or_changed(inbox, store):
     score([inbox], store)
     again = score([os.path.relpath(inbox)], store)
-    assert (again.files_read, again.files_seen, again.tally.posts_read) == (0, 1, 0)
+    assert (again.files_read, again.files_seen, again.counts.posts_read) == (0, 1, 0)
     write_jsonl(inbox / "b.jsonl", ROWS[25:])
     second = score([inbox], store)
-    assert (second.files_read, second.posts_scored, second.tally.skipped) == (
+    assert (second.files_read, second.posts_scored, second.counts.skipped) == (
         1,
         18,
         {"duplicate": 5},
@@ -72,7 +72,7 @@ def test_an_emptied_inbox_is_a_quiet_night_but_a_missing_one_is_not(inbox, store
 def test_a_line_that_was_cut_is_set_aside_until_its_file_grows(inbox, store, tmp_path):
     whole = (inbox / "a.jsonl").read_text()
     (inbox / "a.jsonl").write_text(whole[:-20])
-    assert score([inbox], store).tally.skipped == {"unreadable": 1}
+    assert score([inbox], store).counts.skipped == {"unreadable": 1}
     assert [(x["file"], x["line"]) for x in reports(store)] == [(str(inbox / "a.jsonl"), 30)]
     (inbox / "a.jsonl").write_text(whole)
     assert score([inbox], store).posts_scored == 1
@@ -85,9 +85,9 @@ def test_a_file_that_is_set_aside_adds_no_post_and_is_tried_again(inbox, store):
     write_jsonl(inbox / "b.jsonl", ROWS[20:] + ["?"] * 101)
     (inbox / "c.csv").write_text("date,text\n03/04/2026,Marcus Bell won\n")
     first = score([inbox], store)
-    assert first.tally.skipped == {"unreadable": 101, "file_set_aside": 28}
+    assert first.counts.skipped == {"unreadable": 101, "file_set_aside": 28}
     assert len(read_table(store, "posts")) == first.posts_scored == 30
-    assert len(first.tally.set_aside) == 2
+    assert len(first.counts.set_aside) == 2
     assert len(reports(store)) == 103
     write_jsonl(inbox / "b.jsonl", ROWS[20:])
     assert score([inbox], store, date_order="day-first").posts_scored == 19
@@ -95,9 +95,9 @@ def test_a_file_that_is_set_aside_adds_no_post_and_is_tried_again(inbox, store):
 
 def test_purged_posts_leave_their_days_and_stay_out(inbox, store, tmp_path):
     score([inbox], store, keep_text=True)
-    assert purge_posts(place_at(store), [ROWS[7]["id"], ROWS[40]["id"]])[:2] == (1, 1)
+    assert purge_posts(storage_path(store), [ROWS[7]["id"], ROWS[40]["id"]])[:2] == (1, 1)
     write_jsonl(inbox / "b.jsonl", ROWS)
-    assert score([inbox], store, keep_text=True).tally.skipped == {"purged": 2, "duplicate": 29}
+    assert score([inbox], store, keep_text=True).counts.skipped == {"purged": 2, "duplicate": 29}
     others = write_jsonl(tmp_path / "others.jsonl", ROWS[:7] + ROWS[8:40] + ROWS[41:])
     score([others], tmp_path / "clean", keep_text=True)
     assert_same_tables(store, tmp_path / "clean")
@@ -112,7 +112,7 @@ def test_rescoring_adds_a_target_and_keeps_all_else(inbox, store, tmp_path, tiny
     score([inbox], store, **options)
     score([inbox], tmp_path / "clean", targets=str(tmp_path / "list.yaml"), **options)
     for folder in (store, tmp_path / "clean"):
-        purge_posts(place_at(folder), [ROWS[7]["id"]])
+        purge_posts(storage_path(folder), [ROWS[7]["id"]])
     shutil.rmtree(bundle)
 
     rescore(store, tmp_path / "new", targets=str(tmp_path / "list.yaml"))
@@ -137,7 +137,7 @@ def test_new_shipped_models_reach_a_store_only_on_request(
     score([inbox], store, model=name)
     monkeypatch.setitem(manifest.SHIPPED_BUNDLES, name, tiny_bundle)
     with monkeypatch.context() as patch:
-        patch.setattr(recipe, "DEFAULT_RECOGNISER", tmp_path / "another")
+        patch.setattr(setup, "DEFAULT_RECOGNISER", tmp_path / "another")
         write_jsonl(inbox / "b.jsonl", ROWS[30:])
         score([inbox], store, model=name)
         rescore(store, tmp_path / "same")

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.places import place_at
 from tdsc.scoring.rescore import plan_rescoring
+from tdsc.storage import storage_path
 from tdsc.store.purge import purge_posts
 from tests.in_process import SAMPLE, assert_same_tables, read_table, rescore, score, write_jsonl
 
@@ -20,7 +20,7 @@ def two_nights_in_one_file(tmp_path, store, **settings):
 
 def test_posts_of_a_file_that_was_overwritten_are_counted_as_missing(tmp_path, store):
     two_nights_in_one_file(tmp_path, store)
-    purge_posts(place_at(store), [ROWS[0]["id"]])
+    purge_posts(storage_path(store), [ROWS[0]["id"]])
     assert rescore(store, tmp_path / "new").missing == 29
     score([write_jsonl(tmp_path / "found.jsonl", ROWS[:30])], tmp_path / "new")
     assert rescore(store, tmp_path / "new").missing == 0
@@ -79,7 +79,7 @@ def test_a_missing_post_is_not_found_in_another_with_its_id(tmp_path, store):
 def test_a_damaged_store_is_built_anew_from_its_inputs(tmp_path, store, lost, keep_text):
     for folder in (store, tmp_path / "clean"):
         score([SAMPLE / "posts.jsonl"], folder, keep_text=keep_text)
-        purge_posts(place_at(folder), [ROWS[0]["id"]])
+        purge_posts(storage_path(folder), [ROWS[0]["id"]])
     (store / lost).unlink()
     assert rescore(store, tmp_path / "new")[1:] == (0, 0)
     assert_same_tables(tmp_path / "new", tmp_path / "clean")

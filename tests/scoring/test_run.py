@@ -61,7 +61,7 @@ def test_the_tables_do_not_depend_on_order_repeats_or_runs(sample_store, tmp_pat
     for night in range(3):
         summary = score([write_jsonl(tmp_path / "a.jsonl", rows[night::3])], tmp_path / "store")
         assert (
-            summary.tally.posts_read == 26 == summary.posts_scored + summary.tally.skipped.total()
+            summary.counts.posts_read == 26 == summary.posts_scored + summary.counts.skipped.total()
         )
     assert_same_tables(tmp_path / "store", sample_store)
 
@@ -70,7 +70,7 @@ def test_a_copy_of_a_file_counts_as_duplicates_and_touches_no_table(sample_store
     store = shutil.copytree(sample_store, tmp_path / "store")
     written = {path: path.stat().st_mtime_ns for path in store.rglob("*.parquet")}
     summary = score([shutil.copy(POSTS, tmp_path)], store)
-    assert (summary.posts_scored, summary.tally.skipped) == (0, {"duplicate": len(ROWS)})
+    assert (summary.posts_scored, summary.counts.skipped) == (0, {"duplicate": len(ROWS)})
     assert {path: path.stat().st_mtime_ns for path in store.rglob("*.parquet")} == written
 
 

@@ -7,9 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.places import DiskPlace, place_at
+from tdsc.report.days import ReportDays
 from tdsc.report.page import write_report
-from tdsc.report.shelf import Shelf
+from tdsc.storage import DiskPath, storage_path
 from tdsc.store.check import check_store
 from tdsc.store.layout import AUDITS, Changed, as_parquet
 from tdsc.store.mend import mend_store
@@ -47,7 +47,7 @@ def files_of(store):
 
 
 def faults(store):
-    return {fault.file: fault.remedy for fault in check_store(place_at(store)).faults}
+    return {fault.file: fault.remedy for fault in check_store(storage_path(store)).faults}
 
 
 @pytest.mark.parametrize("damage", [remove, flip_a_bit])
@@ -57,13 +57,13 @@ def test_every_command_refuses_a_damaged_day_and_changes_nothing(add, store, nam
     before = files_of(store)
     for command in (
         lambda: add(store, LATE),
-        lambda: purge_posts(place_at(store), ["2x"]),
-        lambda: write_report(place_at(store), place_at(store.with_name("report.html"))),
+        lambda: purge_posts(storage_path(store), ["2x"]),
+        lambda: write_report(storage_path(store), storage_path(store.with_name("report.html"))),
     ):
         with pytest.raises(InputError, match=f"{name}: missing or damaged.*tdsc check"):
             command()
     assert files_of(store) == before
-    assert mend_store(place_at(store)) == []
+    assert mend_store(storage_path(store)) == []
     assert "tdsc rescore" in faults(store)[name]
 
 
@@ -78,7 +78,7 @@ def test_a_day_that_is_gone_from_all_tables_is_missed(add, store):
 def test_a_purged_post_does_not_come_back_when_the_list_is_lost(add, store, also):
     for name in ["purged.parquet", *also]:
         (store / name).unlink()
-    mend_store(place_at(store))
+    mend_store(storage_path(store))
     with pytest.raises(InputError, match=r"purged\.parquet: missing"):
         add(store, FIRST)
     assert list(faults(store)) == ["purged.parquet"]
@@ -90,7 +90,7 @@ def test_what_follows_from_other_files_is_mended(add, store, tmp_path, name, dam
     clean = shutil.copytree(store, tmp_path / "clean")
     damage(store / name)
     assert "--mend" in faults(store)[name]
-    assert mend_store(place_at(store)) == [name]
+    assert mend_store(storage_path(store)) == [name]
     assert faults(store) == {}
     assert_same_tables(add(store, FIRST + LATE), add(clean, LATE))
 
@@ -99,7 +99,7 @@ def test_a_lost_manifest_is_refused_until_it_is_made_anew(add, store):
     (store / "manifest.json").unlink()
     with pytest.raises(InputError, match=r"manifest\.json: missing"):
         add(store, LATE)
-    assert list(faults(store)) == mend_store(place_at(store)) == ["manifest.json"]
+    assert list(faults(store)) == mend_store(storage_path(store)) == ["manifest.json"]
     assert len(read_table(add(store, FIRST + LATE), "posts")) == 30
 
 
@@ -115,28 +115,30 @@ def test_a_stray_file_in_a_table_is_refused_and_one_beside_the_tables_is_not(add
 def test_a_daily_table_that_was_written_wrong_is_found_by_computing_it_again(store):
     wrong = pq.ParquetFile(store / DAILY).read().to_pylist()
     schema, wrong[0]["net_sentiment"] = pq.read_schema(store / DAILY), 0.89
-    with open_store(place_at(store)) as writer:
+    with open_store(storage_path(store)) as writer:
         writer.commit.write(DAILY, as_parquet(pa.Table.from_pylist(wrong, schema)))
         writer.commit.finish()
-    assert list(faults(store)) == mend_store(place_at(store)) == [DAILY]
+    assert list(faults(store)) == mend_store(storage_path(store)) == [DAILY]
     assert read_table(store, "target_sentiment")[0]["net_sentiment"] == pytest.approx(0.9)
 
 
 def test_a_report_reads_the_last_commit_even_if_a_crash_left_it_half_in_place(
     add, store, monkeypatch
 ):
-    publish = DiskPlace.publish
+    publish = DiskPath.publish
 
     def crash_at_mentions(draft, target):
         if "mentions" in target.path.parts:
             raise KeyboardInterrupt
         publish(draft, target)
 
-    earlier = Shelf(place_at(store), None, None)
+    earlier = ReportDays(storage_path(store), None, None)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(DiskPlace, "publish", crash_at_mentions)
+        patch.setattr(DiskPath, "publish", crash_at_mentions)
         add(store, LATE)
-    posts, mentions = Shelf(place_at(store), None, None).posts_and_mentions("2026-05-04", ["may"])
+    posts, mentions = ReportDays(storage_path(store), None, None).posts_and_mentions(
+        "2026-05-04", ["may"]
+    )
     assert len(posts) == len(mentions) == 15
     with pytest.raises(Changed):
         earlier.posts_and_mentions("2026-05-04", ["may"])
@@ -146,8 +148,8 @@ def test_a_report_reads_the_last_commit_even_if_a_crash_left_it_half_in_place(
 def test_a_purge_removes_the_posts_audit_labels(store):
     hashes = {row["post_id"]: row["record_hash"] for row in read_table(store, "posts")}
     labels = [{"record_hash": hashes[x], "label": "positive"} for x in ("1x", "2x")]
-    with open_store(place_at(store)) as writer:
+    with open_store(storage_path(store)) as writer:
         writer.commit.write(AUDITS, as_parquet(pa.Table.from_pylist(labels, AUDIT_LABELS)))
         writer.commit.finish()
-    purge_posts(place_at(store), ["1x"])
+    purge_posts(storage_path(store), ["1x"])
     assert pq.read_table(store / AUDITS)["record_hash"].to_pylist() == [hashes["2x"]]

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.places import DiskPlace, place_at
+from tdsc.storage import DiskPath, storage_path
 from tdsc.store.tables import TABLES
 from tdsc.store.writer import open_store
 from tests.in_process import assert_same_tables, read_table
@@ -20,14 +20,14 @@ def fail_from(step, error, patch):
     """From one change to the disk on, every change fails, and so does all tidying up."""
     steps = itertools.count()
     for name in ("write", "publish", "remove"):
-        real = getattr(DiskPlace, name)
+        real = getattr(DiskPath, name)
 
         def change(*arguments, real=real):
             if next(steps) >= step:
                 raise error
             return real(*arguments)
 
-        patch.setattr(DiskPlace, name, change)
+        patch.setattr(DiskPath, name, change)
 
 
 @pytest.mark.parametrize("earlier", [[], FIRST], ids=["new store", "old store"])
@@ -85,7 +85,10 @@ def test_a_run_rewrites_only_the_days_that_it_changes(add, tmp_path):
 
 
 def test_a_second_writer_is_refused(add, tmp_path):
-    with open_store(place_at(add(tmp_path, []))), pytest.raises(InputError, match="another run"):
+    with (
+        open_store(storage_path(add(tmp_path, []))),
+        pytest.raises(InputError, match="another run"),
+    ):
         add(tmp_path, FIRST)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from tdsc.config import TrainConfig, load_config
-from tdsc.store.correction import Correction
+from tdsc.stats.correction import Correction
 from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES
 from tests.in_process import ROOT, SAMPLE, read_table, score, train
 

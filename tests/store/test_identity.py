@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tdsc.ids import derived_id
-from tdsc.places import place_at
 from tdsc.records import Post
+from tdsc.storage import storage_path
 from tdsc.store import update
 from tdsc.store.check import check_store
 from tests.in_process import assert_same_tables, read_table, tweet_id
@@ -63,4 +63,4 @@ def test_each_post_counts_once_however_it_comes(
         posts = read_table(add(by_night, wholes), "posts")
     expected = [(time, f"post {number} in full") for number, time in enumerate(TIMES)]
     assert [(row["created_at"], row["text"]) for row in posts] == expected[purged:]
-    assert check_store(place_at(by_night)).faults == []
+    assert check_store(storage_path(by_night)).faults == []

@@ -3,7 +3,7 @@ import pytest
 
 from tdsc.bundle.folder import load_bundle
 from tdsc.evaluation.measures import calibration_error
-from tdsc.evaluation.sentiment import Exam
+from tdsc.evaluation.sentiment import EvalSet
 from tdsc.training.calibration import best_temperature, tempered
 from tests.in_process import train
 
@@ -17,14 +17,14 @@ def test_the_error_is_the_weighted_gap_between_confidence_and_accuracy():
 def test_the_temperature_that_distorted_true_probabilities_is_found(temperature):
     rng = np.random.default_rng(0)
     true = rng.dirichlet([1, 1, 1], 4000)
-    exam = Exam([], np.arange(len(true)), rng.multinomial(1, true).argmax(axis=1).tolist())
-    votes = tempered(true[None], 1 / temperature)
-    assert best_temperature([(exam, votes)]) == pytest.approx(temperature, rel=0.06)
+    eval_set = EvalSet([], np.arange(len(true)), rng.multinomial(1, true).argmax(axis=1).tolist())
+    by_member = tempered(true[None], 1 / temperature)
+    assert best_temperature([(eval_set, by_member)]) == pytest.approx(temperature, rel=0.06)
 
 
 def test_a_few_dev_examples_that_are_all_right_make_no_answer_surer():
-    votes = np.array([[[0.6, 0.2, 0.2]] * 13])
-    assert best_temperature([(Exam([], np.arange(13), [0] * 13), votes)]) == 1
+    by_member = np.array([[[0.6, 0.2, 0.2]] * 13])
+    assert best_temperature([(EvalSet([], np.arange(13), [0] * 13), by_member)]) == 1
 
 
 def test_a_bundle_keeps_its_temperature(config_for, tmp_path, monkeypatch):

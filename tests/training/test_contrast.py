@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.reading import filled, patterns
 from tdsc.records import LABELS
 from tdsc.training.contrast import invent, join_some, pair, phrases
-from tdsc.training.lessons import MarkedText
+from tdsc.training.examples import MarkedText
 
 
 def labelled_names(posts):

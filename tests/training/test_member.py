@@ -8,16 +8,16 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file
 
 from tdsc.features.batches import Window
-from tdsc.places import place_at
+from tdsc.storage import storage_path
 from tdsc.training.checkpoint import Checkpoint, Epoch, best_epoch
-from tdsc.training.lessons import Lesson, class_weights, shuffled_batches
+from tdsc.training.examples import LabelledWindow, class_weights, shuffled_batches
 from tdsc.training.member import MemberTraining
-from tests.in_process import SAMPLE, course_of, write_jsonl
+from tests.in_process import SAMPLE, training_data_of, write_jsonl
 
 
 @pytest.fixture(scope="module")
-def course(tiny_config):
-    return course_of(tiny_config)
+def training_data(tiny_config):
+    return training_data_of(tiny_config)
 
 
 def changed_by_an_epoch(training):
@@ -41,7 +41,7 @@ def changed_by_an_epoch(training):
     ],
 )
 def test_what_learns_in_the_first_two_epochs(config_for, tmp_path, name, first, second):
-    training = MemberTraining(course_of(config_for(name)), 0, place_at(tmp_path))
+    training = MemberTraining(training_data_of(config_for(name)), 0, storage_path(tmp_path))
     assert changed_by_an_epoch(training) == set(first.split())
     assert changed_by_an_epoch(training) == set(second.split())
 
@@ -49,8 +49,10 @@ def test_what_learns_in_the_first_two_epochs(config_for, tmp_path, name, first, 
 def test_an_svm_sits_on_the_network_of_the_best_epoch(config_for, tmp_path_factory):
     weights = []
     for name in "tdgru", "tdgru-svm":
-        course = course_of(config_for(name, "training.epochs=20", "training.learning_rate=0.02"))
-        training = MemberTraining(course, 0, place_at(tmp_path_factory.mktemp(name)))
+        training_data = training_data_of(
+            config_for(name, "training.epochs=20", "training.learning_rate=0.02")
+        )
+        training = MemberTraining(training_data, 0, storage_path(tmp_path_factory.mktemp(name)))
         training.run()
         weights.append(training.checkpoint.best_weights())
     assert [epoch.stage for epoch in training.history] == ["targets"] * 20 + ["svm"]
@@ -59,8 +61,8 @@ def test_an_svm_sits_on_the_network_of_the_best_epoch(config_for, tmp_path_facto
 
 
 def test_averaged_weights_are_the_mean_over_an_epochs_steps(config_for, tmp_path):
-    course = course_of(config_for("tdgru", "training.average_weights=true"))
-    training, steps = MemberTraining(course, 0, place_at(tmp_path)), []
+    training_data = training_data_of(config_for("tdgru", "training.average_weights=true"))
+    training, steps = MemberTraining(training_data, 0, storage_path(tmp_path)), []
     head = training.member.head
     training.optimizer.register_step_post_hook(lambda *_: steps.append(head.bias.detach().clone()))
     training.run_epoch()
@@ -71,8 +73,8 @@ def test_averaged_weights_are_the_mean_over_an_epochs_steps(config_for, tmp_path
 
 
 def test_an_encoder_starts_as_published_and_has_its_own_rate(config_for, tiny_encoder, tmp_path):
-    course = course_of(config_for("bert-spc", "training.encoder_learning_rate=1e-12"))
-    training = MemberTraining(course, 0, place_at(tmp_path))
+    training_data = training_data_of(config_for("bert-spc", "training.encoder_learning_rate=1e-12"))
+    training = MemberTraining(training_data, 0, storage_path(tmp_path))
     head = training.member.head.weight.detach().clone()
     training.run_epoch()
     published = load_file(tiny_encoder / "model.safetensors")
@@ -81,16 +83,18 @@ def test_an_encoder_starts_as_published_and_has_its_own_rate(config_for, tiny_en
 
 
 def test_balanced_classes_weigh_the_same_in_all():
-    lessons = [Lesson(Window(np.ones(1), []), np.eye(3)[labels]) for labels in ([0, 0, 2], [0])]
-    assert class_weights(lessons, balanced=True)[[0, 2]] == pytest.approx([2 / 3, 2])
+    examples = [
+        LabelledWindow(Window(np.ones(1), []), np.eye(3)[labels]) for labels in ([0, 0, 2], [0])
+    ]
+    assert class_weights(examples, balanced=True)[[0, 2]] == pytest.approx([2 / 3, 2])
 
 
 def test_with_no_dev_split_the_last_epoch_is_kept(config_for, tmp_path):
     training = MemberTraining(
-        course_of(config_for("tdgru", "data.dev_share=0")), 0, place_at(tmp_path)
+        training_data_of(config_for("tdgru", "data.dev_share=0")), 0, storage_path(tmp_path)
     )
     training.run()
-    assert sum(len(lesson.shares) for lesson in training.course.targets) >= 132
+    assert sum(len(example.shares) for example in training.training_data.targets) >= 132
     torch.testing.assert_close(training.checkpoint.best_weights(), training.member.state_dict())
 
 
@@ -108,14 +112,14 @@ def test_with_no_dev_split_the_last_epoch_is_kept(config_for, tmp_path):
 def test_a_resumed_member_equals_an_unbroken_one(
     config_for, tmp_path_factory, settings, epochs_before
 ):
-    course = course_of(config_for(*settings))
-    whole = MemberTraining(course, 1, place_at(tmp_path_factory.mktemp("whole")))
+    training_data = training_data_of(config_for(*settings))
+    whole = MemberTraining(training_data, 1, storage_path(tmp_path_factory.mktemp("whole")))
     whole.run()
     folder = tmp_path_factory.mktemp("broken")
-    first = MemberTraining(course, 1, place_at(folder))
+    first = MemberTraining(training_data, 1, storage_path(folder))
     for _ in range(epochs_before):
         first.run_epoch()
-    resumed = MemberTraining(course, 1, place_at(folder))
+    resumed = MemberTraining(training_data, 1, storage_path(folder))
     assert len(resumed.history) == epochs_before
     resumed.run()
     assert resumed.history == whole.history
@@ -124,14 +128,16 @@ def test_a_resumed_member_equals_an_unbroken_one(
     )
 
 
-def test_each_member_has_its_own_seed(course, tmp_path):
-    one, other = (MemberTraining(course, member, place_at(tmp_path)).member for member in (0, 1))
+def test_each_member_has_its_own_seed(training_data, tmp_path):
+    one, other = (
+        MemberTraining(training_data, member, storage_path(tmp_path)).member for member in (0, 1)
+    )
     assert not one.main_head.weight.equal(other.main_head.weight)
 
 
 def test_the_checkpoint_keeps_the_first_epoch_with_the_best_dev_score(tmp_path):
     network = torch.nn.Linear(1, 1)
-    checkpoint, history = Checkpoint(place_at(tmp_path), 0), []
+    checkpoint, history = Checkpoint(storage_path(tmp_path), 0), []
     for number, dev_score in enumerate([None, 0.5, 0.7, 0.7, 0.6]):
         torch.nn.init.constant_(network.bias, number)
         history.append(Epoch(number, "targets" if number else "passages", 1.0, dev_score))
@@ -142,9 +148,11 @@ def test_the_checkpoint_keeps_the_first_epoch_with_the_best_dev_score(tmp_path):
 
 @given(st.lists(st.integers(1, 9), max_size=80), st.integers(1, 4))
 def test_an_epoch_meets_each_lesson_once(lengths, size):
-    lessons = [Lesson(Window(np.ones(length), []), [i]) for i, length in enumerate(lengths)]
-    batches = shuffled_batches(lessons, size, np.random.default_rng(0))
-    assert sorted(lesson.shares[0] for batch in batches for lesson in batch) == [
+    examples = [
+        LabelledWindow(Window(np.ones(length), []), [i]) for i, length in enumerate(lengths)
+    ]
+    batches = shuffled_batches(examples, size, np.random.default_rng(0))
+    assert sorted(example.shares[0] for batch in batches for example in batch) == [
         *range(len(lengths))
     ]
     assert all(0 < len(batch) <= size for batch in batches)
@@ -155,8 +163,8 @@ def test_a_run_that_is_stopped_within_an_epoch_resumes_at_its_step(
     config_for, tmp_path, monkeypatch, average
 ):
     small = "training.batch_size=16", "training.epochs=2", f"training.average_weights={average}"
-    course = course_of(config_for("mttdsc", *small))
-    (unbroken := MemberTraining(course, 0, place_at(tmp_path / "unbroken"))).run()
+    training_data = training_data_of(config_for("mttdsc", *small))
+    (unbroken := MemberTraining(training_data, 0, storage_path(tmp_path / "unbroken"))).run()
     monkeypatch.setattr("tdsc.training.member.SECONDS_BETWEEN_CHECKPOINTS", 0)
     monkeypatch.setattr("tdsc.training.member.SECONDS_BETWEEN_REPORTS", 0)
     save = Checkpoint.save_midway
@@ -168,8 +176,8 @@ def test_a_run_that_is_stopped_within_an_epoch_resumes_at_its_step(
 
     monkeypatch.setattr(Checkpoint, "save_midway", save_and_stop)
     with pytest.raises(KeyboardInterrupt):
-        MemberTraining(course, 0, place_at(tmp_path)).run()
-    resumed = MemberTraining(course, 0, place_at(tmp_path))
+        MemberTraining(training_data, 0, storage_path(tmp_path)).run()
+    resumed = MemberTraining(training_data, 0, storage_path(tmp_path))
     assert json.loads(resumed.checkpoint.progress.read())[:2] == [2, 3]
     assert len(resumed.midway.losses) == 3
     resumed.run()
@@ -186,7 +194,7 @@ def test_a_file_of_two_labels_teaches_nothing_about_the_third(config_for, tmp_pa
     two = write_jsonl(tmp_path / "two.jsonl", rows)
     for files, teaches_neutral in ([two], True), ([two, SAMPLE / "targets.csv"], False):
         listed = f"data.train=[{', '.join(map(str, files))}]"
-        course = course_of(config_for("tdgru", listed, "data.dev_share=0"))
-        training = MemberTraining(course, 0, place_at(tmp_path))
-        training._loss(course.targets[:2], []).backward()
+        training_data = training_data_of(config_for("tdgru", listed, "data.dev_share=0"))
+        training = MemberTraining(training_data, 0, storage_path(tmp_path))
+        training._loss(training_data.targets[:2], []).backward()
         assert bool(training.member.head.bias.grad[1]) == teaches_neutral

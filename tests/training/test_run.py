@@ -8,8 +8,8 @@ from tests.in_process import train, train_members
 
 
 def interrupt(config, output):
-    def train_one_member(course, folder):
-        MemberTraining(course, 0, folder).run()
+    def train_one_member(training_data, folder):
+        MemberTraining(training_data, 0, folder).run()
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -20,9 +20,9 @@ def interrupt(config, output):
 def epochs_found(config, output):
     found = []
 
-    def look_and_train(course, folder):
+    def look_and_train(training_data, folder):
         found.extend(len(Checkpoint(folder, member).history()) for member in (0, 1))
-        train_members(course, folder)
+        train_members(training_data, folder)
 
     train(config, output, look_and_train)
     return found

@@ -1,0 +1,104 @@
+"""Trains members side by side as Ray Train workers.
+
+Members share no gradients, so there is no process group and no `ray.train.report`, which is a
+barrier. Each member keeps its own checkpoint, and a worker that restarts resumes from it.
+"""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from typing import Any
+from uuid import uuid4
+
+import ray
+import ray.train
+import torch
+from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
+
+from tdsc.config.sections import ResourcesConfig
+from tdsc.engines.on_ray.capacity import Resources, can_grow, grant, live_nodes, never_met
+from tdsc.engines.on_ray.cluster import own_device, plain_errors, ray_cluster, unpack_on_every_node
+from tdsc.storage import StoragePath, storage_path
+from tdsc.training.data import TrainingData
+from tdsc.training.distillation import Shard, label_shard
+from tdsc.training.member import MemberTraining
+
+RESTARTS = 3
+MOST_LABELLERS_UNASKED = 16
+
+
+def train_on_ray(training_data: TrainingData, folder: StoragePath) -> None:
+    # Ray Train's own folder stays empty, as no worker reports to it.
+    with ray_cluster(), plain_errors(), tempfile.TemporaryDirectory(prefix="tdsc-") as unused:
+        logging.getLogger("ray.train").setLevel(logging.ERROR)
+        threads = training_data.config.training.threads
+        if not can_grow():
+            threads = max(min(threads, int(max(node.get("CPU", 0) for node in live_nodes()))), 1)
+        workers, need = _workers(
+            training_data.config.resources, training_data.config.training.members, threads
+        )
+        unpack_on_every_node()
+        DataParallelTrainer(
+            _train_members,
+            train_loop_config={
+                "training_data": ray.put(training_data),
+                "folder": str(folder),
+                "threads": threads,
+            },
+            scaling_config=ray.train.ScalingConfig(
+                num_workers=workers, use_gpu="GPU" in need, resources_per_worker=need
+            ),
+            run_config=ray.train.RunConfig(
+                name=f"ray-{uuid4().hex}",
+                storage_path=unused,
+                failure_config=ray.train.FailureConfig(max_failures=RESTARTS),
+            ),
+        ).fit()
+
+
+def label_on_ray(shards: list[Shard], resources: ResourcesConfig) -> Iterator[None]:
+    """Yields as each shard is done. A worker lives on between shards, and keeps the teacher."""
+    with ray_cluster(), plain_errors():
+        workers, need = _workers(resources, min(len(shards), MOST_LABELLERS_UNASKED), threads=1)
+        unpack_on_every_node()
+        label = ray.remote(num_cpus=need.get("CPU", 0), num_gpus=need.get("GPU", 0), max_calls=0)(
+            _label_shard
+        )
+        waiting = shards[workers:]
+        running = [label.remote(shard) for shard in shards[:workers]]
+        while running:
+            [done], running = ray.wait(running)
+            yield ray.get(done)
+            if waiting:
+                running.append(label.remote(waiting.pop(0)))
+
+
+def _label_shard(shard: Shard) -> None:
+    torch.set_num_threads(1)
+    label_shard(shard, own_device())
+
+
+def _workers(resources: ResourcesConfig, members: int, threads: int) -> tuple[int, Resources]:
+    """By default a worker has a GPU if the cluster can give one. Other members wait their turn."""
+    gpus = resources.gpus_per_member
+    on_gpu: Resources = {"GPU": gpus or 1}
+    on_cpu: Resources = {"CPU": threads}
+    for need in [on_gpu, on_cpu] if gpus is None else [on_gpu if gpus else on_cpu]:
+        wanted = min(members, resources.workers or members)
+        if workers := grant([need].__mul__, 1, wanted):
+            return workers, need
+    if gpus:
+        raise never_met(f"{gpus:g} GPU a member", "Set resources.gpus_per_member=0, or add GPUs")
+    raise never_met(f"{threads} CPUs a member", "Lower training.threads, or add CPUs")
+
+
+def _train_members(task: dict[str, Any]) -> None:
+    training_data: TrainingData = ray.get(task["training_data"])
+    context = ray.train.get_context()
+    # A fixed number of threads gives the same weights on any number of workers.
+    torch.set_num_threads(task["threads"])
+    # The optimiser's moments for unseen words decay to denormal floats, which a CPU is slow on.
+    torch.set_flush_denormal(True)
+    members = range(training_data.config.training.members)
+    for member in members[context.get_world_rank() :: context.get_world_size()]:
+        MemberTraining(training_data, member, storage_path(task["folder"]), own_device()).run()

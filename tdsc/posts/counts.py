@@ -1,0 +1,59 @@
+"""The count of what was read and what was dropped, which adds up across workers."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from tdsc.records import OpenLine
+
+
+class Problem(NamedTuple):
+    """A broken record. What was `found` may be a post's text, so no store gets it."""
+
+    line: int
+    reason: str
+    cause: str
+    found: str = ""
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.cause}{f' (found {self.found})' * bool(self.found)}"
+
+
+class FileReport(BaseModel):
+    """What the reading of one file showed.
+
+    `fault` says why it is set aside whole. `deleted` has the platform and id of each deletion
+    notice. `lost_ids` spans the ids that its rounded ones can have been. `rounded` names the
+    column of each field that has lost digits. `columns` is given if no post has an author.
+    """
+
+    problems: list[Problem] = []
+    fault: str | None = None
+    deleted: list[tuple[str, str]] = []
+    first_post: str | None = None
+    open_line: OpenLine | None = None
+    lost_ids: tuple[int, int] | None = None
+    rounded: dict[str, str] = {}
+    columns: str | None = None
+
+
+class ReadCounts(BaseModel):
+    """`files` are by name."""
+
+    bytes_read: int = 0
+    posts_read: int = 0
+    notices: int = 0
+    skipped: Counter[str] = Counter()
+    files: dict[str, FileReport] = {}
+
+    @property
+    def set_aside(self) -> dict[str, str]:
+        return {name: file.fault for name, file in sorted(self.files.items()) if file.fault}
+
+    def add(self, other: "ReadCounts") -> None:
+        self.bytes_read += other.bytes_read
+        self.posts_read += other.posts_read
+        self.notices += other.notices
+        self.skipped += other.skipped
+        self.files |= other.files

@@ -1,0 +1,84 @@
+"""Follows one file's records, to report on the file and to decide whether it can be used."""
+
+from typing import Any
+
+from tdsc.formats.rows import BadRow, Row, find_columns, first_value
+from tdsc.ids import id_range, is_rounded
+from tdsc.posts.columns import ReadOptions
+from tdsc.posts.counts import FileReport, Problem
+from tdsc.posts.fields import Skipped, author_as_given, columns_of
+from tdsc.posts.open_lines import fingerprint_of, open_line_of
+from tdsc.posts.sources import Record
+from tdsc.posts.unpacking import Notice
+from tdsc.records import Post
+from tdsc.text import without_surrogates
+
+BROKEN_RECORDS_BORNE = 100
+BROKEN_SHARE_BORNE = 0.1
+BROKEN_RECORDS_READ = 100_000
+PROBLEMS_KEPT_OF_A_FILE = 10_000
+
+
+class FileCheck:
+    """Once `report.fault` is set, the rest of the file need not be read."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self.report, self._reading = FileReport(), options
+        self._records = self._broken = 0
+
+    def take(self, record: Record | Notice) -> None:
+        if isinstance(record, Notice):
+            self.report.deleted += filter(None, [record.deleted])
+            return
+        self._records += 1
+        match record:
+            case Record(Row() as row, Post() as post):
+                self._take_post(row, post)
+            case Record(row, Skipped(cause=cause) as skipped) if cause:
+                self._take_broken(row, skipped)
+
+    def final_report(self) -> FileReport:
+        self.report.fault = self.report.fault or self._too_many_broken()
+        return self.report
+
+    def _take_post(self, row: Row, post: Post) -> None:
+        report, fields = self.report, row.fields
+        if not report.first_post:
+            report.first_post = fingerprint_of(post)
+            report.columns = without_surrogates(columns_of(fields))
+        if row.is_open:
+            report.open_line = open_line_of(row, post)
+        if post.author:
+            report.columns = None
+        elif author_as_given(fields, self._reading):
+            report.columns = None
+            self._note_rounded("author", fields)
+        if post.lost_id and (ids := id_range(post.lost_id)):
+            low, high = report.lost_ids or ids
+            report.lost_ids = min(low, ids[0]), max(high, ids[1])
+            self._note_rounded("id", fields)
+        elif post.id_is_rounded and self._records == 2 and is_rounded(post.post_id, True):
+            self._note_rounded("id", fields)
+
+    def _note_rounded(self, field: str, fields: dict[str, Any]) -> None:
+        if field not in self.report.rounded:
+            names = self._reading.names(field, fields)
+            name = next(name for name in names if first_value(fields, (name,)) is not None)
+            self.report.rounded[field] = (*find_columns(fields, [name]), name)[0]
+
+    def _take_broken(self, row: Row | BadRow, skipped: Skipped) -> None:
+        self._broken += 1
+        if self._broken <= PROBLEMS_KEPT_OF_A_FILE:
+            self.report.problems.append(Problem(row.line, *map(without_surrogates, skipped)))
+        if isinstance(row, BadRow) and row.spoils_file:
+            self.report.fault = f"line {row.line}: {row.cause}"
+        elif self._broken >= BROKEN_RECORDS_READ:
+            self.report.fault = self._too_many_broken()
+
+    def _too_many_broken(self) -> str | None:
+        broken, records = self._broken, self._records
+        borne = max(BROKEN_RECORDS_BORNE, BROKEN_SHARE_BORNE * records)
+        if not broken or (broken <= borne and broken < records):
+            return None
+        line, _, cause, _ = self.report.problems[0]
+        return f"{broken:,} of {records:,} records are broken, as at line {line}: {cause}"

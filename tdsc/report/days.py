@@ -1,0 +1,123 @@
+"""Reads a stretch of a store's days. It takes no lock and writes nothing."""
+
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date, timedelta
+from functools import cache
+from statistics import median
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tdsc.config.watchlist import Watchlist
+from tdsc.errors import InputError
+from tdsc.storage import StoragePath
+from tdsc.store.aggregate import target_sentiment
+from tdsc.store.layout import WATCHLIST, Store
+from tdsc.store.tables import TABLES
+from tdsc.store.votes import VOTER
+
+DAYS_UNASKED = 366
+TARGETS_READ_OF_A_DAY = 2_000
+SHARE_OF_A_WHOLE_DAY = 0.1
+READERS = 4
+
+Result = TypeVar("Result")
+
+
+class NoPosts(InputError):
+    """There is nothing to report on."""
+
+
+class ReportDays:
+    """`days` are those to report on, and `stored_days` also has those before them.
+
+    `notices` tell the reader where the last day is not the one that they would expect.
+    """
+
+    def __init__(self, folder: StoragePath, first: date | None, last: date | None) -> None:
+        self.store = Store.open(folder)
+        self.store.require_whole(within=TABLES)
+        if not (stored := self.store.days()):
+            raise NoPosts(f"{folder}: this store has no posts yet. Add some with `tdsc score`.")
+        self.is_latest, self.notices = last is None, list[str]()
+        self.stored_days = [day for day in stored if day <= str(last or date.max)]
+        if last is None:
+            self._end_on_a_whole_day(str(first or date.min))
+        elif self.stored_days and self.stored_days[-1] != str(last):
+            self.notices.append(f"{last} has no posts, so this ends on {self.stored_days[-1]}.")
+        start = (
+            str(first) if first else days_before((self.stored_days or stored)[-1], DAYS_UNASKED - 1)
+        )
+        self.days = [day for day in self.stored_days if day >= start]
+        if not self.days:
+            raise NoPosts(
+                f"{folder}: no posts between those dates. Choose --from and --to within "
+                f"{stored[0]} to {stored[-1]}."
+            )
+        self.watchlist = Watchlist(targets=[])
+        if self.store.settings.watchlist_fingerprint:
+            self.watchlist = Watchlist.parse(self.store.read(WATCHLIST), str(folder / WATCHLIST))
+
+    def days_before_last(self, count: int) -> list[str]:
+        return [day for day in self.stored_days[:-1] if day >= days_before(self.days[-1], count)]
+
+    def daily(self, days: Sequence[str], also: Collection[str]) -> pa.Table:
+        """`target_sentiment` with a `date`, for each day's most talked about and `also` these."""
+
+        def of_day(day: str) -> pa.Table:
+            table = self._target_sentiment(day)
+            is_top = np.arange(len(table)) < TARGETS_READ_OF_A_DAY
+            table = table.filter(pc.or_(is_top, is_among(table, also)))
+            return table.append_column("date", pa.repeat(day, len(table)))
+
+        return pa.concat_tables(each_day(of_day, days)).combine_chunks()
+
+    def posts_and_mentions(self, day: str, targets: Collection[str]) -> tuple[pa.Table, pa.Table]:
+        columns = ["post_id", *VOTER, *["text"] * self.store.settings.keep_text]
+        posts, mentions = (
+            self.store.read_day("posts", day, columns),
+            self.store.read_day("mentions", day),
+        )
+        # An older format has no manifest, and one of its two files may be a run older.
+        has_post = pc.is_in(mentions["post_id"], posts["post_id"])
+        return posts, mentions.filter(pc.and_(is_among(mentions, targets), has_post))
+
+    def _end_on_a_whole_day(self, first: str) -> None:
+        """Not on a misdated post, nor on the first hour of a day that is still being collected."""
+        days, today, left_out = self.stored_days, self.store.settings.today, []
+        posts = cache(lambda day: len(self.store.read_day("posts", day, ["post_id"])))
+        while days[1:] and days[-2] >= first:
+            is_sliver = posts(days[-1]) < median(map(posts, days[-8:-1])) * SHARE_OF_A_WHOLE_DAY
+            if not (is_sliver or days[0] <= today < days[-1]):
+                break
+            left_out.append(days.pop())
+        if left_out:
+            self.notices.append(
+                f"Posts after {days[-1]} are left out, as their days have too few or lie in the "
+                f"future: {sum(map(posts, left_out)):,}, the last on {left_out[0]}."
+            )
+        if days[-1] < days_before(today, 1):
+            age = date.fromisoformat(today) - date.fromisoformat(days[-1])
+            self.notices.append(f"The last day is {age.days:,} days before this was written.")
+
+    def _target_sentiment(self, day: str) -> pa.Table:
+        if not self.store.is_old:
+            return self.store.read_day("target_sentiment", day)
+        posts, mentions = (self.store.read_day(name, day) for name in ("posts", "mentions"))
+        return target_sentiment(posts, mentions, self.store.correction)
+
+
+def each_day(read: Callable[[str], Result], days: Sequence[str]) -> list[Result]:
+    with ThreadPoolExecutor(READERS) as pool:
+        return list(pool.map(read, days))
+
+
+def is_among(table: pa.Table, targets: Collection[str]) -> pa.ChunkedArray:
+    return pc.is_in(table["target"], pa.array(list(targets), pa.string()))
+
+
+def days_before(day: str, count: int) -> str:
+    return str(date.fromisoformat(day) - timedelta(count))

@@ -1,0 +1,135 @@
+"""Gathers what a run's workers have read and staged, and merges it into the store."""
+
+import json
+
+from tdsc.files import fingerprint
+from tdsc.posts.counts import ReadCounts
+from tdsc.posts.open_lines import was_cut
+from tdsc.posts.sources import Source
+from tdsc.records import OpenLine
+from tdsc.scoring.plan import Plan, read_options_for
+from tdsc.storage import storage_path
+from tdsc.store.layout import SET_ASIDE
+from tdsc.store.ledger import Entry, Ledger
+from tdsc.store.merge import Outcome
+from tdsc.store.purges import Purges
+from tdsc.store.staging import Staged
+from tdsc.store.update import MapBatches, Update
+from tdsc.store.writer import Writer
+
+MAY_BE_PURGED = (
+    "its ids have lost digits, so it may hold posts that were purged; export it with ids as text"
+)
+
+
+class Ingestion:
+    """`sources` are the plan's files that the store has not seen.
+
+    After `merge`, `counts` counts every record that was not scored, each where it was found.
+    """
+
+    def __init__(self, writer: Writer, plan: Plan) -> None:
+        self.store, self._commit, self._plan = writer.store, writer.commit, plan
+        self.ledger, self._update = Ledger.read(writer.store), Update(writer)
+        self.sources = [source for source in plan.sources if not self.ledger.entry_of(source.file)]
+        self.counts, self.outcomes = ReadCounts(), dict[str, Outcome]()
+        self.in_doubt: list[str] = []
+        """Earlier files whose rounded ids may hide a post that a notice has now deleted."""
+        self._update.purge(plan.purges)
+
+    def add(self, counts: ReadCounts, staged: Staged) -> None:
+        self.counts.add(counts)
+        self._update.add(staged)
+
+    def merge(self, map_batches: MapBatches = map) -> None:
+        reports = self.counts.files.values()
+        deleted = [pair for report in reports if not report.fault for pair in report.deleted]
+        deleted = [] if self.store.settings.keep_deleted else deleted
+        self._update.purge(Purges.of_ids(deleted))
+        self._set_aside_what_may_be_purged(map_batches)
+        cut_lines = self._record_files() if self.sources else []
+        self.outcomes = self._update.merge(list(self.counts.set_aside), cut_lines, map_batches)
+        self.in_doubt = self.ledger.hiding(self._update.purges.among(x for _, x in deleted))
+        for outcome in self.outcomes.values():
+            self.counts.skipped += outcome.skipped
+        scored = sum(outcome.added for outcome in self.outcomes.values())
+        if self.counts.posts_read != scored + self.counts.skipped.total():
+            raise RuntimeError(
+                f"The counts do not add up: {self.counts.posts_read:,} posts were read, {scored:,} "
+                f"scored and {self.counts.skipped.total():,} dropped. Nothing was stored."
+            )
+
+    def _set_aside_what_may_be_purged(self, map_batches: MapBatches) -> None:
+        """A purged post that the store never had whole can be known only by its whole id."""
+        if rounded := [(x, x.lost_ids) for x in self.counts.files.values() if x.lost_ids]:
+            self._update.complete_purges(self.counts.set_aside, map_batches)
+            for report, span in rounded:
+                if not report.fault and self._update.purges.has_unmet_within(*span):
+                    report.fault = MAY_BE_PURGED
+
+    def _record_files(self) -> list[OpenLine]:
+        """Gives the last lines that prove to have been half written.
+
+        A file that is set aside stays out of the ledger, so that the next run tries it again.
+        """
+        earlier_reports = set((self.store.folder / SET_ASIDE).names())
+        entries, fresh, cut = self.ledger.entries, {}, []
+        for source in self.sources:
+            name, report = str(source.file.path.resolve()), self.counts.files[source.name]
+            self._write_report(source, f"{fingerprint(name)}.jsonl", earlier_reports)
+            if report.fault:
+                continue
+            line = before.open_line if (before := entries.get(name)) else None
+            has_grown = bool(
+                before and before.size < source.size and before.first_post == report.first_post
+            )
+            if line and was_cut(line, source, has_grown):
+                cut.append(line)
+                line = None
+            fresh[name] = source
+            entries[name] = Entry(
+                size=source.file.size,
+                stamp=source.file.stamp,
+                columns=source.options.columns,
+                date_order=source.options.date_order,
+                first_post=report.first_post,
+                open_line=report.open_line or line,
+                lost_ids=report.lost_ids,
+            )
+        cut += self._cut_in_copies(fresh)
+        self.ledger.save(self._commit)
+        return cut
+
+    def _cut_in_copies(self, fresh: dict[str, Source]) -> list[OpenLine]:
+        """A file may be renamed when it is whole, or be copied while it is written."""
+        copies: dict[str | None, list[str]] = {}
+        for name, entry in self.ledger.entries.items():
+            copies.setdefault(entry.first_post, []).append(name)
+        return [
+            line
+            for name, entry in self.ledger.entries.items()
+            if (line := entry.open_line) and entry.first_post
+            if any(
+                was_cut(line, source)
+                for other in copies[entry.first_post]
+                if other != name and (name in fresh or other in fresh)
+                for source in ([fresh[other]] if other in fresh else self._as_first_read(other))
+            )
+        ]
+
+    def _as_first_read(self, name: str) -> list[Source]:
+        entry = self.ledger.entries[name]
+        options = read_options_for(self._plan.setup, entry.columns, entry.date_order)
+        return [Source(file, options) for file in storage_path(name).files()]
+
+    def _write_report(self, source: Source, name: str, earlier_reports: set[str]) -> None:
+        report = self.counts.files[source.name]
+        problems = [(None, "file_set_aside", report.fault)] if report.fault else []
+        lines = [
+            json.dumps({"file": source.name, "line": line, "reason": reason, "cause": cause}) + "\n"
+            for line, reason, cause, *_ in (*problems, *report.problems)
+        ]
+        if lines:
+            self._commit.write(f"{SET_ASIDE}/{name}", "".join(lines).encode(), listed=False)
+        elif name in earlier_reports:
+            self._commit.remove(f"{SET_ASIDE}/{name}")

@@ -1,0 +1,139 @@
+"""All that decides a store's numbers besides its posts, checked before any file is written."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from zoneinfo import available_timezones
+
+from tdsc.bundle.manifest import languages_of, locate_bundle, verify_bundle
+from tdsc.config import ScoreConfig
+from tdsc.config.watchlist import Watchlist
+from tdsc.errors import InputError
+from tdsc.features.syntax import Parser
+from tdsc.files import file_hashes, fingerprint
+from tdsc.formats.rows import find_columns
+from tdsc.mentions.matcher import WatchlistMatcher
+from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, installed_recogniser
+from tdsc.records import SHIPPED_MODELS
+from tdsc.storage import StoragePath, storage_path
+from tdsc.store.layout import model_copy
+from tdsc.store.settings import Settings, read_settings
+from tdsc.store.tables import POSTS
+
+_TAKEN = {*POSTS.names, "date", ""} - {"platform", "language"}
+
+
+class Setup(NamedTuple):
+    """`models` has the folders that a store keeps a copy of, by their names in `models/`.
+
+    `languages` are those of the settings that the model reads. Empty is for all.
+    """
+
+    settings: Settings
+    models: dict[str, StoragePath]
+    watchlist: Watchlist | None
+    languages: tuple[str, ...]
+
+
+def resolve_setup(config: ScoreConfig, store: StoragePath) -> Setup:
+    """For `store`, a shipped model stays what it first was, so an upgrade shifts no number."""
+    recorded = read_settings(store)
+    models = _models(config, store, recorded)
+    watchlist = read_watchlist(storage_path(config.targets)) if config.targets else None
+    model_fingerprint, languages_read = _checked_bundle(models["bundle"])
+    languages, keep_deleted = config.languages, config.keep_deleted
+    if languages is None:
+        languages = recorded.languages if recorded else languages_read or ["en"]
+    if keep_deleted is None:  # so that a night without its config purges no archive
+        keep_deleted = bool(recorded and recorded.keep_deleted)
+    settings = Settings(
+        timezone=_zone_name(config.timezone),
+        keep_columns=_kept_columns(config.keep_columns),
+        keep_text=config.keep_text,
+        keep_deleted=keep_deleted,
+        languages=sorted(set(languages)),
+        watchlist_fingerprint=fingerprint(watchlist.as_stored()) if watchlist else None,
+        model=config.model if config.model in SHIPPED_MODELS else "own",
+        model_name=_model_name(config.model, model_fingerprint, recorded),
+        model_fingerprint=model_fingerprint,
+        recogniser=config.recogniser,
+        recogniser_fingerprint=_checked_recogniser(config.recogniser, models.get("recogniser")),
+    )
+    return Setup(settings, models, watchlist, _to_score(settings.languages, languages_read))
+
+
+def _model_name(model: str, digest: str, recorded: Settings | None) -> str:
+    if recorded and recorded.model_name and recorded.model_fingerprint == digest:
+        return recorded.model_name
+    return model if model in SHIPPED_MODELS else storage_path(model).resolve().name
+
+
+def _to_score(asked: list[str], read: list[str]) -> tuple[str, ...]:
+    if not (asked and read):
+        return tuple(asked or read)
+    if both := tuple(language for language in asked if language in read):
+        return both
+    raise InputError(
+        f"`languages` has {', '.join(asked)}, and this model reads only {', '.join(read)}. "
+        "Give --model a bundle that was trained on the former."
+    )
+
+
+def _models(
+    config: ScoreConfig, store: StoragePath, recorded: Settings | None
+) -> dict[str, StoragePath]:
+    def first_used(name: str, shipped: StoragePath) -> StoragePath:
+        copy = model_copy(store, name)
+        return copy if recorded and copy.names() else shipped
+
+    models = {"bundle": locate_bundle(config.model)}
+    if recorded and config.model in SHIPPED_MODELS and config.model == recorded.model:
+        models["bundle"] = first_used("bundle", models["bundle"])
+    if config.recogniser == "default":
+        models["recogniser"] = first_used("recogniser", storage_path(DEFAULT_RECOGNISER))
+    return models
+
+
+def _checked_bundle(bundle: StoragePath) -> tuple[str, list[str]]:
+    """Its fingerprint and its languages."""
+    with bundle.on_disk() as folder:
+        digest = verify_bundle(folder, str(bundle))
+        if parser := Parser.of_bundle(folder):
+            parser.require_installed()
+        return digest, languages_of(folder)
+
+
+def _checked_recogniser(name: str, files: StoragePath | None) -> str:
+    if files is None:
+        return installed_recogniser(name).fingerprint()
+    with files.on_disk() as folder:
+        return fingerprint(file_hashes(folder))
+
+
+def read_watchlist(path: StoragePath) -> Watchlist:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. Give --targets the path of a watchlist.")
+    watchlist = Watchlist.parse(path.read(), str(path))
+    WatchlistMatcher(watchlist, str(path))  # refuses a name that two targets share
+    return watchlist
+
+
+def _zone_name(name: str) -> str:
+    for zone in available_timezones():
+        if zone.casefold() == name.strip().casefold():
+            return zone
+    raise InputError(f"{name}: no such time zone. Give --timezone one like America/New_York.")
+
+
+def _kept_columns(names: Sequence[str]) -> list[str]:
+    """Sorted and each once, so that the order of the flags does not make another store."""
+    kept: list[str] = []
+    for name in sorted(name.strip() for name in names):
+        if name.casefold() == "text":
+            raise InputError("--keep-column text: use --keep-text to store the text.")
+        if name.casefold() in _TAKEN or name.startswith("__"):
+            raise InputError(
+                f"--keep-column {name}: the store has such a column. Rename it in the input."
+            )
+        if not find_columns(kept, [name]):
+            kept.append(name)
+    return kept

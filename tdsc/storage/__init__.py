@@ -1,0 +1,40 @@
+"""Files and folders, on disk or on S3, behind one interface."""
+
+import json
+import os
+from functools import cache
+from pathlib import Path
+
+from tdsc.errors import InputError
+from tdsc.files import local_path
+from tdsc.storage.base import File, StoragePath
+from tdsc.storage.disk import DiskPath
+
+__all__ = ["DiskPath", "File", "StoragePath", "output_at", "place_at", "working_copy"]
+
+
+def storage_path(name: str | os.PathLike[str]) -> StoragePath:
+    if str(name).lower().startswith("s3://"):
+        from tdsc.storage.s3 import S3Path
+
+        return S3Path.parse(str(name))
+    return DiskPath(local_path(name))
+
+
+@cache
+def working_copy() -> DiskPath | None:
+    """Where `ray job submit --working-dir` has unpacked its upload, which it later removes."""
+    job = json.loads(os.environ.get("RAY_JOB_CONFIG_JSON_ENV_VAR", "{}"))
+    return DiskPath(Path.cwd()) if job.get("runtime_env", {}).get("working_dir") else None
+
+
+def output_path(name: str) -> StoragePath:
+    path, upload = storage_path(name), working_copy()
+    if upload and isinstance(path, DiskPath):
+        is_relative = not Path(name).expanduser().is_absolute()
+        if is_relative or path.is_within(upload):
+            raise InputError(
+                f"{name}: a relative path, which would vanish with this job's working copy. "
+                "Give an s3:// address or an absolute path."
+            )
+    return path

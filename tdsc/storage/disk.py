@@ -1,0 +1,84 @@
+"""Places on a local or mounted file system."""
+
+import errno
+import glob
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from io import BufferedReader
+from pathlib import Path
+from typing import Self
+
+from tdsc.files import sole_writer, write_whole
+from tdsc.storage.base import File, StoragePath
+
+
+@dataclass(frozen=True)
+class DiskPath(StoragePath):
+    path: Path
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def __truediv__(self, name: str) -> Self:
+        return type(self)(self.path / name)
+
+    def resolve(self) -> Self:
+        return type(self)(self.path.resolve())
+
+    def is_file(self) -> bool:
+        return self.path.is_file()
+
+    def is_folder(self) -> bool:
+        return self.path.is_dir()
+
+    def names(self) -> list[str]:
+        return sorted(path.name for path in self.path.iterdir()) if self.is_folder() else []
+
+    def files(self) -> Iterator[File]:
+        if self.is_file():
+            with suppress(FileNotFoundError):  # a collector has just renamed it
+                stat = self.path.stat()
+                yield File(self, stat.st_size, f"{stat.st_mtime_ns}-{stat.st_ctime_ns}")
+        for name in self.names():
+            if not name.startswith((".", "_")):
+                yield from (self / name).files()
+
+    def matches(self) -> Iterator[File]:
+        for name in sorted(glob.glob(str(self), recursive=True)):
+            yield from type(self)(Path(name)).files()
+
+    def open(self) -> BufferedReader:
+        return self.path.open("rb")
+
+    def read(self) -> bytes:
+        return self.path.read_bytes()
+
+    def write(self, content: bytes, private: bool = False) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(self.path, content, mode=0o600 if private else 0o666)
+
+    def publish(self, target: Self) -> None:
+        target.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.replace(target.path)
+
+    def remove(self) -> None:
+        if not self.path.is_dir():
+            self.path.unlink(missing_ok=True)
+            return
+        try:
+            shutil.rmtree(self.path)
+        except OSError as error:
+            # A killed run's workers may still write here for a moment.
+            if error.errno not in (errno.ENOENT, errno.ENOTEMPTY):
+                raise
+            self.remove()
+
+    @contextmanager
+    def locked(self) -> Iterator[Callable[[], None]]:
+        with sole_writer(self.path):
+            yield lambda: None
+
+    def on_disk(self) -> AbstractContextManager[Path]:
+        return nullcontext(self.path)

@@ -1,0 +1,198 @@
+"""Prepares what the members of a config's model learn from, and in which stages."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from tdsc.bundle.ensemble import Ensemble, indexed_batches
+from tdsc.bundle.manifest import SHIPPED_BUNDLES
+from tdsc.config import TrainConfig
+from tdsc.config.sections import CompactEncoderConfig, DataConfig, FeaturesConfig
+from tdsc.corpora import locate
+from tdsc.errors import InputError
+from tdsc.evaluation.sentiment import EvalSet
+from tdsc.features.batches import Batch
+from tdsc.features.featuriser import Featuriser
+from tdsc.features.hiding import NameHider
+from tdsc.features.pieces import PieceTokeniser
+from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
+from tdsc.features.spelling import Speller
+from tdsc.features.syntax import Parser
+from tdsc.features.token_table import token_table
+from tdsc.features.vocabulary import (
+    NO_WORDS,
+    Vocabulary,
+    build_vocabulary,
+    count_words,
+    with_lexicon,
+)
+from tdsc.files import local_path
+from tdsc.models import MODELS
+from tdsc.models.encoder import published_weights
+from tdsc.models.quantised import trainable_weights
+from tdsc.records import Passage
+from tdsc.training.checkpoint import Stage, Weights
+from tdsc.training.contrast import invent, join_some, pair
+from tdsc.training.examples import (
+    LabelledWindow,
+    MarkedText,
+    labels_lacking,
+    marked_texts,
+    passage_windows,
+    target_windows,
+    with_other_names,
+)
+from tdsc.training.pruning import pruned_weights
+from tdsc.training.splits import Splits
+
+POSTS_IN_A_SAMPLE = 800
+VECTOR_FILES = (".txt", ".vec", ".bin", ".gz", ".zip")
+"""Packed and binary files are among them so that they are refused for what they are."""
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """All that a member needs in order to train. It holds no test data, and needs no spaCy."""
+
+    config: TrainConfig
+    featuriser: Featuriser
+    targets: list[LabelledWindow]
+    passages: list[LabelledWindow]
+    dev: EvalSet | None
+    encoder_weights: Weights | None
+    first_weights: list[Weights]
+    """Of the members of a bundle to start from, if there is one."""
+
+    @property
+    def stages(self) -> list[tuple[int, Stage]]:
+        """The number and stage of each epoch."""
+        kind = MODELS[self.config.model.name]
+        epochs = self.config.training.epochs * kind.has_epochs
+        begins_with_passages = kind.passages in ("first", "throughout")
+        stages: list[tuple[int, Stage]] = [(0, "passages")] if begins_with_passages else []
+        stages += [(number, "targets") for number in range(1, epochs + 1)]
+        return [*stages, (epochs + 1, "svm")] if kind.svm else stages
+
+
+def data_in_use(config: TrainConfig) -> DataConfig:
+    """Passages are read only for a model that learns from them."""
+    name, data = config.model.name, config.data
+    if MODELS[name].svm and not (data.dev or data.dev_share):
+        raise InputError(f"{name} tunes its SVM on dev data. Set data.dev or data.dev_share.")
+    if config.training.calibrate and not (data.dev or data.dev_share):
+        raise InputError("training.calibrate needs dev data. Set data.dev or data.dev_share.")
+    if not MODELS[name].passages:
+        return data.model_copy(update={"passages": []})
+    if not data.passages and MODELS[name].passages != "optional":
+        raise InputError(f"{name} also learns from passages. Set data.passages, or use tdgru.")
+    return data
+
+
+def prepare_training_data(
+    config: TrainConfig,
+    splits: Splits,
+    distilled: Sequence[MarkedText] = (),
+    start: Ensemble | None = None,
+) -> TrainingData:
+    """`distilled` are posts that a teacher has labelled, and `start` is a model to go on from."""
+    encoder = None if start else getattr(config.model, "encoder", None)
+    if encoder and encoder.startswith((".", "/", "~")):
+        encoder = str(local_path(encoder))
+        if not Path(encoder).is_dir():
+            raise InputError(f"{encoder}: no such folder. Check model.encoder.")
+    kind = MODELS[config.model.name]
+    lacking = {} if kind.svm else labels_lacking(splits.train_by_file.values(), bool(start))
+    marked = marked_texts(splits.train, kind.hides_names, lacking)
+    if start.featuriser.hides_all_names if start else kind.hides_names:
+        marked = with_other_names(marked)
+    marked = _with_contrasts([*marked, *distilled], config)
+    featuriser = start.featuriser if start else _featuriser(config, splits, marked, encoder)
+    dev = list(chain.from_iterable(splits.dev.values()))
+    targets = target_windows(featuriser, marked)
+    return TrainingData(
+        config,
+        featuriser,
+        targets=targets,
+        passages=passage_windows(featuriser, splits.passages),
+        dev=EvalSet.of(dev, featuriser) if dev else None,
+        encoder_weights=_encoder_weights(encoder, config, featuriser, targets) if encoder else None,
+        first_weights=[trainable_weights(member) for member in start.members] if start else [],
+    )
+
+
+def sample_batches(featuriser: Featuriser, targets: Sequence[LabelledWindow]) -> Iterator[Batch]:
+    """Some of the training posts, from which to measure a network's inner values."""
+    windows = [example.window for example in targets[:: 1 + len(targets) // POSTS_IN_A_SAMPLE]]
+    return (batch for _, batch in indexed_batches(featuriser, windows))
+
+
+def _encoder_weights(
+    encoder: str, config: TrainConfig, featuriser: Featuriser, targets: list[LabelledWindow]
+) -> Weights:
+    if not isinstance(config.model, CompactEncoderConfig):
+        return published_weights(encoder)
+    assert featuriser.tokeniser
+    sample = sample_batches(featuriser, targets)
+    return pruned_weights(encoder, featuriser.tokeniser.architecture, config.model, sample)
+
+
+def _with_contrasts(marked: list[MarkedText], config: TrainConfig) -> list[MarkedText]:
+    rng = np.random.default_rng(config.training.seed)
+    data = config.data
+    joined = join_some(marked, data.joined_share, rng) if data.joined_share else marked
+    return joined + invent(data.invented_posts, rng) + pair(marked, data.paired_posts, rng)
+
+
+def _featuriser(
+    config: TrainConfig, splits: Splits, marked: list[MarkedText], encoder: str | None
+) -> Featuriser:
+    kind, features = MODELS[config.model.name], config.features
+    parser = Parser.named(features.parser) if kind.parser else None
+    hider = _hider(splits, marked) if kind.hides_names else None
+    if encoder:
+        return Featuriser(
+            NO_WORDS, features.max_tokens, parser, PieceTokeniser.named(encoder), hider
+        )
+    if hider:
+        vocabulary = _vocabulary_without_names(features, hider, marked, splits.passages)
+        return Featuriser(vocabulary, features.max_tokens, hider=hider)
+    counts = count_words(row.text for rows in (splits.train, splits.passages) for row in rows)
+    vocabulary = build_vocabulary(counts, _pretrained(features, counts), features.vocabulary_size)
+    return Featuriser(
+        with_lexicon(vocabulary) if kind.lexicon else vocabulary, features.max_tokens, parser
+    )
+
+
+def _hider(splits: Splits, marked: list[MarkedText]) -> NameHider:
+    hider = NameHider.learned_from(splits.train_by_file.values())
+    texts, spans, _ = zip(*marked, strict=True)
+    hider.speller = Speller.learned_from(hider.hide(token_table(texts), texts, spans).word_counts())
+    return hider
+
+
+def _vocabulary_without_names(
+    features: FeaturesConfig, hider: NameHider, marked: list[MarkedText], passages: list[Passage]
+) -> Vocabulary:
+    """A word that stands mostly in names is unknown, so it has no say where it is not a mention."""
+    texts, spans = hider.respell([post.text for post in marked], [post.spans for post in marked])
+    table = token_table(texts)
+    seen = hider.hide(table, texts, spans).word_counts()
+    names = {word for word, count in table.word_counts().items() if count > 2 * seen[word]}
+    names = {word for word in names if word.isalpha()}
+    counts = seen + count_words(passage.text for passage in passages)
+    vectors = _pretrained(features, counts)
+    return build_vocabulary(counts, vectors, features.vocabulary_size, hidden=names)
+
+
+def _pretrained(features: FeaturesConfig, counts: Counter[str]) -> WordVectors:
+    if features.vectors.lower().endswith(VECTOR_FILES):
+        path = locate(features.vectors, "a file of word vectors")
+        return read_text_vectors(path, 2 * features.vocabulary_size, counts)
+    if features.vectors != "default":
+        return read_spacy_vectors(features.vectors)
+    vocabulary = Featuriser.of_bundle(SHIPPED_BUNDLES["fast"], features.max_tokens).vocabulary
+    return WordVectors(vocabulary.words, vocabulary.vectors(np.arange(len(vocabulary.words))))

@@ -1,0 +1,129 @@
+import json
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tdsc.config.watchlist import Watchlist
+from tdsc.errors import InputError
+from tdsc.mentions.finder import find_mentions
+from tdsc.mentions.matcher import WatchlistMatcher
+from tdsc.mentions.recognisers import load_recogniser
+from tdsc.records import Entity
+from tests.in_process import CASES, ROOT
+
+MORE = """
+  - {name: J.D. O'Neil-Smith, aliases: ["@jd_smith", "@jd.example.uk", OSM]}
+  - {name: Will Bell, aliases: [Will, Bell], exclude: Ann Bell}
+  - {name: Ann Bell}
+  - {name: World Harbour Office, aliases: [WHO]}
+"""
+WATCHLIST = Watchlist.parse((CASES / "watchlist.yaml").read_bytes() + MORE.encode(), "")
+WATCHER, NAMES = WatchlistMatcher(WATCHLIST), {target.name for target in WATCHLIST.targets}
+WITH_EXPECTED = [json.loads(line) for line in (CASES / "mentions.jsonl").read_text().splitlines()]
+
+
+@pytest.fixture(scope="module")
+def recogniser():
+    return load_recogniser("default")
+
+
+def found(text, entities=(), matcher=WATCHER):
+    spans = [Entity(text.index(name), text.index(name) + len(name), "PER") for name in entities]
+    [mentions] = find_mentions([text], lambda pieces: [spans] * len(pieces), matcher)
+    return [(text[start:end], target) for start, end, target, _ in mentions]
+
+
+@pytest.mark.parametrize("case", WITH_EXPECTED, ids=lambda case: case["case"])
+def test_a_case_gives_exactly_its_mentions(recogniser, case):
+    [mentions] = find_mentions([case["text"]], recogniser, WATCHER)
+    assert [m[:3] for m in mentions if m.target in NAMES] == [
+        (m["start"], m["end"], m["target"]) for m in case["mentions"]
+    ]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Polls open on May 7th, or the 14th of May, or in mid-May 2027",
+        "From April to May, and by the end of May; May Day is next",
+        "May I ask? IT MAY RAIN. May the best one win",
+        "I trust <May> the most, and believe in <May>'s plan",
+        "In 2017 <May> lost 12 seats. <May> 100% knew. <MAY> LIED",
+        "<#May> <#Nora_May> <#NORAMAY> #MayDay #TomMay",
+        "TOM  MAY thanked <nora may> and <Nora\u00a0May>",
+        "Ask Nora. <May> knows",
+        "Will you vote? <Will> won, and so will we",
+        "The bell rang for <Bell> and <Ann Bell>",
+        "who trusts the <WHO>? Who knows. Not the <W.H.O>.",
+        "<JD ONeil Smith>, <j. d. o’neil–smith>, <#JDONeilSmith> and <osm>",
+        "<@JD_Smith> is not @jdsmith, @jd_smith_ or @jd_smith.bsky.social, but <@jd.example.uk>",
+        "anti-<Peña>, _<peña>_, <𝐏𝐞𝐧𝐚>, penalty, a pen a day, Peñas",
+        "pena.org/plan, www.example.org/peña and RT",
+        "RT @luispena: <Immigration> matters to <#immigrants>",
+    ],
+)
+def test_only_the_marked_spans_are_on_the_watchlist(marked):
+    expected = [part.partition(">")[0] for part in marked.split("<")[1:]]
+    mentions = found(marked.replace("<", "").replace(">", ""))
+    assert [text for text, target in mentions if target in NAMES] == expected
+
+
+def test_the_recogniser_decides_for_an_ordinary_word_in_lower_case():
+    assert found("i blame bell", ["bell"]) == [("bell", "Will Bell")]
+
+
+def test_entities_off_the_list_stay_and_none_doubles_a_listed_one():
+    text = "Mayor Peña met Tom May and Dana on 7 MAY"
+    assert found(text, ["Mayor Peña", "Tom May", "Dana", "MAY"]) == [
+        ("Peña", "Luis Peña"),
+        ("Tom May", "tom may"),
+        ("Dana", "dana"),
+    ]
+
+
+@given(
+    before=st.lists(st.sampled_from(["&amp;", "🇬🇧", "ﬁß", "e\u0301", "\n", "İ", "\ud83c"])),
+    case=st.sampled_from([str.upper, str.lower, str]),
+    form=st.sampled_from(["NFC", "NFD"]),
+)
+def test_offsets_hold_after_anything(before, case, form):
+    name = unicodedata.normalize(form, case("Luis Peña"))
+    assert found(f"{''.join(before)} {name}’s") == [(name, "Luis Peña")]
+
+
+def test_a_rearranged_watchlist_is_the_same_and_survives_its_copy():
+    one = Watchlist.parse(b"targets: [{name: B, aliases: [y, x]}, {name: A, type: Topic}]", "")
+    other = Watchlist.parse(b"targets: [{name: A, type: topic}, {name: B, aliases: [x, y]}]", "")
+    assert one == other
+    assert Watchlist.parse(WATCHLIST.as_yaml().encode(), "") == WATCHLIST
+
+
+@pytest.mark.parametrize(
+    ("targets", "message"),
+    [
+        ("[{name: Al, alias: [B]}]", r"unknown key targets.0.alias \(use one of: name, type, al"),
+        ("[{type: person}]", "targets.0.name is missing"),
+        ("[{name: Al}, {name: al}]", "listed twice"),
+        ("[{name: Al May, aliases: May}, {name: Bo, aliases: may}]", "both Al May and Bo"),
+        ("[{name: No}]", "in quotes"),
+        ("\n- name: Al\n  aliases:\n  - #Al2020", "at targets.0.aliases.0, an empty entry"),
+        ("[{name: Al, aliases: [@al]}]", "line 1: not valid YAML.*in quotes"),
+        ("[{name: Al, aliases: [B], aliases: [C]}]", "aliases is repeated"),
+        ("\n- name: Al\n  aliases: Ally, Albert", r"in brackets: \[Ally, Albert\]"),
+        ("[{name: Al, aliases: [🍊]}]", "no letter or digit"),
+        ("[{name: Al, aliases: [www.al.org]}]", "is a link"),
+        ("[Al]", "targets.0 is 'Al'"),
+    ],
+)
+def test_a_wrong_watchlist_is_refused_with_its_cause(targets, message):
+    with pytest.raises(InputError, match=message):
+        WatchlistMatcher(Watchlist.parse(f"targets: {targets}".encode(), "list.yaml"))
+
+
+def test_the_shipped_watchlist_links_names_handles_and_hashtags():
+    watchlist = Watchlist.parse((ROOT / "configs/watchlists/us-2020.yaml").read_bytes(), "")
+    text = "Biden, @JoeBiden, Joe Biden's #biden2020, Hunter Biden, Donald Trump, Jr. and #Covid19"
+    targets = [target for _, target in found(text, matcher=WatchlistMatcher(watchlist))]
+    assert targets == [*["Joe Biden"] * 4, "COVID-19"]
