@@ -4,21 +4,24 @@ import fcntl
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from uuid import uuid4
 
 from tdsc.errors import InputError
 
 
-def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
+def write_whole(path: Path, content: bytes | Path, mode: int = 0o666) -> None:
     """A reader finds the old content or the new, never a part."""
     draft = path.with_name(f".{path.name}.{uuid4().hex}")
     draft.touch(mode)
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            with content.open("rb") if isinstance(content, Path) else BytesIO(content) as source:
+                shutil.copyfileobj(source, file)
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:

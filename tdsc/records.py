@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -17,9 +16,6 @@ MAX_MENTIONS = 10_000
 
 RULES_VERSION = 2
 """Raise it with any change to how posts are read or matched that can shift a store's series."""
-
-_PLATFORM = re.compile(r"\w[\w.-]{1,19}(?: \w{1,10})?")
-_DEVICE = re.compile(r"\b(?:android|ios|iphone|ipad|web|mobile|desktop|app|other|unknown)\b")
 
 Span = tuple[int, int]
 
@@ -94,14 +90,6 @@ def short_hash(text: str, key: bytes = b"") -> str:
 
 def record_hash(post_id: str, author: str, text: str) -> str:
     return short_hash(json.dumps([post_id, author, text]))
-
-
-def platform_name(value: object) -> str | None:
-    """The platform that a file's own column names. Some such columns name the author's device."""
-    name = str(value or "").strip().lower().removesuffix(".com")
-    if name == "x" or name.startswith("twitter"):
-        return "twitter"
-    return name if _PLATFORM.fullmatch(name) and not _DEVICE.search(name) else None
 
 
 class Entity(NamedTuple):

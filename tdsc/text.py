@@ -11,12 +11,7 @@ from tdsc.errors import InputError
 from tdsc.records import Span
 
 LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)\S+"
-HANDLE = r"(?<![\w@])@[A-Za-z0-9_]+(?:[\w.-]*\.(?:social|com|org|net|gov|app)\b)?"
-"""Twitter's @name, and Bluesky's @name.bsky.social or @name.org."""
-
 EMAIL = r"(?<![\w.+-])\w[\w+-]*(?:\.[\w+-]+)*@[\w-]+(?:\.[\w-]+)+"
-RETWEET_MARK = r"\ART @\w+:"
-"""Names a retweet's source, which is not what the post is about."""
 
 _HTML_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 _STYLED_LETTER = re.compile("[\\U0001d400-\\U0001d7ff\\uff21-\\uff3a\\uff41-\\uff5a]")

@@ -12,7 +12,7 @@ from hypothesis import settings
 from tdsc.config import TrainConfig, load_config
 from tdsc.models import MODELS
 from tdsc.storage import storage_path
-from tdsc.storage.s3_client import client
+from tdsc.storage.s3_client import client, file_system
 from tdsc.store.purges import Purges
 from tdsc.store.settings import Settings
 from tdsc.store.staging import posts_table, stage
@@ -138,8 +138,10 @@ def s3(s3_environment, monkeypatch):
     for name, value in s3_environment.items():
         monkeypatch.setenv(name, value)
     client.cache_clear()
+    file_system.cache_clear()
     yield f"s3://posts/{uuid4().hex}"
     client.cache_clear()
+    file_system.cache_clear()
 
 
 @pytest.hookimpl(tryfirst=True)

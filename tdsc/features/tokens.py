@@ -7,15 +7,18 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tdsc.text import HANDLE, LINK, PlainText
+from tdsc.text import LINK, PlainText
 
 UNKNOWN, NAME, HANDLE_WORD = "<unknown>", "<name>", "<handle>"
 LONGEST_WORD = 30
 
+_HANDLE = r"(?<![\w@])@[A-Za-z0-9_]+(?:[\w.-]*\.(?:social|com|org|net|gov|app)\b)?"
+"""Fixed here, so that a new platform's handles do not change what a trained model reads."""
+
 _TOKEN = re.compile(
     rf"""
     (?P<link>{LINK})
-    | (?P<handle>{HANDLE})
+    | (?P<handle>{_HANDLE})
     | (?P<hashtag>\#\w+)
     | (?P<number>\d+(?:[.,:]\d+)*)
     | (?i:[^\W\d_]+?(?=n't\b) | n't\b | '(?:s|m|d|ll|re|ve)\b)

@@ -1,7 +1,6 @@
 """CSV as people save it: any usual separator, a title above the header, empty rows."""
 
 import csv
-import re
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
@@ -13,7 +12,6 @@ from tdsc.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 30
-ROWS_THAT_SHOW_A_SHAPE = 3
 MAX_HEADER_LENGTH = 100_000
 MAX_SEPARATORS = 1_000_000
 
@@ -23,8 +21,6 @@ NO_HEADER = (
 )
 TOO_WIDE = f"over the limit of {MAX_SEPARATORS:,} separators a line; write one record a line"
 ROWS_IN_A_FIELD = "what look like rows; put every field in quotes, and double those in a text"
-
-_AUTHOR_COLUMN = re.compile("user|author|account", re.IGNORECASE)  # their ids vary in length
 
 Line = tuple[int, str]
 
@@ -70,7 +66,6 @@ def _rows(
     """A stray quote swallows the lines after it, so a broken row gives all but its first back."""
     given_back: deque[Line] = deque()
     taken: list[Line] = []
-    last_cells: deque[str] = deque(maxlen=ROWS_THAT_SHOW_A_SHAPE)
 
     def feed() -> Iterator[str]:
         while line := given_back.popleft() if given_back else next(lines, None):
@@ -108,14 +103,11 @@ def _rows(
             del taken[1:]
             cells, reader = _split_loosely(first, separator, header), read(feed())
         fault = line_fault("".join([line for _, line in taken])) or (None if cells else fault)
-        if cells and _is_cut_short(cells[-1], taken[-1][1], header[-1], last_cells):
-            fault = CUT_SHORT
         is_open = not taken[-1][1].endswith(("\n", "\r"))
         taken.clear()
         if fault:
             yield BadRow(number, fault)
         elif cells and "".join(cells).strip() and cells != header:
-            last_cells.append(cells[-1])
             yield Row(number, dict(zip(header, cells + blanks, strict=False)), is_open)
 
 
@@ -127,19 +119,6 @@ def _fault(cells: list[str] | None, header: list[str], last_line: str) -> str | 
     if len(cells) < len(header) and last_line.strip() and not last_line.endswith(("\n", "\r")):
         return CUT_SHORT
     return None
-
-
-def _is_cut_short(cell: str, line: str, column: str, above: deque[str]) -> bool:
-    """A file that ends inside an id or a time would invent a post. Those above show its shape."""
-    if line.endswith(("\n", "\r", '"')) or not cell or _AUTHOR_COLUMN.search(column):
-        return False
-    whole, *others = {_shape(value) for value in above} or {""}
-    is_fixed = len(above) == above.maxlen and not others and whole.count("0") >= len("20201103")
-    return is_fixed and len(cell) < len(whole) and whole.startswith(_shape(cell))
-
-
-def _shape(value: str) -> str:
-    return re.sub(r"[^\W\d]", "a", re.sub(r"\d", "0", value))
 
 
 def _split_loosely(line: str, separator: str, header: list[str]) -> list[str] | None:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import Recogniser
+from tdsc.platforms import HANDLE, REPOST_MARK
 from tdsc.records import Entity, Span
-from tdsc.text import EMAIL, HANDLE, LINK, RETWEET_MARK, PlainText, unstyled
+from tdsc.text import EMAIL, LINK, PlainText, unstyled
 
 PIECE_LENGTH = 2_000
 
@@ -22,7 +23,7 @@ _TYPES = {
     for label in labels.split()
 }
 _AMOUNTS = {"date", "time", "percent", "money", "quantity", "ordinal", "cardinal"}
-_BY_RULE = re.compile(rf"{RETWEET_MARK}|{LINK}|{EMAIL}|(?P<handle>{HANDLE})")
+_BY_RULE = re.compile(rf"{REPOST_MARK}|{LINK}|{EMAIL}|(?P<handle>{HANDLE})")
 _SIGN_OF_A_RULE = re.compile(r"[@/.]\S+")
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z ]*[A-Za-z]")
 _NAME = re.compile(r"\w(?:.*\w)?(?:(?<=\.\w)\.)?", re.DOTALL)
@@ -98,8 +99,11 @@ def _tidy(text: str, entities: list[Entity]) -> Iterator[Entity]:
 def _matches_by_rule(text: str) -> Iterator[re.Match[str]]:
     """`_BY_RULE` is slow, so it is tried only on the words that have a sign in them."""
     read = 0
-    for sign in _SIGN_OF_A_RULE.finditer(text):
-        after_space = text.rfind(" ", max(read, len("RT @")), sign.start()) + 1
+    if mark := _BY_RULE.match(text):  # a repost's mark has spaces in it
+        yield mark
+        read = mark.end()
+    for sign in _SIGN_OF_A_RULE.finditer(text, read):
+        after_space = text.rfind(" ", read, sign.start()) + 1
         yield from _BY_RULE.finditer(text, max(after_space, read), sign.end())
         read = sign.end()
 

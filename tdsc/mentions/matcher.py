@@ -12,8 +12,9 @@ from tdsc.config.watchlist import Target, Watchlist
 from tdsc.errors import InputError
 from tdsc.mentions.names import target_name
 from tdsc.mentions.ordinary import is_date_or_verb, is_ordinary
+from tdsc.platforms import HANDLE, REPOST_MARK
 from tdsc.records import Span
-from tdsc.text import EMAIL, HANDLE, LINK, RETWEET_MARK, PlainText, find_name
+from tdsc.text import EMAIL, LINK, PlainText, find_name
 
 _WORD = r"[^\W_](?:[^\W_]|[\u0300-\u036f])*"
 _BARE_LINK = r"[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|gov|edu|co\.uk)\b\S*"
@@ -22,7 +23,7 @@ _TOKEN = re.compile(
     rf"|(?P<token>{HANDLE}|#(?:\w|[\u0300-\u036f])+|{_WORD})"
 )
 _SHORT_RUN = 40
-_RETWEET_MARK = re.compile(RETWEET_MARK)
+_REPOST_MARK = re.compile(REPOST_MARK)
 _DASH_OR_SPACE = re.compile(r"[\s\u200b-\u200f\u2060]+|[-\u2010-\u2015_]")
 _PLAIN_LETTERS = str.maketrans("øłđı’‘`´ʼ", "oldi'''''")
 
@@ -121,7 +122,7 @@ class WatchlistMatcher:
 
 def _tokens(text: str) -> list[_Token]:
     """No token has a space in it, and the short runs between spaces recur."""
-    shift = mark.end() if (mark := _RETWEET_MARK.match(text)) else 0
+    shift = mark.end() if (mark := _REPOST_MARK.match(text)) else 0
     tokens = []
     for run in text[shift:].split(" "):
         for start, end, key in _remembered(run) if len(run) < _SHORT_RUN else _tokens_of(run):

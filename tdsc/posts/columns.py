@@ -6,21 +6,29 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from tdsc.formats.rows import find_columns, first_value, has_column
+from tdsc.platforms import Field, columns_for
 from tdsc.posts.times import AmbiguousDate, DateOrder, parse_time
 
-_WHOLE_TEXT = "note_tweet.text note_post.text extended_tweet.full_text full_text text"
-_SPELLINGS = {
-    "text": " ".join(f"retweeted_status.{name}" for name in _WHOLE_TEXT.split())
-    + f" retweeted_tweet.raw_content retweeted_tweet.content {_WHOLE_TEXT} record.text"
-    + " tweet_text post_text raw_content content tweet body message post",
-    "time": "record.created_at created_at tweet_created_at created_utc timestamp datetime "
-    "posted_at published_at created date time",
-    "id": "post_id tweet_id status_id id_str id uri",
-    "author": "author_id user_id_str user_id user.id_str user.id author.id author.did author user "
-    "username user_screen_name screen_name handle user_name account user.screen_name "
-    "user.username author.username author.handle",
+_PLAIN_COLUMNS: dict[Field, tuple[str, str]] = {
+    "text": ("", "text tweet_text post_text raw_content content tweet body message post"),
+    "time": (
+        "",
+        "created_at tweet_created_at created_utc timestamp datetime posted_at published_at "
+        "created date time",
+    ),
+    "id": ("post_id", "id uri"),
+    "author": (
+        "author_id",
+        "author user username user_screen_name screen_name handle user_name account "
+        "user.screen_name user.username author.username author.handle",
+    ),
 }
-_USUAL_COLUMNS = {name: tuple(spellings.split()) for name, spellings in _SPELLINGS.items()}
+"""For each field, the columns that come before the platforms' own, and those that come after."""
+
+_USUAL_COLUMNS: dict[str, tuple[str, ...]] = {
+    field: (*before.split(), *columns_for(field), *after.split())
+    for field, (before, after) in _PLAIN_COLUMNS.items()
+}
 
 
 @dataclass(frozen=True)

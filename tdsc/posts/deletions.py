@@ -10,16 +10,13 @@ from tdsc.formats.delimited import NO_HEADER
 from tdsc.formats.lines import line_fault, read_lines
 from tdsc.formats.rows import BadRow, Row, TableShape
 from tdsc.ids import exact_id, is_row_number
+from tdsc.platforms import deletion_in, id_in_link, posts_in
 from tdsc.posts.columns import ReadOptions
 from tdsc.posts.fields import to_post
-from tdsc.posts.platforms import deletion_in, posts_in
-from tdsc.posts.platforms.bluesky import post_uri
 from tdsc.records import Post
 from tdsc.storage import StoragePath
 from tdsc.text import without_surrogates
 
-_LINK_TO_TWEET = re.compile(r"https?://\S+/status(?:es)?/(\d+)\S*")
-_LINK_TO_BLUESKY = re.compile(r"https?://[^/]+/profile/(did:[^/]+)/post/(\w+)\S*")
 _HEADER_OF_POSTS = re.compile(
     r"\W*(?:tweet|post|status)?[ _-]?(?:id|url|link|uri)?s?\W*", re.IGNORECASE
 )
@@ -40,11 +37,10 @@ class Deletions:
 
     def add(self, line: int, value: object) -> None:
         text = without_surrogates(str(value).strip().removeprefix('"').removesuffix('"'))
-        if link := _LINK_TO_TWEET.fullmatch(text):
-            self.ids.add(link[1])
-        elif link := _LINK_TO_BLUESKY.fullmatch(text):
-            self.ids.add(post_uri(*link.groups()))
-        elif text.startswith(("http://", "https://")):
+        is_link = text.startswith(("http://", "https://"))
+        if is_link and (linked := id_in_link(text)):
+            self.ids.add(linked)
+        elif is_link:
             self.broken.append(BadRow(line, "this link does not hold a post's id; give the id"))
         elif post_id := exact_id(value if text[:1] == "=" else text):
             self.ids.add(post_id)
@@ -107,12 +103,11 @@ def _take(row: Row, options: ReadOptions, is_table: bool, found: Deletions) -> b
 
 
 def _links_to_a_post(fields: dict[str, Any]) -> bool:
-    links = _LINK_TO_TWEET, _LINK_TO_BLUESKY
-    return any(link.search(str(value)) for value in fields.values() for link in links)
+    return any(id_in_link(str(value)) for value in fields.values())
 
 
 def _is_whole_post(fields: dict[str, Any], options: ReadOptions) -> bool:
-    """Twitter's v2 sends a `text` with no time, unless asked for one."""
+    """Some APIs send a `text` with no time, unless asked for one."""
     return options.has("text", fields) and (options.has("time", fields) or "text" in fields)
 
 

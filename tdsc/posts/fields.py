@@ -2,30 +2,22 @@
 
 import json
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from tdsc.formats.rows import BadRow, Row, first_value
 from tdsc.ids import DERIVED, derived_id, exact_id, id_range, is_placeholder, is_rounded
+from tdsc.platforms import columns_for, is_repost, platform_named, platform_of, time_in_id
 from tdsc.posts.columns import ReadOptions
-from tdsc.posts.edits import first_time, versions
 from tdsc.posts.languages import language_of
-from tdsc.posts.platforms import platform_of
 from tdsc.posts.times import AmbiguousDate, Moment, read_time
 from tdsc.records import MAX_MENTIONS, MAX_TEXT_LENGTH, Post
 from tdsc.text import without_surrogates
 
 _INSIDE_AUTHOR = ("id_str", "id", "did", "screen_name", "username", "handle", "name")
-_ORIGINALS = ("retweeted_status", "retweeted_tweet")
-_ORIGINAL_IDS = (
-    "retweeted_status.id_str",
-    "retweeted_status.id",
-    "retweeted_tweet.id",
-    "referenced_tweets.retweeted.id",
-    "retweeted_status_id",
-    "retweet_status_id",
-    "retweet_id",
-)
+_ORIGINALS, _ORIGINAL_IDS = columns_for("original"), columns_for("original_id")
+_VERSIONS, _SERVER_TIMES = columns_for("versions"), columns_for("server_time")
+_LONGEST_EDIT = timedelta(days=1)
 _CLOCK_ERROR = timedelta(days=1)
 _CLOCK = re.compile(r"\d\d?:\d\d.*")
 _ID = re.compile(r"(?:[!-~]{1,300}|\S{0,20}[0-9]+)(?: \S*[0-9]\S*){0,6}")
@@ -57,8 +49,8 @@ def to_post(row: Row | BadRow, options: ReadOptions) -> Post | Skipped:
     is_lost = not exact_id(author) or (options.rounded_authors and is_rounded(author, True))
     given_id = id_as_given(fields, options)
     own_id = exact_id(given_id) or derived_id(moment.created_at, author, text)
-    post_id, *edit_ids = map(without_surrogates, versions(fields, own_id))
-    created_at = first_time(post_id, moment.created_at) if edit_ids else moment.created_at
+    post_id, *edit_ids = map(without_surrogates, _versions(fields, own_id))
+    created_at = _first_time(post_id, moment.created_at) if edit_ids else moment.created_at
     original = str(first_value(fields, _ORIGINAL_IDS))
     return Post(
         post_id=post_id,
@@ -69,7 +61,8 @@ def to_post(row: Row | BadRow, options: ReadOptions) -> Post | Skipped:
         is_retweet=original[:1].isdigit() or _is_retweet(fields, text),
         kept=[_as_text(first_value(fields, (name,))) for name in options.keep_columns],
         edit_ids=edit_ids,
-        platform=platform_of(fields, post_id, created_at),
+        platform=platform_named(first_value(fields, ("platform",)))
+        or platform_of(fields, post_id, created_at),
         language=language,
         retweet_of=exact_id(original) if original[:1].isdigit() else None,
         id_is_rounded=options.rounded_ids and is_rounded(post_id),
@@ -132,8 +125,8 @@ def _moment(fields: dict[str, Any], options: ReadOptions) -> Moment | Skipped:
             return Skipped("no_time", "the time is empty")
         return Skipped("no_time", options.no_column("time"), columns_of(fields))
     moment = _parsed(value, options)
-    # A Bluesky post's time is whatever its author's program claims, the year 0 included.
-    indexed = _parsed(fields["indexedAt"], options) if fields.get("indexedAt") else None
+    # Some platforms keep whatever time the author's program claims, the year 0 included.
+    indexed = (server_time := first_value(fields, _SERVER_TIMES)) and _parsed(server_time, options)
     if isinstance(indexed, Moment) and (
         isinstance(moment, Skipped) or moment.created_at > indexed.created_at + _CLOCK_ERROR
     ):
@@ -150,10 +143,24 @@ def _parsed(value: object, options: ReadOptions) -> Moment | Skipped:
         return Skipped("bad_time", str(error), f"{value!r:.60}")
 
 
+def _versions(fields: dict[str, Any], own_id: str) -> list[str]:
+    """The ids from the first version to this one. A retweet may list its original's."""
+    if not (history := first_value(fields, _VERSIONS)):
+        return [own_id]
+    # A CSV export has the list as text.
+    ids = list(map(str, history)) if isinstance(history, list) else re.findall(r"\d+", str(history))
+    return ids[: ids.index(own_id) + 1] if own_id in ids else [own_id]
+
+
+def _first_time(first_id: str, edited_at: datetime) -> datetime:
+    first = time_in_id(first_id)
+    return first if first and first <= edited_at <= first + _LONGEST_EDIT else edited_at
+
+
 def _is_retweet(fields: dict[str, Any], text: str) -> bool:
     flag = str(first_value(fields, ("is_retweet", "tweet_type"))).strip().lower()
     return (
-        text.startswith("RT @")
+        is_repost(text)
         or flag in ("true", "1", "1.0", "yes", "retweet")
         or isinstance(first_value(fields, _ORIGINALS), dict)
     )

@@ -1,15 +1,13 @@
 """From files, folders, globs and S3 prefixes to a list of files."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from tdsc.errors import InputError
 from tdsc.formats import DECOMPRESSORS, READERS, format_of
+from tdsc.platforms import FILE_NAMES
 from tdsc.storage import File, StoragePath, storage_path, working_copy
 
 _FORMATS = f"{', '.join(READERS)} and tweets.js, plain or as {', '.join(DECOMPRESSORS)}"
-# An archive's other .js files hold likes, followers and private messages.
-_ARCHIVE = re.compile(r"(?<!deleted-)(?<!note-)\btweets?(?:-part\d+)?\.js\b", re.IGNORECASE)
 
 
 def expand_inputs(
@@ -51,4 +49,4 @@ def expand_inputs(
 
 def _has_known_format(path: StoragePath) -> bool:
     is_bare = not format_of(path.name) and path.name.endswith(tuple(DECOMPRESSORS))  # dump.gz
-    return is_bare or format_of(path.name) in READERS or bool(_ARCHIVE.search(path.name))
+    return is_bare or format_of(path.name) in READERS or bool(FILE_NAMES.search(path.name))

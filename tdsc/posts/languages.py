@@ -8,25 +8,27 @@ from typing import Any
 import pycld2
 
 from tdsc.formats.rows import first_value
-from tdsc.text import HANDLE, LINK, RETWEET_MARK
+from tdsc.platforms import HANDLE, REPOST_MARK, columns_for
+from tdsc.text import LINK
 
 CHARACTERS_READ = 2_000
 TEXTS_SAMPLED, MAIN_SHARE = 5_000, 0.05
 
-_NOT_WORDS = re.compile(rf"{RETWEET_MARK}|{LINK}|{HANDLE}|[#&]\w+")
+_NOT_WORDS = re.compile(rf"{REPOST_MARK}|{LINK}|{HANDLE}|[#&]\w+")
 _CODE = re.compile(r"(?!na\b)([a-z]{2})(?:[-_]\w+)*")  # R writes NA for nothing
+_SET_BY_THE_AUTHOR = columns_for("author_languages")
 _OFTEN_ENGLISH = {"sco": "en"}  # the detector takes slang for Scots
 
 
 def language_of(fields: dict[str, Any], text: str, wanted: Collection[str]) -> str | None:
     """None if nothing decides. A post in several languages is in a wanted one, if it has any.
 
-    Twitter's tag is a detector's verdict. Bluesky's is a setting that authors seldom change.
+    A `lang` tag is a detector's verdict. An author's own setting comes last: few ever change it.
     """
     found = (
         _codes(first_value(fields, ("lang", "language")))
         or _detected(text)
-        or _codes(first_value(fields, ("record.langs", "langs")))
+        or _codes(first_value(fields, _SET_BY_THE_AUTHOR))
     )
     return next((code for code in found if code in wanted), found[0] if found else None)
 

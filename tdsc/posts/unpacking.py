@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from tdsc.formats import read_rows
 from tdsc.formats.rows import BadRow, Row, TableShape
 from tdsc.ids import exact_id
+from tdsc.platforms import completed, deletion_in, posts_in
 from tdsc.posts.columns import ReadOptions
-from tdsc.posts.platforms import deletion_in, posts_in
-from tdsc.posts.platforms.twitter import retweeted
 from tdsc.text import without_surrogates
 
 
@@ -37,9 +36,7 @@ def _unpack(
     if not isinstance(record, dict):
         yield BadRow(line, "a list of posts holds something that is not an object")
     elif (inside := posts_in(record)) is None or _is_post(record, options):
-        original = retweeted(record)
-        fields = record if original is None else record | {"retweeted_status": original}
-        yield Row(line, fields, is_open)
+        yield Row(line, completed(record), is_open)
     elif inside:
         for post in inside:
             yield from _unpack(line, post, options)

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.posts.platforms.twitter import time_in_id
+from tdsc.platforms import link_to
 from tdsc.text import PlainText
 
 QUOTES_OF_A_SIDE = 3
@@ -49,14 +49,8 @@ def quotes_of_day(day: str, posts: pa.Table, mentions: pa.Table) -> Iterator[Quo
             text = of_posts["text"][row].as_py() if "text" in posts.column_names else ""
             text = _around(text, mentions["start"][row].as_py())
             post_id = mentions["post_id"][row].as_py()
-            link = link_to(post_id)
+            link = link_to(post_id, None)
             yield Quote(target, day, round(float(net[row]), 2), text, link or post_id, bool(link))
-
-
-def link_to(post_id: str) -> str | None:
-    if bluesky := _BLUESKY.fullmatch(post_id):
-        return f"https://bsky.app/profile/{bluesky[1]}/post/{bluesky[2]}"
-    return f"https://x.com/i/status/{post_id}" if time_in_id(post_id) else None
 
 
 def within_budget(quotes: Sequence[Quote], first_days: Iterable[str]) -> list[Quote]:

@@ -1,4 +1,4 @@
-"""What tdsc asks of storage. A missing file raises FileNotFoundError everywhere."""
+"""A path on disk or on S3. A missing file raises FileNotFoundError in both."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -28,7 +28,7 @@ class StoragePath(ABC):
 
     @abstractmethod
     def resolve(self) -> Self:
-        """The one name that all names of this place share."""
+        """The one name that all names of this path share."""
 
     @abstractmethod
     def is_file(self) -> bool: ...
@@ -50,7 +50,7 @@ class StoragePath(ABC):
 
     @abstractmethod
     def matches(self) -> Iterator[File]:
-        """The `files` of every place that this name matches as a glob."""
+        """The `files` of every path that this name matches as a glob."""
 
     @abstractmethod
     def open(self) -> BufferedReader: ...
@@ -59,8 +59,12 @@ class StoragePath(ABC):
     def read(self) -> bytes: ...
 
     @abstractmethod
-    def write(self, content: bytes, private: bool = False) -> None:
-        """A reader finds the old content or the new, never a part."""
+    def write(self, content: bytes | Path, private: bool = False) -> None:
+        """Write bytes, or stream a local file. A reader finds the old content or the new."""
+
+    @abstractmethod
+    def fetch(self, local: Path) -> None:
+        """Make this file readable at a local path, by a link or a download."""
 
     @abstractmethod
     def publish(self, target: Self) -> None:

@@ -1,4 +1,4 @@
-"""Places on a local or mounted file system."""
+"""Paths on a local or mounted file system."""
 
 import errno
 import glob
@@ -55,9 +55,12 @@ class DiskPath(StoragePath):
     def read(self) -> bytes:
         return self.path.read_bytes()
 
-    def write(self, content: bytes, private: bool = False) -> None:
+    def write(self, content: bytes | Path, private: bool = False) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(self.path, content, mode=0o600 if private else 0o666)
+
+    def fetch(self, local: Path) -> None:
+        local.symlink_to(self.path)
 
     def publish(self, target: Self) -> None:
         target.path.parent.mkdir(parents=True, exist_ok=True)

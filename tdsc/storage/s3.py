@@ -1,21 +1,24 @@
-"""Places in an S3 bucket. A folder is a prefix that ends at a slash."""
+"""Paths in an S3 bucket, through s3fs. A folder is a prefix that ends at a slash."""
 
 import errno
 import io
 import re
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Self
 
+from s3fs import S3File
+
+from tdsc.errors import InputError
 from tdsc.storage.base import File, StoragePath
 from tdsc.storage.lease import leased
-from tdsc.storage.s3_client import ConditionFailed, request
+from tdsc.storage.s3_client import file_system, plain_errors, request
 
 BYTES_IN_A_REQUEST = 8 * 2**20
+KEYS_IN_A_DELETE = 1_000
 
 
 @dataclass(frozen=True)
@@ -26,68 +29,76 @@ class S3Path(StoragePath):
     @classmethod
     def parse(cls, url: str) -> Self:
         bucket, _, key = url[len("s3://") :].partition("/")
+        if not bucket:
+            raise InputError(f"{url}: not an S3 address. Write s3://bucket/folder.")
         return cls(bucket, key.rstrip("/"))
 
     def __str__(self) -> str:
         return f"s3://{self.bucket}/{self.key}".removesuffix("/")
 
     def __truediv__(self, name: str) -> Self:
-        return type(self)(self.bucket, self._prefix + name)
+        return type(self)(self.bucket, f"{self.key}/{name}" if self.key else name)
 
     def resolve(self) -> Self:
         return self
 
     def is_file(self) -> bool:
-        return self._file() is not None
+        return any(self._itself())
 
     def is_folder(self) -> bool:
         return True
 
     def names(self) -> list[str]:
-        """Some servers go on listing a folder after its last object is gone."""
-        keys = {item.get("Key") or item["Prefix"] for item in self._list(Delimiter="/")}
-        return sorted(
-            key.removeprefix(self._prefix).removesuffix("/")
-            for key in keys - {self._prefix}
-            if not key.endswith("/") or any(type(self)(self.bucket, key[:-1])._below())
-        )
+        """Taken from the objects, as some servers go on listing a folder that has none."""
+        return sorted({self._parts(file)[0] for file in self._below()})
 
     def files(self) -> Iterator[File]:
-        if file := self._file():
-            yield file
-        yield from (file for parts, file in self._below() if _is_visible(parts))
+        yield from self._itself()
+        for file in self._below():
+            if not any(part.startswith((".", "_")) for part in self._parts(file)):
+                yield file
 
     def matches(self) -> Iterator[File]:
-        if wildcard := re.search(r"[^/]*[*?[].*", self.key):
-            root = type(self)(self.bucket, self.key[: wildcard.start()].rstrip("/"))
-            pattern = wildcard[0].split("/")
-            yield from (file for parts, file in root._below() if _fits(parts, pattern))
+        """As in a shell, a wildcard passes over names that start with a dot."""
+        with suppress(FileNotFoundError):
+            for name, details in self._call("glob", detail=True).items():
+                match = self.parse(f"s3://{name}")
+                if len(re.findall(r"/\.", str(match))) <= len(re.findall(r"/\.", str(self))):
+                    yield from self._files({name: details}) or match.files()
 
     def open(self) -> io.BufferedReader:
-        return io.BufferedReader(_Ranges(self), BYTES_IN_A_REQUEST)
+        with plain_errors(str(self)):
+            return io.BufferedReader(_Object(file_system(), str(self), "rb", BYTES_IN_A_REQUEST))
 
     def read(self) -> bytes:
-        return self.request("get_object")["Body"]
+        return self._call("cat_file")
 
-    def write(self, content: bytes, private: bool = False) -> None:
-        self.request("put_object", Body=content)
+    def write(self, content: bytes | Path, private: bool = False) -> None:
+        if isinstance(content, Path):
+            with plain_errors(str(self)):
+                file_system().put_file(str(content), str(self))
+        else:
+            self._call("pipe_file", content)
+
+    def fetch(self, local: Path) -> None:
+        self._call("get_file", str(local))
 
     def publish(self, target: Self) -> None:
-        target.request("copy_object", CopySource={"Bucket": self.bucket, "Key": self.key})
+        self._call("cp_file", str(target))
 
     def remove(self) -> None:
-        keys = [{"Key": item["Key"]} for item in self._list()]
-        for start in range(0, len(keys), 1_000):
-            batch = {"Objects": keys[start : start + 1_000], "Quiet": True}
+        """Through boto3, since s3fs does not tell of objects that S3 refuses to delete."""
+        keys = [{"Key": name.partition("/")[2]} for name in self._call("find")]
+        for start in range(0, len(keys), KEYS_IN_A_DELETE):
+            batch = {"Objects": keys[start : start + KEYS_IN_A_DELETE], "Quiet": True}
             answer = request(str(self), "delete_objects", Bucket=self.bucket, Delete=batch)
             if errors := answer.get("Errors"):  # these come with the status 200
                 url, code = f"s3://{self.bucket}/{errors[0].get('Key')}", errors[0].get("Code")
                 raise OSError(errno.EIO, f"S3 did not delete this object ({code})", url)
-        self.request("delete_object")
 
     def keeps_old_versions(self) -> bool:
         """Asked of the object, as the bucket's settings need a right of their own."""
-        return "VersionId" in self.request("head_object")
+        return bool(self._call("info")["VersionId"])
 
     def locked(self) -> AbstractContextManager[Callable[[], None]]:
         return leased(str(self), (self / "lock").request)
@@ -95,88 +106,45 @@ class S3Path(StoragePath):
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix="tdsc-") as folder:
-            for parts, file in self._below():
-                if _is_visible(parts):
-                    path = Path(folder, *parts)
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(file.path.read())
+            for file in self.files():
+                local = Path(folder, *self._parts(file))
+                local.parent.mkdir(parents=True, exist_ok=True)
+                file.path.fetch(local)
             yield Path(folder)
 
     def request(self, operation: str, **arguments: Any) -> dict[str, Any]:
         return request(str(self), operation, Bucket=self.bucket, Key=self.key, **arguments)
 
-    @property
-    def _prefix(self) -> str:
-        return f"{self.key}/" if self.key else ""
+    def _call(self, method: str, *arguments: Any, **options: Any) -> Any:
+        with plain_errors(str(self)):
+            return getattr(file_system(), method)(str(self), *arguments, **options)
 
-    def _file(self) -> File | None:
+    def _itself(self) -> list[File]:
         """Asked by a listing, since the answer to HEAD does not say why it failed."""
-        for item in self._page(Prefix=self.key, MaxKeys=1).get("Contents", []):
-            if item["Key"] == self.key:
-                return File(self, item["Size"], item["ETag"])
-        return None
+        if not self.key:
+            return []
+        parent = type(self)(self.bucket, self.key.rpartition("/")[0])
+        alike = parent._call("find", prefix=self.name, maxdepth=1, detail=True)
+        return [file for file in self._files(alike) if file.path == self]
 
-    def _below(self) -> Iterator[tuple[list[str], File]]:
-        for item in self._list():
-            if not item["Key"].endswith("/"):  # a console's marker of a folder
-                file = File(type(self)(self.bucket, item["Key"]), item["Size"], item["ETag"])
-                yield item["Key"].removeprefix(self._prefix).split("/"), file
+    def _below(self) -> list[File]:
+        return [file for file in self._files(self._call("find", detail=True)) if file.path != self]
 
-    def _list(self, **arguments: Any) -> Iterator[dict[str, Any]]:
-        while True:
-            page = self._page(Prefix=self._prefix, **arguments)
-            yield from page.get("Contents", []) + page.get("CommonPrefixes", [])
-            if not page["IsTruncated"]:
-                return
-            arguments["ContinuationToken"] = page["NextContinuationToken"]
+    def _files(self, listing: dict[str, Any]) -> list[File]:
+        """A key that ends in a slash is a console's marker of a folder."""
+        return [
+            File(self.parse(f"s3://{name}"), details["size"], details["ETag"])
+            for name, details in listing.items()
+            if details["type"] == "file" and not name.endswith("/")
+        ]
 
-    def _page(self, **arguments: Any) -> dict[str, Any]:
-        return request(str(self), "list_objects_v2", Bucket=self.bucket, **arguments)
+    def _parts(self, file: File) -> list[str]:
+        return str(file.path).removeprefix(f"{self}/").split("/")
 
 
-def _is_visible(parts: list[str]) -> bool:
-    return not any(part.startswith((".", "_")) for part in parts)
+class _Object(S3File):
+    """Reads one version of an object, a range at a time, so no connection idles while we score."""
 
-
-def _fits(parts: list[str], pattern: list[str]) -> bool:
-    """Whether a key, or a folder above it, matches a glob. `**` stands for any folders."""
-    if not pattern or not parts:
-        return not pattern and _is_visible(parts)
-    if parts[0].startswith(".") and not pattern[0].startswith("."):
-        return False
-    if pattern[0] == "**":
-        return _fits(parts, pattern[1:]) or _fits(parts[1:], pattern)
-    return fnmatchcase(parts[0], pattern[0]) and _fits(parts[1:], pattern[1:])
-
-
-class _Ranges(io.RawIOBase):
-    """One version of an object, a range at a time, so that no connection idles while we score."""
-
-    def __init__(self, path: S3Path) -> None:
-        head = path.request("head_object")
-        self.path, self.size, self.etag = path, head["ContentLength"], head["ETag"]
-        self.position = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self.position = offset + (0, self.position, self.size)[whence]
-        return self.position
-
-    def readinto(self, buffer: Any) -> int:
-        end = min(self.position + len(buffer), self.size)
-        if end <= self.position:
-            return 0
-        try:
-            span = f"bytes={self.position}-{end - 1}"
-            body = self.path.request("get_object", Range=span, IfMatch=self.etag)["Body"]
-        except ConditionFailed:
-            cause = "Replaced while it was read"
-            raise FileNotFoundError(errno.ENOENT, cause, str(self.path)) from None
-        buffer[: len(body)] = body
-        self.position += len(body)
-        return len(body)
+    def _fetch_range(self, start: int, end: int) -> bytes:
+        with plain_errors(f"s3://{self.path}"):
+            return super()._fetch_range(start, end)

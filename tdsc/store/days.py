@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.records import platform_name, short_hash
+from tdsc.platforms import platform_named
+from tdsc.records import short_hash
 from tdsc.store.aggregate import target_sentiment
 from tdsc.store.index import index_of
 from tdsc.store.layout import Store, day_file
@@ -87,7 +88,7 @@ def records_of_posts(store: Store, day: str) -> pa.Table:
     offset = (midnight.replace(tzinfo=UTC) - midnight).total_seconds() // 60
     is_unknown = pc.equal(posts["author_key"], UNKNOWN_AUTHOR)
     if store.is_old:
-        named = pa.array(map(platform_name, kept.get("platform", [None] * size)), pa.string())
+        named = pa.array(map(platform_named, kept.get("platform", [None] * size)), pa.string())
         own["platform"] = pc.if_else(pc.starts_with(posts["post_id"], "at://"), "bluesky", named)
         tags = pc.utf8_lower(pa.array(kept.get("language", [None] * size), pa.string()))
         own["language"] = pc.if_else(pc.match_substring_regex(tags, "^[a-z]{2}$"), tags, None)

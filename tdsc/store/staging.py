@@ -11,13 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.ids import is_row_number, is_unique
+from tdsc.platforms import REPOST_MARK
 from tdsc.records import Hashes, Post, record_hash, short_hash
 from tdsc.store.index import id_hashes
 from tdsc.store.layout import KEY, Store
 from tdsc.store.purges import copy_of
 from tdsc.store.sketch import word_sketch
 from tdsc.store.tables import MENTIONS, RECORDS, UNKNOWN_AUTHOR
-from tdsc.text import RETWEET_MARK
 
 MENTION_FIELDS = [field for field in MENTIONS if field.name not in ("post_id", "created_at")]
 DATED_RECORDS = RECORDS.append(pa.field("day", pa.string()))
@@ -41,7 +41,7 @@ _OWN_TYPES = {
 _READ = pa.schema(
     [(name, _OWN_TYPES.get(name) or RECORDS.field(name).type) for name in Post._fields]
 ).append(pa.field("file", pa.string()))
-_MARK = re.compile(rf"{RETWEET_MARK}\s*")
+_MARK = re.compile(rf"{REPOST_MARK}\s*")
 # A store's older rows have no platform. Bluesky's names cannot be taken for Twitter's.
 _UNPREFIXED = (None, "twitter", "bluesky")
 

@@ -97,7 +97,7 @@ def _publish(bundle: Bundle, partial: StoragePath, output: StoragePath) -> None:
     with TemporaryDirectory(prefix="tdsc-") as folder:
         save_bundle(bundle, Path(folder))
         for name in sorted(file_hashes(Path(folder)), key=MANIFEST.__eq__):
-            (output / name).write(Path(folder, name).read_bytes())
+            (output / name).write(Path(folder, name))
 
 
 def _run_name(training_data: TrainingData, splits: Splits) -> str:

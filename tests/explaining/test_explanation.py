@@ -32,7 +32,7 @@ def test_a_drop_is_what_an_unknown_word_in_that_place_costs(trained, name):
         assert word.positive_drop == pytest.approx(whole.p_positive - without.p_positive, abs=1e-5)
 
 
-@pytest.mark.parametrize(("word", "heat"), [("wonderful", 1), ("terrible", -1)])
+@pytest.mark.parametrize(("word", "shade"), [("wonderful", 1), ("terrible", -1)])
 def test_the_emotive_word_is_the_hottest(ensemble, word, shade):
     [one] = explain(ensemble, f"I think that Bell is {word} today", "Bell")
     hottest = max(one.words, key=lambda each: abs(one.shade(each)))

@@ -1,0 +1,89 @@
+"""All that tdsc knows of each platform, in one file a platform.
+
+Every subclass of `Platform` in this folder is found by itself. The functions here ask them all.
+"""
+
+import pkgutil
+import re
+from datetime import datetime
+from importlib import import_module
+from typing import Any
+
+from tdsc.platforms.base import Field, Platform
+
+for _module in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
+
+PLATFORMS = {kind.name: kind() for kind in Platform.__subclasses__()}
+
+
+def _any_of(attribute: str) -> str:
+    return "|".join(filter(None, (getattr(x, attribute) for x in PLATFORMS.values())))
+
+
+HANDLE = rf"(?<![\w@])@[A-Za-z0-9_]+(?:{_any_of('handle_ending')})?"
+REPOST_MARK = rf"\A(?:{_any_of('repost_mark')})"
+FILE_NAMES = re.compile(_any_of("file_names"), re.IGNORECASE)
+
+_NAME = re.compile(r"\w[\w.-]{1,19}(?: \w{1,10})?")
+_DEVICE = re.compile(r"\b(?:android|ios|iphone|ipad|web|mobile|desktop|app|other|unknown)\b")
+
+
+def columns_for(field: Field) -> tuple[str, ...]:
+    return tuple(name for x in PLATFORMS.values() for name in x.columns.get(field, "").split())
+
+
+def platform_named(value: object) -> str | None:
+    """The platform that a file's own column names. Some such columns name the author's device."""
+    if not (name := str(value or "").strip().lower().removesuffix(".com")):
+        return None
+    for platform in PLATFORMS.values():
+        if re.fullmatch(platform.other_names, name):
+            return platform.name
+    return name if _NAME.fullmatch(name) and not _DEVICE.search(name) else None
+
+
+def platform_of(fields: dict[str, Any], post_id: str, created_at: datetime) -> str | None:
+    for platform in PLATFORMS.values():
+        if platform.is_own(fields, post_id, created_at):
+            return platform.name
+    return None
+
+
+def posts_in(record: dict[str, Any]) -> list[Any] | None:
+    for platform in PLATFORMS.values():
+        if (posts := platform.posts_in(record)) is not None:
+            return posts
+    return None
+
+
+def completed(fields: dict[str, Any]) -> dict[str, Any]:
+    for platform in PLATFORMS.values():
+        fields = platform.completed(fields)
+    return fields
+
+
+def is_repost(text: str) -> bool:
+    return any(platform.is_repost(text) for platform in PLATFORMS.values())
+
+
+def deletion_in(record: dict[str, Any]) -> tuple[str, object] | None:
+    """The platform and the id of the post that a notice deletes."""
+    for platform in PLATFORMS.values():
+        if post_id := platform.deleted_id(record):
+            return platform.name, post_id
+    return None
+
+
+def time_in_id(post_id: str) -> datetime | None:
+    return next(filter(None, (x.time_in_id(post_id) for x in PLATFORMS.values())), None)
+
+
+def link_to(post_id: str, platform: str | None) -> str | None:
+    """Where the store does not know the platform, the id's kind decides."""
+    asked = (x for x in PLATFORMS.values() if platform in (None, x.name))
+    return next(filter(None, (x.link_to(post_id) for x in asked)), None)
+
+
+def id_in_link(text: str) -> str | None:
+    return next(filter(None, (x.id_in_link(text) for x in PLATFORMS.values())), None)
