@@ -5,7 +5,7 @@ python -m benchmarks.coverage
 
 import numpy as np
 
-from tdsc.stats.intervals import estimate
+from tdsc.stats.intervals import AuthorSums, estimate
 
 DAYS = 4_000
 CROWDS = [(8, 1, 20), (20, 2, 30), (50, 3, 50), (200, 4, 100), (1000, 5, 500), (200, 0, 0)]
@@ -13,6 +13,11 @@ CROWDS = [(8, 1, 20), (20, 2, 30), (50, 3, 50), (200, 4, 100), (1000, 5, 500), (
 
 LEANINGS = {"moderate": (2, 3), "polarised": (0.3, 0.5), "alike": (8, 12)}
 """The beta distribution of an author's chance to like the target."""
+
+
+def estimate_from_authors(groups, posts, sums, squares):
+    """From one row an author."""
+    return estimate(AuthorSums(groups, np.ones(len(groups)), posts, sums, sums**2, squares))
 
 
 def coverage(authors, heavy, posts_of_heavy, leaning, days=DAYS, seed=0):
@@ -23,7 +28,9 @@ def coverage(authors, heavy, posts_of_heavy, leaning, days=DAYS, seed=0):
     posts = posts.ravel()
     likes = rng.binomial(posts, rng.beta(*leaning, len(posts)))
     groups = np.arange(days).repeat(authors)
-    low, high = estimate(groups, posts, 0.8 * (2 * likes - posts), 0.64 * posts).interval()
+    low, high = estimate_from_authors(
+        groups, posts, 0.8 * (2 * likes - posts), 0.64 * posts
+    ).interval()
     truth = 0.8 * (2 * leaning[0] / sum(leaning) - 1)
     return np.mean((low <= truth) & (truth <= high))
 

@@ -14,8 +14,9 @@ from tdsc.models import MODELS
 from tdsc.storage import storage_path
 from tdsc.storage.s3_client import client, file_system
 from tdsc.store.purges import Purges
+from tdsc.store.scored import Claim
 from tdsc.store.settings import Settings
-from tdsc.store.staging import posts_table, stage
+from tdsc.store.staging import posts_table, records_of, stage
 from tdsc.store.update import Update
 from tdsc.store.writer import open_or_create_store
 from tests import miniatures
@@ -111,10 +112,11 @@ def add(store_settings):
     def run(folder, scored, purge=()):
         scored = list(scored)
         with open_or_create_store(storage_path(folder), store_settings, {}, None) as writer:
-            update = Update(writer)
+            update = Update(writer, map)
             update.purge(Purges.of_ids((None, post_id) for post_id in purge))
             posts = posts_table([row[0] for row in scored], [row[2] for row in scored])
-            update.add(stage(writer.store, posts, [row[1] for row in scored]))
+            records, every_one = records_of(writer.store, posts), Claim([True] * len(posts), 0, [])
+            update.add(stage(writer.store, records, every_one, [row[1] for row in scored]))
             update.merge()
             writer.commit.finish()
         return folder

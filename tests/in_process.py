@@ -1,4 +1,4 @@
-"""Runs the two jobs' own functions in this process. tests/distributed runs them on Ray."""
+"""Runs the two jobs' own functions in this process. tests/engines runs them on Ray."""
 
 import json
 from datetime import datetime
@@ -9,6 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from tdsc.config import ScoreConfig
+from tdsc.config.scoring import EngineConfig
+from tdsc.engines.local import LocalEngine
 from tdsc.posts.chunks import read_chunks
 from tdsc.posts.columns import ReadOptions
 from tdsc.posts.counts import ReadCounts
@@ -16,10 +18,7 @@ from tdsc.posts.sources import Source
 from tdsc.scoring.plan import plan_scoring
 from tdsc.scoring.rescore import plan_rescoring, rescore_posts
 from tdsc.scoring.run import score_posts
-from tdsc.scoring.stored_posts import read_sources
-from tdsc.scoring.worker import Worker
 from tdsc.storage import storage_path
-from tdsc.store.staging import posts_table
 from tdsc.store.tables import TABLES
 from tdsc.training.data import data_in_use, prepare_training_data
 from tdsc.training.member import MemberTraining
@@ -44,22 +43,18 @@ def train(config, output, train_members=train_members):
     return train_bundle(config, storage_path(output), train_members)
 
 
-def fill_days(sources, ingestion, bounds):
-    worker = Worker(ingestion.store)
-    for chunk in read_sources(sources):
-        ingestion.add(chunk.counts, worker(posts_table(chunk.posts, chunk.files)))
-    ingestion.merge()
+LOCAL = LocalEngine(EngineConfig(workers=1))
 
 
 def score(inputs, store, columns=None, date_order=None, **settings):
     config = ScoreConfig(**{"model": "fast"} | settings)
     plan = plan_scoring(list(map(str, inputs)), str(store), config, columns, date_order)
-    return score_posts(plan, fill_days)
+    return score_posts(plan, LOCAL)
 
 
 def rescore(store, output, **changes):
     rescoring = plan_rescoring(str(store), str(output), changes)
-    return rescore_posts(rescoring, lambda plan: score_posts(plan, fill_days))
+    return rescore_posts(rescoring, LOCAL)
 
 
 def read_posts(path, columns=None, zone="UTC", **options):

@@ -1,6 +1,7 @@
 """Averages the probabilities of members that share a featuriser."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 import numpy as np
@@ -31,7 +32,7 @@ class Ensemble:
     ) -> None:
         self.featuriser, self.temperature = featuriser, temperature
         self.members = [member.eval() for member in members]
-        self.device, self.mixed_precision = torch.device("cpu"), False
+        self.device, self.mixed_precision, self.threads = torch.device("cpu"), False, 1
 
     def to(self, device: str, mixed_precision: bool = False) -> Self:
         """Mixed precision is for whole encoders. A small or int8 network gains nothing by it."""
@@ -67,14 +68,19 @@ class Ensemble:
             batches, sum(len(window.mentions) for window in windows)
         )
 
-    @torch.inference_mode()
     def member_probabilities_of(self, batches: Iterable[IndexedBatch], mentions: int) -> np.ndarray:
+        """Each of `threads` threads takes whole batches, so their number changes no score."""
         by_member = np.empty((len(self.members), mentions, len(LABELS)), dtype=np.float32)
-        for rows, batch in batches:
-            batch = batch.to(self.device)
+
+        @torch.inference_mode()
+        def fill(indexed: IndexedBatch) -> None:
+            rows, batch = indexed[0], indexed[1].to(self.device)
             with torch.autocast(self.device.type, enabled=self.mixed_precision):
                 logits = torch.stack([member(batch) for member in self.members])
             by_member[:, rows] = (logits.float() / self.temperature).softmax(dim=-1).cpu().numpy()
+
+        with ThreadPoolExecutor(self.threads) as pool:
+            list((pool.map if self.threads > 1 else map)(fill, batches))
         return by_member
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from tdsc.cli import summaries
-from tdsc.cli.options import Column, Inputs, Order, Store, Targets, chosen_columns, page_at
+from tdsc.cli.options import Column, Engine, Inputs, Order, Store, Targets, chosen_columns, page_at
 from tdsc.cli.terminal import note, say
 from tdsc.errors import InputError
 from tdsc.storage import output_path, storage_path
@@ -24,13 +24,20 @@ def report(
     target: Annotated[
         list[str] | None, Option(metavar="NAME", help="Show only this target. Repeatable.")
     ] = None,
+    engine: Engine = None,
 ) -> None:
     """Write one page that shows how each target is doing, what moved, and why."""
     page, days = page_at(output), (_day(first, "--from"), _day(last, "--to"))
 
+    from tdsc.config.scoring import EngineConfig
+    from tdsc.engines import engine_for_store
     from tdsc.report.page import write_report
 
-    for notice in write_report(storage_path(store), page, *days, target or ()):
+    with engine_for_store(
+        EngineConfig(engine=engine or "auto"), folder := storage_path(store)
+    ) as chosen:
+        notices = write_report(folder, page, *days, target or (), chosen.map)
+    for notice in notices:
         note(notice)
     say(f"Wrote {output}")
 

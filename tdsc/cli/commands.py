@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from tdsc.cli import analyst_commands, results, store_commands
-from tdsc.cli.joining import within_reach
 from tdsc.cli.options import Json, Targets
 from tdsc.cli.progress import progress_bar, watch_members
 from tdsc.cli.terminal import note, print_json, say
@@ -52,13 +51,16 @@ def train(
 ) -> None:
     """Train an ensemble into a bundle. The same command resumes an interrupted run."""
     from tdsc.config import TrainConfig, load_config
+    from tdsc.engines import sharing_paths
 
     settings = load_config(TrainConfig, local_path(config), overrides or ())
 
     folder = output_path(output)
     teacher = settings.teacher
     shared = [teacher.bundle, teacher.labels] if teacher else []
-    with within_reach(folder, [storage_path(x) for x in shared if x and x not in SHIPPED_MODELS]):
+    with sharing_paths(
+        [folder, *(storage_path(x) for x in shared if x and x not in SHIPPED_MODELS)]
+    ):
         from tdsc.training.run import train_bundle
 
         label_shards = partial(_label_shards, resources=settings.resources)

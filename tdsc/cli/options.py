@@ -16,6 +16,9 @@ Column = Annotated[str | None, Option(metavar="C", help="Needed only if its name
 Order = Annotated[
     Literal["day-first", "month-first"] | None, Option(help="How to read 03/04/2020.")
 ]
+Engine = Annotated[
+    Literal["auto", "local", "ray"] | None, Option(help="Work in this process, or on Ray.")
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 

@@ -3,11 +3,11 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from math import ceil
 from threading import Event, Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.progress import Progress
@@ -16,6 +16,12 @@ from tdsc.cli.terminal import note
 from tdsc.storage import StoragePath
 
 if TYPE_CHECKING:
+    from tdsc.posts.counts import ReadCounts
+    from tdsc.posts.sources import Source
+    from tdsc.scoring.run import Engine
+    from tdsc.scoring.stored_posts import StoredPosts
+    from tdsc.store.layout import Store
+    from tdsc.store.staging import Staged
     from tdsc.training.data import TrainingData
 
 SECONDS_BETWEEN_LINES = 15
@@ -130,3 +136,29 @@ class Forecast:
         if self.suggest_fast:
             words += " For a new store, --model fast is many times quicker, and less accurate."
         return words
+
+
+class WithProgress:
+    """An engine that shows how far its scoring is."""
+
+    def __init__(self, engine: "Engine") -> None:
+        self._engine = engine
+
+    def score(
+        self,
+        sources: "Sequence[Source | StoredPosts]",
+        store: "Store",
+        earlier_chunks: Sequence[StoragePath],
+    ) -> "Iterator[tuple[ReadCounts, Staged]]":
+        size, done, posts = max(sum(source.size for source in sources), 1), 0.0, 0
+        forecast = Forecast(suggest_fast=store.settings.model == "default")
+        with progress_bar("Starting to score") as advance:
+            for counts, staged in self._engine.score(sources, store, earlier_chunks):
+                done, posts = done + counts.bytes_read, posts + counts.posts_read
+                advance(done / size, f"{posts:,} posts")
+                if words := forecast.once_long(done / size, time.monotonic()):
+                    note(words)
+                yield counts, staged
+
+    def map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterable[Any]:
+        return self._engine.map(function, items)

@@ -1,15 +1,24 @@
 """The commands that write or check a store. Each imports what it needs when it runs."""
 
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from tdsc.cli import summaries
-from tdsc.cli.joining import within_reach
-from tdsc.cli.options import Column, Inputs, Json, Order, Store, Targets, chosen_columns, page_at
-from tdsc.cli.progress import Forecast, progress_bar
+from tdsc.cli.options import (
+    Column,
+    Engine,
+    Inputs,
+    Json,
+    Order,
+    Store,
+    Targets,
+    chosen_columns,
+    page_at,
+)
+from tdsc.cli.progress import WithProgress
 from tdsc.cli.terminal import native_messages_hidden, note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path
@@ -17,22 +26,22 @@ from tdsc.ids import are_rounded
 from tdsc.storage import StoragePath, output_path, storage_path
 
 if TYPE_CHECKING:
-    from tdsc.config.sections import PoolConfig
-    from tdsc.posts.counts import ReadCounts
-    from tdsc.posts.sources import Source
-    from tdsc.scoring.ingestion import Ingestion
+    from tdsc.config.scoring import EngineConfig
     from tdsc.scoring.plan import Plan
     from tdsc.scoring.run import Summary
-    from tdsc.scoring.stored_posts import StoredPosts
 
 Model = Annotated[str | None, Option(metavar="BUNDLE", help="default, fast or a bundle.")]
 Zone = Annotated[str | None, Option(metavar="ZONE", help="Where a day ends, such as Europe/Paris.")]
 Config = Annotated[str | None, Option(metavar="FILE", help="Settings in YAML. Flags come first.")]
-Kept = Annotated[list[str] | None, Option(metavar="C", help="Copy a column to posts/. Repeatable.")]
+Kept = Annotated[
+    list[str] | None,
+    Option("--keep-column", metavar="C", help="Copy a column to posts/. Repeatable."),
+]
 KeepText = Annotated[bool | None, Option("--keep-text", help="Store each post's text.")]
 
 
 def score(
+    context: Context,
     inputs: Inputs,
     output: Annotated[str, Option(metavar="STORE", help="The store to create or add to.")],
     model: Model = None,
@@ -44,8 +53,9 @@ def score(
     id_column: Column = None,
     author_column: Column = None,
     date_order: Order = None,
-    keep_column: Kept = None,
+    keep_columns: Kept = None,
     keep_text: KeepText = None,
+    engine: Engine = None,
     as_json: Json = False,
     report: Annotated[
         str | None, Option(metavar="FILE.html", help="End by writing the store's report.")
@@ -54,8 +64,9 @@ def score(
     """Find and score the targets in files of posts, into a Parquet store."""
     from tdsc.config import ScoreConfig
     from tdsc.scoring.plan import plan_scoring
+    from tdsc.scoring.run import score_posts
 
-    settings = ScoreConfig(**_settings(config, model, targets, timezone, keep_column, keep_text))
+    settings = ScoreConfig(**_settings(context))
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
     page = None if report is None else page_at(report)
     plan = plan_scoring(inputs, output, settings, columns, date_order)
@@ -64,33 +75,40 @@ def score(
             f"Files of unknown format are not read: {len(plan.passed_over):,}, "
             f"the first being {plan.passed_over[0]}"
         )
-    _show(summary := _score(plan), plan, as_json)
+    with _engine(plan) as chosen:
+        summary = score_posts(plan, chosen)
+    _show(summary, plan, as_json)
     if page:
-        _write_report(plan.output, page)
+        _write_report(plan.output, page, settings)
     _require_all_files(summary)
 
 
 def rescore(
+    context: Context,
     store: Store,
     output: Annotated[str, Option(metavar="NEW_STORE", help="The store to create.")],
     model: Model = None,
     targets: Targets = None,
     config: Config = None,
     timezone: Zone = None,
-    keep_column: Kept = None,
+    keep_columns: Kept = None,
     keep_text: KeepText = None,
+    engine: Engine = None,
     as_json: Json = False,
 ) -> None:
     """Score a store's posts into a new store. Settings that you do not give stay as they were."""
     from tdsc.scoring.rescore import plan_rescoring, rescore_posts
 
-    changes = _settings(config, model, targets, timezone, keep_column, keep_text)
+    changes = _settings(context)
     rescoring = plan_rescoring(store, output, changes)
     for name in rescoring.changed:
         note(f"Changed since it was scored, and read as it is now: {name}")
     for name in rescoring.gone:
         note(f"Gone: {name}")
-    summary, from_store, missing = rescore_posts(rescoring, _score)
+    with _engine(
+        rescoring.plan, rescoring.old.folder, stored_bytes=rescoring.stored_bytes
+    ) as chosen:
+        summary, from_store, missing = rescore_posts(rescoring, chosen)
     if from_store:
         note(f"Posts that no input has any more, taken from the old store: {from_store:,}")
     counts = {"posts_from_store": from_store, "posts_missing": missing}
@@ -109,14 +127,20 @@ def rescore(
 def purge(
     store: Store,
     ids: Annotated[str, Option(metavar="FILE", help="A list of ids, or deletion notices.")],
+    engine: Engine = None,
     as_json: Json = False,
 ) -> None:
     """Remove posts and their retweets from a store, and keep them out of later runs."""
+    from tdsc.config.scoring import EngineConfig
+    from tdsc.engines import engine_for_store
     from tdsc.posts.deletions import read_deletions
     from tdsc.store.purge import purge_posts
 
     deletions = read_deletions(storage_path(ids))
-    purged = purge_posts(output_path(store), deletions.ids, deletions.notices)
+    with engine_for_store(
+        EngineConfig(engine=engine or "auto"), folder := output_path(store)
+    ) as chosen:
+        purged = purge_posts(folder, deletions.ids, deletions.notices, chosen.map)
     listed = len(deletions.ids | {post_id for _, post_id in deletions.notices})
     if deletions.posts:
         note(f"Left alone: {deletions.posts:,} whole posts. To purge those, list their ids alone.")
@@ -182,29 +206,22 @@ def check(
         raise InputError(f"{storage_path(store) / name}: {cause}. {remedy}.{others}")
 
 
-def _settings(
-    config: str | None,
-    model: str | None,
-    targets: str | None,
-    timezone: str | None,
-    keep_columns: list[str] | None,
-    keep_text: bool | None,
-) -> dict[str, Any]:
-    """The keys of `ScoreConfig` that a flag or the config file sets."""
+def _settings(context: Context) -> dict[str, Any]:
+    """The keys of `ScoreConfig` that the config file sets, or a parameter of the same name."""
     from tdsc.config.loading import load_score_settings
 
-    flags = {"model": model, "targets": targets, "timezone": timezone}
-    flags_set = {key: value for key, value in flags.items() if value is not None}
-    kept = {"keep_columns": keep_columns, "keep_text": keep_text}
-    from_file = load_score_settings(local_path(config)) if config else {}
-    return from_file | flags_set | {key: value for key, value in kept.items() if value}
+    config = context.params["config"]
+    return load_score_settings(local_path(config) if config else None, context.params)
 
 
-def _score(plan: "Plan") -> "Summary":
-    from tdsc.scoring.run import score_posts
+@contextmanager
+def _engine(plan: "Plan", *old_store: StoragePath, stored_bytes: int = 0) -> Iterator[WithProgress]:
+    from tdsc.engines import engine_for_scoring
 
-    with within_reach(plan.output, plan.read_by_workers):
-        return score_posts(plan, _fill_days)
+    size = max(sum(source.unpacked_size for source in plan.unseen), stored_bytes)
+    paths = [plan.output, *plan.read_by_workers, *old_store]
+    with native_messages_hidden(), engine_for_scoring(plan.engine, size, paths) as engine:
+        yield WithProgress(engine)
 
 
 def _show(summary: "Summary", plan: "Plan", as_json: bool, **more: object) -> None:
@@ -225,30 +242,18 @@ def _require_all_files(summary: "Summary") -> None:
         )
 
 
-def _write_report(store: StoragePath, page: StoragePath) -> None:
+def _write_report(store: StoragePath, page: StoragePath, config: "EngineConfig") -> None:
+    from tdsc.engines import engine_for_store
     from tdsc.report.days import NoPosts
     from tdsc.report.page import write_report
 
+    if config.engine == "ray":  # starting Ray again would take longer than most reports
+        config = config.model_copy(update={"engine": "auto"})
     try:
-        for notice in write_report(store, page):
-            note(notice)
+        with engine_for_store(config, store) as engine:
+            notices = write_report(store, page, map_tasks=engine.map)
     except NoPosts:
         note("No report was written, as the store has no posts yet.")
     else:
-        note(f"Wrote the report {page}")
-
-
-def _fill_days(
-    sources: "Sequence[Source | StoredPosts]", ingestion: "Ingestion", bounds: "PoolConfig"
-) -> None:
-    size = max(sum(source.size for source in sources), 1)
-    forecast = Forecast(suggest_fast=ingestion.store.settings.model == "default")
-    with native_messages_hidden(), progress_bar("Starting workers") as advance:
-        from tdsc.engines.on_ray.score import fill_days_on_ray
-
-        def show(counts: "ReadCounts") -> None:
-            advance(counts.bytes_read / size, f"{counts.posts_read:,} posts")
-            if words := forecast.once_long(counts.bytes_read / size, time.monotonic()):
-                note(words)
-
-        fill_days_on_ray(sources, ingestion, bounds, show)
+        for notice in [*notices, f"Wrote the report {page}"]:
+            note(notice)

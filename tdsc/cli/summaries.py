@@ -26,6 +26,9 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "posts_read": counts.posts_read,
         "posts_scored": summary.posts_scored,
         "posts_removed": summary.posts_removed,
+        "posts_given_to_model": summary.posts_given_to_model,
+        "posts_reused": summary.posts_reused,
+        "chunks_reused": summary.chunks_reused,
         "mentions": summary.mentions,
         "skipped": dict(sorted(counts.skipped.items())),
         "notices": counts.notices,
@@ -46,9 +49,11 @@ def print_summary(summary: Summary) -> None:
     say(f"Files read     {summary.files_read:,}{_in_brackets(files)}")
     say(f"Posts read     {counts.posts_read:,}{_in_brackets({'notices besides': counts.notices})}")
     say(f"Posts scored   {summary.posts_scored:,}")
-    say(
-        f"Posts dropped  {counts.skipped.total():,}{_in_brackets(dict(counts.skipped.most_common()))}"
-    )
+    reasons = _in_brackets(dict(counts.skipped.most_common()))
+    say(f"Posts dropped  {counts.skipped.total():,}{reasons}")
+    if summary.posts_reused:
+        chunks = f"{summary.chunks_reused:,} chunks of a run that was cut off"
+        say(f"Posts reused   {summary.posts_reused:,} (from {chunks})")
     if summary.posts_removed:
         say(f"Posts removed  {summary.posts_removed:,} (deleted, or retweets of those)")
     say(f"Mentions       {summary.mentions:,}")

@@ -1,6 +1,7 @@
 """Strict configs for training and scoring: an unknown key is refused."""
 
 from tdsc.config.loading import load_config
-from tdsc.config.sections import ScoreConfig, TrainConfig
+from tdsc.config.scoring import ScoreConfig
+from tdsc.config.sections import TrainConfig
 
 __all__ = ["ScoreConfig", "TrainConfig", "load_config"]

@@ -1,13 +1,14 @@
 """Reads a YAML config, the configs that it extends, and overrides from the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
 
 import yaml
 from pydantic import ValidationError
 
-from tdsc.config.sections import ModelConfig, ScoreConfig, Section
+from tdsc.config.scoring import ScoreConfig
+from tdsc.config.sections import ModelConfig, Section
 from tdsc.errors import InputError
 from tdsc.records import SHIPPED_MODELS
 
@@ -47,8 +48,16 @@ def parse_config(kind: type[Config], content: bytes, where: str) -> Config:
     return _validate(kind, _parse_mapping(content, where), where)
 
 
-def load_score_settings(path: Path) -> dict[str, Any]:
-    """The keys that a scoring config sets. Its relative paths start at its own folder."""
+def load_score_settings(path: Path | None, flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys that a scoring config sets, or a flag of the same name, which comes first."""
+    given = {key: x for key, x in flags.items() if key in ScoreConfig.model_fields}
+    given = {key: x for key, x in given.items() if x not in (None, False, (), [])}
+    settings = (_read_score_settings(path) if path else {}) | given
+    return _validate(ScoreConfig, settings, str(path)).model_dump(exclude_unset=True)
+
+
+def _read_score_settings(path: Path) -> dict[str, Any]:
+    """A config's relative paths start at its own folder."""
     settings = load_config(ScoreConfig, path).model_dump(exclude_unset=True)
     for key, words in (("model", SHIPPED_MODELS), ("targets", ())):
         if (name := settings.get(key)) and name not in words and "://" not in name:

@@ -1,4 +1,4 @@
-"""The keys of a config, with their defaults. docs/training.md and docs/models.md explain them."""
+"""The keys of a training config, which docs/training.md and docs/models.md explain."""
 
 from typing import Annotated, Literal, Self
 
@@ -170,34 +170,3 @@ class TrainConfig(Section):
         if isinstance(values, dict) and isinstance(model := values.get("model"), dict):
             return values | {"model": model | {"name": str(model.get("name", "mttdsc")).lower()}}
         return values
-
-
-class PoolConfig(Section):
-    """The bounds of the pool of CPU workers, and of the pool of GPU workers if there is one."""
-
-    workers: int | None = Field(default=None, ge=1)
-    min_workers: int = Field(default=1, ge=1)
-    gpu_workers: int = Field(default=0, ge=0)
-    min_gpu_workers: int = Field(default=1, ge=1)
-    gpus_per_worker: float = Field(default=1, ge=0.01, le=1)
-    mixed_precision: bool = False
-
-    @model_validator(mode="after")
-    def _bounds_are_in_order(self) -> Self:
-        for name in ("workers", "gpu_workers"):
-            if 0 < (getattr(self, name) or 0) < getattr(self, f"min_{name}"):
-                raise ValueError(f"min_{name} must not be above {name}")
-        return self
-
-
-class ScoreConfig(PoolConfig):
-    """What `tdsc score --config` reads."""
-
-    model: str = "default"
-    recogniser: str = "default"
-    targets: str | None = None
-    timezone: str = "UTC"
-    languages: list[Language] | None = None
-    keep_columns: list[str] = []
-    keep_text: bool = False
-    keep_deleted: bool | None = None

@@ -16,8 +16,12 @@ CHUNK_CHARACTERS = 500_000
 
 @dataclass
 class Chunk:
-    """Posts, the name of each one's file, and the tally of the stretch that they came from."""
+    """Posts, the name of each one's file, and the counts of the stretch that they came from.
 
+    Its own `name` is unique in a run, and the same if the stretch is read again.
+    """
+
+    name: str = ""
     posts: list[Post] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     counts: ReadCounts = field(default_factory=ReadCounts)
@@ -47,13 +51,14 @@ class Chunk:
 
 
 def read_chunks(sources: Iterable[Source]) -> Iterator[Chunk]:
-    """Small files share a chunk. A file's report comes in the tally that follows its last post."""
+    """Small files share a chunk. A file's report comes in the counts that follow its last post."""
     chunk = Chunk()
     for source in sources:
         check, position = FileCheck(source.options), 0
         try:
             with source.file.path.open() as file:
-                for record in read_records(source, file):
+                for number, record in enumerate(read_records(source, file)):
+                    chunk.name = chunk.name or f"{source.name} {number}"
                     chunk.add(record, source.name)
                     check.take(record)
                     if check.report.fault:

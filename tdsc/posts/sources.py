@@ -8,6 +8,7 @@ from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from tdsc.errors import InputError
+from tdsc.formats import DECOMPRESSORS
 from tdsc.formats.rows import BadRow, Row, has_column
 from tdsc.ids import are_rounded, exact_id
 from tdsc.posts.columns import ReadOptions
@@ -19,6 +20,7 @@ from tdsc.records import Post
 from tdsc.storage import File
 from tdsc.text import without_surrogates
 
+USUAL_COMPRESSION = 3
 ROWS_CHECKED = 200
 ROWS_THAT_SHOW_ROUNDING = 20
 ROWS_SEARCHED = 50_000
@@ -40,6 +42,12 @@ class Source(NamedTuple):
     @property
     def size(self) -> int:
         return self.file.size
+
+    @property
+    def unpacked_size(self) -> int:
+        """A guess, for choosing an engine."""
+        is_packed = self.name.lower().endswith((*DECOMPRESSORS, ".parquet"))
+        return self.size * (USUAL_COMPRESSION if is_packed else 1)
 
 
 class Record(NamedTuple):

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import stdtr
 
-from tdsc.report.standings import Standing, Sums, ranking
+from tdsc.report.standings import Standing, ranking
 from tdsc.stats.intervals import LEAST_AUTHORS, Estimates
-from tdsc.store.votes import estimates_of
+from tdsc.store.aggregate import Sentiment
 
 DAYS_BEFORE_A_MOVE, DAYS_BEFORE_A_RISE = 7, 28
 CHANCE_OF_A_FALSE_MOVE = 0.05
@@ -47,16 +47,16 @@ class Rising(NamedTuple):
     net_sentiment: float
 
 
-def movers(now: Sums, before: Sums) -> tuple[list[Mover], int]:
+def movers(now: Sentiment, before: Sentiment) -> tuple[list[Mover], int]:
     """The surest first, and how many targets were compared."""
-    targets, compared = moved(now.of_authors, before.of_authors)
-    old, new = ({row.target: row for row in ranking(sums)} for sums in (before, now))
+    targets, compared = moved(now, before)
+    old, new = ({row.target: row for row in ranking(period)} for period in (before, now))
     return [Mover(old[target], new[target]) for target in targets], compared
 
 
-def moved(votes_now: pa.Table, votes_before: pa.Table) -> tuple[list[str], int]:
+def moved(later: Sentiment, earlier: Sentiment) -> tuple[list[str], int]:
     """Those that pass Welch's test under Holm's correction, and how many were compared."""
-    (targets, now), (others, before) = estimates_of(votes_now), estimates_of(votes_before)
+    (targets, now), (others, before) = ((x.totals["target"], x.net) for x in (later, earlier))
     own = np.flatnonzero(pc.is_in(targets, others))
     theirs = pc.index_in(targets, others).drop_null().to_numpy()
     known = ~np.isnan(now.variance[own] + before.variance[theirs])

@@ -1,6 +1,5 @@
 """Works out all that a report says."""
 
-from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -9,10 +8,11 @@ import pyarrow.compute as pc
 
 from tdsc.report import changes
 from tdsc.report.choosing import shown_targets, spelled_as_stored
-from tdsc.report.days import ReportDays, days_before, each_day, is_among
-from tdsc.report.quotes import Quote, quotes_of_day, within_budget
-from tdsc.report.standings import Standing, Sums, ranking, rounded
+from tdsc.report.days import ReportDays, days_before, is_among
+from tdsc.report.quotes import Quote, strongest_quotes, within_budget
+from tdsc.report.standings import Standing, ranking, rounded, sentiment_between
 from tdsc.stats.intervals import LEAST_AUTHORS
+from tdsc.store.database import Database, open_database
 from tdsc.store.health import Run, read_runs
 
 MOST_COMPARED, MOVERS_SHOWN, RUNS_SHOWN = 500, 10, 7
@@ -59,18 +59,17 @@ def content_of(report_days: ReportDays, names: Sequence[str]) -> Content:
     earlier = read.filter(pc.is_in(read["date"], pa.array(before, pa.string())))
     targets = shown_targets(daily, asked, report_days.watchlist)
     busy = today.filter(pc.field("authors") >= LEAST_AUTHORS)["target"][:MOST_COMPARED].to_pylist()
-    movers, compared = _movers(report_days, asked or busy)
-    targets = list(dict.fromkeys([mover.target for mover in movers] + targets))
-
-    def of_day(day: str) -> tuple[int, Sums, list[Quote]]:
-        posts, mentions = report_days.posts_and_mentions(day, targets)
-        return len(posts), Sums.of_day(posts, mentions), list(quotes_of_day(day, posts, mentions))
-
-    counts, sums, quotes = zip(*each_day(of_day, report_days.days), strict=True)
-    periods = [
-        Period(name, first, ranking(Sums.joined(sums[bisect_left(report_days.days, first) :])))
-        for name, first in _first_days(report_days.days).items()
-    ]
+    with open_database() as database:
+        movers, compared = _movers(database, report_days, asked or busy)
+        targets = list(dict.fromkeys([mover.target for mover in movers] + targets))
+        quotes: list[Quote] = []
+        for _ in report_days.load_votes(database, report_days.days, targets):
+            quotes += strongest_quotes(database)
+        periods = [
+            Period(name, first, ranking(sentiment_between(database, first, last)))
+            for name, first in _first_days(report_days.days).items()
+        ]
+    counts = list(map(report_days.posts_on, report_days.days))
     runs = read_runs(report_days.store)[-RUNS_SHOWN:]
     warnings = runs[-1].warnings if runs and report_days.is_latest else []
     new_rules = [
@@ -94,19 +93,21 @@ def content_of(report_days: ReportDays, names: Sequence[str]) -> Content:
         movers=movers,
         compared=compared,
         rising=changes.rising(today, earlier, watched),
-        quotes=within_budget([x for own in quotes for x in own], [x.first_day for x in periods]),
+        quotes=within_budget(quotes, [x.first_day for x in periods]),
         runs=runs,
     )
 
 
-def _movers(report_days: ReportDays, targets: Collection[str]) -> tuple[list[changes.Mover], int]:
+def _movers(
+    database: Database, report_days: ReportDays, targets: Collection[str]
+) -> tuple[list[changes.Mover], int]:
     if not (before := report_days.days_before_last(changes.DAYS_BEFORE_A_MOVE)):
         return [], 0
-    *earlier, now = each_day(
-        lambda day: Sums.of_day(*report_days.posts_and_mentions(day, targets)),
-        [*before, report_days.days[-1]],
+    last = report_days.days[-1]
+    list(report_days.load_votes(database, [*before, last], targets))
+    movers, compared = changes.movers(
+        sentiment_between(database, last, last), sentiment_between(database, before[0], before[-1])
     )
-    movers, compared = changes.movers(now, Sums.joined(earlier))
     return movers[:MOVERS_SHOWN], compared
 
 

@@ -1,6 +1,7 @@
 """Reads a stretch of a store's days. It takes no lock and writes nothing."""
 
-from collections.abc import Callable, Collection, Sequence
+import shutil
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from functools import cache
@@ -14,10 +15,11 @@ import pyarrow.compute as pc
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
-from tdsc.store.aggregate import target_sentiment
+from tdsc.store.aggregate import recomputed
+from tdsc.store.database import Database, sql
+from tdsc.store.days import attach_days, group_stored_days
 from tdsc.store.layout import WATCHLIST, Store
 from tdsc.store.tables import TABLES
-from tdsc.store.votes import VOTER
 
 DAYS_UNASKED = 366
 TARGETS_READ_OF_A_DAY = 2_000
@@ -75,20 +77,39 @@ class ReportDays:
 
         return pa.concat_tables(each_day(of_day, days)).combine_chunks()
 
-    def posts_and_mentions(self, day: str, targets: Collection[str]) -> tuple[pa.Table, pa.Table]:
-        columns = ["post_id", *VOTER, *["text"] * self.store.settings.keep_text]
-        posts, mentions = (
-            self.store.read_day("posts", day, columns),
-            self.store.read_day("mentions", day),
-        )
-        # An older format has no manifest, and one of its two files may be a run older.
-        has_post = pc.is_in(mentions["post_id"], posts["post_id"])
-        return posts, mentions.filter(pc.and_(is_among(mentions, targets), has_post))
+    def posts_on(self, day: str) -> int:
+        if self.store.is_old:
+            return len(self.store.read_day("posts", day, ["post_id"]))
+        return self.store.manifest.days[day].posts
+
+    def load_votes(
+        self, database: Database, days: Sequence[str], targets: Collection[str]
+    ) -> Iterator[None]:
+        """Fill the table `report_votes`, a few days at a time, and yield after each few.
+
+        The views `posts` and `mentions` then have those days, and only these targets' mentions.
+        """
+        database.create_list("targets", targets)
+        database.run("drop table if exists report_votes")
+        for number, group in enumerate(group_stored_days(self.store, days)):
+            copies = [
+                attach_days(database, self.store, "posts", group, view="posts"),
+                attach_days(database, self.store, "mentions", group, view="every_mention"),
+            ]
+            database.run("""
+                create or replace view mentions as from every_mention where target in (from targets)
+            """)
+            database.run(sql("votes"))
+            fill = "insert into report_votes" if number else "create table report_votes as"
+            database.run(f"{fill} from votes")
+            yield
+            for folder in copies:
+                shutil.rmtree(folder)
 
     def _end_on_a_whole_day(self, first: str) -> None:
         """Not on a misdated post, nor on the first hour of a day that is still being collected."""
         days, today, left_out = self.stored_days, self.store.settings.today, []
-        posts = cache(lambda day: len(self.store.read_day("posts", day, ["post_id"])))
+        posts = cache(self.posts_on)
         while days[1:] and days[-2] >= first:
             is_sliver = posts(days[-1]) < median(map(posts, days[-8:-1])) * SHARE_OF_A_WHOLE_DAY
             if not (is_sliver or days[0] <= today < days[-1]):
@@ -106,8 +127,7 @@ class ReportDays:
     def _target_sentiment(self, day: str) -> pa.Table:
         if not self.store.is_old:
             return self.store.read_day("target_sentiment", day)
-        posts, mentions = (self.store.read_day(name, day) for name in ("posts", "mentions"))
-        return target_sentiment(posts, mentions, self.store.correction)
+        return dict(recomputed(self.store, [day]))[day]
 
 
 def each_day(read: Callable[[str], Result], days: Sequence[str]) -> list[Result]:

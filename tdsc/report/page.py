@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
+from functools import partial
 from hashlib import sha256
 from importlib.resources import files
 
@@ -15,6 +16,7 @@ from tdsc.report.content import Content, content_of
 from tdsc.report.days import ReportDays
 from tdsc.report.standings import Standing
 from tdsc.storage import StoragePath
+from tdsc.store.index import MapTasks
 from tdsc.store.layout import Changed
 
 
@@ -24,18 +26,25 @@ def write_report(
     first: date | None = None,
     last: date | None = None,
     targets: Sequence[str] = (),
+    map_tasks: MapTasks = map,
 ) -> list[str]:
-    """Gives the notices on which day it ends."""
+    """One task reads the store, and gives only what the page shows. Returns its notices."""
+    [(content, notices)] = map_tasks(partial(_read, first, last, targets), [store])
+    output.write(_page(content).encode())
+    return notices
 
-    def write() -> list[str]:
+
+def _read(
+    first: date | None, last: date | None, targets: Sequence[str], store: StoragePath
+) -> tuple[Content, list[str]]:
+    def read() -> tuple[Content, list[str]]:
         report_days = ReportDays(store, first, last)
-        output.write(_page(content_of(report_days, targets)).encode())
-        return report_days.notices
+        return content_of(report_days, targets), report_days.notices
 
     try:
-        return write()
+        return read()
     except Changed:
-        return write()
+        return read()
 
 
 def _page(content: Content) -> str:

@@ -1,23 +1,19 @@
 """The most positive and most negative mentions behind a number."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from tdsc.platforms import link_to
+from tdsc.store.database import Database
 from tdsc.text import PlainText
 
 QUOTES_OF_A_SIDE = 3
 LONGEST_QUOTE = 320
 BYTES_OF_QUOTES = 3_500_000
-
-_BLUESKY = re.compile(r"at://([\w:.-]+)/app\.bsky\.feed\.post/(\w+)", re.ASCII)
 
 
 class Quote(NamedTuple):
@@ -31,26 +27,28 @@ class Quote(NamedTuple):
     is_link: bool
 
 
-def quotes_of_day(day: str, posts: pa.Table, mentions: pa.Table) -> Iterator[Quote]:
-    """For each target and side, the strongest few, with no text twice."""
-    net = pc.subtract(mentions["p_positive"], mentions["p_negative"]).to_numpy()
-    of_posts = posts.drop_columns("post_id").take(
-        pc.index_in(mentions["post_id"], posts["post_id"])
-    )
-    rows = np.argsort(-abs(net), kind="stable")
-    keys = mentions["target"], mentions["label"], of_posts["text_hash"]
-    taken: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for row, target, label, text_hash in zip(
-        rows.tolist(), *(x.take(rows).to_pylist() for x in keys), strict=True
-    ):
-        seen = taken[target, label]
-        if label != "neutral" and len(seen) < QUOTES_OF_A_SIDE and text_hash not in seen:
-            seen.add(text_hash)
-            text = of_posts["text"][row].as_py() if "text" in posts.column_names else ""
-            text = _around(text, mentions["start"][row].as_py())
-            post_id = mentions["post_id"][row].as_py()
-            link = link_to(post_id, None)
-            yield Quote(target, day, round(float(net[row]), 2), text, link or post_id, bool(link))
+def strongest_quotes(database: Database) -> Iterator[Quote]:
+    """For each day, target and side in `mentions`, the strongest few, with no text twice."""
+    for target, day, net, text, start, post_id, platform in database.rows(f"""
+        with texts as (
+            select day, target, label, min(
+                {{weakness: -abs(p_positive - p_negative), created_at: epoch_us(created_at),
+                post_id: post_id, start: start, net: p_positive - p_negative}}
+            ) as strongest
+            from mentions join posts using (day, post_id)
+            where label != 'neutral' group by day, target, label, text_hash
+        ), chosen as (
+            select day, target, strongest, strongest.post_id from texts
+            qualify row_number() over (partition by day, target, label order by strongest)
+                <= {QUOTES_OF_A_SIDE}
+        )
+        select target, day, strongest.net, text, strongest.start, post_id, platform
+        from chosen join posts using (day, post_id) order by day, strongest, target
+    """):
+        link = link_to(post_id, platform)
+        yield Quote(
+            target, day, round(net, 2), _around(text or "", start), link or post_id, bool(link)
+        )
 
 
 def within_budget(quotes: Sequence[Quote], first_days: Iterable[str]) -> list[Quote]:

@@ -1,26 +1,13 @@
-"""Each target's net sentiment over some days, from sums that are far smaller than the posts."""
+"""Each target's net sentiment over some days."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Self
+from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from tdsc.store.votes import by_author, by_text, estimates_of, net_of_originals, votes_of
-
-
-class Sums(NamedTuple):
-    of_authors: pa.Table
-    of_texts: pa.Table
-
-    @classmethod
-    def of_day(cls, posts: pa.Table, mentions: pa.Table) -> Self:
-        votes = votes_of(posts, mentions)
-        return cls(by_author(votes), by_text(votes))
-
-    @classmethod
-    def joined(cls, days: Sequence[Self]) -> Self:
-        return cls(*map(pa.concat_tables, zip(*days, strict=True)))
+from tdsc.store.aggregate import Sentiment, sentiment_of
+from tdsc.store.database import Database
 
 
 class Standing(NamedTuple):
@@ -34,15 +21,21 @@ class Standing(NamedTuple):
     net_sentiment_original: float | None
 
 
-def ranking(sums: Sums) -> list[Standing]:
-    targets, net = estimates_of(sums.of_authors)
+def sentiment_between(database: Database, first: str, last: str) -> Sentiment:
+    """From the table `report_votes`, with the days as one period."""
+    days = f"day between '{date.fromisoformat(first)}' and '{date.fromisoformat(last)}'"
+    return sentiment_of(database, f"select *, 0 as period from report_votes where {days}")
+
+
+def ranking(sentiment: Sentiment) -> list[Standing]:
+    totals, net = sentiment
     rows = map(
         Standing,
-        targets.to_pylist(),
+        totals["target"].to_pylist(),
         *map(rounded, (net.mean, *net.interval(), net.mean_by_author)),
         net.posts.tolist(),
         net.authors.tolist(),
-        rounded(net_of_originals(sums.of_texts, targets)),
+        rounded(totals["net_sentiment_original"].to_numpy()),
     )
     return sorted(rows, key=lambda row: (-row.net_sentiment, row.target))
 

@@ -9,12 +9,13 @@ from tdsc.posts.sources import Source
 from tdsc.records import OpenLine
 from tdsc.scoring.plan import Plan, read_options_for
 from tdsc.storage import storage_path
+from tdsc.store.index import MapTasks
 from tdsc.store.layout import SET_ASIDE
 from tdsc.store.ledger import Entry, Ledger
 from tdsc.store.merge import Outcome
 from tdsc.store.purges import Purges
 from tdsc.store.staging import Staged
-from tdsc.store.update import MapBatches, Update
+from tdsc.store.update import Update
 from tdsc.store.writer import Writer
 
 MAY_BE_PURGED = (
@@ -28,27 +29,32 @@ class Ingestion:
     After `merge`, `counts` counts every record that was not scored, each where it was found.
     """
 
-    def __init__(self, writer: Writer, plan: Plan) -> None:
+    def __init__(self, writer: Writer, plan: Plan, map_tasks: MapTasks) -> None:
         self.store, self._commit, self._plan = writer.store, writer.commit, plan
-        self.ledger, self._update = Ledger.read(writer.store), Update(writer)
+        self.ledger, self._update = Ledger.read(writer.store), Update(writer, map_tasks)
         self.sources = [source for source in plan.sources if not self.ledger.entry_of(source.file)]
         self.counts, self.outcomes = ReadCounts(), dict[str, Outcome]()
         self.in_doubt: list[str] = []
         """Earlier files whose rounded ids may hide a post that a notice has now deleted."""
+        self.earlier_chunks, self.chunks_reused = self._update.earlier_chunks, set[int]()
+        self.posts_given_to_model = self.posts_reused = 0
         self._update.purge(plan.purges)
 
     def add(self, counts: ReadCounts, staged: Staged) -> None:
         self.counts.add(counts)
         self._update.add(staged)
+        self.posts_given_to_model += staged.scored
+        self.posts_reused += staged.reused
+        self.chunks_reused.update(staged.earlier_chunks)
 
-    def merge(self, map_batches: MapBatches = map) -> None:
+    def merge(self) -> None:
         reports = self.counts.files.values()
         deleted = [pair for report in reports if not report.fault for pair in report.deleted]
         deleted = [] if self.store.settings.keep_deleted else deleted
         self._update.purge(Purges.of_ids(deleted))
-        self._set_aside_what_may_be_purged(map_batches)
+        self._set_aside_what_may_be_purged()
         cut_lines = self._record_files() if self.sources else []
-        self.outcomes = self._update.merge(list(self.counts.set_aside), cut_lines, map_batches)
+        self.outcomes = self._update.merge(list(self.counts.set_aside), cut_lines)
         self.in_doubt = self.ledger.hiding(self._update.purges.among(x for _, x in deleted))
         for outcome in self.outcomes.values():
             self.counts.skipped += outcome.skipped
@@ -59,10 +65,10 @@ class Ingestion:
                 f"scored and {self.counts.skipped.total():,} dropped. Nothing was stored."
             )
 
-    def _set_aside_what_may_be_purged(self, map_batches: MapBatches) -> None:
+    def _set_aside_what_may_be_purged(self) -> None:
         """A purged post that the store never had whole can be known only by its whole id."""
         if rounded := [(x, x.lost_ids) for x in self.counts.files.values() if x.lost_ids]:
-            self._update.complete_purges(self.counts.set_aside, map_batches)
+            self._update.complete_purges(self.counts.set_aside)
             for report, span in rounded:
                 if not report.fault and self._update.purges.has_unmet_within(*span):
                     report.fault = MAY_BE_PURGED

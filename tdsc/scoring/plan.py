@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from tdsc.config import ScoreConfig
-from tdsc.config.sections import PoolConfig
+from tdsc.config.scoring import EngineConfig
 from tdsc.errors import InputError
 from tdsc.posts.columns import ReadOptions
 from tdsc.posts.inputs import expand_inputs
@@ -22,7 +22,7 @@ from tdsc.store.settings import read_settings, require_same
 
 @dataclass(frozen=True)
 class Plan:
-    """`sources` includes the files that the store has seen.
+    """Of the `sources`, only the `unseen` are read.
 
     From an old store, `tdsc rescore` adds its `purges`, its author `key` and some `stored_posts`.
     """
@@ -30,7 +30,8 @@ class Plan:
     sources: list[Source]
     output: StoragePath
     setup: Setup
-    pools: PoolConfig
+    engine: EngineConfig
+    unseen: list[Source]
     passed_over: list[StoragePath] = field(default_factory=list)
     purges: Purges = field(default_factory=Purges)
     key: bytes | None = None
@@ -41,8 +42,7 @@ class Plan:
         """The inputs, and a recogniser's folder, of which the store has no copy."""
         _, _, name = self.setup.settings.recogniser.partition(":")
         own_folder = [storage_path(name)] if name.startswith("/") else []
-        old_store = [posts.store.folder for posts in self.stored_posts[:1]]
-        return [source.file.path for source in self.sources] + own_folder + old_store
+        return [source.file.path for source in self.sources] + own_folder
 
 
 def plan_scoring(
@@ -66,7 +66,7 @@ def plan_scoring(
     if not ledger.entries:  # in a store's first run, a fault everywhere is a wrong flag
         require_posts(unseen)
     require_columns([*unseen, *sources] if unseen else [], _unproven_columns(options, ledger))
-    return Plan(sources, folder, setup, config, passed_over)
+    return Plan(sources, folder, setup, config, unseen, passed_over)
 
 
 def read_options_for(setup: Setup, columns: dict[str, str], order: DateOrder | None) -> ReadOptions:

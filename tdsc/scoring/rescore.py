@@ -1,8 +1,8 @@
 """Scores an old store's posts into a new one, with some settings changed."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 from tdsc.config import ScoreConfig
@@ -11,10 +11,11 @@ from tdsc.posts.open_lines import was_cut
 from tdsc.posts.sources import Source
 from tdsc.records import SHIPPED_MODELS, OpenLine
 from tdsc.scoring.plan import Plan, read_options_for, require_compatible_output
-from tdsc.scoring.run import Summary
+from tdsc.scoring.run import Engine, Summary, score_posts
 from tdsc.scoring.setup import resolve_setup
-from tdsc.scoring.stored_posts import StoredPosts
+from tdsc.scoring.stored_posts import BYTES_OF_A_POST, StoredPosts
 from tdsc.storage import StoragePath, output_path, storage_path
+from tdsc.store.days import group_stored_days
 from tdsc.store.layout import KEY, WATCHLIST, Damaged, Store, model_copy
 from tdsc.store.ledger import Ledger
 from tdsc.store.missing import Search
@@ -34,6 +35,11 @@ class Rescoring(NamedTuple):
     changed: list[str]
     cut_lines: list[OpenLine]
     old: Store
+
+    @property
+    def stored_bytes(self) -> int:
+        """About how much input the old store's posts are."""
+        return BYTES_OF_A_POST * sum(day.posts for day in self.old.manifest.days.values())
 
 
 class Rescored(NamedTuple):
@@ -74,32 +80,26 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
     key = _key_of(old)
     if not key or (read_settings(new) and _key_of(Store.open(new)) != key):
         purges = purges.for_another_key()
-    plan = Plan(sources, new, setup, config, purges=purges, key=key)
+    plan = Plan(sources, new, setup, config, sources, purges=purges, key=key)
     return Rescoring(plan, gone, changed, cut_lines, old)
 
 
-def rescore_posts(rescoring: Rescoring, score: Callable[[Plan], Summary]) -> Rescored:
+def rescore_posts(rescoring: Rescoring, engine: Engine) -> Rescored:
     """The inputs come first. What they no longer have is taken from the store, if it kept text."""
     plan, old = rescoring.plan, rescoring.old
-    summary = score(plan)
+    summary = score_posts(plan, engine)
     new = Store.open(plan.output)
     search = Search(old, new, _key_of(new) == plan.key, plan.setup.languages, rescoring.cut_lines)
-    stored_posts, missing = [], 0
-    for day in old.days():
-        try:
-            ids = search.missing_on(day)
-            if len(ids) and old.settings.keep_text:
-                old.read_day("posts", day, ["post_id"])
-                stored_posts.append(
-                    StoredPosts(old, day, ids, read_options_for(plan.setup, {}, None))
-                )
-            else:
-                missing += len(ids)
-        except Damaged:
-            missing += search.shortfall_on(day)
-    if stored_posts:
-        summary = summary.followed_by(score(replace(plan, sources=[], stored_posts=stored_posts)))
-    return Rescored(summary, sum(len(posts.ids) for posts in stored_posts), missing)
+    found = list(chain(*engine.map(search.count_missing, group_stored_days(old, old.days()))))
+    options = read_options_for(plan.setup, {}, None)
+    stored = [
+        StoredPosts(search, x.days, x.posts, options) for x in found if x.posts and x.has_texts
+    ]
+    if stored:
+        second = replace(plan, sources=[], unseen=[], stored_posts=stored)
+        summary = summary.followed_by(score_posts(second, engine))
+    missing = sum(x.posts for x in found if not x.has_texts)
+    return Rescored(summary, sum(x.posts for x in stored), missing)
 
 
 def _key_of(store: Store) -> bytes | None:
@@ -109,8 +109,7 @@ def _key_of(store: Store) -> bytes | None:
 
 
 def _config_of(store: StoragePath, settings: Settings) -> dict[str, Any]:
-    same = {"recogniser", "timezone", "languages", "keep_columns", "keep_text", "keep_deleted"}
-    return settings.model_dump(include=same) | {
+    return settings.fixed() | {
         "model": str(model_copy(store, "bundle")) if settings.model == "own" else settings.model,
         "targets": str(store / WATCHLIST) if settings.watchlist_fingerprint else None,
     }

@@ -1,24 +1,38 @@
-"""A scoring run from plan to committed store, but for where the posts are scored."""
+"""A scoring run from plan to committed store."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
-from tdsc.config.sections import PoolConfig
 from tdsc.posts.counts import ReadCounts
 from tdsc.posts.sources import Source
 from tdsc.scoring.ingestion import Ingestion
 from tdsc.scoring.plan import Plan
 from tdsc.scoring.stored_posts import StoredPosts
+from tdsc.storage import StoragePath
 from tdsc.store.health import Run, read_runs, record_run
 from tdsc.store.layout import Store
 from tdsc.store.ledger import Ledger
 from tdsc.store.manifest import MANIFEST
+from tdsc.store.staging import Staged
 from tdsc.store.writer import open_or_create_store
 
-FillDays = Callable[[Sequence[Source | StoredPosts], Ingestion, PoolConfig], None]
-"""Reads, scores and stages every post of some sources, adds them to the intake, and merges it."""
+
+class Engine(Protocol):
+    """Where the work is done. `tdsc.engines` has the two that there are."""
+
+    def score(
+        self,
+        sources: Sequence[Source | StoredPosts],
+        store: Store,
+        earlier_chunks: Sequence[StoragePath],
+    ) -> Iterator[tuple[ReadCounts, Staged]]:
+        """Read, filter, find, score and stage every post, and tell of each chunk, in any order."""
+
+    def map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterable[Any]:
+        """Call a function on each item. The results keep the items' order."""
+
 
 TOP_TARGETS = 10
 
@@ -32,6 +46,7 @@ class Summary:
     `files_seen` were not read again, though `read_otherwise` were first read with other flags.
     `posts_removed` were in the store until a notice deleted them. `new_rules_on` is the first day
     that this run has set apart from the day before by reading it under other rules.
+    `posts_reused` took their scores from `chunks_reused`, which a run that was cut off had left.
     """
 
     counts: ReadCounts
@@ -40,6 +55,9 @@ class Summary:
     read_otherwise: list[str]
     posts_scored: int
     posts_removed: int
+    posts_given_to_model: int
+    posts_reused: int
+    chunks_reused: int
     mentions: int
     days: list[str]
     seconds: float
@@ -62,6 +80,9 @@ class Summary:
             self,
             counts=counts,
             posts_scored=self.posts_scored + other.posts_scored,
+            posts_given_to_model=self.posts_given_to_model + other.posts_given_to_model,
+            posts_reused=self.posts_reused + other.posts_reused,
+            chunks_reused=self.chunks_reused + other.chunks_reused,
             mentions=self.mentions + other.mentions,
             days=sorted({*self.days, *other.days}),
             seconds=self.seconds + other.seconds,
@@ -69,17 +90,16 @@ class Summary:
         )
 
 
-def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
+def score_posts(plan: Plan, engine: Engine) -> Summary:
     started, (settings, models, watchlist, languages) = time.monotonic(), plan.setup
     with open_or_create_store(plan.output, settings, models, watchlist, plan.key) as writer:
-        store, ingestion, warnings = writer.store, Ingestion(writer, plan), []
+        store, ingestion, warnings = writer.store, Ingestion(writer, plan, engine.map), []
         earlier_runs, marked = read_runs(store), store.manifest.days_of_new_rules()
         read_otherwise = _read_otherwise(plan, ingestion.ledger)
         sources: list[Source | StoredPosts] = [*ingestion.sources, *plan.stored_posts]
-        if sources:
-            fill_days(sources, ingestion, plan.pools)
-        else:
-            ingestion.merge()
+        for chunk in engine.score(sources, store, ingestion.earlier_chunks) if sources else ():
+            ingestion.add(*chunk)
+        ingestion.merge()
         counts, outcomes = ingestion.counts, ingestion.outcomes
         scored = sum(outcome.added for outcome in outcomes.values())
         removed = sum(len(outcome.removed) for outcome in outcomes.values())
@@ -88,7 +108,7 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
             run = Run.of(outcomes, dropped, store.settings)
             warnings = record_run(writer.commit, earlier_runs, run)
         writer.commit.finish()
-        days = sorted(name for name, x in outcomes.items() if x.day.posts and x.has_input)
+        days = sorted(name for name, x in outcomes.items() if x.posts and x.has_input)
         top_targets = _top_targets(store, days)
     if days and days[-1] > settings.today:
         warnings = [*warnings, f"it has posts dated {days[-1]}, which is in the future"]
@@ -99,6 +119,9 @@ def score_posts(plan: Plan, fill_days: FillDays) -> Summary:
         read_otherwise=read_otherwise,
         posts_scored=scored,
         posts_removed=removed,
+        posts_given_to_model=ingestion.posts_given_to_model,
+        posts_reused=ingestion.posts_reused,
+        chunks_reused=len(ingestion.chunks_reused),
         mentions=sum(outcome.added_mentions for outcome in outcomes.values()),
         days=days,
         seconds=time.monotonic() - started,

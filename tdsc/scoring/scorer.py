@@ -21,9 +21,12 @@ AllRows = list[list[MentionRow] | None]
 
 
 class Scorer:
-    def __init__(self, store: Store, device: str = "cpu", mixed_precision: bool = False) -> None:
+    def __init__(
+        self, store: Store, device: str = "cpu", mixed_precision: bool = False, threads: int = 1
+    ) -> None:
         bundle = load_bundle(str(model_copy(store.folder, "bundle")))
         self.ensemble = bundle.ensemble.to(device, mixed_precision)
+        self.ensemble.threads = threads
 
     def score(self, texts: Sequence[str], found: AllFound) -> AllRows:
         return _rows(texts, found, self.ensemble.probabilities(texts, _spans(found)))

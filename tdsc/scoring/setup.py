@@ -1,7 +1,7 @@
-"""All that decides a store's numbers besides its posts, checked before any file is written."""
+"""Resolves a config into a store's settings, models and watchlist, and checks them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zoneinfo import available_timezones
 
 from tdsc.bundle.manifest import languages_of, locate_bundle, verify_bundle
@@ -45,17 +45,18 @@ def resolve_setup(config: ScoreConfig, store: StoragePath) -> Setup:
         languages = recorded.languages if recorded else languages_read or ["en"]
     if keep_deleted is None:  # so that a night without its config purges no archive
         keep_deleted = bool(recorded and recorded.keep_deleted)
+    resolved: dict[str, Any] = {
+        "timezone": _zone_name(config.timezone),
+        "keep_columns": _kept_columns(config.keep_columns),
+        "keep_deleted": keep_deleted,
+        "languages": sorted(set(languages)),
+    }
     settings = Settings(
-        timezone=_zone_name(config.timezone),
-        keep_columns=_kept_columns(config.keep_columns),
-        keep_text=config.keep_text,
-        keep_deleted=keep_deleted,
-        languages=sorted(set(languages)),
+        **config.fixed() | resolved,
         watchlist_fingerprint=fingerprint(watchlist.as_stored()) if watchlist else None,
         model=config.model if config.model in SHIPPED_MODELS else "own",
         model_name=_model_name(config.model, model_fingerprint, recorded),
         model_fingerprint=model_fingerprint,
-        recogniser=config.recogniser,
         recogniser_fingerprint=_checked_recogniser(config.recogniser, models.get("recogniser")),
     )
     return Setup(settings, models, watchlist, _to_score(settings.languages, languages_read))

@@ -3,36 +3,34 @@
 import json
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from tdsc.formats.rows import first_value
-from tdsc.posts.chunks import Chunk, read_chunks
+from tdsc.posts.chunks import CHUNK_RECORDS, Chunk, read_chunks
 from tdsc.posts.columns import ReadOptions
 from tdsc.posts.fields import is_wanted
 from tdsc.posts.languages import language_of
 from tdsc.posts.sources import Source
 from tdsc.posts.times import start_of_day
 from tdsc.records import Hashes, Post
-from tdsc.store.days import read_records, with_texts
 from tdsc.store.layout import Store
+from tdsc.store.missing import Search
 
 BYTES_OF_A_POST = 200
 
 
 class StoredPosts(NamedTuple):
-    """Some posts of one day, by their `stored_id`."""
+    """The `posts` of some days that the search's old store has and its new one lacks."""
 
-    store: Store
-    day: str
-    ids: pa.ChunkedArray
+    search: Search
+    days: list[str]
+    posts: int
     options: ReadOptions
 
     @property
     def size(self) -> int:
-        return len(self.ids) * BYTES_OF_A_POST
+        return self.posts * BYTES_OF_A_POST
 
 
 def read_sources(sources: Iterable[Source | StoredPosts]) -> Iterator[Chunk]:
@@ -44,11 +42,11 @@ def read_sources(sources: Iterable[Source | StoredPosts]) -> Iterator[Chunk]:
 
 
 def _chunks(source: StoredPosts) -> Iterator[Chunk]:
-    store, day, ids, options = source
-    records = read_records(store, day).filter(pc.field("stored_id").isin(ids.combine_chunks()))
-    chunk = Chunk()
-    for batch in with_texts(store, day, records).to_batches(max_chunksize=1_000):
-        for row in batch.to_pylist():
+    search, days, _, options = source
+    store, chunk = search.old, Chunk()
+    for page in search.missing_on(days):
+        for row in chain.from_iterable(x.to_pylist() for x in page.to_batches(CHUNK_RECORDS)):
+            chunk.name = chunk.name or f"{store.folder} {row['day']} {row['stored_id']}"
             post = _post(row, store, options)
             chunk.counts.bytes_read += BYTES_OF_A_POST
             if is_wanted(post.language, options):

@@ -19,6 +19,21 @@ LEAST_AUTHORS = 5
 LEAST_DEGREES = 4
 
 
+class AuthorSums(NamedTuple):
+    """A row stands for some `authors` of a group who have the same number of `posts` each.
+
+    It adds up each one's sum of votes, the square of that sum, and each one's sum of squared votes.
+    Groups are numbered from 0 without a gap.
+    """
+
+    groups: np.ndarray
+    authors: np.ndarray
+    posts: np.ndarray
+    sums: np.ndarray
+    squared_sums: np.ndarray
+    squares: np.ndarray
+
+
 class Estimates(NamedTuple):
     """One of each for each group. `variance` and `degrees` are NaN where there are few authors."""
 
@@ -42,28 +57,25 @@ class Estimates(NamedTuple):
         return (self.mean - margin).clip(min=-1), (self.mean + margin).clip(max=1)
 
 
-def estimate(
-    groups: np.ndarray, posts: np.ndarray, sums: np.ndarray, squares: np.ndarray
-) -> Estimates:
-    """From a row for each author of each group: their posts, and the sums of votes and squares.
-
-    Groups are numbered from 0 without a gap.
-    """
+def estimate(given: AuthorSums) -> Estimates:
+    groups, count, posts, sums, squared_sums, squares = given
     total = partial(np.bincount, groups)
-    authors, all_posts, means = total(), total(posts), sums / posts
-    of_posts = (total(squares - sums * means) / (all_posts - authors).clip(min=1)).clip(min=0)
+    authors, all_posts = total(count), total(count * posts)
+    means, squared_means = sums / posts, squared_sums / posts**2
+    within = total(squares - squared_sums / posts)
+    of_posts = (within / (all_posts - authors).clip(min=1)).clip(min=0)
     noise = of_posts[groups] / posts
     weights = np.ones(len(groups))
     for _ in range(3):  # DerSimonian and Kacker (2007): weigh authors by precision, and again
-        shares = weights / total(weights)[groups]
-        spread = total(shares * (means - total(shares * means)[groups]) ** 2)
-        unexplained = spread - total(shares * (1 - shares) * noise)
-        of_authors = (unexplained / total(shares * (1 - shares)).clip(min=1e-9)).clip(min=0)
+        shares = weights / total(count * weights)[groups]
+        spread = total(shares * squared_means) - total(shares * means) ** 2
+        free = count * shares * (1 - shares)
+        of_authors = ((spread - total(free * noise)) / total(free).clip(min=1e-9)).clip(min=0)
         weights = 1 / (of_authors[groups] + noise + 1e-4)
-    concentration = total(posts**2) / all_posts**2
+    concentration = total(count * posts**2) / all_posts**2
     variance = of_authors * concentration + of_posts / all_posts
     # Twice Satterthwaite's degrees of freedom, whose normal tails are too long for bounded votes.
-    degrees = 2 * (variance / concentration) ** 2 * total(weights**2)
+    degrees = 2 * (variance / concentration) ** 2 * total(count * weights**2)
     degrees = np.minimum(degrees.clip(min=LEAST_DEGREES), authors - 1)
     # Even where all agree, the next author might not.
     variance = np.maximum(variance, (0.5 / authors) ** 2)
@@ -71,7 +83,7 @@ def estimate(
     mean, by_author = total(sums) / all_posts, total(means) / authors
     return Estimates(
         all_posts.astype(int),
-        authors,
+        authors.astype(int),
         mean,
         by_author,
         variance * known,

@@ -1,57 +1,81 @@
-"""`target_sentiment`: a pure function of one day's posts and mentions, given the store's model."""
+"""`target_sentiment`: a pure function of one day's posts and mentions, given the store's model.
+
+The sums are in sql/votes.sql and sql/totals.sql. The interval and the correction are in `stats`.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tdsc.records import LABELS
 from tdsc.stats.correction import Correction
+from tdsc.stats.intervals import AuthorSums, Estimates, estimate
+from tdsc.store.database import Database, open_database, sql
+from tdsc.store.days import attach_days, by_day
+from tdsc.store.layout import Store
 from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES, TARGET_SENTIMENT
-from tdsc.store.votes import by_text, estimates_of, net_of_originals, votes_of
 
 
-def target_sentiment(
-    posts: pa.Table, mentions: pa.Table, correction: Correction | None
-) -> pa.Table:
-    """One row for each target, the most talked about first."""
-    votes = votes_of(posts, mentions)
-    targets, net = estimates_of(votes)
-    groups = pc.index_in(votes["target"], targets).to_numpy()
-    probabilities = np.column_stack([votes[name].to_numpy() for name in PROBABILITIES])
-    labels = np.eye(len(LABELS))[probabilities.argmax(axis=1)]
-    counts, sums = (
-        np.column_stack([np.bincount(groups, column) for column in values.T])
-        for values in (labels, probabilities)
+class Sentiment(NamedTuple):
+    """For each period and target, a row of `totals` and the estimates of its net sentiment."""
+
+    totals: pa.Table
+    net: Estimates
+
+
+def sentiment_of(database: Database, votes: str) -> Sentiment:
+    """`votes` is a query that gives rows of the view `votes`, each with a `period`."""
+    database.run(f"create or replace view period_votes as {votes}")
+    totals, sums = database.table(sql("totals")), database.table(sql("author_sums"))
+    net = estimate(AuthorSums(*(sums[name].to_numpy() for name in AuthorSums._fields)))
+    # Where no author is known, one account may have written it all, so there is no interval.
+    known = np.where(totals["has_authors"].to_numpy(), 1, np.nan)
+    return Sentiment(
+        totals, net._replace(variance=net.variance * known, degrees=net.degrees * known)
     )
-    shares = np.full(counts.shape, np.nan)
+
+
+def target_sentiment(database: Database, correction: Correction | None) -> pa.Table:
+    """From the views `posts` and `mentions`. By `day`, the most talked about target first."""
+    database.run(sql("votes"))
+    database.materialise("votes")
+    totals, net = sentiment_of(database, "select *, day as period from votes")
+    shares = np.full((len(totals), len(LABELS)), np.nan)
     if correction:
-        shares = correction.shares(sums / net.posts[:, None], counts / net.posts[:, None])
-    columns = {
-        "target": targets,
-        "target_type": _look_up(_commonest_types(mentions), "target_type", targets),
+        means, counts = (
+            np.column_stack([totals[name].to_numpy() for name in names])
+            for names in (PROBABILITIES, LABELS)
+        )
+        shares = correction.shares(means, counts / net.posts[:, None])
+    estimated = {
         "posts": net.posts,
-        "mentions": np.bincount(groups, votes["mentions"].to_numpy()),
         "authors": net.authors,
-        **dict(zip(LABELS, counts.T, strict=True)),
         "net_sentiment": net.mean,
         **dict(zip(["ci_low", "ci_high"], net.interval(), strict=True)),
-        "net_sentiment_original": net_of_originals(by_text(votes), targets),
         "net_sentiment_by_author": net.mean_by_author,
         "net_sentiment_corrected": shares[:, -1] - shares[:, 0],
         **dict(zip(CORRECTED_SHARES, shares.T, strict=True)),
     }
-    with_nulls = {name: pa.array(column, from_pandas=True) for name, column in columns.items()}
-    daily = pa.table(with_nulls).cast(TARGET_SENTIMENT)
-    return daily.sort_by([("posts", "descending"), ("target", "ascending")])
+    columns = {
+        **dict(zip(totals.column_names, totals.columns, strict=True)),
+        **{name: pa.array(values, mask=np.isnan(values)) for name, values in estimated.items()},
+        "target_type": database.table(sql("target_types"))["target_type"],
+    }
+    daily = pa.table(columns).select(TARGET_SENTIMENT.names).cast(TARGET_SENTIMENT)
+    order = [("day", "ascending"), ("posts", "descending"), ("target", "ascending")]
+    return daily.append_column("day", totals["period"]).sort_by(order)
 
 
-def _commonest_types(mentions: pa.Table) -> pa.Table:
-    """Sorted so that a target's first row has its most frequent type, ties alphabetically."""
-    counts = mentions.group_by(["target", "target_type"], use_threads=False)
-    counts = counts.aggregate([([], "count_all")])
-    return counts.sort_by([("count_all", "descending"), ("target_type", "ascending")])
+def attach_posts_and_mentions(database: Database, store: Store, days: Sequence[str]) -> None:
+    for table in ("posts", "mentions"):
+        attach_days(database, store, table, days, view=table)
 
 
-def _look_up(table: pa.Table, column: str, targets: pa.Array) -> pa.Array:
-    """`column` in each target's first row of `table`."""
-    return table[column].take(pc.index_in(targets, table["target"])).combine_chunks()
+def recomputed(store: Store, days: Sequence[str]) -> Iterator[tuple[str, pa.Table]]:
+    """Each day with the `target_sentiment` that follows from its stored posts and mentions."""
+    with open_database() as database:
+        attach_posts_and_mentions(database, store, days)
+        tables = dict(by_day([target_sentiment(database, store.correction)]))
+    return ((day, tables.get(day, TARGET_SENTIMENT.empty_table())) for day in days)

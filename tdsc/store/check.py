@@ -1,15 +1,19 @@
 """Verifies every file of a store, recomputes each day's table, and names the remedies."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from tdsc.storage import StoragePath
-from tdsc.store.aggregate import target_sentiment
+from tdsc.store.aggregate import attach_posts_and_mentions, recomputed
 from tdsc.store.commit import RECORD
+from tdsc.store.database import open_database
+from tdsc.store.days import group_stored_days
 from tdsc.store.health import RUNS
 from tdsc.store.layout import (
     EMPTY_DAY,
@@ -80,15 +84,13 @@ def faults_of(store: Store) -> list[Fault]:
     causes = {}
     for name in store.manifest.files:
         try:
-            (store.read_table if name.endswith(".parquet") else store.read)(name)
+            _verify(store, name)
         except Damaged:
             causes[name] = "damaged" if (store.folder / name).is_file() else "missing"
-    for day in store.days():
-        if causes.keys().isdisjoint(day_file(table, day) for table in TABLES):
-            try:
-                causes |= dict(_disagreements(store, day))
-            except Damaged:  # the model's rates, which are named already
-                break
+    whole = [x for x in store.days() if causes.keys().isdisjoint(day_file(y, x) for y in TABLES)]
+    with suppress(Damaged):  # the model's rates, which are named already
+        for days in group_stored_days(store, whole):
+            causes |= dict(_disagreements(store, days))
     return [*(_fault(name, cause) for name, cause in causes.items()), *strays]
 
 
@@ -97,16 +99,36 @@ def _fault(name: str, cause: str) -> Fault:
     return Fault(name, cause, _REMEDIES.get(kind, _RESTORE))
 
 
-def _disagreements(store: Store, day: str) -> Iterator[tuple[str, str]]:
-    posts, mentions = (store.read_day(table, day) for table in ("posts", "mentions"))
-    if len(posts["post_id"].unique()) < len(posts):
-        yield day_file("posts", day), "it has an id twice"
-    elif not pc.all(pc.is_in(mentions["post_id"], posts["post_id"]), min_count=0).as_py():
-        yield day_file("posts", day), "it lacks posts that have mentions"
-    elif not store.is_old:  # an older format computed some columns in another way
-        daily = target_sentiment(posts, mentions, store.correction)
-        if not _are_alike(daily, store.read_day("target_sentiment", day)):
-            yield day_file("target_sentiment", day), "it does not follow from posts and mentions"
+def _verify(store: Store, name: str) -> None:
+    with TemporaryFile() as copy:
+        store.copy(name, copy)
+        if name.endswith(".parquet"):  # an older format has no hash for it
+            try:
+                for _ in pq.ParquetFile(copy, pre_buffer=False).iter_batches(use_threads=False):
+                    pass
+            except (OSError, pa.ArrowException):
+                raise Damaged(store.folder / name) from None
+
+
+def _disagreements(store: Store, days: list[str]) -> Iterator[tuple[str, str]]:
+    with open_database() as database:
+        attach_posts_and_mentions(database, store, days)
+        causes = dict(
+            database.rows("""
+                select day, 'it lacks posts that have mentions'
+                from mentions anti join posts using (day, post_id)
+                union select day, 'it has an id twice'
+                from posts group by day, post_id having count(*) > 1
+            """)
+        )
+    yield from ((day_file("posts", day), cause) for day, cause in causes.items())
+    if not store.is_old:  # an older format computed some columns in another way
+        for day, daily in recomputed(store, [day for day in days if day not in causes]):
+            if not _are_alike(daily, store.read_day("target_sentiment", day)):
+                yield (
+                    day_file("target_sentiment", day),
+                    "it does not follow from posts and mentions",
+                )
 
 
 def _are_alike(one: pa.Table, other: pa.Table) -> bool:

@@ -15,6 +15,7 @@ from tdsc.storage import StoragePath
 from tdsc.store.manifest import MANIFEST, Day, Digest, Manifest
 
 WORK = "_work"
+STAGED_FOLDER = "staged"
 RECORD = f"{WORK}/commit.json"
 
 
@@ -28,13 +29,20 @@ def draft_of(folder: StoragePath, run: str, name: str) -> StoragePath:
     return folder / f"{WORK}/{run}/new/{name}"
 
 
-def read_committed(folder: StoragePath, name: str) -> bytes:
-    """A file as the last commit has it, even if that commit is not yet all in place."""
+def committed_path(folder: StoragePath, name: str) -> StoragePath:
+    """Where a file of the last commit is, even if that commit is not yet all in place."""
     with suppress(FileNotFoundError, NotADirectoryError):
         record = _Record.model_validate_json((folder / RECORD).read())
-        if name in record.publish:
-            return draft_of(folder, record.run, name).read()
-    return (folder / name).read()
+        if name in record.publish and (draft := draft_of(folder, record.run, name)).is_file():
+            return draft
+    return folder / name
+
+
+def read_committed(folder: StoragePath, name: str) -> bytes:
+    try:
+        return committed_path(folder, name).read()
+    except FileNotFoundError:  # the draft has just been put in place
+        return (folder / name).read()
 
 
 class Commit:
@@ -79,12 +87,21 @@ class Commit:
         self.manifest.files, self.manifest.days = manifest.files, manifest.days
 
     def recover(self) -> None:
-        """Finish a commit that was cut off, and discard all work that was not committed."""
+        """Finish a commit that was cut off."""
         if (self._folder / RECORD).is_file():
             self._apply(_Record.model_validate_json((self._folder / RECORD).read()))
             logging.getLogger(__name__).warning("Finished the commit of a run that was cut off.")
+
+    def discard_work(self, keep_chunks: bool = False) -> None:
+        """Remove all that no commit lists. Scored chunks may be kept for the next run."""
         self._check_lock()
-        (self._folder / WORK).remove()
+        work = self._folder / WORK
+        runs = work.names() if keep_chunks else []
+        kept = [run for run in runs if (work / run / STAGED_FOLDER).names()]
+        for path in (
+            [work / run / "new" if run in kept else work / run for run in runs] if kept else [work]
+        ):
+            path.remove()
 
     def _apply(self, record: _Record) -> None:
         for name in record.publish:

@@ -1,80 +1,95 @@
-"""Reads one day of a store as rows like the staged ones, and drafts a day's files from such."""
+"""Reads a store's days into DuckDB, and groups days into the work of one task."""
 
-import json
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, time
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from tdsc.platforms import platform_named
-from tdsc.records import short_hash
-from tdsc.store.aggregate import target_sentiment
-from tdsc.store.index import index_of
-from tdsc.store.layout import Store, day_file
-from tdsc.store.manifest import Digest
+from tdsc.store.database import Database, parquet_files
+from tdsc.store.layout import EMPTY_DAY, Store, day_file
 from tdsc.store.purges import copy_of
-from tdsc.store.staging import DATED_RECORDS, MENTION_FIELDS, STAGED, as_kept
-from tdsc.store.tables import MENTIONS, POSTS, RECORDS, UNKNOWN_AUTHOR, kept_column
+from tdsc.store.tables import (
+    MENTIONS,
+    RECORDS,
+    SHARED_ID_MARK,
+    UNKNOWN_AUTHOR,
+    as_kept,
+    kept_column,
+)
 
-SHARED_ID_MARK = "~"
+POSTS_IN_A_TASK = 100_000
+DAYS_IN_A_TASK = 64
 
-_ORDER = [("created_at", "ascending"), ("stored_id", "ascending")]
-
-
-def read_records(store: Store, day: str) -> pa.Table:
-    """As `DATED_RECORDS`."""
-    if day not in store.manifest.days:
-        return DATED_RECORDS.empty_table()
-    records = records_of_posts(store, day) if store.is_old else store.read_day("records", day)
-    return records.append_column("day", pa.repeat(day, len(records)))
-
-
-def with_texts(store: Store, day: str, records: pa.Table) -> pa.Table:
-    """Adds `text` to some of a day's winning records."""
-    posts = store.read_day("posts", day, ["post_id", *["text"] * store.settings.keep_text])
-    places = pc.index_in(records["stored_id"], posts["post_id"])
-    texts = posts["text"] if store.settings.keep_text else pa.nulls(len(posts), pa.string())
-    return records.append_column("text", texts.take(places))
-
-
-def as_staged(store: Store, day: str, records: pa.Table) -> pa.Table:
-    """Some of a day's winning records, with their texts and mentions."""
-    if not len(records):
-        return STAGED.empty_table()
-    mentions = store.read_day("mentions", day)
-    owners = pc.index_in(mentions["post_id"], records["stored_id"])
-    mentions = mentions.append_column("owner", owners).filter(owners.is_valid()).sort_by("owner")
-    bounds = mentions["owner"].to_numpy().searchsorted(np.arange(len(records) + 1))
-    columns = [mentions[field.name].combine_chunks() for field in MENTION_FIELDS]
-    nested = pa.ListArray.from_arrays(
-        bounds, pa.StructArray.from_arrays(columns, fields=MENTION_FIELDS)
+_POSTS = pa.schema(
+    map(
+        RECORDS.field,
+        ["post_id", "author_key", "text_hash", "is_retweet", "created_at", "platform"],
     )
-    rows = with_texts(store, day, records).append_column("mentions", nested)
-    return rows.append_column("file", pa.nulls(len(rows))).select(STAGED.names).cast(STAGED)
+)
+_READ = {
+    "records": RECORDS,
+    "mentions": MENTIONS.remove(MENTIONS.get_field_index("created_at")),
+    "posts": _POSTS.append(pa.field("text", pa.string())),
+}
 
 
-def draft_day(store: Store, day: str, winners: pa.Table, losers: pa.Table) -> dict[str, Digest]:
-    """`winners` are staged rows, and `losers` are records. A day with no rows gets no files."""
-    winners = _with(winners, "stored_id", _distinct_ids(winners)).sort_by(_ORDER)
-    losers = _with(losers, "stored_id", pa.nulls(len(losers), pa.string()))
-    records = pa.concat_tables([rows.select(RECORDS.names) for rows in (winners, losers)])
-    tables = {"records": records, "index": index_of(records)} if len(records) else {}
-    if len(winners):
-        posts, mentions = _posts(store, winners), _mentions(winners)
-        daily = target_sentiment(posts, mentions, store.correction)
-        tables |= {"posts": posts, "mentions": mentions, "target_sentiment": daily}
-    return {(file := day_file(name, day)): store.draft(file, x) for name, x in tables.items()}
+def attach_days(
+    database: Database, store: Store, table: str, days: Iterable[str], view: str
+) -> Path:
+    """Make a view of verified copies of some days, with a `day` column. Gives the copies' folder.
+
+    Records also have their `position` in the file. The posts' `text` is null unless it is kept.
+    """
+    folder, schema = database.new_folder(), _READ[table]
+    stored = store.manifest.days
+    days = [x for x in days if x in stored and (stored[x].posts or table == "records")]
+    for day in days or [EMPTY_DAY]:
+        (copy := folder / f"date={day}" / "copy.parquet").parent.mkdir()
+        if days and not store.is_old:
+            with copy.open("wb") as file:
+                store.copy(day_file(table, day), file)
+        else:
+            pq.write_table(_as_today(store, table, day) if days else schema.empty_table(), copy)
+    columns = [f'"{name}"' for name in schema.names]
+    if table == "posts" and not store.settings.keep_text:
+        columns[-1] = "null::varchar as text"
+    if table == "records":
+        columns.append("file_row_number as position")
+    database.run(
+        f"create or replace view {view} as "
+        f"select date as day, {', '.join(columns)} from {parquet_files(folder)}"
+    )
+    return folder
 
 
-def qualified_ids(records: pa.Table) -> list[str]:
-    """The id of each, as it is written where different posts share it."""
-    rows = records.select(["post_id", "platform", "record_hash", "created_at"]).to_pylist()
-    return [
-        row["post_id"] + SHARED_ID_MARK + short_hash(str([*map(str, row.values())]))[:8]
-        for row in rows
-    ]
+def group_days(posts: Mapping[str, int], most_posts: int = POSTS_IN_A_TASK) -> list[list[str]]:
+    """Days that follow one another share a task, as their posts tend to share staged files."""
+    groups: list[list[str]] = []
+    for day in sorted(posts):
+        last = groups[-1] if groups else []
+        if 0 < len(last) < DAYS_IN_A_TASK and sum(posts[x] for x in [*last, day]) <= most_posts:
+            last.append(day)
+        else:
+            groups.append([day])
+    return groups
+
+
+def group_stored_days(store: Store, days: Iterable[str]) -> list[list[str]]:
+    return group_days({day: store.manifest.days[day].posts for day in days})
+
+
+def by_day(batches: Iterable[pa.Table]) -> Iterator[tuple[str, pa.Table]]:
+    """Cuts rows that are sorted by `day` where it changes, and drops that column."""
+    for batch in batches:
+        start, rows = 0, batch.drop_columns("day")
+        for day, count in (x.values() for x in pc.value_counts(batch["day"]).to_pylist()):
+            yield day, rows.slice(start, count)
+            start += count
 
 
 def records_of_posts(store: Store, day: str) -> pa.Table:
@@ -111,31 +126,18 @@ def records_of_posts(store: Store, day: str) -> pa.Table:
     return pa.table(columns, RECORDS)
 
 
-def _distinct_ids(winners: pa.Table) -> pa.Array:
-    """`posts` and `mentions` join on the id, so it is a post's own within its day."""
-    ids = winners["post_id"].combine_chunks()
-    counts = pc.value_counts(ids)
-    is_shared = pc.is_in(ids, counts.field("values").filter(pc.greater(counts.field("counts"), 1)))
-    qualified = pa.array(qualified_ids(winners.filter(is_shared)), pa.string())
-    return pc.replace_with_mask(ids, is_shared, qualified)
-
-
-def _posts(store: Store, winners: pa.Table) -> pa.Table:
-    columns = {name: winners[name] for name in (*POSTS.names, "text")}
-    columns["post_id"] = winners["stored_id"]
-    kept = winners["kept"].combine_chunks().dictionary_encode()
-    lists = list(map(json.loads, kept.dictionary.to_pylist()))
-    for place, name in enumerate(store.settings.keep_columns):
-        values = pa.array([own[place] or None for own in lists], pa.string())
-        columns[kept_column(name)] = values.take(kept.indices)
-    return pa.table(columns, store.schemas["posts"])
-
-
-def _mentions(winners: pa.Table) -> pa.Table:
-    nested = winners["mentions"].combine_chunks()
-    owners = winners.select(["stored_id", "created_at"]).take(nested.value_parent_indices())
-    return pa.Table.from_arrays([*owners.columns, *nested.flatten().flatten()], schema=MENTIONS)
-
-
-def _with(table: pa.Table, name: str, column: pa.Array) -> pa.Table:
-    return table.set_column(table.column_names.index(name), name, column)
+def _as_today(store: Store, table: str, day: str) -> pa.Table:
+    """A day of an older format, with the columns that `attach_days` reads."""
+    if table == "records":
+        return records_of_posts(store, day)
+    rows = store.read_day(table, day)
+    if table == "posts":  # a column of that name was the user's own
+        rows = rows.select(
+            [
+                name
+                for name in rows.column_names
+                if name in _READ[table].names and name != "platform"
+            ]
+        )
+        return rows.append_column("platform", pa.nulls(len(rows), pa.string()))
+    return rows

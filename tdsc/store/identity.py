@@ -70,6 +70,12 @@ def records_in(table: pa.Table) -> list[Record]:
     return list(map(Record, *(column.to_pylist() for column in columns)))
 
 
+def all_ids(records: pa.Table) -> pa.Array:
+    """The id of every version of these records' posts."""
+    edits = pc.list_flatten(records["edit_ids"])
+    return pa.concat_arrays([records["post_id"].combine_chunks(), edits.combine_chunks()])
+
+
 def same_post(a: Record, b: Record) -> bool:
     if a.platform and b.platform and a.platform != b.platform:
         return False

@@ -4,12 +4,15 @@ Workers get a `Store`, and write only in its run's own folder.
 """
 
 import json
+import operator
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO, Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -18,7 +21,7 @@ from pydantic import ValidationError
 from tdsc.errors import InputError
 from tdsc.stats.correction import Correction
 from tdsc.storage import StoragePath
-from tdsc.store.commit import RECORD, WORK, draft_of, read_committed
+from tdsc.store.commit import RECORD, STAGED_FOLDER, WORK, committed_path, draft_of, read_committed
 from tdsc.store.manifest import MANIFEST, Day, Digest, Manifest
 from tdsc.store.settings import Settings, require_settings
 from tdsc.store.tables import FORMAT_VERSION, MENTIONS, POSTS, TABLES, TARGET_SENTIMENT, kept_column
@@ -34,6 +37,7 @@ SET_ASIDE = "set_aside"
 
 _DAY_FILE = re.compile(rf"(?:{'|'.join(TABLES)})/date=([\d-]+)/part-0\.parquet")
 _UNKNOWN = Digest(-1, "")
+_NO_FILE = (FileNotFoundError, IsADirectoryError)
 
 
 class Damaged(InputError):
@@ -71,7 +75,7 @@ class Store:
 
     @property
     def staged(self) -> StoragePath:
-        return self.folder / f"{WORK}/{self.run}/staged"
+        return self.folder / f"{WORK}/{self.run}/{STAGED_FOLDER}"
 
     @property
     def schemas(self) -> dict[str, pa.Schema]:
@@ -89,16 +93,24 @@ class Store:
         """The days that have posts."""
         return sorted(name for name, day in self.manifest.days.items() if day.posts)
 
+    @cached_property
+    def author_key(self) -> bytes:
+        return self.read(KEY)
+
     def read(self, name: str) -> bytes:
         """The file as the manifest has it."""
+        self.copy(name, content := BytesIO())
+        return content.getvalue()
+
+    def copy(self, name: str, target: BinaryIO) -> None:
+        """Stream the file as the manifest has it. During a commit, it may still be a draft."""
         digest = self.manifest.files.get(name)
-        for read in (
-            lambda: (self.folder / name).read(),
-            lambda: read_committed(self.folder, name),
-        ):
-            with suppress(FileNotFoundError, IsADirectoryError):
-                if digest in (Digest.of(content := read()), _UNKNOWN):
-                    return content
+        for locate in (operator.truediv, committed_path):
+            with suppress(*_NO_FILE), locate(self.folder, name).open() as file:
+                target.seek(0)
+                target.truncate()
+                if digest in (Digest.of_stream(file, target.write), _UNKNOWN):
+                    return
         self._require_unchanged()
         raise Damaged(self.folder / name)
 
@@ -113,10 +125,11 @@ class Store:
     def read_day(self, table: str, day: str, columns: list[str] | None = None) -> pa.Table:
         return self.read_table(day_file(table, day), columns)
 
-    def draft(self, name: str, table: pa.Table) -> Digest:
-        """Write a file for the run's commit to put in place."""
-        draft_of(self.folder, self.run, name).write(content := as_parquet(table))
-        return Digest.of(content)
+    def draft(self, name: str, file: Path) -> Digest:
+        """Hand over a local file, for the run's commit to put in place."""
+        draft_of(self.folder, self.run, name).write(file)
+        with file.open("rb") as content:
+            return Digest.of_stream(content)
 
     def faults(self) -> Iterator[tuple[str, str]]:
         """Each file that a listing shows to be missing, of another size, or a stray in a table."""

@@ -1,7 +1,8 @@
 """manifest.json: the size and hash of each of a store's files, and what each day holds."""
 
 import hashlib
-from typing import NamedTuple, Self
+from collections.abc import Callable
+from typing import BinaryIO, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -15,6 +16,16 @@ class Digest(NamedTuple):
     @classmethod
     def of(cls, content: bytes) -> Self:
         return cls(len(content), hashlib.sha256(content).hexdigest())
+
+    @classmethod
+    def of_stream(cls, file: BinaryIO, also: Callable[[bytes], object] = len) -> Self:
+        """`also` gets each block."""
+        size, digest = 0, hashlib.sha256()
+        while block := file.read(2**22):
+            size += len(block)
+            digest.update(block)
+            also(block)
+        return cls(size, digest.hexdigest())
 
 
 class Day(NamedTuple):

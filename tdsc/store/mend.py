@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from tdsc.records import RULES_VERSION
 from tdsc.storage import StoragePath
-from tdsc.store.aggregate import target_sentiment
+from tdsc.store.aggregate import recomputed
 from tdsc.store.check import faults_of
 from tdsc.store.commit import Commit
 from tdsc.store.days import records_of_posts
@@ -66,8 +66,7 @@ def _derived(store: Store, name: str) -> pa.Table | None:
     if day == EMPTY_DAY:
         return store.schemas[table].empty_table()
     if day and table == "target_sentiment":
-        posts, mentions = (store.read_day(other, day) for other in ("posts", "mentions"))
-        return target_sentiment(posts, mentions, store.correction)
+        return dict(recomputed(store, [day]))[day]
     if day and table in ("records", "index"):
         try:
             records = store.read_day("records", day)

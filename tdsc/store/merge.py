@@ -1,45 +1,45 @@
-"""Merges staged records with those in the store, so that each post counts once."""
+"""The first step of a merge: decides the fate of each record of some days, staged or stored.
+
+The verdicts go to a file, from which `drafts.py` writes the days that change.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
+from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
-from tdsc.records import RULES_VERSION, OpenLine, short_hash
-from tdsc.store.days import as_staged, draft_day, read_records
+from tdsc.records import OpenLine, short_hash
+from tdsc.storage import StoragePath
+from tdsc.store.commit import draft_of
+from tdsc.store.database import Database, open_database, sql
+from tdsc.store.days import attach_days
 from tdsc.store.layout import Store
-from tdsc.store.manifest import Day, Digest
-from tdsc.store.matching import (
-    FATES,
-    LOST_BEFORE,
-    STAGED_NOW,
-    WON_BEFORE,
-    all_ids,
-    has_id_in,
-    is_among,
-    match,
-)
+from tdsc.store.matching import match
 from tdsc.store.purges import Purges
-from tdsc.store.staging import DATED_RECORDS, STAGED, Staged, read_staged, write_staged
-from tdsc.store.tables import PROBABILITIES
+from tdsc.store.staging import attach_chunks
+from tdsc.store.tables import DATED_RECORDS
 
-_TIME = ("created_at", "utc_offset", "time_precision", "day")
+_COUNTED_BY_NAME = ("purged", "file_set_aside", "too_long")
 
 
 class Batch(NamedTuple):
     """One task's days, and the other days that may have records of their posts.
 
-    `files` names the staged files of each of those days. `arrivals` are files of posts that have
-    moved to these days, as a record here knows their time better.
+    `chunks` are the staged files of all those days, and `earlier_chunks` have some of their scores.
+    Both are by number. A batch that `is_large` is not copied into DuckDB, but read from its files.
     """
 
     days: list[str]
     related_days: list[str]
-    files: dict[str, list[str]]
-    arrivals: list[str]
+    chunks: dict[int, StoragePath]
+    earlier_chunks: dict[int, StoragePath]
+    is_large: bool
 
 
 class Exclusions(NamedTuple):
@@ -49,15 +49,6 @@ class Exclusions(NamedTuple):
     purges: Purges
     cut_lines: list[OpenLine]
 
-    def unusable(self, staged: pa.Table) -> dict[str, np.ndarray]:
-        """Staged records that say nothing about any post, by the reason that counts them."""
-        is_set_aside = is_among(staged["file"], pa.array(self.files, pa.string()))
-        is_refused = staged["mentions"].is_null().to_numpy().astype(bool)
-        return {"file_set_aside": is_set_aside, "too_long": is_refused & ~is_set_aside}
-
-    def usable(self, staged: pa.Table) -> pa.Table:
-        return staged.filter(~np.logical_or(*self.unusable(staged).values()))
-
     def is_cut(self, records: pa.Table) -> np.ndarray:
         found = np.zeros(len(records), bool)
         for line in self.cut_lines:
@@ -66,141 +57,162 @@ class Exclusions(NamedTuple):
         return found
 
 
-class Outcome(NamedTuple):
-    """What the merge of a day does. Each staged record is either `added` or `skipped`."""
+@dataclass
+class Outcome:
+    """What the merge does to a day. Each staged record is either `added` or `skipped`.
 
-    day: Day
-    drafts: dict[str, Digest] | None
-    """None if the day stays as it is."""
-    added: int
-    added_mentions: int
-    added_without_target: int
-    added_confidence: float  # the sum, over those mentions, of their label's probability
-    skipped: Counter[str]
-    removed: list[str]
-    """The `record_hash` of each stored post that is purged."""
-    departures: Staged | None
+    Of the day's `posts` afterwards, some are `kept` from before. `departures` counts, by their new
+    day, the posts that take the time of another record. `removed` has the `record_hash` of each
+    stored post that is purged.
+    """
+
+    verdicts: StoragePath | None = None
+    has_changed: bool = False
+    posts: int = 0
+    kept: int = 0
+    added: int = 0
+    added_mentions: int = 0
+    added_without_target: int = 0
+    added_confidence: float = 0  # the sum, over those mentions, of their label's probability
+    skipped: Counter[str] = field(default_factory=Counter)
+    removed: list[str] = field(default_factory=list)
+    departures: Counter[str] = field(default_factory=Counter)
 
     @property
     def has_input(self) -> bool:
-        return bool(self.added or self.skipped or self.drafts)
+        return bool(self.added or self.skipped or self.has_changed)
+
+
+def attach_batch(database: Database, store: Store, batch: Batch) -> None:
+    """Make the views of sql/records.sql."""
+    days = [*batch.days, *batch.related_days]
+    database.create_list("own_days", batch.days)
+    database.create_list("seen_days", days)
+    attach_days(database, store, "records", days, view="stored_records")
+    attach_days(database, store, "mentions", [], view="stored_mentions")
+    attach_chunks(database, batch.chunks, view="staged")
+    attach_chunks(database, batch.earlier_chunks, view="staged_earlier")
+    if not batch.is_large:
+        database.materialise("staged")
+    database.run(sql("records"))
 
 
 def purges_learned(store: Store, exclusions: Exclusions, batch: Batch) -> tuple[Purges, set[str]]:
     """What the batch's records add to the purge list, and the days that have purged ones."""
-    staged = exclusions.usable(_staged(store, batch, batch.days)).select(DATED_RECORDS.names)
-    records = pa.concat_tables([staged, *(read_records(store, day) for day in batch.days)])
-    purged = records.filter(exclusions.purges.holds(records))
+    with open_database() as database:
+        _attach_usable(database, store, exclusions, batch)
+        parts = [
+            records.filter(exclusions.purges.holds(records)) for records, _ in _undecided(database)
+        ]
+    purged = pa.concat_tables([DATED_RECORDS.empty_table(), *parts])
     return exclusions.purges.learned_from(purged), set(purged["day"].unique().to_pylist())
 
 
-def merge_batch(store: Store, exclusions: Exclusions, batch: Batch) -> dict[str, Outcome]:
-    """Draft the files of each day that changes. A second call drafts the same."""
-    merge = _Merge(store, exclusions, batch)
-    return {day: merge.outcome(day) for day in batch.days}
+def decide(store: Store, exclusions: Exclusions, batch: Batch) -> dict[str, Outcome]:
+    with open_database() as database:
+        _attach_usable(database, store, exclusions, batch)
+        if len(exclusions.purges) or exclusions.cut_lines:
+            _exclude(database, exclusions)
+        match(database)
+        database.run(sql("borrowed"))
+        if database.rows("from borrowed where scores_from is null limit 1"):
+            raise RuntimeError("An input changed while it was read. Nothing was stored: run again.")
+        verdicts = _save_verdicts(database, store)
+        outcomes = {day: Outcome(verdicts) for day in batch.days}
+        _count_fates(database, outcomes)
+        if database.rows(
+            "from borrowed join records on records.row = scores_from where origin = 'won' limit 1"
+        ):
+            attach_days(database, store, "mentions", batch.days, view="stored_mentions")
+        _count_added_mentions(database, outcomes)
+    return outcomes
 
 
-class _Merge:
-    """Gives each record of a batch's days its fate.
+def load_verdicts(database: Database, files: set[StoragePath]) -> None:
+    for file in files:
+        file.fetch(local := database.new_folder() / "verdicts.parquet")
+        for batch in pq.ParquetFile(local).iter_batches():
+            rows = pa.table(batch)
+            database.insert(
+                "verdicts", rows.drop_columns("scores_from").filter(rows["fate"].is_valid())
+            )
+            database.insert("borrowed", rows.select(["row", "scores_from"]).drop_null())
 
-    A record `wins`, `moves` to another time, `loses`, `repeats` an earlier row, or is out for a
-    reason that the summary counts. Stored posts come first, so their like does not replace them.
+
+def _attach_usable(database: Database, store: Store, exclusions: Exclusions, batch: Batch) -> None:
+    attach_batch(database, store, batch)
+    database.create_list("set_aside", exclusions.files)
+    database.run(sql("unusable"))
+
+
+def _undecided(database: Database) -> Iterator[tuple[pa.Table, pa.ChunkedArray]]:
+    """The records that have no verdict yet, and their rows."""
+    for batch in database.batches("from undecided"):
+        yield batch.select(DATED_RECORDS.names).cast(DATED_RECORDS), batch["row"]
+
+
+def _exclude(database: Database, exclusions: Exclusions) -> None:
+    for records, rows in _undecided(database):
+        is_purged = exclusions.purges.holds(records)
+        for fate, applies in (
+            ("purged", is_purged),
+            ("cut", exclusions.is_cut(records) & ~is_purged),
+        ):
+            own = rows.filter(applies)
+            database.insert("verdicts", pa.table({"row": own, "fate": pa.repeat(fate, len(own))}))
+
+
+def _save_verdicts(database: Database, store: Store) -> StoragePath | None:
+    verdicts = """
+        from verdicts full join borrowed using (row)
+        where row in (select row from records where day in (from own_days))
     """
+    local = database.new_folder() / "verdicts.parquet"
+    if not database.export(verdicts, local):
+        return None
+    (file := draft_of(store.folder, store.run, f"verdicts/{uuid4().hex}")).write(local)
+    return file
 
-    def __init__(self, store: Store, exclusions: Exclusions, batch: Batch) -> None:
-        self.store, self.batch = store, batch
-        self.staged = _staged(store, batch, batch.days)
-        self.arrivals = read_staged(store, batch.arrivals, batch.days)
-        stored = pa.concat_tables([read_records(store, day) for day in batch.days])
-        stored = _marked(stored).sort_by("origin")
-        won = len(stored) - stored["stored_id"].null_count
-        own = pa.concat_tables([stored[:won], _marked(self.staged), stored[won:]])
-        self.records = pa.concat_tables([own, *self._related(own, exclusions)])
-        self.origins = self.records["origin"].to_numpy()
-        self.staged_rows = np.flatnonzero(self.origins[: len(own)] == STAGED_NOW)
-        self.fates = np.full(len(self.records), "", object)
-        self.fates[exclusions.is_cut(self.records)] = "duplicate"
-        self.fates[exclusions.purges.holds(self.records)] = "purged"
-        for reason, applies in exclusions.unusable(self.staged).items():
-            self.fates[self.staged_rows[applies]] = reason
-        rows = np.flatnonzero(self.fates == "")
-        matches = match(self.records.take(rows), self.origins[rows])
-        self.fates[rows] = matches.fates
-        self.is_new = np.zeros(len(self.records), bool)
-        self.is_new[rows] = matches.is_new
-        self.time_from = {rows[own]: rows[other] for own, other in matches.time_from.items()}
 
-    def outcome(self, day: str) -> Outcome:
-        here = pc.equal(self.records["day"], day).to_numpy().astype(bool)
-        is_new = here & self.is_new
-        others = self.fates[here & (self.origins == STAGED_NOW) & ~is_new]
-        mentions = self.staged["mentions"].filter(is_new[self.staged_rows]).combine_chunks()
-        surest = pc.max_element_wise(*map(mentions.flatten().field, PROBABILITIES))
-        is_removed = here & (self.origins == WON_BEFORE) & (self.fates == "purged")
-        return Outcome(
-            *self._draft(day, here),
-            added=len(mentions),
-            added_mentions=len(surest),
-            added_without_target=int((mentions.value_lengths().to_numpy() == 0).sum()),
-            added_confidence=pc.sum(surest, min_count=0).as_py(),
-            skipped=Counter("duplicate" if fate in FATES else fate for fate in others),
-            removed=self.records["record_hash"].filter(is_removed).to_pylist(),
-            departures=self._departures(day, here & (self.fates == "moves")),
+def _count_fates(database: Database, outcomes: dict[str, Outcome]) -> None:
+    new_losers = Counter[str]()
+    for day, origin, fate, is_new, new_day, removed, count in database.rows("""
+        select day, origin, fate, is_new, new_time.day,
+            if(origin = 'won' and fate = 'purged', record_hash, null), count(*)
+        from decided where day in (from own_days) group by all
+    """):
+        outcome = outcomes[day]
+        outcome.posts += count * (fate == "wins")
+        outcome.kept += count * (fate == "wins" and origin == "won")
+        outcome.added += count * is_new
+        if origin == "staged" and not is_new:
+            outcome.skipped[fate if fate in _COUNTED_BY_NAME else "duplicate"] += count
+        if removed:
+            outcome.removed += [removed] * count
+        if new_day:
+            outcome.departures[new_day] += count
+        # A staged loser may only take the place of its equal, which then counts as a repeat.
+        if (origin, fate) in (("staged", "loses"), ("lost", "repeats")):
+            new_losers[day] += count if origin == "staged" else -count
+        elif origin == "staged":
+            outcome.has_changed |= fate in ("wins", "moves")
+        else:
+            outcome.has_changed |= fate != ("wins" if origin == "won" else "loses")
+    for day, count in new_losers.items():
+        outcomes[day].has_changed |= count != 0
+
+
+def _count_added_mentions(database: Database, outcomes: dict[str, Outcome]) -> None:
+    for day, without_target, mentions, confidence in database.rows("""
+        with sums as (
+            select row as scores_from, count(*) as mentions,
+                sum(greatest(p_negative, p_neutral, p_positive)) as confidence
+            from scored_mentions group by row
         )
-
-    def _related(self, own: pa.Table, exclusions: Exclusions) -> Iterator[pa.Table]:
-        """The records of other days that share an id or a text with those of these days."""
-        ids, texts = all_ids(own).unique(), own["text_hash"].unique()
-        for day in self.batch.related_days:
-            staged = exclusions.usable(_staged(self.store, self.batch, [day]))
-            for records in map(_marked, (read_records(self.store, day), staged)):
-                has_text = is_among(records["text_hash"], texts)
-                yield records.filter(has_text | has_id_in(records, ids))
-
-    def _draft(self, day: str, here: np.ndarray) -> tuple[Day, dict[str, Digest] | None]:
-        before = self.store.manifest.days.get(day, Day(0, []))
-        wins = here & (self.fates == "wins")
-        loses = here & ((self.fates == "loses") | (self.fates == "moves"))
-        won, lost = (here & (self.origins == origin) for origin in (WON_BEFORE, LOST_BEFORE))
-        arrivals = self.arrivals.filter(pc.equal(self.arrivals["day"], day))
-        taken_over = lost & (self.fates == "repeats")  # by staged records that equal them
-        same_losers = loses.sum() == lost.sum() and not (lost & ~loses & ~taken_over).any()
-        if (wins == won).all() and same_losers and not len(arrivals):
-            return before, None
-        posts = int(wins.sum()) + len(arrivals)
-        rules = {*before.rules} if (wins & won).any() else set()
-        rules |= {RULES_VERSION} if posts > (wins & won).sum() else set()
-        drafts = draft_day(
-            self.store,
-            day,
-            pa.concat_tables([self._in_full(day, wins), arrivals]),  # unnamed, to be freed there
-            self.records.filter(loses),
-        )
-        return Day(posts, sorted(rules)), drafts
-
-    def _departures(self, day: str, moves: np.ndarray) -> Staged | None:
-        """Winners that take another record's time are staged anew, for that time's day."""
-        if not moves.any():
-            return None
-        rows = self._in_full(day, moves)
-        times = self.records.take([self.time_from[row] for row in np.flatnonzero(moves)])
-        columns = {name: (times if name in _TIME else rows)[name] for name in STAGED.names}
-        return write_staged(self.store, pa.table(columns, STAGED))
-
-    def _in_full(self, day: str, chosen: np.ndarray) -> pa.Table:
-        """Some winners, in their order here, with texts and mentions."""
-        stored = self.records.filter(chosen & (self.origins == WON_BEFORE))
-        staged = self.staged.filter(chosen[self.staged_rows])
-        return pa.concat_tables([as_staged(self.store, day, stored), staged])
-
-
-def _marked(records: pa.Table) -> pa.Table:
-    """Stored or staged records, each with its `origin`."""
-    origins = pc.if_else(records["stored_id"].is_valid(), WON_BEFORE, LOST_BEFORE)
-    if "mentions" in records.column_names:
-        origins = pa.repeat(STAGED_NOW, len(records))
-    return records.select(DATED_RECORDS.names).append_column("origin", origins)
-
-
-def _staged(store: Store, batch: Batch, days: list[str]) -> pa.Table:
-    return read_staged(store, {name for day in days for name in batch.files.get(day, ())}, days)
+        select day, count(*) - count(mentions), sum(mentions), sum(confidence)
+        from decided left join sums using (scores_from)
+        where is_new and day in (from own_days) group by day
+    """):
+        outcome = outcomes[day]
+        outcome.added_without_target = without_target
+        outcome.added_mentions, outcome.added_confidence = mentions or 0, confidence or 0

@@ -4,9 +4,11 @@ import json
 from dataclasses import replace
 
 from tdsc.store.commit import Commit
-from tdsc.store.days import as_staged, draft_day, read_records
+from tdsc.store.days import group_stored_days
+from tdsc.store.drafts import DRAFTED_TABLES, Drafting, draft_days
 from tdsc.store.layout import AUDITS, EMPTY_DAY, PURGED, SET_ASIDE, Store, as_parquet, day_file
 from tdsc.store.manifest import Day, Digest
+from tdsc.store.merge import Batch
 from tdsc.store.purges import Purges
 from tdsc.store.settings import SETTINGS
 from tdsc.store.tables import AUDIT_LABELS, FORMAT_VERSION, TABLES
@@ -22,13 +24,12 @@ def migrate(store: Store, commit: Commit) -> Store:
         for name in store.manifest.files
         if name.partition("/")[0] not in TABLES
     }
-    for day in store.days():
-        records = read_records(store, day)
-        for name, digest in draft_day(
-            store, day, as_staged(store, day, records), records[:0]
-        ).items():
+    for days in group_stored_days(store, store.days()):
+        task = Drafting(Batch(days, [], {}, {}, is_large=False), DRAFTED_TABLES, set(), days)
+        for name, digest in draft_days(store, task).items():
             commit.add_draft(name, digest)
-        commit.set_day(day, Day(len(records), rules=[1]))
+        for day in days:
+            commit.set_day(day, Day(len(store.read_day("posts", day, ["post_id"])), rules=[1]))
     if not store.days():
         for table, schema in store.schemas.items():
             commit.write(day_file(table, EMPTY_DAY), as_parquet(schema.empty_table()))

@@ -1,66 +1,103 @@
 """Looks for each post of an old store in a new one."""
 
-from collections.abc import Collection
-from functools import lru_cache, partial
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tdsc.records import OpenLine
-from tdsc.store.days import read_records
-from tdsc.store.identity import neighbours, records_in, twins
+from tdsc.store.database import Database, open_database
+from tdsc.store.days import attach_days
+from tdsc.store.identity import all_ids, neighbours, records_in, twins
 from tdsc.store.index import days_naming
-from tdsc.store.layout import Store
+from tdsc.store.layout import Damaged, Store
 from tdsc.store.manifest import Day
-from tdsc.store.matching import all_ids, has_id_in, is_among
 from tdsc.store.merge import Exclusions
 from tdsc.store.purges import Purges
-from tdsc.store.tables import UNKNOWN_AUTHOR
+from tdsc.store.tables import DATED_RECORDS, UNKNOWN_AUTHOR
 
 
-class Search:
+class Missing(NamedTuple):
+    """How many posts of some days the new store lacks, and whether the old one `has_texts`."""
+
+    days: list[str]
+    posts: int
+    has_texts: bool
+
+
+class Search(NamedTuple):
     """A post is not missed if the new store has purged it, or does not score its language."""
 
-    def __init__(
-        self,
-        old: Store,
-        new: Store,
-        has_same_key: bool,
-        languages: Collection[str],
-        cut_lines: list[OpenLine],
-    ) -> None:
-        self.old, self.new, self.has_same_key, self.languages = old, new, has_same_key, languages
-        self.exclusions = Exclusions([], Purges.read(new), cut_lines)
-        self.new_records = lru_cache(maxsize=3)(partial(read_records, new))
+    old: Store
+    new: Store
+    has_same_key: bool
+    languages: Collection[str]
+    cut_lines: list[OpenLine]
 
-    def missing_on(self, day: str) -> pa.ChunkedArray:
-        """The `stored_id` of each post of the old store's day that the new one lacks."""
-        posts = read_records(self.old, day).filter(pc.field("stored_id").is_valid())
-        if self.languages:
-            language = pc.field("language")
-            posts = posts.filter(language.is_null() | language.isin(list(self.languages)))
-        if not self.has_same_key:
-            place = posts.column_names.index("author_key")
-            posts = posts.set_column(place, "author_key", pa.repeat(UNKNOWN_AUTHOR, len(posts)))
-        near = pa.concat_tables(map(self.new_records, neighbours(day)))
-        posts = posts.filter(~is_among(_exactly(posts), _exactly(near)))
-        posts = posts.filter(~(self.exclusions.purges.holds(posts) | self.exclusions.is_cut(posts)))
-        posts = posts.filter(~self._are_among(posts, near))
-        for other in days_naming(self.new, all_ids(posts).to_pylist()).difference(neighbours(day)):
-            posts = posts.filter(~self._are_among(posts, read_records(self.new, other)))
-        return posts["stored_id"]
+    def count_missing(self, days: list[str]) -> list[Missing]:
+        """A day that cannot be read lacks as many posts as it has more in the old store."""
+        try:
+            return [
+                Missing(days, sum(map(len, self.missing_on(days))), self.old.settings.keep_text)
+            ]
+        except Damaged:
+            if days[1:]:
+                return [missing for day in days for missing in self.count_missing([day])]
+            old, new = (x.manifest.days.get(days[0], Day(0, [])) for x in (self.old, self.new))
+            return [Missing(days, max(old.posts - new.posts, 0), has_texts=False)]
 
-    def shortfall_on(self, day: str) -> int:
-        """For a day that cannot be read, how many fewer posts the new store has."""
-        own = self.new.manifest.days.get(day, Day(0, []))
-        return max(self.old.manifest.days[day].posts - own.posts, 0)
+    def missing_on(self, days: list[str]) -> Iterator[pa.Table]:
+        """The records of the posts that the new store lacks, with `text` if the old one kept it."""
+        exclusions = Exclusions([], Purges.read(self.new), self.cut_lines)
+        near, has_texts = {other for day in days for other in neighbours(day)}, False
+        with open_database() as database:
+            for posts in self._without_an_equal(database, days, near):
+                posts = posts.filter(~(exclusions.purges.holds(posts) | exclusions.is_cut(posts)))
+                far = days_naming(self.new, all_ids(posts).to_pylist()) - near
+                posts = posts.filter(~self._are_among(posts, self._alike(database, posts, far)))
+                if len(posts) and self.old.settings.keep_text:
+                    if not has_texts:
+                        attach_days(database, self.old, "posts", days, view="old_posts")
+                        has_texts = True
+                    posts = _with_texts(database, posts)
+                yield posts
+
+    def _without_an_equal(
+        self, database: Database, days: list[str], near: set[str]
+    ) -> Iterator[pa.Table]:
+        """Always in the same order, so that a task that is retried makes the same chunks."""
+        attach_days(database, self.old, "records", days, view="old_records")
+        attach_days(database, self.new, "records", near, view="near")
+        database.create_list("languages", self.languages)
+        author = "author_key" if self.has_same_key else f"'{UNKNOWN_AUTHOR}'"
+        is_wanted = "language is null or language in (from languages)" if self.languages else "true"
+        for posts in database.batches(f"""
+            select * replace ({author} as author_key) from old_records
+            anti join near on near.record_hash = old_records.record_hash
+                and near.created_at = old_records.created_at
+                and near.platform is not distinct from old_records.platform
+            where stored_id is not null and ({is_wanted}) order by day, position
+        """):
+            yield _as_records(posts)
+
+    def _alike(self, database: Database, posts: pa.Table, far: set[str]) -> pa.Table:
+        """The new store's records that share an id or a text with these."""
+        attach_days(database, self.new, "records", far, view="far")
+        database.create("ids", pa.table({"id": all_ids(posts)}))
+        database.create("texts", posts.select(["text_hash"]))
+        return _as_records(
+            database.table("""
+                from (from near union all from far)
+                where text_hash in (from texts) or post_id in (from ids)
+                    or edit_ids && (select list(id) from ids where id in (
+                        select unnest(edit_ids) from (from near union all from far)
+                    ))
+            """)
+        )
 
     def _are_among(self, posts: pa.Table, records: pa.Table) -> np.ndarray:
-        shares = has_id_in(records, all_ids(posts)) | is_among(
-            records["text_hash"], posts["text_hash"]
-        )
-        both = pa.concat_tables([posts, records.filter(shares)])
+        both = pa.concat_tables([posts, records])
         rows, lengths, size = records_in(both), both["text_length"].to_numpy(), len(posts)
         found = np.zeros(size, bool)
         for place, others in twins(rows).items():
@@ -74,7 +111,17 @@ class Search:
         return found | np.array(dated[:size], bool)
 
 
-def _exactly(records: pa.Table) -> pa.ChunkedArray:
-    times = records["created_at"].cast(pa.int64()).cast(pa.string())
-    platforms = records["platform"].fill_null("")
-    return pc.binary_join_element_wise(records["record_hash"], times, platforms, " ")
+def _with_texts(database: Database, posts: pa.Table) -> pa.Table:
+    database.create(
+        "wanted",
+        posts.select(["day", "stored_id"]).append_column("place", pa.arange(0, len(posts))),
+    )
+    texts = database.table("""
+        select text from wanted
+        left join old_posts on old_posts.day = wanted.day and post_id = stored_id order by place
+    """)
+    return posts.append_column("text", texts["text"])
+
+
+def _as_records(rows: pa.Table) -> pa.Table:
+    return rows.select(DATED_RECORDS.names).cast(DATED_RECORDS)

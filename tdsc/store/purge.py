@@ -1,21 +1,24 @@
-"""Removes posts from a store for good. It scores nothing, and so needs no workers."""
+"""Removes posts from a store for good. It also clears the chunks of runs that were cut off."""
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tdsc.ids import is_row_number
+from tdsc.platforms import PLATFORMS
 from tdsc.storage import StoragePath
-from tdsc.store.days import SHARED_ID_MARK, qualified_ids, read_records
-from tdsc.store.index import days_naming
+from tdsc.store.database import open_database
+from tdsc.store.days import attach_days, group_stored_days
+from tdsc.store.drafts import qualified_ids
+from tdsc.store.index import MapTasks, days_naming
 from tdsc.store.layout import Store
 from tdsc.store.ledger import Ledger
 from tdsc.store.manifest import MANIFEST
 from tdsc.store.purges import Purges
-from tdsc.store.staging import DATED_RECORDS
+from tdsc.store.tables import DATED_RECORDS, SHARED_ID_MARK
 from tdsc.store.update import Update
 from tdsc.store.writer import open_store
 
@@ -36,19 +39,22 @@ class Purged(NamedTuple):
 
 
 def purge_posts(
-    folder: StoragePath, ids: Collection[str], notices: Collection[tuple[str, str]] = ()
+    folder: StoragePath,
+    ids: Collection[str],
+    notices: Collection[tuple[str, str]] = (),
+    map_tasks: MapTasks = map,
 ) -> Purged:
     """`notices` has pairs of platform and id."""
     with open_store(folder) as writer:
-        update, ledger = Update(writer), Ledger.read(writer.store)
-        listed, shared = _resolve(writer.store, ids, update.purges)
+        update, ledger = Update(writer, map_tasks), Ledger.read(writer.store)
+        listed, shared = _resolve(writer.store, ids, update.purges, map_tasks)
         update.purge(listed | Purges.of_ids(notices))
         outcomes = update.merge().values()
         writer.commit.finish()
     own = update.purges.among({*ids, *(post_id for _, post_id in notices)})
     return Purged(
         posts=sum(len(day.removed) for day in outcomes),
-        days=sum(day.drafts is not None for day in outcomes),
+        days=sum(day.has_changed for day in outcomes),
         unmet=own.unmet_ids,
         shared=shared,
         in_doubt=ledger.hiding(own),
@@ -57,14 +63,13 @@ def purge_posts(
 
 
 def _resolve(
-    store: Store, ids: Collection[str], before: Purges
+    store: Store, ids: Collection[str], before: Purges, map_tasks: MapTasks
 ) -> tuple[Purges, dict[str, list[str]]]:
     """A row number purges the one post that has it, and stays free for the next file's rows."""
     plain = {post_id.rpartition(SHARED_ID_MARK)[0] for post_id in ids} | set(ids)
-    is_named = pc.field("post_id").isin(pa.array(plain, pa.string()))
-    days = (read_records(store, day).filter(is_named) for day in days_naming(store, plain))
-    records = pa.concat_tables([DATED_RECORDS.empty_table(), *days]).sort_by("day")
-    posts = records.filter(pc.field("stored_id").is_valid())
+    groups = group_stored_days(store, days_naming(store, plain, map_tasks))
+    parts = map_tasks(partial(_posts_named, store, plain), groups)
+    posts = pa.concat_tables([DATED_RECORDS.empty_table(), *parts])
     qualified, rows_of = qualified_ids(posts), defaultdict(list)
     for row, post_id in enumerate(posts["post_id"].to_pylist()):
         rows_of[post_id].append(row)
@@ -84,7 +89,18 @@ def _resolve(
     return Purges.of_ids(by_id) | Purges.of_records_alone(chosen), shared
 
 
+def _posts_named(store: Store, ids: Collection[str], days: list[str]) -> pa.Table:
+    with open_database() as database:
+        attach_days(database, store, "records", days, view="records")
+        database.create_list("ids", ids)
+        posts = database.table(
+            "from records where stored_id is not null and post_id in (from ids) "
+            "order by day, position"
+        )
+    return posts.select(DATED_RECORDS.names).cast(DATED_RECORDS)
+
+
 def _is_numbered_row(posts: pa.Table, row: int) -> bool:
-    """Twitter's first ids are small too."""
     [post] = posts.slice(row, 1).to_pylist()
-    return is_row_number(post["post_id"]) and post["platform"] != "twitter" and not post["edit_ids"]
+    has_small_ids = post["platform"] in PLATFORMS and PLATFORMS[post["platform"]].has_small_ids
+    return is_row_number(post["post_id"]) and not (has_small_ids or post["edit_ids"])

@@ -19,9 +19,8 @@ import pyarrow.compute as pc
 
 from tdsc.ids import roundings
 from tdsc.records import short_hash
-from tdsc.store.identity import days_around, records_in, twins
+from tdsc.store.identity import all_ids, days_around, records_in, twins
 from tdsc.store.layout import PURGED, Store
-from tdsc.store.matching import all_ids, has_id_in, is_among
 from tdsc.store.tables import RECORDS, UNKNOWN_AUTHOR
 
 _COLUMNS = ["post_id", "platform", "created_at", "utc_offset", "time_precision", "id_is_rounded"]
@@ -197,6 +196,20 @@ class Purges:
     def _copies(self) -> pa.Array:
         originals = self.fingerprints.filter(~pc.field("is_retweet"))["text_hash"].unique()
         return pc.binary_join_element_wise("text-", originals, "")
+
+
+def has_id_in(records: pa.Table, ids: pa.Array) -> np.ndarray:
+    """Whether any version's id is among `ids`."""
+    # The lookup table is built from the second argument, and a day may have the fewer ids.
+    ids = ids.filter(pc.is_in(ids, all_ids(records))) if len(ids) > len(records) else ids
+    found = pc.is_in(records["post_id"], ids).to_numpy().astype(bool)
+    edits = records["edit_ids"].combine_chunks()
+    found[edits.value_parent_indices().filter(pc.is_in(edits.flatten(), ids)).to_numpy()] = True
+    return found
+
+
+def is_among(column: pa.ChunkedArray, values: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    return pc.is_in(column, values).to_numpy().astype(bool)
 
 
 def _fingerprints(records: pa.Table) -> pa.Table:

@@ -4,8 +4,9 @@ import json
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ValidationError
+from pydantic import Field, ValidationError
 
+from tdsc.config.scoring import FixedSettings
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
 from tdsc.store.commit import RECORD, WORK, read_committed
@@ -17,7 +18,7 @@ SETTINGS = "store.json"
 _SETTLED_LATE = ("model_name", "recogniser_fingerprint", "keep_deleted")
 
 
-class Settings(BaseModel):
+class Settings(FixedSettings):
     """`model` is "default", "fast" or "own". A fingerprint is that of the content.
 
     What an older format did not record is None, until the next run that scores settles it.
@@ -27,14 +28,9 @@ class Settings(BaseModel):
     model: str
     model_name: str | None = None
     model_fingerprint: str
-    recogniser: str
     recogniser_fingerprint: str | None
     watchlist_fingerprint: str | None = None
-    timezone: str
-    languages: list[str] = []
-    keep_columns: list[str]
-    keep_text: bool
-    keep_deleted: bool | None = None
+    languages: list[str] = Field(default=[])
 
     @property
     def today(self) -> str:
@@ -88,21 +84,15 @@ def _read(folder: StoragePath, remedy: str) -> Settings | None:
 def require_same(folder: StoragePath, recorded: Settings, given: Settings) -> None:
     """A run with other settings would mix two kinds of rows."""
     recorded = recorded.completed_by(given)
-    kept = " ".join(f"--keep-column {name}" for name in recorded.keep_columns)
     watchlist = recorded.watchlist_fingerprint and f"--targets {folder / 'watchlist.yaml'}"
     model = folder / "models/bundle" if recorded.model == "own" else recorded.model
     remedies = {
         "model_fingerprint": f"--model {model}",
-        "recogniser": f"`recogniser: {recorded.recogniser}` in --config",
+        **{key: recorded.how_to_set(key) for key in FixedSettings.model_fields},
         "recogniser_fingerprint": f"its first recogniser restored in {folder / 'models'}"
         if recorded.recogniser == "default"
         else f"the version of {recorded.recogniser} that first filled it",
         "watchlist_fingerprint": watchlist or "no --targets",
-        "timezone": f"--timezone {recorded.timezone}",
-        "languages": f"`languages: [{', '.join(recorded.languages)}]` in --config",
-        "keep_columns": kept or "no --keep-column",
-        "keep_text": "--keep-text" if recorded.keep_text else "no --keep-text",
-        "keep_deleted": f"`keep_deleted: {str(recorded.keep_deleted).lower()}` in --config",
     }
     if keys := [key for key in remedies if getattr(given, key) != getattr(recorded, key)]:
         names = dict.fromkeys(key.removesuffix("_fingerprint") for key in keys)

@@ -1,35 +1,42 @@
 """Scored posts wait in one file a chunk: one row a record, with its text and mentions inside."""
 
-import json
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from tdsc.ids import is_row_number, is_unique
-from tdsc.platforms import REPOST_MARK
+from tdsc.platforms import PLATFORMS, REPOST_MARK
 from tdsc.records import Hashes, Post, record_hash, short_hash
+from tdsc.storage import StoragePath
+from tdsc.store.database import Database, parquet_files
 from tdsc.store.index import id_hashes
-from tdsc.store.layout import KEY, Store
+from tdsc.store.layout import Store
 from tdsc.store.purges import copy_of
+from tdsc.store.scored import CHUNK_SUFFIX, FILES_FETCHED_AT_ONCE, Claim
 from tdsc.store.sketch import word_sketch
-from tdsc.store.tables import MENTIONS, RECORDS, UNKNOWN_AUTHOR
+from tdsc.store.tables import DATED_RECORDS, MENTIONS, RECORDS, UNKNOWN_AUTHOR, as_kept
 
 MENTION_FIELDS = [field for field in MENTIONS if field.name not in ("post_id", "created_at")]
-DATED_RECORDS = RECORDS.append(pa.field("day", pa.string()))
 STAGED = pa.schema(
     [
         *DATED_RECORDS,
         ("file", pa.string()),
         ("text", pa.string()),
+        ("is_scored", pa.bool_()),
         ("mentions", pa.list_(pa.struct(MENTION_FIELDS))),
     ]
 )
-"""`text` is null unless the store keeps it, and `mentions` for a post that has too many."""
+"""`text` is null unless the store keeps it. `mentions` is null for a record that is not scored,
+as another has its scores, and for one that has too many."""
 
 _OWN_TYPES = {
     "day": pa.string(),
@@ -42,19 +49,24 @@ _READ = pa.schema(
     [(name, _OWN_TYPES.get(name) or RECORDS.field(name).type) for name in Post._fields]
 ).append(pa.field("file", pa.string()))
 _MARK = re.compile(rf"{REPOST_MARK}\s*")
-# A store's older rows have no platform. Bluesky's names cannot be taken for Twitter's.
-_UNPREFIXED = (None, "twitter", "bluesky")
+_UNPREFIXED = {None, *(name for name, x in PLATFORMS.items() if x.shares_author_keys)}
 
 MentionRow = tuple[str, str, str, int, int, str, float, float, float]
 """The columns of `mentions` from `target` on."""
 
 
 class Staged(NamedTuple):
-    """A staged file's name and, by day, its count of records and the hashes of their unique ids."""
+    """A staged file's name and, by day, its count of records and the hashes of their unique ids.
+
+    The model has `scored` some records. Some are `reused` from these `earlier_chunks`.
+    """
 
     name: str
     days: dict[str, int]
     ids: dict[str, list[int]]
+    scored: int
+    reused: int
+    earlier_chunks: list[int]
 
 
 def posts_table(posts: Sequence[Post], files: Sequence[str]) -> pa.Table:
@@ -63,56 +75,92 @@ def posts_table(posts: Sequence[Post], files: Sequence[str]) -> pa.Table:
     return pa.table([*map(list, columns), files], schema=_READ)
 
 
-def stage(store: Store, posts: pa.Table, mentions: Sequence[Sequence[MentionRow] | None]) -> Staged:
-    """Only a file whose name reaches the merge counts, so a task that is retried does no harm."""
-    key, rows = store.read(KEY), posts.drop_columns("created_at").to_pylist()
-    hashes = [row["hashes"] or _hashes(row, key)._asdict() for row in rows]
+def records_of(store: Store, posts: pa.Table) -> pa.Table:
+    """A `posts_table` with its authors and texts hashed: all columns of `STAGED` but the scores."""
+    ids, edits, texts, authors, platforms, hashes, originals = (
+        posts[name].to_pylist()
+        for name in ("post_id", "edit_ids", "text", "author", "platform", "hashes", "retweet_of")
+    )
+    hashes = [
+        Hashes(**stored) if stored else _hashes(post_id, author, platform, text, store.author_key)
+        for stored, post_id, author, platform, text in zip(
+            hashes, ids, authors, platforms, texts, strict=True
+        )
+    ]
     columns = {
         **{name: posts[name] for name in STAGED.names if name in posts.column_names},
-        **{name: [own[name] for own in hashes] for name in Hashes._fields},
-        "version_id": [[row["post_id"], *row["edit_ids"]][-1] for row in rows],
-        "text_hash": [_text_hash(row["text"]) for row in rows],
+        **{name: [own[index] for own in hashes] for index, name in enumerate(Hashes._fields)},
+        "version_id": [own[-1] if own else first for first, own in zip(ids, edits, strict=True)],
+        "text_hash": list(map(_text_hash, texts)),
         "text_length": pc.utf8_length(posts["text"]),
-        "retweet_of": list(map(_retweet_of, rows)),
-        "kept": [as_kept(row["kept"]) for row in rows],
-        "words": [_words(row) for row in rows],
-        "stored_id": pa.nulls(len(rows)),
-        "text": posts["text"] if store.settings.keep_text else pa.nulls(len(rows)),
-        "mentions": mentions,
+        "retweet_of": list(map(_retweet_of, originals, posts["is_retweet"].to_pylist(), texts)),
+        "kept": list(map(_as_kept, map(tuple, posts["kept"].to_pylist()))),
+        "words": list(map(_words, ids, posts["id_is_rounded"].to_pylist(), texts)),
+        "stored_id": pa.nulls(len(posts)),
+        "text": posts["text"] if store.settings.keep_text else pa.nulls(len(posts)),
     }
-    return write_staged(store, pa.table(columns, STAGED))
+    return pa.table(columns, pa.schema(list(STAGED)[:-2]))
 
 
-def write_staged(store: Store, table: pa.Table) -> Staged:
-    content, options = pa.BufferOutputStream(), pa.ipc.IpcWriteOptions(compression="lz4")
-    with pa.ipc.new_file(content, STAGED, options=options) as writer:
-        writer.write_table(table)
-    name = f"{uuid4().hex}.arrow"
+def stage(
+    store: Store, records: pa.Table, claim: Claim, mentions: Iterable[Sequence[MentionRow] | None]
+) -> Staged:
+    """`mentions` are those of the claimed records.
+
+    Only a file whose name reaches the merge counts, so a task that is retried does no harm.
+    """
+    scores = iter(mentions)
+    nested = [next(scores) if is_new else None for is_new in claim.is_new]
+    content = pa.BufferOutputStream()
+    table = pa.table([*records.columns, claim.is_new, nested], schema=STAGED)
+    pq.write_table(
+        table,
+        content,
+        compression="lz4",
+        use_dictionary=False,
+        write_statistics=["day"],
+        write_page_checksum=True,
+    )
+    name = f"{uuid4().hex}{CHUNK_SUFFIX}"
     (store.staged / name).write(content.getvalue().to_pybytes())
+    days = records["day"].to_pylist()
     ids: dict[str, list[str]] = defaultdict(list)
-    for row in table.select(["day", "post_id", "edit_ids"]).to_pylist():
-        ids[row["day"]] += filter(is_unique, [row["post_id"], *row["edit_ids"]])
-    counts = {x["values"]: x["counts"] for x in pc.value_counts(table["day"]).to_pylist()}
-    return Staged(name, counts, {day: id_hashes(own).tolist() for day, own in ids.items()})
+    for day, first, edits in zip(
+        days, records["post_id"].to_pylist(), records["edit_ids"].to_pylist(), strict=True
+    ):
+        ids[day] += filter(is_unique, [first, *edits])
+    hashes = {day: id_hashes(own).tolist() for day, own in ids.items()}
+    return Staged(
+        name, Counter(days), hashes, sum(claim.is_new), claim.reused, claim.earlier_chunks
+    )
 
 
-def read_staged(store: Store, names: Iterable[str], days: Collection[str]) -> pa.Table:
-    wanted, parts = pa.array(list(days), pa.string()), [STAGED.empty_table()]
-    for name in sorted(names):
-        table = pa.ipc.open_file((store.staged / name).read()).read_all()
-        parts.append(table.filter(pc.is_in(table["day"], wanted)))
-    return pa.concat_tables(parts).combine_chunks()
+def attach_chunks(database: Database, chunks: Mapping[int, StoragePath], view: str) -> None:
+    """Make a view of some numbered staged files, with their rows of the days in `seen_days`."""
+    folder = database.new_folder()
+
+    def local(number: int) -> Path:
+        (folder / f"chunk={number}").mkdir()
+        return folder / f"chunk={number}" / "staged.parquet"
+
+    with ThreadPoolExecutor(FILES_FETCHED_AT_ONCE) as pool:
+        list(pool.map(lambda number: chunks[number].fetch(local(number)), chunks))
+    if not chunks:
+        pq.write_table(STAGED.empty_table(), local(0))
+    database.run(f"""
+        create view {view} as
+        select * exclude (chunk), (1::bigint << 56) + (chunk::bigint << 32) + file_row_number as row
+        from {parquet_files(folder)} where day in (from seen_days)
+    """)
 
 
-def as_kept(values: Iterable[str | None]) -> str:
-    return json.dumps([value or "" for value in values], ensure_ascii=False)
+_as_kept = lru_cache(maxsize=1_000)(as_kept)
 
 
-def _hashes(row: dict, key: bytes) -> Hashes:
-    author, platform = row["author"], row["platform"]
+def _hashes(post_id: str, author: str, platform: str | None, text: str, key: bytes) -> Hashes:
     name = author if platform in _UNPREFIXED else f"{platform}\0{author}"
     author_key = short_hash(name, key) if author else UNKNOWN_AUTHOR
-    return Hashes(author_key, len(author), record_hash(row["post_id"], author, row["text"]))
+    return Hashes(author_key, len(author), record_hash(post_id, author, text))
 
 
 def _text_hash(text: str) -> str:
@@ -120,12 +168,9 @@ def _text_hash(text: str) -> str:
     return short_hash(text.strip().replace("\r\n", "\n"))
 
 
-def _words(row: dict) -> bytes | None:
-    is_weak = row["id_is_rounded"] or is_row_number(row["post_id"])
-    return word_sketch(row["text"]) if is_weak else None
+def _words(post_id: str, id_is_rounded: bool, text: str) -> bytes | None:
+    return word_sketch(text) if id_is_rounded or is_row_number(post_id) else None
 
 
-def _retweet_of(row: dict) -> str | None:
-    if row["retweet_of"] or not row["is_retweet"]:
-        return row["retweet_of"]
-    return copy_of(_text_hash(_MARK.sub("", row["text"])))
+def _retweet_of(original: str | None, is_retweet: bool, text: str) -> str | None:
+    return original if original or not is_retweet else copy_of(_text_hash(_MARK.sub("", text)))

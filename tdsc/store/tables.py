@@ -1,9 +1,13 @@
 """The columns of a store's files. `date` is in the folder's name, not in the file."""
 
+import json
+from collections.abc import Iterable
+
 import pyarrow as pa
 
 FORMAT_VERSION = 4
 UNKNOWN_AUTHOR = "unknown"
+SHARED_ID_MARK = "~"
 PROBABILITIES = ("p_negative", "p_neutral", "p_positive")
 CORRECTED_SHARES = (
     "share_negative_corrected",
@@ -49,6 +53,8 @@ RECORDS = pa.schema(
 better one. `kept` is a JSON list. `time_precision` is null where an older format did not note it.
 `words` is a `word_sketch`, for a record whose id is too weak to tell a cut text from another.
 """
+
+DATED_RECORDS = RECORDS.append(pa.field("day", pa.string()))
 
 MENTIONS = pa.schema(
     {
@@ -97,3 +103,8 @@ TARGET_SENTIMENT = pa.schema(
 def kept_column(name: str) -> str:
     """The name in `posts` of a column that the user keeps."""
     return f"kept_{name}" if name.casefold() in POSTS.names else name
+
+
+def as_kept(values: Iterable[str | None]) -> str:
+    """A record's `kept`."""
+    return json.dumps([value or "" for value in values], ensure_ascii=False)

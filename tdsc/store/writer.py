@@ -1,5 +1,6 @@
 """Opens a store for writing: locks it, mends it after a crash, and creates or upgrades it."""
 
+import errno
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -10,7 +11,7 @@ from uuid import uuid4
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
-from tdsc.store.commit import RECORD, WORK, Commit
+from tdsc.store.commit import RECORD, Commit
 from tdsc.store.layout import (
     AUDITS,
     EMPTY_DAY,
@@ -56,7 +57,7 @@ def open_or_create_store(
 ) -> Iterator[Writer]:
     """The first run fixes the settings and the author key, and copies the models and watchlist."""
     read_settings(folder)  # refuses a folder of other things before a lock is left in it
-    with _locked(folder) as (run, commit):
+    with _locked(folder, keep_chunks=True) as (run, commit):
         if recorded := read_settings(folder):
             require_same(folder, recorded, settings)
             _require_key(folder)
@@ -98,21 +99,21 @@ def locked_store(folder: StoragePath) -> Iterator[tuple[str, Commit]]:
 
 
 @contextmanager
-def _locked(folder: StoragePath) -> Iterator[tuple[str, Commit]]:
+def _locked(folder: StoragePath, keep_chunks: bool = False) -> Iterator[tuple[str, Commit]]:
+    """With `keep_chunks`, scored chunks stay until a run has succeeded, or the disk is full."""
     with folder.locked() as check_lock:
         run = uuid4().hex
         commit = Commit(folder, run, check_lock)
         commit.recover()
+        commit.discard_work(keep_chunks)
         try:
             yield run, commit
-        except BaseException:
+        except BaseException as error:
             with suppress(OSError, InputError):  # the next run tidies up as well
-                check_lock()
                 if not (folder / RECORD).is_file():
-                    (folder / WORK).remove()
+                    commit.discard_work(keep_chunks and getattr(error, "errno", 0) != errno.ENOSPC)
             raise
-        check_lock()
-        (folder / WORK).remove()  # it may hold purged posts, so a failure here is the run's
+        commit.discard_work()  # it may hold purged posts, so a failure here is the run's
 
 
 def _opened(folder: StoragePath, run: str, commit: Commit) -> Writer:

@@ -61,24 +61,9 @@ def test_a_last_line_that_is_cut_short_is_bad():
     assert read("id,text,time\n1,half a po") == [BadRow(2, "the last line is cut short")]
 
 
-def test_a_file_that_ends_inside_an_id_invents_no_post():
-    whole = "text,id\n" + "a,1243239428241448961\n" * 6
-    assert read(whole[:-5])[-1] == BadRow(7, "the last line is cut short")
-    assert [row.fields for row in read(whole[:-1])] == [row.fields for row in read(whole)]
-
-
-@pytest.mark.parametrize(
-    ("column", "above", "last", "is_whole"),
-    [
-        ("time", "2020-11-13 10:05", "2020-11-1", False),
-        ("time", "11/13/2020 10:05", "11/14/2020 9:05", True),
-        ("party", "Republican", "Green", True),
-        ("user_id", "1243239428241448961", "12497", True),
-    ],
-)
-def test_a_short_last_value_is_cut_only_if_it_starts_a_fixed_shape(column, above, last, is_whole):
-    rows = read(f"id,text,{column}\n" + f"1,a,{above}\n" * 6 + f"2,b,{last}")
-    assert isinstance(rows[-1], Row) == is_whole
+def test_a_last_line_with_no_break_is_open_however_its_last_value_looks():
+    rows = read("text,id\n" + "a,1243239428241448961\n" * 6 + "a,12432")
+    assert [row.is_open for row in rows] == [False] * 6 + [True]
 
 
 def test_typed_files_need_no_strict_quoting():

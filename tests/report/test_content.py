@@ -6,13 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from benchmarks.coverage import estimate_from_authors
 from tdsc.cli.running import run
 from tdsc.errors import InputError
+from tdsc.platforms import link_to
 from tdsc.report import quotes
 from tdsc.report.changes import moved
 from tdsc.report.content import content_of
 from tdsc.report.days import ReportDays
 from tdsc.storage import storage_path
+from tdsc.store.aggregate import Sentiment
 from tests.in_process import CASES, ROOT, read_table, score, write_jsonl
 from tests.store.records import scored
 
@@ -33,13 +36,12 @@ def test_a_real_fall_is_a_move_and_one_accounts_flood_is_not(campaign):
 def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover():
     rng = np.random.default_rng(0)
 
-    def member_probabilities(authors, targets=60):
-        net = rng.uniform(-1, 1, targets * authors)
-        keys = {"target": np.arange(targets).repeat(authors), "author_key": np.arange(len(net))}
-        ones = dict.fromkeys(["posts", "on_days_with_authors"], np.ones(len(net)))
-        return pa.table({**keys, **ones, "net": net, "square": net**2})
+    def sentiment(authors, targets=60):
+        net, groups = rng.uniform(-1, 1, targets * authors), np.arange(targets).repeat(authors)
+        estimates = estimate_from_authors(groups, np.ones(len(net)), net, net**2)
+        return Sentiment(pa.table({"target": range(targets)}), estimates)
 
-    assert np.mean([bool(moved(votes(20), votes(60))[0]) for _ in range(200)]) <= 0.05
+    assert np.mean([bool(moved(sentiment(20), sentiment(60))[0]) for _ in range(200)]) <= 0.05
 
 
 def test_the_last_days_ranking_is_the_stores_and_a_weeks_agrees_with_duckdb(campaign):
@@ -133,7 +135,7 @@ def test_the_strongest_quotes_of_each_period_outlast_a_tight_budget(campaign, mo
     ],
 )
 def test_only_a_platforms_id_becomes_a_link(post_id, link):
-    assert quotes.link_to(post_id) == link
+    assert link_to(post_id, None) == link
 
 
 @pytest.mark.parametrize("name", ["store-1", "store-2"])

@@ -49,7 +49,9 @@ def assert_plain(rows, bundle, texts, tolerance=1e-4):
 def test_copies_are_scored_once_and_forgotten_in_time(bundle, store, monkeypatch):
     monkeypatch.setattr(worker, "CHARACTERS_REMEMBERED", 1500)
     chunks = [TEXTS[:9] * 2, TEXTS[5:30], TEXTS[:5], [], TEXTS[:5], TEXTS[-2:]]
-    rows = [own for rows in map(worker.Worker(store).mentions, chunks) for own in rows]
+    rows = [
+        own for rows in map(worker.Worker(store, None, threads=2).mentions, chunks) for own in rows
+    ]
     assert_plain(rows, bundle, [text for chunk in chunks for text in chunk])
     assert rows[0] is rows[9]
 

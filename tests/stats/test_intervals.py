@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.coverage import coverage
-from tdsc.stats.intervals import estimate
+from benchmarks.coverage import coverage, estimate_from_authors
 
 
 @pytest.mark.parametrize("crowd", [(50, 3, 50), (200, 4, 100), (200, 0, 0)])
@@ -12,6 +11,8 @@ def test_the_interval_covers_the_truth_95_times_in_100_despite_heavy_posters(cro
 
 def test_authors_who_all_agree_still_leave_some_doubt():
     posts = np.array([1, 1, 1, 2, 9.0])
-    [low], [high] = estimate(np.zeros(5, int), posts, 0.5 * posts, 0.25 * posts).interval()
+    [low], [high] = estimate_from_authors(
+        np.zeros(5, int), posts, 0.5 * posts, 0.25 * posts
+    ).interval()
     assert low < 0.3
     assert high > 0.7

@@ -18,9 +18,9 @@ from tdsc.storage.s3_client import ConditionFailed, client
 from tdsc.store.check import check_store
 from tdsc.store.purge import purge_posts
 from tests.in_process import (
+    LOCAL,
     SAMPLE,
     assert_same_tables,
-    fill_days,
     read_table,
     score,
     train,
@@ -64,7 +64,7 @@ def test_a_bundle_is_trained_to_s3_and_used_from_there(
 
     score([POSTS], f"{s3}/store", model=f"{s3}/bundle")
     assert purge_posts(storage_path(f"{s3}/store"), [row["id"] for row in ROWS[:30]]).posts == 30
-    score_posts(plan_rescoring(f"{s3}/store", f"{s3}/new", {}).plan, fill_days)
+    score_posts(plan_rescoring(f"{s3}/store", f"{s3}/new", {}).plan, LOCAL)
     score(
         [write_jsonl(tmp_path / "a.jsonl", ROWS[30:])], tmp_path / "store", model=str(tiny_bundle)
     )

@@ -1,4 +1,4 @@
-"""The only code that imports Ray: thin wrappers around `training` and `scoring`.
+"""Runs `training` on Ray Train and `scoring` on Ray Data. No other code imports Ray.
 
 Ray reads these variables when it is imported, so they are set before any module here runs.
 """

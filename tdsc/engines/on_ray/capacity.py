@@ -35,6 +35,10 @@ def can_grow() -> bool:
     return True
 
 
+def has_cpus() -> bool:
+    return can_grow() or any(node.get("CPU", 0) >= 1 for node in live_nodes())
+
+
 def grant(needs: Callable[[int], list[Resources]], at_least: int, wanted: int) -> int | None:
     """The most workers whose `needs` the cluster can meet. Waits while it starts nodes for them."""
     grows = can_grow()

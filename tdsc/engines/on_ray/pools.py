@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tdsc.config.sections import PoolConfig
+from tdsc.config.scoring import EngineConfig
 from tdsc.engines.on_ray.capacity import Resources, can_grow, grant, live_nodes, never_met
 
 BYTES_WORTH_A_WORKER = 500_000
@@ -24,7 +24,7 @@ class Pools(NamedTuple):
         return 1 + self.workers // WORKERS_FED_BY_A_READER
 
 
-def size_pools(bounds: PoolConfig, input_bytes: int) -> Pools:
+def size_pools(bounds: EngineConfig, input_bytes: int) -> Pools:
     """The largest pools that fit the cluster together, so that none can starve another."""
     grows, total = can_grow(), int(sum(node.get("CPU", 0) for node in live_nodes()))
     by_size = 1 + input_bytes // (BYTES_WORTH_GROWING if grows else BYTES_WORTH_A_WORKER)

@@ -1,28 +1,32 @@
 """Scores posts as a streaming Ray Data pipeline.
 
-    files ─ read (tasks) ─▶ find mentions (CPU actors) ─▶ score, stage (CPU or GPU actors) ─▶ driver
-    staged days ─ merge, aggregate (tasks) ─▶ driver
+    files ─ read (tasks) ─▶ filter, find (CPU actors) ─▶ score, stage (CPU or GPU actors) ─▶ driver
+    staged days ─ decide (tasks) ─▶ write each table (tasks) ─▶ driver
 
-The driver gets only counts, hashes of ids and the names of staged files.
+One actor knows which records have scores. The driver gets only counts, hashes of ids and the names
+of staged files.
 """
 
 import json
 import logging
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import ray
 import ray.data
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy as OnNode
 
-from tdsc.config.sections import PoolConfig
+from tdsc.config.scoring import EngineConfig
 from tdsc.engines.on_ray import stages
+from tdsc.engines.on_ray.capacity import has_cpus, never_met
 from tdsc.engines.on_ray.cluster import plain_errors, ray_cluster, unpack_on_every_node
 from tdsc.engines.on_ray.pools import size_pools
 from tdsc.posts.counts import ReadCounts
 from tdsc.posts.sources import Source
-from tdsc.scoring.ingestion import Ingestion
 from tdsc.scoring.stored_posts import StoredPosts
+from tdsc.storage import StoragePath
 from tdsc.store.layout import Store
 from tdsc.store.staging import Staged
 
@@ -32,30 +36,47 @@ RESTARTS = 3
 _AS_ARROW: dict[str, Any] = {"batch_size": None, "batch_format": "pyarrow"}
 
 
-def fill_days_on_ray(
-    sources: Sequence[Source | StoredPosts],
-    ingestion: Ingestion,
-    bounds: PoolConfig,
-    on_progress: Callable[[ReadCounts], None],
-) -> None:
-    with ray_cluster(), plain_errors():
-        for batch in _pipeline(sources, ingestion.store, bounds).iter_batches(**_AS_ARROW):
-            for row in batch.to_pylist():
-                ingestion.add(
-                    ReadCounts.model_validate_json(row["counts"]),
-                    Staged(*json.loads(row["staged"])),
-                )
-            on_progress(ingestion.counts)
-        ingestion.merge(_map_on_ray)
+class RayEngine:
+    """A private Ray starts only once there is work for it, and ends when `until_done` closes."""
 
+    def __init__(self, config: EngineConfig, until_done: ExitStack) -> None:
+        self.config, self._until_done = config, until_done
 
-def _map_on_ray(function: Callable[[Any], Any], items: list[Any]) -> list[Any]:
-    call, shared = ray.remote(lambda function, item: function(item)), ray.put(function)
-    return ray.get([call.remote(shared, item) for item in items])
+    def score(
+        self,
+        sources: Sequence[Source | StoredPosts],
+        store: Store,
+        earlier_chunks: Sequence[StoragePath],
+    ) -> Iterator[tuple[ReadCounts, Staged]]:
+        self._until_done.enter_context(ray_cluster())
+        with plain_errors():
+            # One that restarts has forgotten this run's records, which are then scored again.
+            actor = ray.remote(num_cpus=0, max_restarts=RESTARTS, max_task_retries=-1)(
+                stages.Claims
+            )
+            here = OnNode(ray.get_runtime_context().get_node_id(), soft=True)
+            claims = actor.options(scheduling_strategy=here).remote(store, earlier_chunks)
+            for batch in _pipeline(sources, store, claims, self.config).iter_batches(**_AS_ARROW):
+                for row in batch.to_pylist():
+                    yield (
+                        ReadCounts.model_validate_json(row["counts"]),
+                        Staged(*json.loads(row["staged"])),
+                    )
+            ray.kill(claims)
+
+    def map(self, function: Callable[[Any], Any], items: list[Any]) -> list[Any]:
+        if not items:
+            return []
+        self._until_done.enter_context(ray_cluster())
+        if not has_cpus():
+            raise never_met("a CPU", "Add CPUs, or give --engine local")
+        call, shared = ray.remote(lambda function, item: function(item)), ray.put(function)
+        with plain_errors():
+            return ray.get([call.remote(shared, item) for item in items])
 
 
 def _pipeline(
-    sources: Sequence[Source | StoredPosts], store: Store, bounds: PoolConfig
+    sources: Sequence[Source | StoredPosts], store: Store, claims: Any, bounds: EngineConfig
 ) -> ray.data.Dataset:
     _configure_ray_data()
     pools = size_pools(bounds, sum(source.size for source in sources))
@@ -76,7 +97,7 @@ def _pipeline(
         size = ray.data.ActorPoolStrategy(min_size=least, max_size=most, initial_size=most)
         # A task waits out the time until a lost node is noticed. It ends with its actor.
         restarts = {"max_restarts": RESTARTS, "max_task_retries": -1}
-        return {"fn_constructor_args": [store], "compute": size, **restarts, **_AS_ARROW}
+        return {"fn_constructor_args": [store, claims], "compute": size, **restarts, **_AS_ARROW}
 
     on_cpus = pool(bounds.min_workers, pools.workers) | {"num_cpus": pools.cpus}
     if not pools.gpu_workers:

@@ -1,0 +1,33 @@
+"""Runs the pipeline in this process. The model and DuckDB use several cores, and the rest one."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from tdsc.config.scoring import EngineConfig
+from tdsc.posts.counts import ReadCounts
+from tdsc.posts.sources import Source
+from tdsc.scoring.stored_posts import StoredPosts, read_sources
+from tdsc.scoring.worker import Worker
+from tdsc.storage import StoragePath
+from tdsc.store.layout import Store
+from tdsc.store.scored import ScoredRecords
+from tdsc.store.staging import Staged, posts_table
+
+
+class LocalEngine:
+    def __init__(self, config: EngineConfig) -> None:
+        self.threads = config.workers or os.cpu_count() or 1
+
+    def score(
+        self,
+        sources: Sequence[Source | StoredPosts],
+        store: Store,
+        earlier_chunks: Sequence[StoragePath],
+    ) -> Iterator[tuple[ReadCounts, Staged]]:
+        worker = Worker(store, ScoredRecords(store, earlier_chunks).claim, self.threads)
+        for chunk in read_sources(sources):
+            yield chunk.counts, worker(chunk.name, posts_table(chunk.posts, chunk.files))
+
+    def map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterable[Any]:
+        return map(function, items)

@@ -1,0 +1,102 @@
+"""A DuckDB connection for one task, which spills to a temporary folder.
+
+DuckDB's S3 extension would be a download at run time, so it reads only local files, which the
+storage layer puts in that folder. No user's text is ever written into a query.
+"""
+
+import errno
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir, mkdtemp
+
+import duckdb
+import pyarrow as pa
+
+MEMORY_LIMIT = "1500MB"
+MOST_THREADS = 4
+ROWS_IN_A_BATCH = 100_000
+
+
+class Database:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
+        self._connection, self._folder = connection, folder
+
+    def run(self, statements: str) -> None:
+        self._connection.execute(statements)
+
+    def rows(self, query: str) -> list[tuple]:
+        return self._connection.execute(query).fetchall()
+
+    def table(self, query: str) -> pa.Table:
+        return self._connection.sql(query).to_arrow_table()
+
+    def batches(self, query: str) -> Iterator[pa.Table]:
+        """The result a part at a time. Other statements may run meanwhile."""
+        with self._connection.cursor() as cursor:
+            for batch in cursor.sql(query).to_arrow_reader(ROWS_IN_A_BATCH):
+                yield pa.table(batch)
+
+    def create(self, name: str, rows: pa.Table) -> None:
+        self._with_rows(f"create or replace table {name} as from given", rows)
+
+    def create_list(self, name: str, values: Iterable[str]) -> None:
+        """A table of one column, for `x in (from name)`."""
+        self.create(name, pa.table({"value": pa.array(list(values), pa.string())}))
+
+    def insert(self, name: str, rows: pa.Table) -> None:
+        self._with_rows(f"insert into {name} by name from given", rows)
+
+    def export(self, query: str, file: Path) -> int:
+        """Write a query's rows as Parquet. Gives their number."""
+        [(count,)] = self.rows(f"copy ({query}) to {_quoted(file)} (format parquet)")
+        return count
+
+    def materialise(self, view: str) -> None:
+        """Work a view out once, for the several queries that will read it."""
+        self.run(f"create or replace table all_{view} as from {view}")
+        self.run(f"create or replace view {view} as from all_{view}")
+
+    def new_folder(self) -> Path:
+        return Path(mkdtemp(dir=self._folder))
+
+    def _with_rows(self, statement: str, rows: pa.Table) -> None:
+        self._connection.register("given", rows.__arrow_c_stream__())
+        self.run(statement)
+        self._connection.unregister("given")
+
+
+@contextmanager
+def open_database() -> Iterator[Database]:
+    with TemporaryDirectory(prefix="tdsc-") as folder:
+        settings: dict = {
+            "memory_limit": MEMORY_LIMIT,
+            "threads": min(os.cpu_count() or 1, MOST_THREADS),
+            "temp_directory": f"{folder}/spilled",
+            "autoinstall_known_extensions": False,
+            "python_enable_replacements": False,
+        }
+        try:
+            with duckdb.connect(config=settings) as connection:
+                connection.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
+                yield Database(connection, Path(folder))
+        except duckdb.IOException as error:
+            cause = f"{error}. TMPDIR can name another folder for temporary files"
+            raise OSError(errno.EIO, cause, gettempdir()) from error
+
+
+def sql(name: str) -> str:
+    """The text of sql/NAME.sql."""
+    return (files(__package__) / "sql" / f"{name}.sql").read_text()
+
+
+def parquet_files(folder: Path) -> str:
+    """A table expression for FOLDER/KEY=VALUE/*.parquet, with KEY as a column of text."""
+    pattern = _quoted(folder / "*" / "*.parquet")
+    return f"read_parquet({pattern}, hive_partitioning = true, hive_types_autocast = false)"
+
+
+def _quoted(path: Path) -> str:
+    return "'" + str(path).replace("'", "''") + "'"
