@@ -32,7 +32,7 @@ def read_congress(folder: Path) -> pd.DataFrame:
 
 def kill_midway(store: Path, *arguments: object) -> None:
     run = start("tdsc", "score", *arguments)
-    while len(list(store.glob("_work/*/staged/*.arrow"))) < CHUNKS_BEFORE_THE_KILL:
+    while len(list(store.glob("_work/*/staged/*.parquet"))) < CHUNKS_BEFORE_THE_KILL:
         if run.poll() is not None:
             sys.exit("The run ended before it could be killed.")
         time.sleep(0.2)

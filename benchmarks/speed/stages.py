@@ -3,19 +3,17 @@
 python -m benchmarks.speed.stages FILE [MODEL]
 """
 
-import gc
 import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
-import torch
-
 from tdsc.config import ScoreConfig
 from tdsc.posts.chunks import read_chunks
 from tdsc.scoring.plan import plan_scoring
 from tdsc.scoring.worker import Worker
+from tdsc.store.scored import ScoredRecords
 from tdsc.store.staging import posts_table
 from tdsc.store.update import Update
 from tdsc.store.writer import open_or_create_store
@@ -39,22 +37,21 @@ class Clock:
 
 
 def microseconds_a_post(file, config):
-    torch.set_num_threads(1)
     clock = Clock()
     with TemporaryDirectory() as folder:
         plan = plan_scoring([str(file)], f"{folder}/store", config)
         with open_or_create_store(plan.output, *plan.setup[:3]) as writer:
-            worker, update = Worker(writer.store), Update(writer)
-            gc.freeze()
-            clock.watch(worker.finder, "recogniser", "recognise entities")
-            clock.watch(worker.finder, "find", "tidy and link mentions")
-            clock.watch(worker.scorer.ensemble.featuriser, "windows", "hide names, make windows")
-            clock.watch(worker.scorer, "score", "score mentions")
+            worker = Worker(writer.store, ScoredRecords(writer.store, []).claim)
+            update, (finder, scorer) = Update(writer, map), worker.models
+            clock.watch(finder, "recogniser", "recognise entities")
+            clock.watch(finder, "find", "tidy and link mentions")
+            clock.watch(scorer.ensemble.featuriser, "windows", "hide names, make windows")
+            clock.watch(scorer, "score", "score mentions")
             with clock.stage("read and check posts"):
                 tables = [posts_table(x.posts, x.files) for x in read_chunks(plan.sources)]
-            with clock.stage("hash and stage"):
-                for posts in tables:
-                    update.add(worker(posts))
+            with clock.stage("hash, filter and stage"):
+                for number, posts in enumerate(tables):
+                    update.add(worker(str(number), posts))
             with clock.stage("merge and aggregate"):
                 update.merge()
     return {name: 1e6 * spent / sum(map(len, tables)) for name, spent in clock.seconds.items()}

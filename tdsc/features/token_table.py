@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,15 +62,15 @@ def token_table(texts: Sequence[str]) -> TokenTable:
         for run in numbers
     ]
     listed = list(chain.from_iterable(distinct))
-    words, spellings, starts, ends = zip(*listed, strict=True) if listed else [()] * 4
-    sizes = lengths_of(distinct)
+    words, spellings, starts, ends = (listed[field::4] for field in range(4))
+    sizes = lengths_of(distinct) // 4
     counts = sizes[of_runs]
     shifts = _offsets(sizes)[of_runs] - _offsets(counts)[:-1]
     entries = np.arange(counts.sum()) + shifts.repeat(counts)
     run_starts = _offsets(lengths_of(list(numbers))[of_runs] + 1)[:-1].repeat(counts)
     return TokenTable(
-        list(words),
-        list(spellings),
+        words,
+        spellings,
         entries,
         run_starts + np.array(starts, dtype=int)[entries],
         run_starts + np.array(ends, dtype=int)[entries],
@@ -86,11 +86,12 @@ def _offsets(lengths: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], lengths.cumsum()])
 
 
-def _tokens(run: str) -> tuple[tuple[str, str, int, int], ...]:
+def _tokens(run: str) -> tuple[Any, ...]:
+    """The word, spelling, start and end of one token after another, as a flat tuple."""
     if _PLAIN_LINK.fullmatch(run):  # most of the runs that are new
-        return (("<link>", run, 0, len(run)),)
+        return "<link>", run, 0, len(run)
     tokens = zip(*tokenise(run), strict=True)
-    return tuple((word, run[start:end], start, end) for word, start, end in tokens)
+    return tuple(x for word, start, end in tokens for x in (word, run[start:end], start, end))
 
 
 _remembered = lru_cache(maxsize=100_000)(_tokens)

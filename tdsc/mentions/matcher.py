@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, compress, count, islice, pairwise
 from typing import NamedTuple
 
 from tdsc.config.watchlist import Target, Watchlist
@@ -22,7 +22,6 @@ _TOKEN = re.compile(
     rf"{LINK}|{EMAIL}|(?<![\w@.-]){_BARE_LINK}"
     rf"|(?P<token>{HANDLE}|#(?:\w|[\u0300-\u036f])+|{_WORD})"
 )
-_SHORT_RUN = 40
 _REPOST_MARK = re.compile(REPOST_MARK)
 _DASH_OR_SPACE = re.compile(r"[\s\u200b-\u200f\u2060]+|[-\u2010-\u2015_]")
 _PLAIN_LETTERS = str.maketrans("øłđı’‘`´ʼ", "oldi'''''")
@@ -57,6 +56,12 @@ class WatchlistMatcher:
             for text in target.exclude:
                 self._add(text, target, where, excludes=True)
         self._starts = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
+        self._first_words = {
+            key[:end]
+            for key, phrases in self._phrases.items()
+            for end in (len(key), *(place for phrase in phrases for place in phrase.gaps))
+        }
+        self._first_tokens = lru_cache(maxsize=50_000)(self._first_tokens_of)
 
     def find(self, text: str, entities: Collection[Span]) -> tuple[list[Match], set[Span]]:
         """Matches that do not overlap, the longest winning, and the spans that only look like one.
@@ -85,7 +90,7 @@ class WatchlistMatcher:
 
     def _add(self, text: str, target: Target, where: str, excludes: bool) -> None:
         plain = PlainText(text).text
-        if not (tokens := _tokens(plain)):
+        if not (tokens := list(_tokens(plain.split(" ")))):
             raise InputError(f"{where}: {text} is a link or an address, which is never a mention.")
         (_, _, key), gaps = tokens[0], {}
         for (_, end, _), (start, _, letters) in pairwise(tokens):
@@ -101,41 +106,57 @@ class WatchlistMatcher:
                 )
         self._phrases[key].append(_Phrase(text, target, gaps, excludes, ordinary))
 
+    def _first_tokens_of(self, run: str) -> list[tuple[int, str]]:
+        """The tokens of a run between spaces that may begin a name, by their places in it.
+
+        Such a token is a name's first word, or an initial.
+        """
+        return [
+            (place, key)
+            for place, (_, end, word) in enumerate(_tokens_of(run))
+            for key in {word, word.removeprefix("#")}
+            if key in self._first_words or (len(key) == 1 and key in self._starts and run[end:])
+        ]
+
     def _occurrences(self, text: str) -> Iterator[tuple[int, int, _Phrase]]:
-        tokens = _tokens(text)
-        for first, (start, _, word) in enumerate(tokens):
-            if word not in self._starts and not word.startswith("#"):
-                continue
-            for key in {word, word.removeprefix("#")}:
-                gaps: dict[int, str] = {}
-                last = first
-                while key in self._starts:
-                    end = tokens[last][1]
-                    for phrase in self._phrases.get(key, ()):
-                        if _gaps_fit(gaps, phrase.gaps):
-                            yield start, end, phrase
-                    if (last := last + 1) == len(tokens):
-                        break
-                    gaps[len(key)] = _fold(text[end : tokens[last][0]])
-                    key += tokens[last][2]
+        shift = mark.end() if (mark := _REPOST_MARK.match(text)) else 0
+        runs = text[shift:].split(" ")
+        if not any(firsts := list(map(self._first_tokens, runs))):
+            return
+        lengths = list(accumulate(map(len, runs), initial=shift))
+        for number in compress(count(), firsts):
+            for place, key in firsts[number]:
+                tokens = islice(_tokens(runs, number, lengths[number] + number), place, None)
+                yield from self._phrases_at(text, key, tokens)
+
+    def _phrases_at(
+        self, text: str, key: str, tokens: Iterator[_Token]
+    ) -> Iterator[tuple[int, int, _Phrase]]:
+        """The phrases that begin with the first of the tokens, whose letters are `key`."""
+        start, end, _ = next(tokens)
+        gaps: dict[int, str] = {}
+        while key in self._starts:
+            for phrase in self._phrases.get(key, ()):
+                if _gaps_fit(gaps, phrase.gaps):
+                    yield start, end, phrase
+            if not (token := next(tokens, None)):
+                return
+            gaps[len(key)] = _fold(text[end : token[0]])
+            _, end, letters = token
+            key += letters
 
 
-def _tokens(text: str) -> list[_Token]:
-    """No token has a space in it, and the short runs between spaces recur."""
-    shift = mark.end() if (mark := _REPOST_MARK.match(text)) else 0
-    tokens = []
-    for run in text[shift:].split(" "):
-        for start, end, key in _remembered(run) if len(run) < _SHORT_RUN else _tokens_of(run):
-            tokens.append((shift + start, shift + end, key))
-        shift += len(run) + 1
-    return tokens
+def _tokens(runs: list[str], first: int = 0, shift: int = 0) -> Iterator[_Token]:
+    """From the run `first` on, which starts at `shift`. No token has a space in it."""
+    for number in range(first, len(runs)):
+        for start, end, key in _tokens_of(runs[number]):
+            yield shift + start, shift + end, key
+        shift += len(runs[number]) + 1
 
 
+@lru_cache(maxsize=50_000)
 def _tokens_of(run: str) -> list[_Token]:
     return [(*match.span(), _fold(match[0])) for match in _TOKEN.finditer(run) if match["token"]]
-
-
-_remembered = lru_cache(maxsize=50_000)(_tokens_of)
 
 
 @lru_cache(maxsize=50_000)
@@ -176,7 +197,7 @@ def _is_name(text: str, start: int, end: int, listed: str, entities: Collection[
 
 class Aliases:
     def __init__(self, watchlist: Watchlist, where: str) -> None:
-        self._watcher = WatchlistMatcher(watchlist, where)
+        self._matcher = WatchlistMatcher(watchlist, where)
         self._listed = {
             target_name(spelling): target.name
             for target in watchlist.targets
@@ -187,7 +208,7 @@ class Aliases:
         if not (listed := self._listed.get(target_name(name))):
             return find_name(text, name)
         plain = PlainText(text)
-        matches, _ = self._watcher.find(plain.text, ())
+        matches, _ = self._matcher.find(plain.text, ())
         spans = (match[:2] for match in matches if match.target.name == listed)
         found = sorted((plain.given_offset(start), plain.given_offset(end)) for start, end in spans)
         return found or find_name(text, name)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tdsc.scoring.scorer import Scorer
 
 CHARACTERS_REMEMBERED = 4_000_000
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Filtered(NamedTuple):
@@ -66,7 +67,7 @@ class Worker:
 
 @contextmanager
 def loading_models() -> Iterator[None]:
-    """Load models, then freeze them out of garbage collection.
+    """Load models, then freeze them out of garbage collection, and make that rarer.
 
     Torch gets one thread, as more could split a sum otherwise, and so round it otherwise.
     """
@@ -78,4 +79,5 @@ def loading_models() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
