@@ -1,4 +1,4 @@
-"""Time and memory of merging one very large day, which is a single task. Linux only.
+"""Time and memory of merging one very large day, with its tasks one after another. Linux only.
 
 python -m benchmarks.day POSTS WORK
 
@@ -16,7 +16,8 @@ from tdsc.posts.chunks import CHUNK_RECORDS
 from tdsc.records import Post
 from tdsc.scoring.setup import resolve_setup
 from tdsc.storage import storage_path
-from tdsc.store.staging import MentionRow, posts_table, stage
+from tdsc.store.scored import Claim
+from tdsc.store.staging import MentionRow, posts_table, records_of, stage
 from tdsc.store.update import Update
 from tdsc.store.writer import open_or_create_store
 
@@ -38,12 +39,13 @@ def invented(number: int, rng: random.Random) -> tuple[Post, list[MentionRow]]:
 def main(posts: int, work: str) -> None:
     folder, rng = storage_path(work), random.Random(0)
     with open_or_create_store(folder, *resolve_setup(ScoreConfig(), folder)[:3]) as writer:
-        update = Update(writer)
+        update = Update(writer, map)
         for first in range(0, posts, CHUNK_RECORDS):
             numbers = range(first, min(first + CHUNK_RECORDS, posts))
             chunk, mentions = zip(*(invented(number, rng) for number in numbers), strict=True)
             table = posts_table(chunk, ["posts.jsonl"] * len(chunk))
-            update.add(stage(writer.store, table, mentions))
+            every_one = Claim([True] * len(chunk), 0, [])
+            update.add(stage(writer.store, records_of(writer.store, table), every_one, mentions))
         started = time.monotonic()
         update.merge()
         writer.commit.finish()

@@ -30,9 +30,9 @@ def read_congress(folder: Path) -> pd.DataFrame:
     return pd.concat(pd.read_csv(file, sep="|", dtype=str, keep_default_na=False) for file in files)
 
 
-def kill_midway(store: Path, *arguments: object) -> None:
+def kill_after(chunks: int, store: Path, *arguments: object) -> None:
     run = start("tdsc", "score", *arguments)
-    while len(list(store.glob("_work/*/staged/*.parquet"))) < CHUNKS_BEFORE_THE_KILL:
+    while len(list(store.glob("_work/*/staged/*.parquet"))) < chunks:
         if run.poll() is not None:
             sys.exit("The run ended before it could be killed.")
         time.sleep(0.2)
@@ -60,7 +60,7 @@ def main(congress: Path, one_run: Path, work: Path, flags: list[str]) -> None:
         repeats = posts.sample(int(OVERLAP * len(share)), random_state=SEED + 1 + night)
         write(pd.concat([share, repeats]).sample(frac=1, random_state=SEED), inbox / name)
         if night == 1:
-            kill_midway(store, inbox, "--output", store, *flags)
+            kill_after(CHUNKS_BEFORE_THE_KILL, store, inbox, "--output", store, *flags)
         print(name, measure_score(inbox, "--output", store, *flags).summary, flush=True)
     for table in TABLES:
         print(f"{table}: the same rows, within {largest_difference(store, one_run, table):.1g}")

@@ -1,23 +1,20 @@
 """Time and memory on ten times the Congress tweets, and the cost of adding a day to that store.
 
-    python -m benchmarks.scale CONGRESS WORK [--light]
+    python -m benchmarks.scale CONGRESS WORK
 
-WORK is a new folder. `--light` scores with two quick stand-ins, a one-member demo bundle and a
-rule that takes capitalised words for names, so that reading and storing weigh more.
+WORK is a new folder. It scores with `fast` and the nightly config.
 """
 
-import subprocess
 import sys
 from pathlib import Path
 
 import pandas as pd
-import yaml
 
 from benchmarks.invariance import read_congress
 from benchmarks.measuring import measure_score
+from benchmarks.nights import NIGHTLY
 
 COPIES = 10
-CONFIGS = Path(__file__).parents[1] / "configs"
 
 
 def write_copies(posts: pd.DataFrame, work: Path) -> None:
@@ -40,24 +37,8 @@ def write_copies(posts: pd.DataFrame, work: Path) -> None:
     day.assign(id=day["id"] + "0", created_at=times).to_csv(work / "day.csv", index=False)
 
 
-def light_models(work: Path) -> dict[str, str]:
-    import spacy
-
-    nlp = spacy.blank("en")
-    name = [{"IS_TITLE": True, "IS_STOP": False, "LENGTH": {">": 7}}]
-    nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": name}])
-    nlp.to_disk(work / "ruler")
-    train = ["train", CONFIGS / "demo.yaml", "training.members=1", "--output", work / "bundle"]
-    subprocess.run([sys.executable, "-m", "tdsc", *train], check=True, capture_output=True)
-    return {"model": str(work / "bundle"), "recogniser": f"spacy:{work / 'ruler'}"}
-
-
-def main(congress: Path, work: Path, light: bool) -> None:
+def main(congress: Path, work: Path) -> None:
     write_copies(read_congress(congress), work)
-    config = {"targets": str(CONFIGS / "watchlists" / "us-2020.yaml")}
-    (work / "config.yaml").write_text(
-        yaml.safe_dump(config | (light_models(work) if light else {}))
-    )
     inbox, day = work / "inbox", work / "day.csv"
     for name, inputs, store in [
         ("One copy", [inbox / "0"], "small"),
@@ -65,11 +46,9 @@ def main(congress: Path, work: Path, light: bool) -> None:
         ("One day, alone", [day], "day"),
         ("That day, added to the ten copies", [inbox, day], "large"),
     ]:
-        measured = measure_score(
-            *inputs, "--output", work / store, "--config", work / "config.yaml"
-        )
+        measured = measure_score(*inputs, "--output", work / store, *NIGHTLY)
         print(f"{name}: {measured}", flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]).absolute(), light="--light" in sys.argv[3:])
+    main(Path(sys.argv[1]), Path(sys.argv[2]).absolute())

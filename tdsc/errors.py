@@ -1,4 +1,4 @@
-"""The one error that is the user's to mend."""
+"""`InputError`: a wrong input or config, which ends a command with status 2."""
 
 
 class InputError(ValueError):

@@ -148,7 +148,12 @@ def s3(s3_environment, monkeypatch):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Two processes share the tests. All that start Ray run in one of them, one after another."""
+    """Two processes share the tests. All that start Ray run in one of them, one after another.
+
+    Those that need the `trained` models stay together too, so that each is trained once.
+    """
     for item in items:
-        starts_ray = item.path.parent.name in ("engines", "cluster")
-        item.add_marker(pytest.mark.xdist_group("ray" if starts_ray else "rest"))
+        if item.path.parent.name in ("engines", "cluster"):
+            item.add_marker(pytest.mark.xdist_group("ray"))
+        elif "trained" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("trained"))

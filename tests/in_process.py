@@ -46,22 +46,22 @@ def train(config, output, train_members=train_members):
 LOCAL = LocalEngine(EngineConfig(workers=1))
 
 
-def score(inputs, store, columns=None, date_order=None, **settings):
+def score(inputs, store, columns=None, date_order=None, using=LOCAL, **settings):
     config = ScoreConfig(**{"model": "fast"} | settings)
     plan = plan_scoring(list(map(str, inputs)), str(store), config, columns, date_order)
-    return score_posts(plan, LOCAL)
+    return score_posts(plan, using)
 
 
-def rescore(store, output, **changes):
+def rescore(store, output, using=LOCAL, **changes):
     rescoring = plan_rescoring(str(store), str(output), changes)
-    return rescore_posts(rescoring, LOCAL)
+    return rescore_posts(rescoring, using)
 
 
 def read_posts(path, columns=None, zone="UTC", **options):
-    """The posts of a file or folder as a run reads them, and their tally."""
-    reading = ReadOptions(columns or {}, ZoneInfo(zone), **options)
+    """The posts of a file or folder as a run reads them, and their counts."""
+    options = ReadOptions(columns or {}, ZoneInfo(zone), **options)
     posts, total = [], ReadCounts()
-    for chunk in read_chunks(Source(file, reading) for file in storage_path(path).files()):
+    for chunk in read_chunks(Source(file, options) for file in storage_path(path).files()):
         posts += chunk.posts
         total.add(chunk.counts)
     return posts, total
@@ -70,6 +70,15 @@ def read_posts(path, columns=None, zone="UTC", **options):
 def write_jsonl(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
+
+
+def copies_of_the_sample(copies):
+    rows = [json.loads(line) for line in (SAMPLE / "posts.jsonl").read_text().splitlines()]
+    return [row | {"id": f"{row['id']}-{copy}"} for copy in range(copies) for row in rows]
+
+
+def staged_chunks(store):
+    return sorted(store.glob("_work/*/staged/[!.]*.parquet"))
 
 
 def read_table(store, table):

@@ -1,4 +1,4 @@
-"""What the scripts in jobs/ run: two commands, with endings that a scheduler can read."""
+"""Runs `score` and `train` for the scripts in jobs/, with endings that a scheduler can read."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""What the commands on models print when they are done."""
+"""Prints the results of `train`, `evaluate` and `predict`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What a run over posts prints when it is done."""
+"""Prints the summary of a run over posts."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Labelled data in: each corpus is read in its original format, known by its suffix."""
+"""Reads labelled corpora, each in its original format, which its suffix tells."""
 
 import atexit
 import os

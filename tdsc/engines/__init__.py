@@ -5,7 +5,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from tdsc.config.scoring import EngineConfig
@@ -25,17 +25,19 @@ def has_cluster() -> bool:
     return bool(os.environ.get("RAY_ADDRESS"))
 
 
-@contextmanager
+def needs_ray(config: EngineConfig, input_bytes: int) -> bool:
+    """`auto` is local for small input, unless a cluster is given or workers are asked for."""
+    if config.engine != "auto":
+        return config.engine == "ray"
+    asks_for_workers = config.gpu_workers > 0 or max(config.workers or 1, config.min_workers) > 1
+    return has_cluster() or asks_for_workers or input_bytes > SMALL_INPUT_BYTES
+
+
 def engine_for_scoring(
     config: EngineConfig, input_bytes: int, paths: Sequence[StoragePath]
-) -> Iterator["Engine"]:
-    """`auto` is local for small input, unless a cluster is given or workers are asked for."""
-    asks_for_workers = config.gpu_workers or max(config.workers or 1, config.min_workers) > 1
-    needs_ray = has_cluster() or asks_for_workers or input_bytes > SMALL_INPUT_BYTES
-    with _engine(
-        config, config.engine == "ray" or (config.engine == "auto" and bool(needs_ray)), paths
-    ) as engine:
-        yield engine
+) -> AbstractContextManager["Engine"]:
+    """`paths` are those that the workers read or write."""
+    return _engine(config, needs_ray(config, input_bytes), paths)
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""How well a model or a recogniser does on labelled data."""
+"""Measures how well a model or a recogniser does on labelled data."""

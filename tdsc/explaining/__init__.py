@@ -1,1 +1,1 @@
-"""Why a model gave a mention its label."""
+"""Explains why a model gave a mention its label."""

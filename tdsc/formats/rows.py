@@ -1,4 +1,4 @@
-"""What every file format yields, and how a column is found by name."""
+"""The rows that every file format yields, and the look-up of a column by name."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence

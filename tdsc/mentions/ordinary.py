@@ -1,4 +1,4 @@
-"""Names that are also ordinary words, such as May, Bell or WHO: which is meant here?"""
+"""Tells a name from the ordinary word that it also is, such as May, Bell or WHO."""
 
 import re
 from functools import cache

@@ -1,5 +1,6 @@
-"""What a platform's file can say. Every part but `name` and `is_own` may be left out."""
+"""The base class of a platform. Every part but `name` and `is_own` may be left out."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, ClassVar, Literal
@@ -59,7 +60,7 @@ class Platform:
 
     def is_repost(self, text: str) -> bool:
         """Whether the text alone shows a repost."""
-        return False
+        return bool(self.repost_mark and re.match(self.repost_mark, text))
 
     def deleted_id(self, record: dict[str, Any]) -> object:
         """The id of the post that a notice deletes, or None."""

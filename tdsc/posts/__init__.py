@@ -1,1 +1,1 @@
-"""Raw posts in: from the paths that a user names to posts, with every loss counted."""
+"""Reads posts from the paths that a user names, and counts each one that is dropped."""

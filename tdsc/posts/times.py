@@ -14,7 +14,7 @@ FIRST_YEAR, LAST_YEAR = 1990, 2099
 
 _NUMERIC_DATE = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 _MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
-_TWITTERS = re.compile(
+_CTIME_WITH_ZONE = re.compile(
     rf"[A-Z][a-z][a-z] ({'|'.join(_MONTHS)}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{{4}}) (\d{{4}})"
 )
 _CLOCK = re.compile(r"\d:\d\d(:\d\d)?")
@@ -93,8 +93,8 @@ def order_shown_by(value: object) -> DateOrder | None:
 
 
 def _parse(text: str, order: DateOrder | None) -> date:
-    if twitters := _TWITTERS.fullmatch(text):
-        month, day, clock, zone, year = twitters.groups()
+    if ctime := _CTIME_WITH_ZONE.fullmatch(text):
+        month, day, clock, zone, year = ctime.groups()
         return datetime.fromisoformat(f"{year}-{_MONTHS.index(month) + 1:02}-{day}T{clock}{zone}")
     if _NUMBER.fullmatch(text) and not _DIGITS_OF_A_DATE.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))

@@ -1,1 +1,1 @@
-"""The morning read: one page that says how each target is doing, what moved, and why."""
+"""The report: one page that says how each target is doing, what moved, and why."""

@@ -1,4 +1,4 @@
-"""What is new on a day: sentiment that moved by more than its noise, and names that are rising."""
+"""Finds sentiment that moved by more than its noise on a day, and names that are rising."""
 
 from collections import Counter
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Which targets a report shows."""
+"""Chooses the targets that a report shows."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""What a CPU worker does with a chunk of posts: filter, find, score and stage."""
+"""Filters a chunk of posts, finds and scores their mentions, and stages the result."""
 
 import gc
 from collections.abc import Iterator, Sequence

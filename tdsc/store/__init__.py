@@ -1,1 +1,1 @@
-"""Parquet out: three tables that depend only on the set of posts given so far."""
+"""The store: three Parquet tables that depend only on the set of posts given so far."""

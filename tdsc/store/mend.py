@@ -1,4 +1,4 @@
-"""Writes again what a store's other files determine, and forgets a damaged history.
+"""`check --mend`: rebuilds a store's derived files, and resets a damaged ledger or run log.
 
 It removes no post, and cannot bring one back.
 """

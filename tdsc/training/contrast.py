@@ -1,4 +1,4 @@
-"""Posts whose targets differ in sentiment, without which a model learns to read the mood alone.
+"""Makes posts whose targets differ in sentiment, so that a model cannot go by mood alone.
 
 Real posts are joined in twos, and short ones are invented from the phrases in contrast.yaml.
 """

@@ -18,9 +18,9 @@ def alive(variables, kind):
     return [row for row in rows if row["state"] == "ALIVE"]
 
 
-def wait_for(look, seconds=300):
-    deadline = time.monotonic() + seconds
+def wait_for(look, pause=0.5):
+    deadline = time.monotonic() + 300
     while not (found := look()):
         assert time.monotonic() < deadline
-        time.sleep(0.5)
+        time.sleep(pause)
     return found

@@ -13,11 +13,17 @@ from tdsc.config import TrainConfig, load_config
 from tdsc.storage import storage_path
 from tdsc.training.checkpoint import Checkpoint
 from tests.cluster.asking import alive, wait_for
-from tests.in_process import ROOT, SAMPLE, assert_same_tables, score, train, write_jsonl
+from tests.in_process import (
+    ROOT,
+    SAMPLE,
+    assert_same_tables,
+    copies_of_the_sample,
+    score,
+    train,
+    write_jsonl,
+)
 
 pytestmark = pytest.mark.slow
-
-ROWS = [json.loads(line) for line in (SAMPLE / "posts.jsonl").read_text().splitlines()]
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +45,7 @@ def actors(cluster, name):
 
 
 def upload_posts(s3, tmp_path, copies):
-    rows = (row | {"id": f"{row['id']}-{copy}"} for copy in range(copies) for row in ROWS)
-    posts = write_jsonl(tmp_path / "posts.jsonl", rows)
+    posts = write_jsonl(tmp_path / "posts.jsonl", copies_of_the_sample(copies))
     storage_path(f"{s3}/inbox/posts.jsonl").write(posts.read_bytes())
     score([posts], tmp_path / "alone", model="default")
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
+import psutil
 import pytest
 
 
@@ -20,7 +21,7 @@ def start_tdsc(tmp_path):
             key: value for key, value in os.environ.items() if not key.startswith("RAY_")
         }
         environment |= {"HOME": str(home), "AWS_EC2_METADATA_DISABLED": "true"}
-        process = subprocess.Popen(
+        process = psutil.Popen(
             [sys.executable, "-m", "tdsc", *map(str, arguments)],
             cwd=tmp_path,
             env=environment,

@@ -13,7 +13,8 @@ def test_a_model_with_a_parser_and_an_encoder_trains_and_scores_on_ray(
     (tmp_path / "c.yaml").write_text(yaml.safe_dump(config.model_dump()))
     text = "Never voting for @bell again, what a disgrace"
     write_jsonl(tmp_path / "a.jsonl", [{"date": "2026-05-04", "text": text}])
-    for command in "train c.yaml --output bundle", "score a.jsonl --model bundle --output store":
+    on_ray = "--model bundle --output store --engine ray"
+    for command in "train c.yaml --output bundle", f"score a.jsonl {on_ray}":
         process = start_tdsc(*command.split())
         _, err = process.communicate(timeout=400)
         assert process.returncode == 0, err

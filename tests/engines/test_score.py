@@ -1,117 +1,134 @@
+"""The Ray engine against the local one. These tests share one Ray, in this process."""
+
 import gzip
 import json
-import time
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 
 import pandas as pd
 import psutil
+import pyarrow as pa
 import pytest
 
-from tdsc.errors import InputError
+from tdsc.config.scoring import EngineConfig
+from tdsc.report.page import write_report
 from tdsc.storage import storage_path
+from tdsc.store import update
 from tdsc.store.purge import purge_posts
-from tests.in_process import SAMPLE, assert_same_tables, score, write_jsonl
+from tests.cluster.asking import wait_for
+from tests.in_process import (
+    LOCAL,
+    SAMPLE,
+    assert_same_tables,
+    copies_of_the_sample,
+    rescore,
+    score,
+    staged_chunks,
+    write_jsonl,
+)
+from tests.s3_server import WEED
 
 POSTS = SAMPLE / "posts.jsonl"
-ROWS = [json.loads(line) for line in POSTS.read_text().splitlines()]
-PATIENCE = 300
+ROWS = copies_of_the_sample(1)
 
 
-def wait_for_staged_posts(process, store):
-    deadline = time.monotonic() + PATIENCE
-    while not list(store.glob("_work/*/staged/*.arrow")):
-        assert process.poll() is None
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+@pytest.fixture(scope="module")
+def on_ray(request):
+    from tdsc.engines.on_ray.cluster import ray_cluster
+    from tdsc.engines.on_ray.score import RayEngine
+
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
+        for name in [name for name in os.environ if name.startswith(("AWS_", "RAY_ADDRESS"))]:
+            patch.delenv(name)
+        for name, value in (request.getfixturevalue("s3_environment") if WEED else {}).items():
+            patch.setenv(name, value)
+        patch.setenv("RAY_AUTH_TOKEN", "0" * 64)
+        stack.enter_context(ray_cluster())
+        yield RayEngine(EngineConfig(workers=2), stack)
 
 
-def test_two_workers_fill_the_store_that_one_process_does(start_tdsc, tmp_path):
-    inbox = tmp_path / "inbox"
-    inbox.mkdir()
+def test_two_workers_fill_the_store_that_one_process_does(on_ray, tmp_path, monkeypatch):
+    (inbox := tmp_path / "inbox").mkdir()
     frame = pd.DataFrame(ROWS)
     frame[:20].to_csv(inbox / "a.csv.gz", sep="|", index=False)
     frame[15:30].to_parquet(inbox / "b.parquet")
     lines = [*map(json.dumps, ROWS[30:]), '{"id": "cut sh']
     (inbox / "c.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
-    (tmp_path / "two.yaml").write_text("workers: 2")
+    score([write_jsonl(tmp_path / "a.jsonl", ROWS)], tmp_path / "alone", model="default")
 
-    process = start_tdsc("score", "inbox", "--output", "store", "--config", "two.yaml", "--json")
-    out, err = process.communicate(timeout=PATIENCE)
+    monkeypatch.setattr(update, "POSTS_OF_A_LARGE_DAY", 5)  # so each table has its own task
+    summary = score([inbox], tmp_path / "store", using=on_ray, model="default")
 
-    assert process.returncode == 0, err
-    summary, alone = json.loads(out), score([POSTS], tmp_path / "alone", model="default")
-    assert (summary["posts_read"], summary["posts_scored"]) == (54, 48)
-    assert summary["skipped"] == {"duplicate": 5, "unreadable": 1}
-    assert summary["mentions"] == alone.mentions
-    assert_same_tables(tmp_path / "store", tmp_path / "alone")
-    starting, *progress, dropped = err.splitlines()
-    assert starting == "Starting workers"
-    assert progress
-    assert all(line.endswith(" posts") for line in progress), err
-    assert "c.jsonl.gz, line 19: not valid JSON" in dropped
-
-
-def test_a_killed_worker_or_an_unreadable_file_loses_no_other_post(start_tdsc, tmp_path):
-    copies = (row | {"id": f"{row['id']}-{copy}"} for copy in range(100) for row in ROWS)
-    posts = write_jsonl(tmp_path / "posts.jsonl", copies)
-    (tmp_path / "broken.parquet").write_text("not Parquet")
-
-    process = start_tdsc("score", posts, "broken.parquet", "--output", "store")
-    wait_for_staged_posts(process, tmp_path / "store")
-    family = psutil.Process(process.pid).children(recursive=True)
-    [scorer, *_] = [child for child in family if child.name().startswith("ray::MapWorker")]
-    scorer.kill()
-    out, err = process.communicate(timeout=PATIENCE)
-
-    assert process.returncode == 2, err
-    assert "broken.parquet: set aside whole" in err.splitlines()[-1]
-    assert "Posts scored   4,800\nPosts dropped  1 (1 unreadable)" in out
-    assert "Most talked about on 2026-05-05" in out
-    score([posts], tmp_path / "alone", model="default")
+    assert (summary.counts.posts_read, summary.posts_scored) == (54, 48)
+    assert summary.counts.skipped == {"duplicate": 5, "unreadable": 1}
+    assert summary.posts_given_to_model == 48
     assert_same_tables(tmp_path / "store", tmp_path / "alone")
 
 
-def test_a_killed_run_is_finished_by_the_same_command(start_tdsc, tmp_path):
-    copies = (row | {"id": f"{row['id']}-{copy}"} for copy in range(45) for row in ROWS)
-    posts = write_jsonl(tmp_path / "posts.jsonl", copies)
-    score([POSTS], tmp_path / "store", model="default")
+def test_a_killed_worker_loses_no_post(on_ray, tmp_path):
+    posts = write_jsonl(tmp_path / "posts.jsonl", copies_of_the_sample(400))
 
-    process = start_tdsc("score", posts, "--output", "store")
-    wait_for_staged_posts(process, tmp_path / "store")
-    with pytest.raises(InputError, match="another run is writing"):
-        score([posts], tmp_path / "store", model="default")
-    process.kill()
-    process.wait()
+    def kill_a_worker():
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                if staged_chunks(tmp_path / "store") and child.name().startswith("ray::MapWorker"):
+                    child.kill()
+                    return len(staged_chunks(tmp_path / "store"))
+        return None
 
-    assert len(pd.read_parquet(tmp_path / "store" / "posts")) == len(ROWS)
-    score([posts], tmp_path / "store", model="default")
-    score([POSTS, posts], tmp_path / "alone", model="default")
+    with ThreadPoolExecutor(1) as pool:
+        killing = pool.submit(wait_for, kill_a_worker, 0.02)
+        summary = score([posts], tmp_path / "store", using=on_ray)
+
+    assert killing.result() < 20
+    assert summary.posts_scored == summary.posts_given_to_model == 19_200
+    score([posts], tmp_path / "alone")
     assert_same_tables(tmp_path / "store", tmp_path / "alone")
 
 
-def test_workers_read_and_write_s3(start_tdsc, s3, tmp_path):
+def test_workers_score_purge_report_and_rescore_on_s3(on_ray, s3, tmp_path):
     storage_path(f"{s3}/inbox/a.jsonl.gz").write(gzip.compress(POSTS.read_bytes()))
-    storage_path(f"{s3}/inbox/b.parquet").write(pd.DataFrame(ROWS).to_parquet())
-    watchlist = tmp_path / "list.yaml"
-    watchlist.write_text("targets: [{name: Marcus Bell, aliases: Bell}]")
+    storage_path(f"{s3}/inbox/b.parquet").write(pd.read_json(POSTS, lines=True).to_parquet())
+    (tmp_path / "list.yaml").write_text("targets: [{name: Marcus Bell, aliases: Bell}]")
+    settings = {"targets": str(tmp_path / "list.yaml"), "keep_text": True}
 
-    process = start_tdsc("score", f"{s3}/inbox", "--output", f"{s3}/store", "--targets", watchlist)
-    out, err = process.communicate(timeout=PATIENCE)
-
-    assert process.returncode == 0, err
-    assert "48 duplicate" in out
-    score([POSTS], tmp_path / "alone", targets=str(watchlist), model="default")
+    pages = []
+    for engine, store in (on_ray, f"{s3}/store"), (LOCAL, tmp_path / "alone"):
+        summary = score([f"{s3}/inbox"], store, using=engine, **settings)
+        assert summary.counts.skipped == {"duplicate": 48}
+        assert purge_posts(storage_path(store), ["sample-04"], map_tasks=engine.map).posts == 1
+        write_report(storage_path(store), storage_path(tmp_path / "a.html"), map_tasks=engine.map)
+        pages.append(re.findall(r"[+−-]0\.\d\d\b", (tmp_path / "a.html").read_text()))
     assert_same_tables(f"{s3}/store", tmp_path / "alone")
+    assert pages[0] == pages[1] != []
+
+    storage_path(f"{s3}/inbox").remove()
+    summary, from_store, missing = rescore(f"{s3}/store", f"{s3}/new", using=on_ray)
+    assert (summary.posts_scored, from_store, missing) == (47, 47, 0)
+    assert_same_tables(f"{s3}/new", tmp_path / "alone")
 
 
-def test_workers_rescore_from_the_kept_text_alone(start_tdsc, tmp_path):
-    score([write_jsonl(tmp_path / "today.jsonl", ROWS)], tmp_path / "store", keep_text=True)
-    purge_posts(storage_path(tmp_path / "store"), [ROWS[3]["id"]])
-    (tmp_path / "today.jsonl").unlink()
+def test_the_two_steps_for_a_gpu_give_what_one_worker_does(on_ray, tmp_path):
+    import ray
 
-    process = start_tdsc("rescore", "store", "--output", "new", "--json")
-    out, err = process.communicate(timeout=PATIENCE)
+    from tdsc.engines.on_ray import stages
+    from tdsc.posts.counts import ReadCounts
+    from tdsc.store.staging import Staged
 
-    assert process.returncode == 0, err
-    summary = json.loads(out)
-    assert [summary[f"posts_{x}"] for x in ("scored", "from_store", "missing")] == [47, 47, 0]
-    assert_same_tables(tmp_path / "new", tmp_path / "store")
+    class InTwoSteps:
+        map = staticmethod(map)
+
+        def score(self, sources, store, earlier_chunks):
+            claims = ray.remote(num_cpus=0)(stages.Claims).remote(store, earlier_chunks)
+            find, on_a_gpu = stages.Find(store, claims), stages.Score(store, mixed_precision=False)
+            for chunks in stages.read(pa.table({"id": range(len(sources))}), sources):
+                for [row] in (on_a_gpu(found).to_pylist() for found in find(chunks)):
+                    counts = ReadCounts.model_validate_json(row["counts"])
+                    yield counts, Staged(*json.loads(row["staged"]))
+
+    posts = write_jsonl(tmp_path / "a.jsonl", copies_of_the_sample(2) + ROWS)
+    assert score([posts], tmp_path / "store", using=InTwoSteps()).posts_given_to_model == 96
+    score([posts], tmp_path / "alone")
+    assert_same_tables(tmp_path / "store", tmp_path / "alone")

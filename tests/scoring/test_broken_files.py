@@ -177,4 +177,5 @@ def test_a_run_that_loses_a_chunk_fails_and_stores_nothing(tmp_path, store, monk
     monkeypatch.setattr(Ingestion, "add", lambda self, counts, staged: self.counts.add(counts))
     with pytest.raises(RuntimeError, match="48 posts were read, 0 scored and 0 dropped"):
         score([POSTS], store)
+    shutil.rmtree(store / "_work")  # the chunks, which wait for the next run
     assert all_content(store) == all_content(before)

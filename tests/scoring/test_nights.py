@@ -156,13 +156,13 @@ def test_a_store_of_the_fast_model_refuses_the_default_and_names_its_own(inbox, 
 
 def test_fast_in_a_config_is_the_shipped_model_and_no_folder(tmp_path):
     (tmp_path / "night.yaml").write_text("model: fast")
-    assert load_score_settings(tmp_path / "night.yaml") == {"model": "fast"}
+    assert load_score_settings(tmp_path / "night.yaml", {}) == {"model": "fast"}
 
 
 def test_the_nightly_config_finds_its_watchlist_from_anywhere(store, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     post = {"time": "2020-11-04T04:30Z", "text": "Biden, @JoeBiden and Joe Biden's dog"}
-    settings = load_score_settings(ROOT / "configs" / "nightly.yaml")
+    settings = load_score_settings(ROOT / "configs" / "nightly.yaml", {})
     summary = score([write_jsonl(tmp_path / "a.jsonl", [post])], store, **settings)
     assert summary.days == ["2020-11-03"]
     assert [(x["target"], x["posts"], x["mentions"]) for x in summary.top_targets] == [

@@ -79,7 +79,7 @@ def test_a_bundle_is_trained_to_s3_and_used_from_there(
 @pytest.mark.parametrize(
     ("bucket", "setting", "message"),
     [
-        ("absent", {}, "s3://absent/a: no such bucket"),
+        ("absent", {}, "s3://absent.*: no such bucket"),
         ("posts", {"AWS_SECRET_ACCESS_KEY": "wrong"}, "refuses access.*credentials"),
         ("posts", {"AWS_ACCESS_KEY_ID": "wrong"}, "refuses access.*credentials"),
         ("posts", {"AWS_PROFILE": "absent"}, "Check your AWS credentials"),
@@ -90,7 +90,7 @@ def test_a_wrong_bucket_or_key_is_named(s3, tmp_path, monkeypatch, role, bucket,
     for name, value in setting.items():
         monkeypatch.setenv(name, value)
     names = {"input": POSTS, "output": tmp_path, "model": "default", role: f"s3://{bucket}/a"}
-    with pytest.raises(InputError, match=message.replace("/a:", "/a.*:")):
+    with pytest.raises(InputError, match=message):
         score([names["input"]], names["output"], model=names["model"])
 
 
@@ -143,7 +143,8 @@ def test_a_writer_that_lost_its_lock_stops_and_leaves_it_alone(folder):
 def test_a_purge_fails_if_s3_says_that_it_kept_an_object(s3):
     def keep_all(request, **_):
         """Answers as S3 does when it may not delete: with the status 200, and a list of errors."""
-        key = re.search(b"<Key>.*?</Key>", request.body)[0]
+        if b"date=" not in (key := re.search(b"<Key>.*?</Key>", request.body)[0]):
+            return None
         body = b"<DeleteResult><Error>%s<Code>AccessDenied</Code></Error></DeleteResult>" % key
         return AWSResponse(request.url, 200, {}, SimpleNamespace(stream=lambda: [body]))
 

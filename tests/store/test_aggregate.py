@@ -1,28 +1,41 @@
 import random
+from collections import Counter, defaultdict
 
-import duckdb
+import numpy as np
 import pandas as pd
 import pytest
 import scipy.stats
 
+from tdsc.records import LABELS
 from tdsc.store.tables import CORRECTED_SHARES
 from tests.in_process import read_table
 from tests.store.records import leaning, mention, scored
 
-IN_SQL = """
-    with votes as (
-        select date, target, post_id, count(*) as mentions,
-            any_value(coalesce(nullif(author_key, 'unknown'), post_id)) as author,
-            avg(p_negative) as neg, avg(p_neutral) as neu, avg(p_positive) as pos
-        from mentions join posts using (date, post_id) group by all
-    )
-    select target, count(*) as posts, sum(mentions) as mentions, count(distinct author) as authors,
-        count_if(neg > greatest(neu, pos)) as negative,
-        count_if(neu > greatest(neg, pos)) as neutral,
-        count_if(pos > greatest(neg, neu)) as positive,
-        avg(pos - neg) as net_sentiment
-    from votes group by date, target order by date, posts desc, target
-"""
+
+def in_a_slow_loop(posts):
+    """The daily table, from its definition in docs/store.md."""
+    votes = defaultdict(list)
+    for post, mentions, _ in posts:
+        for target in {row[0] for row in mentions}:
+            own = [row[-3:] for row in mentions if row[0] == target]
+            votes[post.day, target].append((post, len(own), np.mean(own, axis=0)))
+    for (_, target), own in sorted(votes.items(), key=lambda x: (x[0][0], -len(x[1]), x[0][1])):
+        labels = Counter(LABELS[shares.argmax()] for _, _, shares in own)
+        by_author, by_text = defaultdict(list), defaultdict(list)
+        for post, _, (negative, _, positive) in own:
+            by_author[post.author or post.post_id].append(positive - negative)
+            if not post.is_retweet:
+                by_text[post.text].append(positive - negative)
+        yield {
+            "target": target,
+            "posts": len(own),
+            "mentions": sum(count for _, count, _ in own),
+            "authors": len(by_author),
+            **{label: labels[label] for label in LABELS},
+            "net_sentiment": np.mean([net for nets in by_author.values() for net in nets]),
+            "net_sentiment_by_author": np.mean(list(map(np.mean, by_author.values()))),
+            "net_sentiment_original": np.mean(list(map(np.mean, by_text.values()))),
+        }
 
 
 def test_a_post_votes_once_with_the_mean_of_its_mentions(add, tmp_path):
@@ -56,27 +69,26 @@ def test_the_commonest_type_wins(add, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_daily_table_agrees_with_duckdb(add, tmp_path, seed):
+def test_the_daily_table_agrees_with_a_slow_loop(add, tmp_path, seed):
     rng = random.Random(seed)
 
     def any_mention():
         weights = [rng.random() for _ in range(3)]
         return mention(rng.choice("abcdefgh"), [weight / sum(weights) for weight in weights])
 
-    posts = (
+    posts = [
         scored(
             number,
             *(any_mention() for _ in range(rng.randrange(5))),
             day=rng.choice([4, 5]),
             author=rng.choice(["", *"uvwxyz"]),
+            text=rng.choice("abcdefgh"),
+            retweet=rng.random() < 0.2,
         )
         for number in range(200)
-    )
+    ]
     add(tmp_path, posts)
-    with duckdb.connect() as database:
-        for table in ("posts", "mentions"):
-            database.sql(f"from '{tmp_path / table}/*/*.parquet'").create_view(table)
-        expected = database.sql(IN_SQL).df()
+    expected = pd.DataFrame(in_a_slow_loop(posts))
     daily = pd.read_parquet(tmp_path / "target_sentiment")[expected.columns]
     pd.testing.assert_frame_equal(daily, expected, check_dtype=False, atol=1e-6)
 

@@ -11,6 +11,7 @@ from tdsc.report.days import ReportDays
 from tdsc.report.page import write_report
 from tdsc.storage import DiskPath, storage_path
 from tdsc.store.check import check_store
+from tdsc.store.database import open_database
 from tdsc.store.layout import AUDITS, Changed, as_parquet
 from tdsc.store.mend import mend_store
 from tdsc.store.purge import purge_posts
@@ -132,16 +133,18 @@ def test_a_report_reads_the_last_commit_even_if_a_crash_left_it_half_in_place(
             raise KeyboardInterrupt
         publish(draft, target)
 
+    def votes(days):
+        with open_database() as database:
+            list(days.load_votes(database, ["2026-05-04"], ["may"]))
+            return len(database.rows("from report_votes"))
+
     earlier = ReportDays(storage_path(store), None, None)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
         patch.setattr(DiskPath, "publish", crash_at_mentions)
         add(store, LATE)
-    posts, mentions = ReportDays(storage_path(store), None, None).posts_and_mentions(
-        "2026-05-04", ["may"]
-    )
-    assert len(posts) == len(mentions) == 15
+    assert votes(ReportDays(storage_path(store), None, None)) == 15
     with pytest.raises(Changed):
-        earlier.posts_and_mentions("2026-05-04", ["may"])
+        votes(earlier)
     assert faults(store) == {}
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tdsc.ids import derived_id
 from tdsc.records import Post
 from tdsc.storage import storage_path
-from tdsc.store import update
+from tdsc.store import database, days, matching, update
 from tdsc.store.check import check_store
 from tests.in_process import assert_same_tables, read_table, tweet_id
 from tests.store.records import mention, scored
@@ -45,16 +45,20 @@ SOURCES = ["whole", "local", "local minute", "cut", "local cut", "no id", "no id
 RECORDS = st.tuples(st.integers(0, 3), st.sampled_from(SOURCES))
 
 
-@pytest.mark.parametrize("days_in_a_batch", [1, 32])
-@settings(max_examples=25)
+@pytest.mark.parametrize("in_small_parts", [True, False])
+@settings(max_examples=15)
 @given(runs=st.lists(st.lists(RECORDS, max_size=6), max_size=4), purged=st.booleans())
 def test_each_post_counts_once_however_it_comes(
-    add, tmp_path_factory, days_in_a_batch, runs, purged
+    add, tmp_path_factory, in_small_parts, runs, purged
 ):
     purge, by_night = IDS[:1] * purged, tmp_path_factory.mktemp("nights")
     wholes = [record(number, "whole") for number in range(4)]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(update, "DAYS_IN_A_BATCH", days_in_a_batch)
+        if in_small_parts:  # a task for each day and table, and a page for every few records
+            patch.setattr(days, "DAYS_IN_A_TASK", 1)
+            patch.setattr(update, "POSTS_OF_A_LARGE_DAY", 3)
+            for module in (database, matching):
+                patch.setattr(module, "ROWS_IN_A_BATCH", 4)
         everything = [record(*pair) for run in runs for pair in run]
         at_once = add(tmp_path_factory.mktemp("once"), everything[::-1], purge)
         for run in runs:

@@ -1,4 +1,4 @@
-"""What a cluster has or can grow to, so that no request waits for something that never comes."""
+"""Finds what a cluster has or can grow to, so that no request waits for ever."""
 
 import logging
 import time
