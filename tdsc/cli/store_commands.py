@@ -1,7 +1,7 @@
 """The commands that write or check a store. Each imports what it needs when it runs."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Option
@@ -216,11 +216,12 @@ def _settings(context: Context) -> dict[str, Any]:
 
 @contextmanager
 def _engine(plan: "Plan", *old_store: StoragePath, stored_bytes: int = 0) -> Iterator[WithProgress]:
-    from tdsc.engines import engine_for_scoring
+    from tdsc.engines import engine_for_scoring, needs_ray
 
     size = max(sum(source.unpacked_size for source in plan.unseen), stored_bytes)
     paths = [plan.output, *plan.read_by_workers, *old_store]
-    with native_messages_hidden(), engine_for_scoring(plan.engine, size, paths) as engine:
+    quiet = native_messages_hidden() if needs_ray(plan.engine, size) else nullcontext()
+    with quiet, engine_for_scoring(plan.engine, size, paths) as engine:
         yield WithProgress(engine)
 
 

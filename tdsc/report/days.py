@@ -93,15 +93,14 @@ class ReportDays:
         database.run("drop table if exists report_votes")
         for number, group in enumerate(group_stored_days(self.store, days)):
             copies = [
-                attach_days(database, self.store, "posts", group, view="posts"),
-                attach_days(database, self.store, "mentions", group, view="every_mention"),
+                attach_days(database, self.store, "posts", group, name="posts"),
+                attach_days(database, self.store, "mentions", group, name="every_mention"),
             ]
             database.run("""
                 create or replace view mentions as from every_mention where target in (from targets)
             """)
-            database.run(sql("votes"))
             fill = "insert into report_votes" if number else "create table report_votes as"
-            database.run(f"{fill} from votes")
+            database.run(f"{fill} {sql('votes')}")
             yield
             for folder in copies:
                 shutil.rmtree(folder)

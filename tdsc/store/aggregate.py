@@ -39,8 +39,7 @@ def sentiment_of(database: Database, votes: str) -> Sentiment:
 
 def target_sentiment(database: Database, correction: Correction | None) -> pa.Table:
     """From the views `posts` and `mentions`. By `day`, the most talked about target first."""
-    database.run(sql("votes"))
-    database.materialise("votes")
+    database.run(f"create or replace table votes as {sql('votes')}")
     totals, net = sentiment_of(database, "select *, day as period from votes")
     shares = np.full((len(totals), len(LABELS)), np.nan)
     if correction:
@@ -70,7 +69,7 @@ def target_sentiment(database: Database, correction: Correction | None) -> pa.Ta
 
 def attach_posts_and_mentions(database: Database, store: Store, days: Sequence[str]) -> None:
     for table in ("posts", "mentions"):
-        attach_days(database, store, table, days, view=table)
+        attach_days(database, store, table, days, name=table)
 
 
 def recomputed(store: Store, days: Sequence[str]) -> Iterator[tuple[str, pa.Table]]:

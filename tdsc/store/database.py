@@ -21,8 +21,8 @@ ROWS_IN_A_BATCH = 100_000
 
 
 class Database:
-    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
-        self._connection, self._folder = connection, folder
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, is_small: bool) -> None:
+        self._connection, self._folder, self._is_small = connection, folder, is_small
 
     def run(self, statements: str) -> None:
         self._connection.execute(statements)
@@ -54,10 +54,9 @@ class Database:
         [(count,)] = self.rows(f"copy ({query}) to {_quoted(file)} (format parquet)")
         return count
 
-    def materialise(self, view: str) -> None:
-        """Work a view out once, for the several queries that will read it."""
-        self.run(f"create or replace table all_{view} as from {view}")
-        self.run(f"create or replace view {view} as from all_{view}")
+    def define(self, name: str, query: str) -> None:
+        """Name a query's rows: a table if they are few, and else a view, which copies nothing."""
+        self.run(f"create or replace {'table' if self._is_small else 'view'} {name} as {query}")
 
     def new_folder(self) -> Path:
         return Path(mkdtemp(dir=self._folder))
@@ -69,7 +68,7 @@ class Database:
 
 
 @contextmanager
-def open_database() -> Iterator[Database]:
+def open_database(is_small: bool = False) -> Iterator[Database]:
     with TemporaryDirectory(prefix="tdsc-") as folder:
         settings: dict = {
             "memory_limit": MEMORY_LIMIT,
@@ -81,7 +80,7 @@ def open_database() -> Iterator[Database]:
         try:
             with duckdb.connect(config=settings) as connection:
                 connection.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
-                yield Database(connection, Path(folder))
+                yield Database(connection, Path(folder), is_small)
         except duckdb.IOException as error:
             cause = f"{error}. TMPDIR can name another folder for temporary files"
             raise OSError(errno.EIO, cause, gettempdir()) from error

@@ -39,9 +39,9 @@ _READ = {
 
 
 def attach_days(
-    database: Database, store: Store, table: str, days: Iterable[str], view: str
+    database: Database, store: Store, table: str, days: Iterable[str], name: str
 ) -> Path:
-    """Make a view of verified copies of some days, with a `day` column. Gives the copies' folder.
+    """Define `name` over verified copies of some days, with a `day` column. Gives their folder.
 
     Records also have their `position` in the file. The posts' `text` is null unless it is kept.
     """
@@ -55,15 +55,12 @@ def attach_days(
                 store.copy(day_file(table, day), file)
         else:
             pq.write_table(_as_today(store, table, day) if days else schema.empty_table(), copy)
-    columns = [f'"{name}"' for name in schema.names]
+    columns = [f'"{column}"' for column in schema.names]
     if table == "posts" and not store.settings.keep_text:
         columns[-1] = "null::varchar as text"
     if table == "records":
         columns.append("file_row_number as position")
-    database.run(
-        f"create or replace view {view} as "
-        f"select date as day, {', '.join(columns)} from {parquet_files(folder)}"
-    )
+    database.define(name, f"select date as day, {', '.join(columns)} from {parquet_files(folder)}")
     return folder
 
 

@@ -38,7 +38,7 @@ class Drafting(NamedTuple):
 
 def draft_days(store: Store, task: Drafting) -> dict[str, Digest]:
     """A day with no posts has none of the three tables. A second call drafts the same."""
-    with open_database() as database:
+    with open_database(is_small=not task.batch.is_large) as database:
         _attach_winners(database, store, task)
         drafts: dict[str, Digest] = {}
         for table in task.tables:
@@ -63,24 +63,21 @@ def qualified_ids(records: pa.Table) -> list[str]:
 
 
 def _attach_winners(database: Database, store: Store, task: Drafting) -> None:
-    attach_batch(database, store, task.batch)
     days = [*task.batch.days, *task.batch.related_days]
     has_mentions = not {"mentions", "target_sentiment"}.isdisjoint(task.tables)
-    attach_days(database, store, "mentions", days * has_mentions, view="stored_mentions")
+    attach_batch(database, store, task.batch, days_of_mentions=days * has_mentions)
     if "posts" in task.tables and store.settings.keep_text:
-        attach_days(database, store, "posts", days, view="stored_posts")
+        attach_days(database, store, "posts", days, name="stored_posts")
     load_verdicts(database, task.verdicts)
+    database.define("timed", sql("timed"))
     database.run(sql("winners"))
-    if not task.batch.is_large:
-        database.materialise("timed")
     for shared in database.batches("""
         select row, post_id, platform, record_hash, created_at from timed
         semi join (select day, post_id from timed group by all having count(*) > 1)
         using (day, post_id)
     """):
         database.insert("qualified", pa.table({"row": shared["row"], "id": qualified_ids(shared)}))
-    if has_mentions and not task.batch.is_large:
-        database.materialise("mentions")
+    database.define("mentions", sql("mentions"))
 
 
 def _rows_of(database: Database, store: Store, table: str) -> Iterable[pa.Table]:

@@ -18,6 +18,12 @@ _TIME = pa.struct(map(DATED_RECORDS.field, ["created_at", "utc_offset", "time_pr
 _VERDICTS = pa.schema(
     {"row": pa.int64(), "fate": pa.string(), "is_known": pa.bool_(), "new_time": _TIME}
 )
+_MAY_BE_CONTESTED = """
+    select true from undecided group by post_id
+    having count(*) > 1
+        or bool_or(len(edit_ids) > 0 or id_is_rounded or starts_with(post_id, 'derived-'))
+    limit 1
+"""
 
 
 def match(database: Database) -> None:
@@ -25,6 +31,8 @@ def match(database: Database) -> None:
 
     The contested records are taken a page at a time, so that they need not fit in memory.
     """
+    if not database.rows(_MAY_BE_CONTESTED):
+        return
     database.run(sql("contested"))
     [(count,)] = database.rows("select count(*) from contested where day in (from own_days)")
     pages = -(-count // ROWS_IN_A_BATCH)

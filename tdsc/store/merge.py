@@ -4,7 +4,7 @@ The verdicts go to a file, from which `drafts.py` writes the days that change.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import uuid4
@@ -83,23 +83,24 @@ class Outcome:
         return bool(self.added or self.skipped or self.has_changed)
 
 
-def attach_batch(database: Database, store: Store, batch: Batch) -> None:
-    """Make the views of sql/records.sql."""
+def attach_batch(
+    database: Database, store: Store, batch: Batch, days_of_mentions: Sequence[str] = ()
+) -> None:
+    """Define `records`, and the tables and views of sql/verdicts.sql."""
     days = [*batch.days, *batch.related_days]
     database.create_list("own_days", batch.days)
     database.create_list("seen_days", days)
-    attach_days(database, store, "records", days, view="stored_records")
-    attach_days(database, store, "mentions", [], view="stored_mentions")
-    attach_chunks(database, batch.chunks, view="staged")
-    attach_chunks(database, batch.earlier_chunks, view="staged_earlier")
-    if not batch.is_large:
-        database.materialise("staged")
-    database.run(sql("records"))
+    attach_days(database, store, "records", days, name="stored_records")
+    attach_days(database, store, "mentions", days_of_mentions, name="stored_mentions")
+    attach_chunks(database, batch.chunks, name="staged")
+    attach_chunks(database, batch.earlier_chunks, name="staged_earlier")
+    database.define("records", sql("records"))
+    database.run(sql("verdicts"))
 
 
 def purges_learned(store: Store, exclusions: Exclusions, batch: Batch) -> tuple[Purges, set[str]]:
     """What the batch's records add to the purge list, and the days that have purged ones."""
-    with open_database() as database:
+    with open_database(is_small=not batch.is_large) as database:
         _attach_usable(database, store, exclusions, batch)
         parts = [
             records.filter(exclusions.purges.holds(records)) for records, _ in _undecided(database)
@@ -109,21 +110,16 @@ def purges_learned(store: Store, exclusions: Exclusions, batch: Batch) -> tuple[
 
 
 def decide(store: Store, exclusions: Exclusions, batch: Batch) -> dict[str, Outcome]:
-    with open_database() as database:
+    with open_database(is_small=not batch.is_large) as database:
         _attach_usable(database, store, exclusions, batch)
         if len(exclusions.purges) or exclusions.cut_lines:
             _exclude(database, exclusions)
         match(database)
-        database.run(sql("borrowed"))
-        if database.rows("from borrowed where scores_from is null limit 1"):
-            raise RuntimeError("An input changed while it was read. Nothing was stored: run again.")
+        if database.rows("select true from staged where not is_scored limit 1"):
+            _borrow_scores(database, store, batch)
         verdicts = _save_verdicts(database, store)
         outcomes = {day: Outcome(verdicts) for day in batch.days}
         _count_fates(database, outcomes)
-        if database.rows(
-            "from borrowed join records on records.row = scores_from where origin = 'won' limit 1"
-        ):
-            attach_days(database, store, "mentions", batch.days, view="stored_mentions")
         _count_added_mentions(database, outcomes)
     return outcomes
 
@@ -160,6 +156,16 @@ def _exclude(database: Database, exclusions: Exclusions) -> None:
         ):
             own = rows.filter(applies)
             database.insert("verdicts", pa.table({"row": own, "fate": pa.repeat(fate, len(own))}))
+
+
+def _borrow_scores(database: Database, store: Store, batch: Batch) -> None:
+    database.run(sql("borrowed"))
+    if database.rows("from borrowed where scores_from is null limit 1"):
+        raise RuntimeError("An input changed while it was read. Nothing was stored: run again.")
+    if database.rows(
+        "from borrowed join records on records.row = scores_from and origin = 'won' limit 1"
+    ):
+        attach_days(database, store, "mentions", batch.days, name="stored_mentions")
 
 
 def _save_verdicts(database: Database, store: Store) -> StoragePath | None:

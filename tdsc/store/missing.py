@@ -58,7 +58,7 @@ class Search(NamedTuple):
                 posts = posts.filter(~self._are_among(posts, self._alike(database, posts, far)))
                 if len(posts) and self.old.settings.keep_text:
                     if not has_texts:
-                        attach_days(database, self.old, "posts", days, view="old_posts")
+                        attach_days(database, self.old, "posts", days, name="old_posts")
                         has_texts = True
                     posts = _with_texts(database, posts)
                 yield posts
@@ -67,8 +67,8 @@ class Search(NamedTuple):
         self, database: Database, days: list[str], near: set[str]
     ) -> Iterator[pa.Table]:
         """Always in the same order, so that a task that is retried makes the same chunks."""
-        attach_days(database, self.old, "records", days, view="old_records")
-        attach_days(database, self.new, "records", near, view="near")
+        attach_days(database, self.old, "records", days, name="old_records")
+        attach_days(database, self.new, "records", near, name="near")
         database.create_list("languages", self.languages)
         author = "author_key" if self.has_same_key else f"'{UNKNOWN_AUTHOR}'"
         is_wanted = "language is null or language in (from languages)" if self.languages else "true"
@@ -83,7 +83,7 @@ class Search(NamedTuple):
 
     def _alike(self, database: Database, posts: pa.Table, far: set[str]) -> pa.Table:
         """The new store's records that share an id or a text with these."""
-        attach_days(database, self.new, "records", far, view="far")
+        attach_days(database, self.new, "records", far, name="far")
         database.create("ids", pa.table({"id": all_ids(posts)}))
         database.create("texts", posts.select(["text_hash"]))
         return _as_records(

@@ -91,7 +91,7 @@ def _resolve(
 
 def _posts_named(store: Store, ids: Collection[str], days: list[str]) -> pa.Table:
     with open_database() as database:
-        attach_days(database, store, "records", days, view="records")
+        attach_days(database, store, "records", days, name="records")
         database.create_list("ids", ids)
         posts = database.table(
             "from records where stored_id is not null and post_id in (from ids) "

@@ -135,8 +135,8 @@ def stage(
     )
 
 
-def attach_chunks(database: Database, chunks: Mapping[int, StoragePath], view: str) -> None:
-    """Make a view of some numbered staged files, with their rows of the days in `seen_days`."""
+def attach_chunks(database: Database, chunks: Mapping[int, StoragePath], name: str) -> None:
+    """Define `name` over some numbered staged files, with their rows of the days in `seen_days`."""
     folder = database.new_folder()
 
     def local(number: int) -> Path:
@@ -147,11 +147,11 @@ def attach_chunks(database: Database, chunks: Mapping[int, StoragePath], view: s
         list(pool.map(lambda number: chunks[number].fetch(local(number)), chunks))
     if not chunks:
         pq.write_table(STAGED.empty_table(), local(0))
-    database.run(f"""
-        create view {view} as
+    rows = f"""
         select * exclude (chunk), (1::bigint << 56) + (chunk::bigint << 32) + file_row_number as row
         from {parquet_files(folder)} where day in (from seen_days)
-    """)
+    """
+    database.define(name, rows)
 
 
 _as_kept = lru_cache(maxsize=1_000)(as_kept)

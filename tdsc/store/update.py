@@ -140,7 +140,7 @@ class Update:
                     others,
                     chunks={x: self._chunks[x] for x in numbers if x >= first},
                     earlier_chunks={x: self._chunks[x] for x in numbers if x < first},
-                    is_large=sum(map(posts, group)) > POSTS_OF_A_LARGE_DAY,
+                    is_large=sum(map(posts, [*group, *others])) > POSTS_OF_A_LARGE_DAY,
                 )
             )
         return batches

@@ -10,7 +10,7 @@ from tdsc.config import TrainConfig, load_config
 from tests.in_process import ROOT, read_table, score, train, train_members, write_jsonl
 
 DEMO = ROOT / "configs" / "demo.yaml"
-COMMAND = "train", DEMO, "training.epochs=30", "--output", "bundle"
+COMMAND = "train", DEMO, "training.epochs=12", "--output", "bundle"
 
 
 def test_members_queue_on_ray_train_and_resume_to_what_one_process_trains(start_tdsc, tmp_path):

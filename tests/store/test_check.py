@@ -128,8 +128,8 @@ def test_a_report_reads_the_last_commit_even_if_a_crash_left_it_half_in_place(
 ):
     publish = DiskPath.publish
 
-    def crash_at_mentions(draft, target):
-        if "mentions" in target.path.parts:
+    def crash_at_posts(draft, target):
+        if "posts" in target.path.parts:
             raise KeyboardInterrupt
         publish(draft, target)
 
@@ -140,7 +140,7 @@ def test_a_report_reads_the_last_commit_even_if_a_crash_left_it_half_in_place(
 
     earlier = ReportDays(storage_path(store), None, None)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(DiskPath, "publish", crash_at_mentions)
+        patch.setattr(DiskPath, "publish", crash_at_posts)
         add(store, LATE)
     assert votes(ReportDays(storage_path(store), None, None)) == 15
     with pytest.raises(Changed):

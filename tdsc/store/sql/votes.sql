@@ -1,5 +1,4 @@
 -- A post votes once for a target, with the mean of its mentions' probabilities.
-create or replace view votes as
 with means as (
     select day, post_id, target, count(*) as mentions, avg(p_negative) as p_negative,
         avg(p_neutral) as p_neutral, avg(p_positive) as p_positive
@@ -14,4 +13,4 @@ select day, target, means.mentions, p_negative, p_neutral, p_positive,
     -- A post with no known author is an author of its own.
     if(author_key = 'unknown', concat(day, ' ', post_id), author_key) as author,
     day in (select distinct day from posts where author_key != 'unknown') as day_has_authors
-from means join posts using (day, post_id);
+from means join posts using (day, post_id)

@@ -1,4 +1,4 @@
-"""The Ray engine against the local one. These tests share one Ray, in this process."""
+"""Both jobs on Ray. These tests share one Ray, in this process."""
 
 import gzip
 import json
@@ -11,7 +11,10 @@ import pandas as pd
 import psutil
 import pyarrow as pa
 import pytest
+import yaml
 
+import tdsc
+from tdsc.cli.commands import train
 from tdsc.config.scoring import EngineConfig
 from tdsc.report.page import write_report
 from tdsc.storage import storage_path
@@ -23,6 +26,7 @@ from tests.in_process import (
     SAMPLE,
     assert_same_tables,
     copies_of_the_sample,
+    read_table,
     rescore,
     score,
     staged_chunks,
@@ -132,3 +136,26 @@ def test_the_two_steps_for_a_gpu_give_what_one_worker_does(on_ray, tmp_path):
     assert score([posts], tmp_path / "store", using=InTwoSteps()).posts_given_to_model == 96
     score([posts], tmp_path / "alone")
     assert_same_tables(tmp_path / "store", tmp_path / "alone")
+
+
+def train_on_ray(config, folder):
+    (folder / "c.yaml").write_text(yaml.safe_dump(config.model_dump()))
+    train(str(folder / "c.yaml"), str(folder / "bundle"))
+    return folder / "bundle"
+
+
+def test_a_model_with_a_parser_and_an_encoder_trains_and_scores(on_ray, config_for, tmp_path):
+    bundle = train_on_ray(config_for("rgat-bert", "training.threads=2"), tmp_path)
+    text = "Never voting for @bell again, what a disgrace"
+    posts = write_jsonl(tmp_path / "a.jsonl", [{"date": "2026-05-04", "text": text}])
+    score([posts], tmp_path / "store", using=on_ray, model=str(bundle))
+    [stored] = read_table(tmp_path / "store", "mentions")
+    [[predicted]] = tdsc.load(bundle).predict([text])
+    assert stored["p_negative"] == pytest.approx(predicted.p_negative, abs=1e-4)
+
+
+def test_a_teacher_labels_and_its_student_trains(on_ray, config_for, tmp_path, capsys):
+    teacher = "teacher={bundle: default, posts: {$TDSC_SAMPLE/posts.jsonl: 9}}"
+    bundle = train_on_ray(config_for("blind-lstm", teacher), tmp_path)
+    assert "The teacher is labelling 9 posts" in capsys.readouterr().err
+    assert "| model-labelled |" in (bundle / "README.md").read_text()
