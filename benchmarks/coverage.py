@@ -1,42 +1,141 @@
-"""How often the 95% interval covers the true net sentiment, in seeded simulations.
+"""How often the 95% intervals cover the truth, in seeded simulations that run the store's own SQL.
 
 python -m benchmarks.coverage
 """
 
-import numpy as np
+from typing import NamedTuple
 
-from tdsc.stats.intervals import AuthorSums, estimate
+import numpy as np
+import pyarrow as pa
+
+from tdsc.analysis.pairs import Pairs
+from tdsc.store.aggregate import sentiment_of
+from tdsc.store.database import open_database
 
 DAYS = 4_000
-CROWDS = [(8, 1, 20), (20, 2, 30), (50, 3, 50), (200, 4, 100), (1000, 5, 500), (200, 0, 0)]
-"""Authors, the heavy posters among them, and about how many posts each of those has."""
 
+
+class Crowd(NamedTuple):
+    """Among `authors` are some `heavy` posters. Some `viral` posts get about `retweets` each."""
+
+    authors: int
+    heavy: int = 0
+    posts_of_heavy: int = 0
+    viral: int = 0
+    retweets: int = 0
+
+
+CROWDS = [
+    Crowd(200),
+    *(Crowd(*x) for x in [(8, 1, 20), (20, 2, 30), (50, 3, 50), (200, 4, 100), (1000, 5, 500)]),
+    *(Crowd(x, 0, 0, *y) for x, *y in [(50, 5, 10), (200, 10, 30), (200, 50, 5), (1000, 20, 100)]),
+    Crowd(200, 4, 100, 10, 50),
+]
 LEANINGS = {"moderate": (2, 3), "polarised": (0.3, 0.5), "alike": (8, 12)}
 """The beta distribution of an author's chance to like the target."""
 
 
-def estimate_from_authors(groups, posts, sums, squares):
-    """From one row an author."""
-    return estimate(AuthorSums(groups, np.ones(len(groups)), posts, sums, sums**2, squares))
+def draw_posts(rng, crowd, chances):
+    """Each post's day, author, text and vote of ±0.8. `chances` is [days, authors].
+
+    Retweets vary around their mean as a lognormal does, and come from accounts that did not write.
+    """
+    days = len(chances)
+    counts = rng.geometric(0.6, chances.shape)
+    counts[:, : crowd.heavy] = crowd.posts_of_heavy * rng.uniform(0.5, 1.5, (days, crowd.heavy))
+    authors = np.arange(chances.size).repeat(counts.ravel())
+    nets = np.where(rng.random(len(authors)) < chances.ravel()[authors], 0.8, -0.8)
+    firsts = (counts.cumsum() - counts.ravel()).reshape(counts.shape)
+    viral = firsts[:, crowd.authors - crowd.viral :].ravel()
+    retweets = (crowd.retweets * rng.lognormal(-0.125, 0.5, len(viral))).round().astype(int)
+    texts = np.concatenate([np.arange(len(authors)), viral.repeat(retweets)])
+    retweeters = -1 - rng.integers(0, 1 + 2 * crowd.viral * crowd.retweets, retweets.sum())
+    return {
+        "day": authors[texts] // crowd.authors,
+        "author": np.concatenate([authors, retweeters]),
+        "text_key": texts,
+        "net": nets[texts],
+    }
 
 
-def coverage(authors, heavy, posts_of_heavy, leaning, days=DAYS, seed=0):
-    """Each day draws new authors. A post is a vote of +0.8 or -0.8, by its author's chance."""
+def sentiment_in(database, votes):
+    """`votes` has a `period`, a `target`, an `author`, a `text_key` and a `net` for each."""
+    database.create("simulated", pa.table(votes))
+    return sentiment_of(
+        database,
+        """
+        select *, 1 as mentions, 'neutral' as label, 0 as p_negative, 0 as p_neutral,
+            0 as p_positive, false as is_retweet, true as day_has_authors from simulated
+        """,
+    )
+
+
+def coverage(crowd, leaning, days=DAYS, seed=0):
+    """Each day draws new authors."""
     rng = np.random.default_rng(seed)
-    posts = rng.geometric(0.6, (days, authors))
-    posts[:, :heavy] = posts_of_heavy * rng.uniform(0.5, 1.5, (days, heavy))
-    posts = posts.ravel()
-    likes = rng.binomial(posts, rng.beta(*leaning, len(posts)))
-    groups = np.arange(days).repeat(authors)
-    low, high = estimate_from_authors(
-        groups, posts, 0.8 * (2 * likes - posts), 0.64 * posts
-    ).interval()
+    posts = draw_posts(rng, crowd, rng.beta(*leaning, (days, crowd.authors)))
+    with open_database() as database:
+        votes = posts | {"period": posts["day"], "target": np.zeros_like(posts["day"])}
+        low, high = sentiment_in(database, votes).net.interval()
     truth = 0.8 * (2 * leaning[0] / sum(leaning) - 1)
     return np.mean((low <= truth) & (truth <= high))
 
 
+def before_and_after(rng, crowd, chances):
+    """The same authors, of whom a fifth think anew."""
+    later = np.where(rng.random(chances.shape) < 0.2, rng.permuted(chances, axis=0), chances)
+    one, other = (draw_posts(rng, crowd, x) for x in (later, chances))
+    return one, other | {"text_key": -1 - other["text_key"]}, (0, 0)
+
+
+def rivals(rng, crowd, chances):
+    """Who likes one dislikes the other, and half of the texts name both."""
+    one = draw_posts(rng, crowd, chances)
+    names_both = (rng.random(len(one["net"])) < 0.5)[one["text_key"]]
+    is_opposed = (rng.random(len(one["net"])) < 0.9)[one["text_key"]]
+    other = one | {"net": np.where(is_opposed, -one["net"], one["net"])}
+    return one, {name: column[names_both] for name, column in other.items()}, (0, 1)
+
+
+def groups(rng, crowd, chances):
+    """Authors fall into two groups at random, so both retweet the same posts."""
+    posts = draw_posts(rng, crowd, chances)
+    is_one = posts["author"] % 2 == 0
+    return *({x: posts[x][own] for x in posts} for own in (is_one, ~is_one)), (0, 0)
+
+
+DIFFERENCES = {before_and_after: 0, rivals: 1.8, groups: 0}
+"""The true difference, as a multiple of the first side's net sentiment."""
+
+
+def coverage_of_difference(crowd, sides, leaning=(1, 1.5), days=DAYS // 2, seed=0):
+    """With the overlap of the sides allowed for, and as if there were none."""
+    rng = np.random.default_rng(seed)
+    *both, targets = sides(rng, crowd, rng.beta(*leaning, (days, crowd.authors)))
+    for side, (posts, target) in enumerate(zip(both, targets, strict=True)):
+        posts |= {"period": 2 * posts["day"] + side, "target": np.full(len(posts["day"]), target)}
+    with open_database() as database:
+        votes = {name: np.concatenate([x[name] for x in both]) for name in both[0]}
+        rows = [(2 * day, 2 * day + 1) for day in range(days)]
+        pairs = Pairs(database, sentiment_in(database, votes), rows)
+        found = pairs.differences()
+    truth = DIFFERENCES[sides] * 0.8 * (2 * leaning[0] / sum(leaning) - 1)
+    apart = found._replace(variance=pairs.one.variance + pairs.other.variance)
+    return [
+        np.mean((low <= truth) & (truth <= high))
+        for low, high in (found.interval(), apart.interval())
+    ]
+
+
+def show(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
 if __name__ == "__main__":
-    print("| Authors | Heavy posters | Posts of each |", " | ".join(LEANINGS), "|")
+    show(*Crowd._fields, *LEANINGS)
     for crowd in CROWDS:
-        shares = (f"{coverage(*crowd, leaning):.1%}" for leaning in LEANINGS.values())
-        print("|", " | ".join([*map(str, crowd), *shares]), "|")
+        show(*crowd, *(f"{coverage(crowd, leaning):.1%}" for leaning in LEANINGS.values()))
+    show(*Crowd._fields, *(sides.__name__ for sides in DIFFERENCES))
+    for crowd in (CROWDS[index] for index in (0, 4, 7, 10)):
+        shares = (coverage_of_difference(crowd, sides) for sides in DIFFERENCES)
+        show(*crowd, *("{:.1%} ({:.1%})".format(*own) for own in shares))

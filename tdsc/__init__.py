@@ -1,4 +1,4 @@
-"""Target-dependent sentiment for social media. `load` and `Mention` are the public names."""
+"""Target-dependent sentiment for social media. Only the names in `__all__` are public."""
 
 from __future__ import annotations
 
@@ -8,13 +8,27 @@ from typing import TYPE_CHECKING
 from tdsc.records import Mention
 
 if TYPE_CHECKING:
+    from tdsc.analysis.reader import StoreReader
     from tdsc.scoring.model import Model
 
-__all__ = ["Mention", "load"]
+__all__ = ["Mention", "load", "open_store"]
 
 
-def load(bundle: str | os.PathLike[str] = "default") -> Model:
-    """Load "default", "fast", or the model in a folder or s3:// prefix that `tdsc train` wrote."""
+def load(
+    bundle: str | os.PathLike[str] = "default", targets: str | os.PathLike[str] | None = None
+) -> Model:
+    """Load "default", "fast", or the model in a folder or s3:// prefix that `tdsc train` wrote.
+
+    `targets` is the path of a watchlist.
+    """
     from tdsc.scoring.model import load_model
 
-    return load_model(bundle)
+    return load_model(bundle, targets)
+
+
+def open_store(path: str | os.PathLike[str]) -> StoreReader:
+    """Open the folder or s3:// prefix that `tdsc score` wrote, to ask it for tables."""
+    from tdsc.analysis.reader import StoreReader
+    from tdsc.storage import storage_path
+
+    return StoreReader(storage_path(path))

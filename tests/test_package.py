@@ -7,7 +7,7 @@ import tdsc
 
 
 def test_the_public_names():
-    assert tdsc.__all__ == ["Mention", "load"]
+    assert tdsc.__all__ == ["Mention", "load", "open_store"]
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,7 @@ def test_the_public_names():
     [
         ("tdsc, tdsc.cli", {"torch", "ray", "spacy", "transformers", "pyarrow"}),
         ("tdsc.training.run, tdsc.scoring.scorer", {"ray", "spacy", "transformers"}),
+        ("tdsc.analysis.table, tdsc.analysis.compare", {"torch", "ray", "spacy", "sklearn"}),
         ("tdsc.engines.on_ray.score", {"torch", "spacy"}),
     ],
 )

@@ -6,10 +6,20 @@ from typing import Annotated
 from typer import Option
 
 from tdsc.cli import summaries
-from tdsc.cli.options import Column, Engine, Inputs, Order, Store, Targets, chosen_columns, page_at
+from tdsc.cli.options import (
+    Column,
+    Engine,
+    Inputs,
+    Order,
+    Store,
+    Targets,
+    chosen_columns,
+    new_sheet_at,
+    page_at,
+)
 from tdsc.cli.terminal import note, say
 from tdsc.errors import InputError
-from tdsc.storage import output_path, storage_path
+from tdsc.storage import storage_path
 
 
 def report(
@@ -57,10 +67,7 @@ def sample(
     date_order: Order = None,
 ) -> None:
     """Choose posts and their targets, as a CSV file to label in a spreadsheet."""
-    if not output.lower().endswith(".csv"):
-        raise InputError(f"{output}: the sample is a CSV file. End --output with .csv.")
-    if (file := output_path(output)).is_file() or file.names():
-        raise InputError(f"{output}: this exists, and may hold labels. Choose another --output.")
+    file = new_sheet_at(output)
 
     from tdsc.mentions.matcher import WatchlistMatcher
     from tdsc.posts.columns import ReadOptions

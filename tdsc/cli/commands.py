@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from tdsc.cli import analyst_commands, results, store_commands
+from tdsc.cli import analyst_commands, question_commands, results, store_commands
 from tdsc.cli.options import Json, Targets
 from tdsc.cli.progress import progress_bar, watch_members
 from tdsc.cli.terminal import note, print_json, say
@@ -33,6 +33,9 @@ Model = Annotated[str, Option(metavar="BUNDLE", help="default, fast or a bundle.
 for command in (
     store_commands.score,
     analyst_commands.report,
+    question_commands.table,
+    question_commands.compare,
+    question_commands.audit,
     store_commands.rescore,
     store_commands.purge,
     store_commands.check,
@@ -125,12 +128,13 @@ def predict(
         list[str] | None, Option(metavar="NAME", help="Score only this name. Repeatable.")
     ] = None,
     model: Model = "default",
+    targets: Targets = None,
     as_json: Json = False,
 ) -> None:
     """Score the targets in one text."""
     from tdsc.scoring.model import load_model
 
-    [mentions] = load_model(model).predict([text], [target] if target else None)
+    [mentions] = load_model(model, targets).predict([text], [target] if target else None)
     for name in target or ():
         if all(mention.target != name for mention in mentions):
             note(f"{name} is not in the text.")

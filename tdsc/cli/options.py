@@ -26,6 +26,14 @@ def chosen_columns(**names: str | None) -> dict[str, str]:
     return {field: name for field, name in names.items() if name}
 
 
+def new_sheet_at(name: str) -> StoragePath:
+    if not name.lower().endswith(".csv"):
+        raise InputError(f"{name}: the sheet to label is a CSV file. End --output with .csv.")
+    if (file := output_path(name)).is_file() or file.names():
+        raise InputError(f"{name}: this exists, and may hold labels. Choose another --output.")
+    return file
+
+
 def page_at(name: str) -> StoragePath:
     if not name.lower().endswith((".html", ".htm")):
         raise InputError(f"{name}: the report is a web page. End its name with .html.")

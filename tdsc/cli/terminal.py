@@ -6,15 +6,16 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
+from itertools import starmap
 from pathlib import Path
 
-from rich import box
+from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 WIDTH_WITHOUT_TERMINAL = 1_000
+GAP = "   "
 
 
 def note(message: str) -> None:
@@ -48,18 +49,23 @@ def print_json(value: object) -> None:
 
 def print_styled(parts: Iterable[tuple[str, str]]) -> None:
     """One paragraph, from each part's text and rich style."""
-    _console().print(Text.assemble(*((_CONTROL.sub(" ", text), style) for text, style in parts)))
+    console = Console(width=None if sys.stdout.isatty() else WIDTH_WITHOUT_TERMINAL)
+    console.print(Text.assemble(*((_CONTROL.sub(" ", text), style) for text, style in parts)))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], words: int) -> None:
     """The first `words` columns are set left, and the numbers after them right."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, name in enumerate(header):
-        table.add_column(name, justify="left" if index < words else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_CONTROL.sub(" ", str(cell))) for cell in row))
-    _console().print(table)
+    cells = [[_CONTROL.sub(" ", str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(index: int, cell: str) -> str:
+        space = " " * (widths[index] - _width(cell))
+        return cell + space if index < words else space + cell
+
+    lines = [GAP.join(starmap(padded, enumerate(row))) for row in cells]
+    rule = "─" * _width(lines[0])
+    print("\n".join(map(str.rstrip, [lines[0], rule, *lines[1:]])))
 
 
-def _console() -> Console:
-    return Console(width=None if sys.stdout.isatty() else WIDTH_WITHOUT_TERMINAL)
+def _width(cell: str) -> int:
+    return len(cell) if cell.isascii() else cell_len(cell)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.special import stdtr
 
 from tdsc.report.standings import Standing, ranking
-from tdsc.stats.intervals import LEAST_AUTHORS, Estimates
+from tdsc.stats.differences import Differences, holm
+from tdsc.stats.intervals import LEAST_AUTHORS, degrees_of_sum
 from tdsc.store.aggregate import Sentiment
 
 DAYS_BEFORE_A_MOVE, DAYS_BEFORE_A_RISE = 7, 28
@@ -59,19 +59,14 @@ def moved(later: Sentiment, earlier: Sentiment) -> tuple[list[str], int]:
     (targets, now), (others, before) = ((x.totals["target"], x.net) for x in (later, earlier))
     own = np.flatnonzero(pc.is_in(targets, others))
     theirs = pc.index_in(targets, others).drop_null().to_numpy()
-    known = ~np.isnan(now.variance[own] + before.variance[theirs])
-    now, before = (
-        Estimates(*(x[rows[known]] for x in all_)) for all_, rows in ((now, own), (before, theirs))
-    )
+    known = now.has_interval[own] & before.has_interval[theirs]
+    now, before = now.take(own[known]), before.take(theirs[known])
     # A few authors may happen to agree, so a day is taken to be no less noisy than its week.
     noise = np.maximum(now.variance, now.variance_if_like(before))
-    variance = noise + before.variance
-    degrees = variance**2 / (noise**2 / now.degrees + before.variance**2 / before.degrees)
-    p = 2 * stdtr(degrees, -abs(now.mean - before.mean) / np.sqrt(variance))
+    degrees = degrees_of_sum((noise, now.degrees), (before.variance, before.degrees))
+    p = Differences(now.mean - before.mean, noise + before.variance, degrees).p()
     order = np.argsort(p)
-    passes = np.logical_and.accumulate(
-        p[order] * np.arange(len(p), 0, -1) <= CHANCE_OF_A_FALSE_MOVE
-    )
+    passes = holm(p)[order] <= CHANCE_OF_A_FALSE_MOVE
     return targets.take(own[known][order[passes]]).to_pylist(), len(p)
 
 

@@ -6,12 +6,16 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tdsc.analysis.pairs import Pairs
+from tdsc.analysis.reasons import Reasons, reasons_for
+from tdsc.analysis.targets import spelled_as_stored
 from tdsc.report import changes
-from tdsc.report.choosing import shown_targets, spelled_as_stored
+from tdsc.report.choosing import shown_targets
 from tdsc.report.days import ReportDays, days_before, is_among
 from tdsc.report.quotes import Quote, strongest_quotes, within_budget
 from tdsc.report.standings import Standing, ranking, rounded, sentiment_between
 from tdsc.stats.intervals import LEAST_AUTHORS
+from tdsc.store.aggregate import sentiment_of
 from tdsc.store.database import Database, open_database
 from tdsc.store.health import Run, read_runs
 
@@ -44,6 +48,7 @@ class Content(NamedTuple):
     periods: list[Period]
     series: list[dict[str, list[object]]]
     movers: list[changes.Mover]
+    reasons: list[Reasons]
     compared: int
     rising: list[changes.Rising]
     quotes: list[Quote]
@@ -61,6 +66,7 @@ def content_of(report_days: ReportDays, names: Sequence[str]) -> Content:
     busy = today.filter(pc.field("authors") >= LEAST_AUTHORS)["target"][:MOST_COMPARED].to_pylist()
     with open_database() as database:
         movers, compared = _movers(database, report_days, asked or busy)
+        reasons = _reasons(database, [mover.target for mover in movers])
         targets = list(dict.fromkeys([mover.target for mover in movers] + targets))
         quotes: list[Quote] = []
         for _ in report_days.load_votes(database, report_days.days, targets):
@@ -91,6 +97,7 @@ def content_of(report_days: ReportDays, names: Sequence[str]) -> Content:
         periods=periods,
         series=[_series(daily.filter(is_among(daily, [target]))) for target in targets],
         movers=movers,
+        reasons=reasons,
         compared=compared,
         rising=changes.rising(today, earlier, watched),
         quotes=within_budget(quotes, [x.first_day for x in periods]),
@@ -109,6 +116,19 @@ def _movers(
         sentiment_between(database, last, last), sentiment_between(database, before[0], before[-1])
     )
     return movers[:MOVERS_SHOWN], compared
+
+
+def _reasons(database: Database, targets: list[str]) -> list[Reasons]:
+    """From the votes that `_movers` has loaded."""
+    if not targets:
+        return []
+    is_last = "day = (select max(day) from report_votes)"
+    sentiment = sentiment_of(database, f"select *, {is_last} as period from report_votes")
+    rows = sentiment.totals.select(["period", "target"]).to_pylist()
+    row_of = {(row["period"], row["target"]): index for index, row in enumerate(rows)}
+    return reasons_for(
+        Pairs(database, sentiment, [(row_of[True, x], row_of[False, x]) for x in targets])
+    )
 
 
 def _first_days(days: list[str]) -> dict[str, str]:

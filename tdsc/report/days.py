@@ -12,13 +12,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
-from tdsc.store.aggregate import recomputed
-from tdsc.store.database import Database, sql
+from tdsc.store.aggregate import recomputed, votes_query
+from tdsc.store.database import Database
 from tdsc.store.days import attach_days, group_stored_days
-from tdsc.store.layout import WATCHLIST, Store
+from tdsc.store.layout import Store
 from tdsc.store.tables import TABLES
 
 DAYS_UNASKED = 366
@@ -59,9 +58,7 @@ class ReportDays:
                 f"{folder}: no posts between those dates. Choose --from and --to within "
                 f"{stored[0]} to {stored[-1]}."
             )
-        self.watchlist = Watchlist(targets=[])
-        if self.store.settings.watchlist_fingerprint:
-            self.watchlist = Watchlist.parse(self.store.read(WATCHLIST), str(folder / WATCHLIST))
+        self.watchlist = self.store.watchlist
 
     def days_before_last(self, count: int) -> list[str]:
         return [day for day in self.stored_days[:-1] if day >= days_before(self.days[-1], count)]
@@ -100,7 +97,7 @@ class ReportDays:
                 create or replace view mentions as from every_mention where target in (from targets)
             """)
             fill = "insert into report_votes" if number else "create table report_votes as"
-            database.run(f"{fill} {sql('votes')}")
+            database.run(f"{fill} {votes_query('post_id', 'created_at')}")
             yield
             for folder in copies:
                 shutil.rmtree(folder)

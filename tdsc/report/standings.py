@@ -32,7 +32,7 @@ def ranking(sentiment: Sentiment) -> list[Standing]:
     rows = map(
         Standing,
         totals["target"].to_pylist(),
-        *map(rounded, (net.mean, *net.interval(), net.mean_by_author)),
+        *map(rounded, (net.mean, *net.interval(), totals["net_sentiment_by_author"].to_numpy())),
         net.posts.tolist(),
         net.authors.tolist(),
         rounded(totals["net_sentiment_original"].to_numpy()),

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.mentions.finder import Found, find_mentions
 from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.recognisers import Recogniser, installed_recogniser, shipped_recogniser
 from tdsc.records import MAX_MENTIONS
-from tdsc.store.layout import WATCHLIST, Store, model_copy
+from tdsc.store.layout import Store, model_copy
 
 
 class Finder:
@@ -35,6 +34,4 @@ def _recogniser_of(store: Store) -> Recogniser:
 
 
 def _matcher_of(store: Store) -> WatchlistMatcher | None:
-    if not store.settings.watchlist_fingerprint:
-        return None
-    return WatchlistMatcher(Watchlist.parse(store.read(WATCHLIST), str(store.folder / WATCHLIST)))
+    return WatchlistMatcher(store.watchlist) if store.settings.watchlist_fingerprint else None

@@ -1,27 +1,42 @@
 """The model that `tdsc.load` gives: texts in, scored mentions out."""
 
 import os
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.folder import Bundle, load_bundle
+from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.evaluation.labelled import spans_to_read
 from tdsc.mentions.finder import Found, find_mentions
+from tdsc.mentions.matcher import Aliases, WatchlistMatcher
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
+from tdsc.posts.chunks import CHUNK_RECORDS
+from tdsc.posts.languages import language_of
 from tdsc.records import LABELS, MAX_MENTIONS, MAX_TEXT_LENGTH, Mention, Span
-from tdsc.text import PlainText, checked_span, find_name
+from tdsc.scoring.frames import is_table, names_of, values_of, with_mentions
+from tdsc.scoring.scorer import mention_rows, spans_of
+from tdsc.scoring.setup import read_watchlist
+from tdsc.storage import storage_path
+from tdsc.store.staging import MentionRow
+from tdsc.text import PlainText, checked_span, find_name, without_surrogates
+
+Frame = TypeVar("Frame")
 
 Target = str | Sequence[int]
 """A name, which stands for every occurrence of it, or the offsets of one mention."""
 
 
 class Model:
-    def __init__(self, ensemble: Ensemble) -> None:
-        self._ensemble = ensemble
+    def __init__(self, bundle: Bundle, watchlist: Watchlist | None) -> None:
+        self._ensemble, self._languages = bundle.ensemble, tuple(bundle.languages or ["en"])
+        self._matcher = WatchlistMatcher(watchlist) if watchlist else None
+        self._find_name = Aliases(watchlist, "the watchlist").find if watchlist else find_name
 
     def predict(
         self, texts: Iterable[str], targets: Iterable[Iterable[Target]] | None = None
@@ -33,20 +48,71 @@ class Model:
         """
         texts = _checked_texts(texts)
         if targets is None:
-            found = find_mentions(texts, load_recogniser("default"))
+            found = self._find(texts)
         else:
-            found = list(map(_locate, texts, _checked_targets(targets, len(texts))))
+            found = list(map(self._locate, texts, _checked_targets(targets, len(texts))))
         spans = [[(mention.start, mention.end) for mention in own] for own in found]
         if targets is not None:
             spans = spans_to_read(self._ensemble.featuriser, texts, spans)
         for index, own in enumerate(spans):
             if len(own) > MAX_MENTIONS:
-                raise InputError(f"texts[{index}] has over {MAX_MENTIONS:,} mentions. Split it.")
+                raise _too_many_mentions(index)
         return score_mentions(self._ensemble, texts, found, spans)
 
+    def score(self, frame: Frame, text: str = "text") -> Frame:
+        """One row a mention: the columns of a pandas, Polars or Arrow table, then a store's own.
 
-def load_model(bundle: str | os.PathLike[str]) -> Model:
-    return Model(load_bundle(bundle).ensemble)
+        As in a store, an empty text or one in a language that the model cannot read gives none.
+        """
+        if (given := values_of(frame, text)) is None:
+            columns = ", ".join(map(str, names_of(frame)))
+            raise InputError(f"{text}: the table has no such column. Give text= one of {columns}.")
+        texts = _checked_texts("" if x is None else without_surrogates(str(x)) for x in given)
+        tags = {x: column for x in ("lang", "language") if (column := values_of(frame, x))}
+        foreign = {
+            row
+            for row, own in enumerate(texts)
+            if language_of({x: tags[x][row] for x in tags}, own, self._languages)
+            not in (None, *self._languages)
+        }
+        if foreign:
+            warnings.warn(f"Rows left out, for their language: {len(foreign):,}", stacklevel=2)
+        texts = ["" if row in foreign else own for row, own in enumerate(texts)]
+        distinct, mentions = list(dict.fromkeys(texts)), dict[str, list[MentionRow]]()
+        for first in range(0, len(distinct), CHUNK_RECORDS):
+            found = self._find(chunk := distinct[first : first + CHUNK_RECORDS])
+            for own, spans in zip(chunk, found, strict=True):
+                if len(spans) > MAX_MENTIONS:
+                    raise _too_many_mentions(texts.index(own))
+            scores = self._ensemble.probabilities(chunk, spans_of(found))
+            rows = mention_rows(chunk, found, scores)
+            mentions |= {own: scored or [] for own, scored in zip(chunk, rows, strict=True)}
+        return with_mentions(frame, [mentions[own] for own in texts])
+
+    def _find(self, texts: Sequence[str]) -> list[list[Found]]:
+        return find_mentions(texts, load_recogniser("default"), self._matcher)
+
+    def _locate(self, text: str, targets: Iterable[Target]) -> list[Found]:
+        found = []
+        for target in targets:
+            if isinstance(target, str):
+                found += [Found(*span, target, "other") for span in self._find_name(text, target)]
+            else:
+                start, end = checked_span(text, target)
+                name = target_name(PlainText(text[start:end]).text)
+                found.append(Found(start, end, name, "other"))
+        return found
+
+
+def load_model(bundle: str | os.PathLike[str], targets: str | os.PathLike[str] | None) -> Model:
+    if not isinstance(targets, str | os.PathLike | None):
+        raise InputError("targets is the path of a watchlist. Give names to predict instead.")
+    watchlist = None if targets is None else read_watchlist(storage_path(targets))
+    return Model(load_bundle(bundle), watchlist)
+
+
+def _too_many_mentions(index: int) -> InputError:
+    return InputError(f"texts[{index}] has over {MAX_MENTIONS:,} mentions. Split it.")
 
 
 def score_mentions(
@@ -69,18 +135,11 @@ def _mention(text: str, found: Found, probabilities: list[float]) -> Mention:
     return Mention(text[start:end], start, end, target, label, *probabilities)
 
 
-def _locate(text: str, targets: Iterable[Target]) -> list[Found]:
-    found = []
-    for target in targets:
-        if isinstance(target, str):
-            found += [Found(*span, target, "other") for span in find_name(text, target)]
-        else:
-            start, end = checked_span(text, target)
-            found.append(Found(start, end, target_name(PlainText(text[start:end]).text), "other"))
-    return found
-
-
 def _checked_texts(texts: Iterable[str]) -> list[str]:
+    if is_table(texts) or isinstance(texts, Mapping):
+        raise InputError(
+            'texts is a table. Give its column, as in predict(frame["text"]), or call score(frame).'
+        )
     if isinstance(texts, str) or not isinstance(texts, Iterable):
         raise InputError("texts is not a list. Put even one text in a list: predict([text]).")
     texts = list(texts)

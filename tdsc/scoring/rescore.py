@@ -15,6 +15,7 @@ from tdsc.scoring.run import Engine, Summary, score_posts
 from tdsc.scoring.setup import resolve_setup
 from tdsc.scoring.stored_posts import BYTES_OF_A_POST, StoredPosts
 from tdsc.storage import StoragePath, output_path, storage_path
+from tdsc.store.audits import carry_audits_over
 from tdsc.store.days import group_stored_days
 from tdsc.store.layout import KEY, WATCHLIST, Damaged, Store, model_copy
 from tdsc.store.ledger import Ledger
@@ -98,6 +99,7 @@ def rescore_posts(rescoring: Rescoring, engine: Engine) -> Rescored:
     if stored:
         second = replace(plan, sources=[], unseen=[], stored_posts=stored)
         summary = summary.followed_by(score_posts(second, engine))
+    carry_audits_over(old, Store.open(plan.output))
     missing = sum(x.posts for x in found if not x.has_texts)
     return Rescored(summary, sum(x.posts for x in stored), missing)
 

@@ -29,15 +29,15 @@ class Scorer:
         self.ensemble.threads = threads
 
     def score(self, texts: Sequence[str], found: AllFound) -> AllRows:
-        return _rows(texts, found, self.ensemble.probabilities(texts, _spans(found)))
+        return mention_rows(texts, found, self.ensemble.probabilities(texts, spans_of(found)))
 
     def score_packed(
         self, texts: Sequence[str], found: AllFound, packed: Iterable[bytes]
     ) -> AllRows:
         """The same, from the batches that a `Packer` has made of these texts."""
         batches = ((x.pop("rows").numpy(), Batch(**x)) for x in map(safetensors.torch.load, packed))
-        by_member = self.ensemble.member_probabilities_of(batches, sum(map(len, _spans(found))))
-        return _rows(texts, found, by_member.mean(axis=0))
+        by_member = self.ensemble.member_probabilities_of(batches, sum(map(len, spans_of(found))))
+        return mention_rows(texts, found, by_member.mean(axis=0))
 
 
 class Packer:
@@ -47,7 +47,7 @@ class Packer:
         self.featuriser = load_featuriser(str(model_copy(store.folder, "bundle")))
 
     def pack(self, texts: Sequence[str], found: AllFound) -> list[bytes]:
-        windows = self.featuriser.windows(texts, _spans(found))
+        windows = self.featuriser.windows(texts, spans_of(found))
         return [
             safetensors.torch.save(
                 {
@@ -61,11 +61,11 @@ class Packer:
         ]
 
 
-def _spans(found: AllFound) -> list[list[Span]]:
+def spans_of(found: AllFound) -> list[list[Span]]:
     return [[mention[:2] for mention in mentions or ()] for mentions in found]
 
 
-def _rows(texts: Sequence[str], found: AllFound, probabilities: np.ndarray) -> AllRows:
+def mention_rows(texts: Sequence[str], found: AllFound, probabilities: np.ndarray) -> AllRows:
     scores = zip(probabilities.argmax(axis=1).tolist(), *probabilities.T.tolist(), strict=True)
     return [
         [

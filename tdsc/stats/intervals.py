@@ -1,12 +1,13 @@
-"""The uncertainty of a mean over posts, where it is authors that are drawn and not posts.
+"""The uncertainty of a mean over posts, where it is authors and texts that are drawn, not posts.
 
-A vote is its author's leaning plus the post's own noise. With N posts, of which author g has the
-share w_g, the mean has the variance
+A vote is its author's leaning plus its text's own noise. Two votes of one author share the first,
+and two copies of one text share both. So the mean has the variance
 
-    σ²_authors Σ w_g² + σ²_posts / N
+    σ²_authors P(same author or same text) + σ²_texts P(same text)
 
-Both variances are estimated from all authors. The usual cluster-robust estimate instead judges a
-heavy poster by that one account's distance from a mean that it has itself pulled over.
+where P is the chance of that for two posts drawn at random. Both variances are estimated from all
+distinct texts. The usual cluster-robust estimate instead judges a heavy poster, or a viral post,
+by its own distance from a mean that it has itself pulled over.
 """
 
 from functools import partial
@@ -19,76 +20,107 @@ LEAST_AUTHORS = 5
 LEAST_DEGREES = 4
 
 
-class AuthorSums(NamedTuple):
-    """A row stands for some `authors` of a group who have the same number of `posts` each.
+class OwnerSums(NamedTuple):
+    """A row stands for some `owners` in a group who have the same number of distinct `texts` each.
 
-    It adds up each one's sum of votes, the square of that sum, and each one's sum of squared votes.
-    Groups are numbered from 0 without a gap.
+    A text's owner is its author, and one that several have posted is an owner of its own. A row
+    adds up each owner's sum of votes, the square of that sum, and each one's sum of squared votes,
+    with one vote a text. Groups are numbered from 0 without a gap.
     """
 
     groups: np.ndarray
-    authors: np.ndarray
-    posts: np.ndarray
+    owners: np.ndarray
+    texts: np.ndarray
     sums: np.ndarray
     squared_sums: np.ndarray
     squares: np.ndarray
 
 
-class Estimates(NamedTuple):
-    """One of each for each group. `variance` and `degrees` are NaN where there are few authors."""
+class Totals(NamedTuple):
+    """One of each for each group. `same_text` and `related` are the two chances above."""
 
     posts: np.ndarray
     authors: np.ndarray
+    has_authors: np.ndarray
+    net_sentiment: np.ndarray
+    same_text: np.ndarray
+    related: np.ndarray
+
+
+class Estimates(NamedTuple):
+    """One of each for each group. `centre` is a typical owner's leaning."""
+
+    posts: np.ndarray
+    authors: np.ndarray
+    has_interval: np.ndarray
     mean: np.ndarray
-    mean_by_author: np.ndarray
     variance: np.ndarray
+    least_variance: np.ndarray
     degrees: np.ndarray
+    centre: np.ndarray
     of_authors: np.ndarray
-    of_posts: np.ndarray
-    concentration: np.ndarray
+    of_texts: np.ndarray
+    same_text: np.ndarray
+    related: np.ndarray
+
+    def take(self, groups: np.ndarray) -> "Estimates":
+        return Estimates(*(column[groups] for column in self))
 
     def variance_if_like(self, other: "Estimates") -> np.ndarray:
-        """If these authors had posted as much as they did, but were as varied as those."""
-        return other.of_authors * self.concentration + other.of_posts / self.posts
+        """If these authors had posted as they did, but were as varied as those."""
+        return other.of_authors * self.related + other.of_texts * self.same_text
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
-        """95%, within the range of net sentiment."""
-        margin = stdtrit(self.degrees, 0.975) * np.sqrt(self.variance)
-        return (self.mean - margin).clip(min=-1), (self.mean + margin).clip(max=1)
+        return interval(self.mean, np.where(self.has_interval, self.variance, np.nan), self.degrees)
 
 
-def estimate(given: AuthorSums) -> Estimates:
-    groups, count, posts, sums, squared_sums, squares = given
+def interval(
+    mean: np.ndarray, variance: np.ndarray, degrees: np.ndarray, bound: float = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """95%, within ±`bound`. NaN where the variance is."""
+    margin, known = np.sqrt(variance), ~np.isnan(variance)
+    margin[known] *= stdtrit(degrees[known], 0.975)
+    return (mean - margin).clip(min=-bound), (mean + margin).clip(max=bound)
+
+
+def degrees_of_sum(
+    one: tuple[np.ndarray, np.ndarray], other: tuple[np.ndarray, np.ndarray]
+) -> np.ndarray:
+    """Welch and Satterthwaite's, from each part's variance and degrees of freedom."""
+    return (one[0] + other[0]) ** 2 / (one[0] ** 2 / one[1] + other[0] ** 2 / other[1])
+
+
+def estimate(totals: Totals, by_owner: OwnerSums) -> Estimates:
+    groups, count, texts, sums, squared_sums, squares = by_owner
     total = partial(np.bincount, groups)
-    authors, all_posts = total(count), total(count * posts)
-    means, squared_means = sums / posts, squared_sums / posts**2
-    within = total(squares - squared_sums / posts)
-    of_posts = (within / (all_posts - authors).clip(min=1)).clip(min=0)
-    noise = of_posts[groups] / posts
+    owners, means, squared_means = total(count), sums / texts, squared_sums / texts**2
+    within = total(squares - squared_sums / texts)
+    of_texts = (within / (total(count * texts) - owners).clip(min=1)).clip(min=0)
+    noise = of_texts[groups] / texts
     weights = np.ones(len(groups))
     for _ in range(3):  # DerSimonian and Kacker (2007): weigh authors by precision, and again
         shares = weights / total(count * weights)[groups]
-        spread = total(shares * squared_means) - total(shares * means) ** 2
-        free = count * shares * (1 - shares)
+        centre, free = total(shares * means), count * shares * (1 - shares)
+        spread = total(shares * squared_means) - centre**2
         of_authors = ((spread - total(free * noise)) / total(free).clip(min=1e-9)).clip(min=0)
         weights = 1 / (of_authors[groups] + noise + 1e-4)
-    concentration = total(count * posts**2) / all_posts**2
-    variance = of_authors * concentration + of_posts / all_posts
+    variance = of_authors * totals.related + of_texts * totals.same_text
+    opinions = np.minimum(totals.authors, owners)
     # Twice Satterthwaite's degrees of freedom, whose normal tails are too long for bounded votes.
-    degrees = 2 * (variance / concentration) ** 2 * total(count * weights**2)
-    degrees = np.minimum(degrees.clip(min=LEAST_DEGREES), authors - 1)
-    # Even where all agree, the next author might not.
-    variance = np.maximum(variance, (0.5 / authors) ** 2)
-    known = np.where(authors >= LEAST_AUTHORS, 1, np.nan)
-    mean, by_author = total(sums) / all_posts, total(means) / authors
+    degrees = 2 * (variance / totals.related) ** 2 * total(count * weights**2)
+    least_variance = (0.5 / opinions) ** 2  # even where all agree, the next author might not
     return Estimates(
-        all_posts.astype(int),
-        authors.astype(int),
-        mean,
-        by_author,
-        variance * known,
-        degrees * known,
-        of_authors,
-        of_posts,
-        concentration,
+        posts=totals.posts,
+        authors=totals.authors,
+        # Where no author is known, one account may have written it all.
+        has_interval=totals.has_authors & (totals.authors >= LEAST_AUTHORS),
+        mean=totals.net_sentiment,
+        variance=np.maximum(variance, least_variance),
+        least_variance=least_variance,
+        degrees=np.minimum(degrees.clip(min=LEAST_DEGREES), opinions - 1).clip(min=1),
+        centre=centre,
+        of_authors=of_authors,
+        of_texts=of_texts,
+        same_text=totals.same_text,
+        related=totals.related,
     )

@@ -1,6 +1,7 @@
 """`target_sentiment`: a pure function of one day's posts and mentions, given the store's model.
 
-The sums are in sql/votes.sql and sql/totals.sql. The interval and the correction are in `stats`.
+The sums are in sql/votes.sql, texts.sql and totals.sql. The interval and the correction are in
+`stats`. A question to the store gets its figures from the same code, for periods of its own.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,11 +12,14 @@ import pyarrow as pa
 
 from tdsc.records import LABELS
 from tdsc.stats.correction import Correction
-from tdsc.stats.intervals import AuthorSums, Estimates, estimate
+from tdsc.stats.intervals import Estimates, OwnerSums, Totals, estimate
 from tdsc.store.database import Database, open_database, sql
 from tdsc.store.days import attach_days, by_day
 from tdsc.store.layout import Store
 from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES, TARGET_SENTIMENT
+
+_OF_A_VOTE = ["day", "target", "mentions", *PROBABILITIES, "net", "label", "is_retweet"]
+_OF_A_VOTE += ["text_key", "author", "day_has_authors"]
 
 
 class Sentiment(NamedTuple):
@@ -25,46 +29,59 @@ class Sentiment(NamedTuple):
     net: Estimates
 
 
+def votes_query(*also: str) -> str:
+    """The votes in the views `posts` and `mentions`, `also` with these columns of `posts`."""
+    return f"select {', '.join([*_OF_A_VOTE, *also])} from ({sql('votes')})"
+
+
 def sentiment_of(database: Database, votes: str) -> Sentiment:
-    """`votes` is a query that gives rows of the view `votes`, each with a `period`."""
-    database.run(f"create or replace view period_votes as {votes}")
-    totals, sums = database.table(sql("totals")), database.table(sql("author_sums"))
-    net = estimate(AuthorSums(*(sums[name].to_numpy() for name in AuthorSums._fields)))
-    # Where no author is known, one account may have written it all, so there is no interval.
-    known = np.where(totals["has_authors"].to_numpy(), 1, np.nan)
-    return Sentiment(
-        totals, net._replace(variance=net.variance * known, degrees=net.degrees * known)
-    )
+    """`votes` is a query that gives votes, each with a `period`. It becomes `period_votes`."""
+    database.run(f"create or replace view period_votes as {votes}; {sql('texts')}")
+    totals, sums = database.table(sql("totals")), database.table(sql("owner_sums"))
+    net = estimate(Totals(*arrays(totals, Totals._fields)), OwnerSums(*arrays(sums)))
+    return Sentiment(totals, net)
 
 
-def target_sentiment(database: Database, correction: Correction | None) -> pa.Table:
-    """From the views `posts` and `mentions`. By `day`, the most talked about target first."""
-    database.run(f"create or replace table votes as {sql('votes')}")
-    totals, net = sentiment_of(database, "select *, day as period from votes")
+def sentiment_table(
+    database: Database, sentiment: Sentiment, mentions: str, correction: Correction | None
+) -> pa.Table:
+    """The columns of `target_sentiment`. `mentions` is a query for those, each with a `period`."""
+    totals, net = sentiment
+    database.run(f"create or replace view period_mentions as {mentions}")
     shares = np.full((len(totals), len(LABELS)), np.nan)
     if correction:
-        means, counts = (
-            np.column_stack([totals[name].to_numpy() for name in names])
-            for names in (PROBABILITIES, LABELS)
-        )
+        means, counts = (np.column_stack(arrays(totals, x)) for x in (PROBABILITIES, LABELS))
         shares = correction.shares(means, counts / net.posts[:, None])
     estimated = {
-        "posts": net.posts,
-        "authors": net.authors,
-        "net_sentiment": net.mean,
         **dict(zip(["ci_low", "ci_high"], net.interval(), strict=True)),
-        "net_sentiment_by_author": net.mean_by_author,
         "net_sentiment_corrected": shares[:, -1] - shares[:, 0],
         **dict(zip(CORRECTED_SHARES, shares.T, strict=True)),
     }
     columns = {
         **dict(zip(totals.column_names, totals.columns, strict=True)),
-        **{name: pa.array(values, mask=np.isnan(values)) for name, values in estimated.items()},
+        **{name: with_nulls(values) for name, values in estimated.items()},
         "target_type": database.table(sql("target_types"))["target_type"],
     }
-    daily = pa.table(columns).select(TARGET_SENTIMENT.names).cast(TARGET_SENTIMENT)
+    return pa.table(columns).select(TARGET_SENTIMENT.names).cast(TARGET_SENTIMENT)
+
+
+def target_sentiment(database: Database, correction: Correction | None) -> pa.Table:
+    """From the views `posts` and `mentions`. By `day`, the most talked about target first."""
+    database.run(f"create or replace table votes as {votes_query()}")
+    sentiment = sentiment_of(database, "select *, day as period from votes")
+    daily = sentiment_table(
+        database, sentiment, "select *, day as period from mentions", correction
+    )
     order = [("day", "ascending"), ("posts", "descending"), ("target", "ascending")]
-    return daily.append_column("day", totals["period"]).sort_by(order)
+    return daily.append_column("day", sentiment.totals["period"]).sort_by(order)
+
+
+def arrays(table: pa.Table, names: Sequence[str] = ()) -> list[np.ndarray]:
+    return [table[name].to_numpy() for name in names or table.column_names]
+
+
+def with_nulls(values: np.ndarray) -> pa.Array:
+    return pa.array(values, mask=np.isnan(values))
 
 
 def attach_posts_and_mentions(database: Database, store: Store, days: Sequence[str]) -> None:

@@ -49,9 +49,9 @@ class Database:
     def insert(self, name: str, rows: pa.Table) -> None:
         self._with_rows(f"insert into {name} by name from given", rows)
 
-    def export(self, query: str, file: Path) -> int:
-        """Write a query's rows as Parquet. Gives their number."""
-        [(count,)] = self.rows(f"copy ({query}) to {_quoted(file)} (format parquet)")
+    def export(self, query: str, file: Path, options: str = "format parquet") -> int:
+        """Write a query's rows. Gives their number."""
+        [(count,)] = self.rows(f"copy ({query}) to {_quoted(file)} ({options})")
         return count
 
     def define(self, name: str, query: str) -> None:

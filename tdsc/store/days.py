@@ -1,6 +1,7 @@
 """Reads a store's days into DuckDB, and groups days into the work of one task."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -24,6 +25,7 @@ from tdsc.store.tables import (
 
 POSTS_IN_A_TASK = 100_000
 DAYS_IN_A_TASK = 64
+FILES_READ_AT_ONCE = 4
 
 _POSTS = pa.schema(
     map(
@@ -48,13 +50,17 @@ def attach_days(
     folder, schema = database.new_folder(), _READ[table]
     stored = store.manifest.days
     days = [x for x in days if x in stored and (stored[x].posts or table == "records")]
-    for day in days or [EMPTY_DAY]:
+
+    def fetch(day: str) -> None:
         (copy := folder / f"date={day}" / "copy.parquet").parent.mkdir()
         if days and not store.is_old:
             with copy.open("wb") as file:
                 store.copy(day_file(table, day), file)
         else:
             pq.write_table(_as_today(store, table, day) if days else schema.empty_table(), copy)
+
+    with ThreadPoolExecutor(FILES_READ_AT_ONCE) as pool:
+        list(pool.map(fetch, days or [EMPTY_DAY]))
     columns = [f'"{column}"' for column in schema.names]
     if table == "posts" and not store.settings.keep_text:
         columns[-1] = "null::varchar as text"

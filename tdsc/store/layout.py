@@ -18,6 +18,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import ValidationError
 
+from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.stats.correction import Correction
 from tdsc.storage import StoragePath
@@ -33,6 +34,7 @@ KEY = "author.key"
 WATCHLIST = "watchlist.yaml"
 PURGED = "purged.parquet"
 AUDITS = "audits.parquet"
+DRAWS = "draws.json"
 SET_ASIDE = "set_aside"
 
 _DAY_FILE = re.compile(rf"(?:{'|'.join(TABLES)})/date=([\d-]+)/part-0\.parquet")
@@ -88,6 +90,13 @@ class Store:
         if (name := "models/bundle/metrics.json") not in self.manifest.files:
             return None
         return Correction.of_own_labels(json.loads(self.read(name))["dev"])
+
+    @cached_property
+    def watchlist(self) -> Watchlist:
+        """Empty if the store has none."""
+        if not self.settings.watchlist_fingerprint:
+            return Watchlist(targets=[])
+        return Watchlist.parse(self.read(WATCHLIST), str(self.folder / WATCHLIST))
 
     def days(self) -> list[str]:
         """The days that have posts."""
@@ -174,7 +183,7 @@ def manifest_as_found(folder: StoragePath) -> Manifest:
 
 def _is_unlisted(name: str) -> bool:
     """Users keep other things in a store's folder, such as its report."""
-    own = {*TABLES, "models", "records", "index", KEY, WATCHLIST, PURGED, AUDITS}
+    own = {*TABLES, "models", "records", "index", KEY, WATCHLIST, PURGED, AUDITS, DRAWS}
     return name.partition("/")[0] not in own | {"store.json", "ledger.json", "runs.jsonl"}
 
 

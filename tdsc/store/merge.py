@@ -63,7 +63,7 @@ class Outcome:
 
     Of the day's `posts` afterwards, some are `kept` from before. `departures` counts, by their new
     day, the posts that take the time of another record. `removed` has the `record_hash` of each
-    stored post that is purged.
+    stored post that is purged, and `forgotten` those of its other records.
     """
 
     verdicts: StoragePath | None = None
@@ -76,6 +76,7 @@ class Outcome:
     added_confidence: float = 0  # the sum, over those mentions, of their label's probability
     skipped: Counter[str] = field(default_factory=Counter)
     removed: list[str] = field(default_factory=list)
+    forgotten: list[str] = field(default_factory=list)
     departures: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -184,7 +185,7 @@ def _count_fates(database: Database, outcomes: dict[str, Outcome]) -> None:
     new_losers = Counter[str]()
     for day, origin, fate, is_new, new_day, removed, count in database.rows("""
         select day, origin, fate, is_new, new_time.day,
-            if(origin = 'won' and fate = 'purged', record_hash, null), count(*)
+            if(origin != 'staged' and fate = 'purged', record_hash, null), count(*)
         from decided where day in (from own_days) group by all
     """):
         outcome = outcomes[day]
@@ -194,7 +195,7 @@ def _count_fates(database: Database, outcomes: dict[str, Outcome]) -> None:
         if origin == "staged" and not is_new:
             outcome.skipped[fate if fate in _COUNTED_BY_NAME else "duplicate"] += count
         if removed:
-            outcome.removed += [removed] * count
+            (outcome.removed if origin == "won" else outcome.forgotten).extend([removed] * count)
         if new_day:
             outcome.departures[new_day] += count
         # A staged loser may only take the place of its equal, which then counts as a repeat.

@@ -71,12 +71,13 @@ MENTIONS = pa.schema(
 )
 AUDIT_LABELS = pa.schema(
     {
-        "audit": pa.string(),
+        "draw": pa.string(),
+        "key": pa.string(),
+        "post_id": pa.string(),
         "record_hash": pa.string(),
         "created_at": _TIME,
         "target": pa.string(),
         "label": pa.string(),
-        "weight": pa.float64(),
     }
 )
 TARGET_SENTIMENT = pa.schema(

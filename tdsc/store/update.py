@@ -171,7 +171,7 @@ class Update:
             write_empty_day(self.writer)
         if len(self.purges) > self._size_of_purges:
             commit.write(PURGED, as_parquet(self.purges.table))
-        if removed := [digest for outcome in outcomes.values() for digest in outcome.removed]:
+        if removed := [digest for x in outcomes.values() for digest in (*x.removed, *x.forgotten)]:
             labels = store.read_table(AUDITS)
             if (is_purged := is_among(labels["record_hash"], pa.array(removed))).any():
                 commit.write(AUDITS, as_parquet(labels.filter(~is_purged)))

@@ -64,6 +64,14 @@ def test_a_bundle_gives_the_scores_that_it_gave(store):
         assert astuple(mention)[5:] == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_a_store_answers_questions_as_it_is(number):
+    store = STORE.with_name(f"store-{number}")
+    rows, stored = tdsc.open_store(store).table().to_pylist(), read_table(store, "target_sentiment")
+    found = {(x["period"], x["target"]): x["net_sentiment"] for x in rows}
+    assert found == pytest.approx({(x["date"], x["target"]): x["net_sentiment"] for x in stored})
+
+
 def test_a_format_1_store_takes_more_posts_and_keeps_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     options = {"model": str(BUNDLE), "recogniser": ruler()}

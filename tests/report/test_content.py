@@ -3,10 +3,9 @@ from datetime import date
 
 import duckdb
 import numpy as np
-import pyarrow as pa
 import pytest
 
-from benchmarks.coverage import estimate_from_authors
+from benchmarks.coverage import sentiment_in
 from tdsc.cli.running import run
 from tdsc.errors import InputError
 from tdsc.platforms import link_to
@@ -16,6 +15,7 @@ from tdsc.report.content import content_of
 from tdsc.report.days import ReportDays
 from tdsc.storage import storage_path
 from tdsc.store.aggregate import Sentiment
+from tdsc.store.database import open_database
 from tests.in_process import CASES, ROOT, read_table, score, write_jsonl
 from tests.store.records import scored
 
@@ -31,17 +31,24 @@ def test_a_real_fall_is_a_move_and_one_accounts_flood_is_not(campaign):
     assert [x.net_sentiment for x in bell] == pytest.approx([0.4, -0.5], abs=0.12)
     assert not any(map(bell.is_echo, ["net_sentiment_by_author", "net_sentiment_original"]))
     assert [name.target for name in report.rising] == ["raman"]
+    [why] = report.reasons
+    assert why.same_accounts + why.different_accounts == pytest.approx(bell.change, abs=1e-3)
+    assert why.different_accounts < why.same_accounts < 0
 
 
 def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover():
     rng = np.random.default_rng(0)
 
-    def sentiment(authors, targets=60):
-        net, groups = rng.uniform(-1, 1, targets * authors), np.arange(targets).repeat(authors)
-        estimates = estimate_from_authors(groups, np.ones(len(net)), net, net**2)
-        return Sentiment(pa.table({"target": range(targets)}), estimates)
+    def reports(authors, targets=60):
+        groups = np.arange(200 * targets).repeat(authors)
+        votes = dict.fromkeys(["author", "text_key"], np.arange(len(groups)))
+        votes |= {"period": groups // targets, "target": groups % targets}
+        with open_database() as database:
+            totals, net = sentiment_in(database, votes | {"net": rng.uniform(-1, 1, len(groups))})
+        rows = np.arange(len(totals)).reshape(-1, targets)
+        return [Sentiment(totals.take(own), net.take(own)) for own in rows]
 
-    assert np.mean([bool(moved(sentiment(20), sentiment(60))[0]) for _ in range(200)]) <= 0.05
+    assert np.mean([bool(found) for found, _ in map(moved, reports(20), reports(60))]) <= 0.05
 
 
 def test_the_last_days_ranking_is_the_stores_and_a_weeks_agrees_with_duckdb(campaign):

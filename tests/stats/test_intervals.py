@@ -1,18 +1,77 @@
 import numpy as np
 import pytest
+import scipy.stats
 
-from benchmarks.coverage import coverage, estimate_from_authors
+from benchmarks.coverage import DIFFERENCES, Crowd, coverage, coverage_of_difference, sentiment_in
+from tdsc.analysis.pairs import Pairs
+from tdsc.stats.differences import holm
+from tdsc.store.database import open_database
 
 
-@pytest.mark.parametrize("crowd", [(50, 3, 50), (200, 4, 100), (200, 0, 0)])
-def test_the_interval_covers_the_truth_95_times_in_100_despite_heavy_posters(crowd):
-    assert 0.93 <= coverage(*crowd, leaning=(2, 3)) <= 0.97
+def estimates(authors, texts, nets):
+    zeros = [0] * len(nets)
+    with open_database() as database:
+        votes = {
+            "period": zeros,
+            "target": zeros,
+            "author": authors,
+            "text_key": texts,
+            "net": nets,
+        }
+        return sentiment_in(database, votes).net
+
+
+@pytest.mark.parametrize(
+    "crowd", [Crowd(200), Crowd(50, 3, 50), Crowd(100, viral=10, retweets=20)], ids=str
+)
+def test_the_interval_covers_the_truth_95_times_in_100(crowd):
+    assert 0.93 <= coverage(crowd, leaning=(2, 3), days=1_500) <= 0.97
+
+
+@pytest.mark.parametrize("sides", DIFFERENCES)
+def test_so_does_that_of_a_difference_whose_sides_share_authors_and_texts(sides):
+    share, _ = coverage_of_difference(Crowd(100, viral=20, retweets=3), sides, days=1_000)
+    assert 0.93 <= share <= 0.97
 
 
 def test_authors_who_all_agree_still_leave_some_doubt():
-    posts = np.array([1, 1, 1, 2, 9.0])
-    [low], [high] = estimate_from_authors(
-        np.zeros(5, int), posts, 0.5 * posts, 0.25 * posts
-    ).interval()
+    [low], [high] = estimates([0, 1, 2, 3, *[4] * 9], range(13), [0.5] * 13).interval()
     assert low < 0.3
     assert high > 0.7
+
+
+def test_a_hundred_retweets_of_each_text_are_no_surer_than_the_texts():
+    nets = np.array([-0.2, 0.1, 0.3, 0.6, 0.7])
+    low, high = estimates(range(500), np.arange(5).repeat(100), nets.repeat(100)).interval()
+    assert (*low, *high) == pytest.approx(scipy.stats.ttest_1samp(nets, 0).confidence_interval())
+
+
+def test_one_text_says_nothing_however_many_post_it():
+    assert estimates(range(99), [0] * 99, [0.4] * 99).interval() == ([-1], [1])
+
+
+@pytest.mark.parametrize(
+    ("shift", "test"),
+    [(0, scipy.stats.ttest_rel), (300, lambda *x: scipy.stats.ttest_ind(*x, equal_var=False))],
+)
+def test_a_difference_is_the_paired_test_for_the_same_authors_and_else_welchs(shift, test):
+    rng = np.random.default_rng(0)
+    other = rng.uniform(-0.6, 0.6, 300)
+    one = other + rng.normal(0.03, 0.3, 300)
+    votes = {
+        "period": np.repeat([0, 1], 300),
+        "target": np.zeros(600),
+        "author": np.r_[0:300, shift : shift + 300],
+        "text_key": np.arange(600) + 1_000,
+        "net": np.r_[one, other],
+    }
+    with open_database() as database:
+        found = Pairs(database, sentiment_in(database, votes), [(0, 1)]).differences()
+    expected = test(one, other)
+    assert np.ravel(found.interval()) == pytest.approx(expected.confidence_interval(), abs=1e-3)
+    assert found.p() == pytest.approx(expected.pvalue, abs=0.01)
+
+
+def test_holms_adjustment():
+    adjusted = holm(np.array([0.04, np.nan, 0.01, 0.03, 0.5]))
+    assert adjusted == pytest.approx([0.09, np.nan, 0.04, 0.09, 0.5], nan_ok=True)

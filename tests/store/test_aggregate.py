@@ -113,7 +113,7 @@ def test_retweets_have_no_original_vote(add, tmp_path):
 
 def test_the_interval_of_five_single_posts_is_students_and_four_have_none(add, tmp_path):
     nets = [-0.2, 0.1, 0.3, 0.6, 0.7]
-    posts = [scored(n, leaning(net), author=f"a{n}") for n, net in enumerate(nets)]
+    posts = [scored(n, leaning(net), author=f"a{n}", text=f"{n}") for n, net in enumerate(nets)]
     [four] = read_table(
         add(tmp_path, [*posts[:4], scored(9, leaning(0), author="a0")]), "target_sentiment"
     )
@@ -125,7 +125,7 @@ def test_the_interval_of_five_single_posts_is_students_and_four_have_none(add, t
 
 def test_posts_with_no_author_are_each_their_own_but_alone_give_no_interval(add, tmp_path):
     nets = [-0.2, 0.1, 0.3, 0.6, 0.7]
-    add(tmp_path, [scored(n, leaning(net), author="") for n, net in enumerate(nets)])
+    add(tmp_path, [scored(n, leaning(net), author="", text=f"{n}") for n, net in enumerate(nets)])
     [alone] = read_table(tmp_path, "target_sentiment")
     assert (alone["authors"], alone["ci_low"]) == (5, None)
     [row] = read_table(add(tmp_path, [scored(9, author="gull")]), "target_sentiment")

@@ -12,10 +12,9 @@ from tdsc.report.page import write_report
 from tdsc.storage import DiskPath, storage_path
 from tdsc.store.check import check_store
 from tdsc.store.database import open_database
-from tdsc.store.layout import AUDITS, Changed, as_parquet
+from tdsc.store.layout import Changed, as_parquet
 from tdsc.store.mend import mend_store
 from tdsc.store.purge import purge_posts
-from tdsc.store.tables import AUDIT_LABELS
 from tdsc.store.writer import open_store
 from tests.in_process import assert_same_tables, read_table
 from tests.store.records import leaning, scored
@@ -146,13 +145,3 @@ def test_a_report_reads_the_last_commit_even_if_a_crash_left_it_half_in_place(
     with pytest.raises(Changed):
         votes(earlier)
     assert faults(store) == {}
-
-
-def test_a_purge_removes_the_posts_audit_labels(store):
-    hashes = {row["post_id"]: row["record_hash"] for row in read_table(store, "posts")}
-    labels = [{"record_hash": hashes[x], "label": "positive"} for x in ("1x", "2x")]
-    with open_store(storage_path(store)) as writer:
-        writer.commit.write(AUDITS, as_parquet(pa.Table.from_pylist(labels, AUDIT_LABELS)))
-        writer.commit.finish()
-    purge_posts(storage_path(store), ["1x"])
-    assert pq.read_table(store / AUDITS)["record_hash"].to_pylist() == [hashes["2x"]]

@@ -1,4 +1,4 @@
--- The day's most frequent type, ties broken alphabetically.
+-- The period's most frequent type, ties broken alphabetically.
 select first(target_type order by mentions desc, target_type) as target_type
-from (select day, target, target_type, count(*) as mentions from mentions group by all)
-group by day, target order by day, target
+from (select period, target, target_type, count(*) as mentions from period_mentions group by all)
+group by period, target order by period, target

@@ -1,17 +1,33 @@
--- For each period and target. A period is a day in a store, and several days in a report.
-with totals as (
-    select period, target, sum(mentions)::bigint as mentions,
+-- For each period and target. A period is a day in a store, and any set of posts in a question.
+with of_votes as (
+    select period, target, count(*) as posts, sum(mentions)::bigint as mentions,
         count(*) filter (label = 'negative') as negative,
         count(*) filter (label = 'neutral') as neutral,
         count(*) filter (label = 'positive') as positive,
         avg(p_negative) as p_negative, avg(p_neutral) as p_neutral, avg(p_positive) as p_positive,
-        bool_or(day_has_authors) as has_authors
+        avg(net) as net_sentiment, bool_or(day_has_authors) as has_authors
     from period_votes group by all
-), texts as (
+), of_authors as (
+    select period, target, count(*) as authors, avg(net / posts) as net_sentiment_by_author,
+        sum(posts * posts) as pairs_of_an_author
+    from (select period, target, author, sum(posts) as posts, sum(net) as net from copies group by all)
+    group by all
+), of_texts as (
+    select period, target, sum(posts * posts) as pairs_of_a_text,
+        sum(pairs_of_one_author) as pairs_of_both
+    from texts group by all
+), of_originals as (
     -- Retweets have no original vote, and copies of one text share one.
-    select period, target, text_hash, avg(net) as net from period_votes
-    where not is_retweet group by all
-), originals as (
-    select period, target, avg(net) as net_sentiment_original from texts group by all
+    select period, target, avg(net) as net_sentiment_original
+    from (
+        select period, target, text_key, avg(net) as net from period_votes
+        where not is_retweet group by all
+    )
+    group by all
 )
-from totals left join originals using (period, target) order by period, target
+select * exclude (pairs_of_an_author, pairs_of_a_text, pairs_of_both),
+    pairs_of_a_text / posts ** 2 as same_text,
+    (pairs_of_an_author + pairs_of_a_text - pairs_of_both) / posts ** 2 as related
+from of_votes join of_authors using (period, target) join of_texts using (period, target)
+left join of_originals using (period, target)
+order by period, target

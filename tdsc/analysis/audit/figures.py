@@ -1,0 +1,106 @@
+"""The audited figures for rows of a `Sentiment`, where the draws support them."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from tdsc.analysis.votes import Votes, sql
+from tdsc.records import LABELS
+from tdsc.stats.audited import Audited, Labelled, audited
+from tdsc.stats.intervals import LEAST_AUTHORS
+from tdsc.store.aggregate import Sentiment, arrays, with_nulls
+from tdsc.store.audits import Audits
+from tdsc.store.database import Database
+
+LEAST_LABELS = 20
+LEAST_IN_SIGHT = 0.95
+NOT_DRAWN = "no labels"
+
+_TIME = pa.timestamp("us", tz="UTC")
+_DRAWS = pa.schema(
+    {
+        **dict.fromkeys(["draw", "target", "day"], pa.string()),
+        **dict.fromkeys(["since", "until"], _TIME),
+        **dict.fromkeys(["posts", "rate"], pa.float64()),
+    }
+)
+
+
+class Audit(NamedTuple):
+    """One of each for each row. `estimates` are NaN where `unaudited` has a cause."""
+
+    labels: np.ndarray
+    agreement: np.ndarray
+    estimates: Audited
+    unaudited: pa.Array
+
+    def columns(self) -> dict[str, pa.Array]:
+        low, high = self.estimates.interval()
+        return {
+            "labels": pa.array(self.labels),
+            "net_sentiment_audited": with_nulls(self.estimates.mean),
+            "audited_ci_low": with_nulls(low),
+            "audited_ci_high": with_nulls(high),
+            "unaudited": self.unaudited,
+        }
+
+
+def audit_of(votes: Votes, sentiment: Sentiment) -> Audit:
+    """`period_votes` must be those of `sentiment`."""
+    database, size = votes.database, len(sentiment.totals)
+    estimates = Audited(*np.full((len(Audited._fields), size), np.nan))
+    if not len((audits := Audits.read(votes.store)).labelled):
+        nothing = np.zeros(size, int), np.full(size, np.nan)
+        return Audit(*nothing, estimates, pa.repeat(NOT_DRAWN, size))
+    load_chances(database, audits)
+    database.run(sql("audited_votes"))
+    in_sight, variance = arrays(
+        database.table("select in_sight, variance from groups order by groups")
+    )
+    groups, labels, nets, weights, agrees = arrays(
+        database.table(f"""
+            select groups, list_position({list(LABELS)}, given) - 2 as given, net, 1 / chance,
+                given = label
+            from audited_votes join groups using (period, target)
+            where given is not null and chance is not null
+        """)
+    )
+    count, total, squares, agreed = (
+        np.bincount(groups, x, size) for x in (None, weights, weights**2, weights * agrees)
+    )
+    enough = np.minimum(LEAST_LABELS, sentiment.net.posts)
+    causes = {
+        NOT_DRAWN: count == 0,
+        "the draws do not cover these posts": in_sight < LEAST_IN_SIGHT,
+        f"under {LEAST_AUTHORS} authors": sentiment.net.authors < LEAST_AUTHORS,
+        f"under {LEAST_LABELS} labels": count < enough,
+        "draws of too unequal density": total**2 < (enough - 1e-6) * squares,
+    }
+    cause = np.select(list(causes.values()), range(len(causes)), len(causes))
+    rows, is_used = np.flatnonzero(cause == len(causes)), cause[groups] == len(causes)
+    if len(rows):
+        columns = rows.searchsorted(groups), labels, nets, weights
+        own = audited(
+            sentiment.net.take(rows), variance[rows], Labelled(*(x[is_used] for x in columns))
+        )
+        for column, values in zip(estimates, own, strict=True):
+            column[rows] = values
+    agreement = agreed / np.where(count, total, np.nan)
+    return Audit(count, agreement, estimates, pa.array([*causes, None]).take(cause))
+
+
+def load_chances(database: Database, audits: Audits) -> None:
+    """Define the tables `labels`, `draws` and `chances`."""
+    labels = audits.labelled
+    counts = Counter(zip(labels["draw"].to_pylist(), labels["target"].to_pylist(), strict=True))
+    draws = [
+        (name, target, day, draw.start, draw.end, posts, count / draw.candidates[target])
+        for (name, target), count in counts.items()
+        for draw in [audits.draws[name]]
+        for day, posts in draw.posts[target].items()
+    ]
+    database.create("draws", pa.table(list(map(list, zip(*draws, strict=True))), schema=_DRAWS))
+    database.create("labels", labels.append_column("position", pa.arange(0, len(labels))))
+    database.run(sql("chances"))

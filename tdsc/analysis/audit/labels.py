@@ -1,0 +1,130 @@
+"""Reads the labels of a sheet, as a spreadsheet has saved it, into the store."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from io import BufferedReader, BytesIO
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from tdsc.corpora.labels import parse_label
+from tdsc.errors import InputError
+from tdsc.formats import read_rows
+from tdsc.formats.rows import BadRow, Row, TableShape, find_columns, first_value
+from tdsc.formats.spreadsheet import unguarded
+from tdsc.ids import exact_id
+from tdsc.records import LABELS
+from tdsc.storage import StoragePath
+from tdsc.store.audits import Audits
+from tdsc.store.tables import AUDIT_LABELS
+from tdsc.store.writer import open_store
+
+LINES_NAMED = 10
+
+Drawn = dict[str, Any]
+
+
+class Kept(NamedTuple):
+    """`skipped` rows have labelled ones after them. The store lacks the `unknown` lines."""
+
+    labels: int
+    blank: int
+    skipped: int
+    unknown: list[int]
+
+
+def keep_labels(folder: StoragePath, sheet: StoragePath) -> Kept:
+    """A label replaces an earlier one of that row, and a blank leaves it. A fault keeps none."""
+    rows = list(_rows_of(sheet))
+    labels = {row.line: _label(row, sheet) for row in rows}
+    if not any(labels.values()):
+        raise InputError(f"{sheet}: no row has a label. Write negative, neutral or positive.")
+    with open_store(folder) as (store, commit):
+        audits = Audits.read(store)
+        drawn = audits.drawn.to_pylist()
+        matches = _matched(rows, drawn, sheet)
+        given: dict[str, tuple[int, str]] = {}
+        for line, post in matches.items():
+            if label := labels[line]:
+                first, earlier = given.setdefault(post["key"], (line, label))
+                if earlier != label:
+                    raise InputError(
+                        f"{sheet}, lines {first} and {line}: one post and target with two labels. "
+                        "Keep one of them."
+                    )
+                post["label"] = label
+        if not given:
+            raise InputError(
+                f"{sheet}: its labelled rows are of no draw from {folder}. Only a sheet that "
+                "`tdsc audit --draw` wrote for this store is a random sample of it."
+            )
+        audits._replace(drawn=pa.Table.from_pylist(drawn, AUDIT_LABELS)).save(commit)
+    draws = {post["draw"] for post in matches.values()}
+    own = [post for post in drawn if post["draw"] in draws]
+    skipped = sum(
+        "".join("x" if post["label"] else " " for post in posts).rstrip().count(" ")
+        for _, posts in groupby(own, lambda post: (post["draw"], post["target"]))
+    )
+    unknown = [line for line, label in labels.items() if label and line not in matches]
+    return Kept(len(given), sum(not post["label"] for post in own), skipped, unknown)
+
+
+def _rows_of(sheet: StoragePath) -> Iterator[Row]:
+    if not sheet.is_file():
+        raise InputError(f"{sheet}: no such file. Give --labels the sheet that you labelled.")
+    shape = TableShape(is_header=lambda cells: bool(find_columns(cells, ["key", "post_id"])))
+    # Keys and labels are ASCII, so it does no harm if a spreadsheet has recoded the texts.
+    content = sheet.read().decode(errors="replace").encode()
+    for row in read_rows(sheet.name, BufferedReader(BytesIO(content)), shape):
+        if isinstance(row, BadRow):
+            raise InputError(f"{sheet}, line {row.line}: {row.cause}. No label is kept.")
+        if not find_columns(row.fields, ["label"]):
+            raise InputError(f"{sheet}: it has no column called label. Put that header back.")
+        yield row
+
+
+def _label(row: Row, sheet: StoragePath) -> str | None:
+    try:
+        given = _cell(row, "label")
+        return LABELS[parse_label(given)] if given else None
+    except ValueError as error:
+        raise InputError(f"{sheet}, line {row.line}: {error}. No label is kept.") from None
+
+
+def _cell(row: Row, name: str) -> str:
+    value = first_value(row.fields, [name])
+    return "" if value is None else unguarded(str(value)).strip()
+
+
+def _matched(rows: list[Row], drawn: list[Drawn], sheet: StoragePath) -> dict[int, Drawn]:
+    """By line. A row with no key is found by its id and target, in the draw that has most rows."""
+    known: dict[object, list[Drawn]] = defaultdict(list)
+    for post in drawn:
+        known[post["key"]].append(post)
+        known[post["post_id"].lower(), post["target"].lower()].append(post)
+    found = {row.line: known[_name_of(row, sheet)] for row in rows}
+    sizes = Counter(post["draw"] for post in drawn)
+    counts = Counter(post["draw"] for posts in found.values() for post in posts)
+    matches = {}
+    for line, posts in found.items():
+        draw = max((x["draw"] for x in posts), key=lambda x: (counts[x], -sizes[x]), default=None)
+        if len(own := [post for post in posts if post["draw"] == draw]) > 1:
+            raise _without_a_key(sheet, line, "is that of several posts")
+        if own:
+            matches[line] = own[0]
+    return matches
+
+
+def _name_of(row: Row, sheet: StoragePath) -> str | tuple[str, str]:
+    key, post_id, target = (_cell(row, name).lower() for name in ("key", "post_id", "target"))
+    if post_id and not (key or exact_id(post_id)):
+        raise _without_a_key(sheet, row.line, "has lost digits")
+    return key or (post_id, target)
+
+
+def _without_a_key(sheet: StoragePath, line: int, fault: str) -> InputError:
+    return InputError(
+        f"{sheet}, line {line}: it has no key, and its id {fault}. "
+        "Put back the key column of the sheet as it was drawn."
+    )

@@ -1,0 +1,47 @@
+"""What the labels say of each target, over the posts that they were drawn from."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tdsc.analysis.audit.figures import audit_of, load_chances
+from tdsc.analysis.times import TimeRange, When
+from tdsc.analysis.votes import load_votes
+from tdsc.errors import InputError
+from tdsc.store.aggregate import sentiment_of, with_nulls
+from tdsc.store.audits import Audits
+from tdsc.store.layout import Store
+
+
+def audit_result(
+    store: Store, names: Sequence[str], start: When, end: When, width: float
+) -> pa.Table:
+    """One row a target. `more_labels` would narrow its interval to `width`."""
+    audits = Audits.read(store)
+    if not len(audits.labelled):
+        raise InputError(
+            f"{store.folder}: it has no audit labels. Draw posts with --draw N --output FILE.csv, "
+            "label them, and give that file to --labels."
+        )
+    with load_votes(store, TimeRange.between(start, end, store.settings.timezone), names) as votes:
+        load_chances(votes.database, audits)
+        drawn_from = "from votes semi join chances using (day, post_id, target)"
+        sentiment = sentiment_of(votes.database, f"select *, 0 as period {drawn_from}")
+        audit, net = audit_of(votes, sentiment), sentiment.net
+        days = votes.database.table(f"""
+            select target, min(day) as first_day, max(day) as last_day {drawn_from}
+            group by target order by target
+        """)
+    if not len(days):
+        raise InputError(f"{store.folder}: no labelled draw is of those targets in that range.")
+    columns = {
+        **dict(zip(days.column_names, days.columns, strict=True)),
+        "posts": net.posts,
+        "agreement": with_nulls(audit.agreement),
+        "net_sentiment": net.mean,
+        "bias": with_nulls(net.mean - audit.estimates.mean),
+        **audit.columns(),
+        "more_labels": pc.cast(with_nulls(audit.estimates.labels_for(width)), pa.int64()),
+    }
+    return pa.table(columns).sort_by([("posts", "descending"), ("target", "ascending")])

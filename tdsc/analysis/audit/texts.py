@@ -1,0 +1,65 @@
+"""Finds the texts of drawn posts, in the store or in the inputs that its ledger lists."""
+
+from itertools import groupby
+from operator import itemgetter
+
+import pyarrow as pa
+
+from tdsc.analysis.votes import Votes
+from tdsc.errors import InputError
+from tdsc.posts.chunks import read_chunks
+from tdsc.posts.columns import ReadOptions
+from tdsc.posts.sources import Source
+from tdsc.records import record_hash
+from tdsc.storage import storage_path
+from tdsc.store.days import attach_days
+from tdsc.store.ledger import Ledger
+
+FILES_NAMED = 3
+
+
+def texts_of_drawn(votes: Votes) -> dict[str, str]:
+    """By `record_hash`. Refused unless every post that could have been drawn has its text."""
+    database, store = votes.database, votes.store
+    if store.settings.keep_text:
+        days = [day for (day,) in database.rows("select distinct day from drawn")]
+        attach_days(database, store, "posts", days, name="texts")
+        return dict(
+            database.rows("select record_hash, text from drawn join texts using (day, post_id)")
+        )
+    wanted = {digest for (digest,) in database.rows("select record_hash from drawn")}
+    ledger, sources, lost, texts = Ledger.read(store), [], [], dict[str, str]()
+    for name, entry in ledger.entries.items():
+        file = next(path.files()) if (path := storage_path(name)).is_file() else None
+        if file:
+            options = ReadOptions(entry.columns, votes.times.zone, date_order=entry.date_order)
+            sources.append(Source(file, options))
+        if not (file and ledger.entry_of(file)):
+            lost.append(name)
+    database.create_list("at_hand", [])
+    for chunk in read_chunks(sources):
+        own = {record_hash(post.post_id, post.author, post.text): post.text for post in chunk.posts}
+        texts |= {digest: own[digest] for digest in own.keys() & wanted}
+        database.insert("at_hand", pa.table({"value": pa.array(list(own), pa.string())}))
+    missing = database.rows("""
+        select day, count(distinct post_id) filter (record_hash not in (from at_hand))
+        from votes group by day order by day
+    """)
+    if any(count for _, count in missing):
+        raise _biased(missing, lost)
+    return texts
+
+
+def _biased(missing: list[tuple[str, int]], files: list[str]) -> InputError:
+    """`missing` has, for each day in order, how many of its posts have no text."""
+    named = ", ".join(files[:FILES_NAMED]) + ", and more" * (len(files) > FILES_NAMED)
+    cause = f"{named}: gone or changed. " if files else ""
+    runs = [[day for day, _ in run] for count, run in groupby(missing, itemgetter(1)) if not count]
+    remedy = "No day is whole, so put the inputs back where they were scored."
+    if whole := max(reversed(runs), key=len, default=None):
+        remedy = f"Put the inputs back, or draw from whole days: --from {whole[0]} --to {whole[-1]}"
+    return InputError(
+        f"{cause}The store keeps no text, and its inputs no longer have "
+        f"{sum(count for _, count in missing):,} of these posts, so a draw would be biased. "
+        + remedy
+    )

@@ -1,0 +1,134 @@
+"""Whether two targets differ, or the groups of a column, or the times before and after a moment."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tdsc.analysis.audit.figures import audit_of
+from tdsc.analysis.pairs import Pairs
+from tdsc.analysis.reasons import Reasons, reasons_for
+from tdsc.analysis.times import TimeRange, moment_of
+from tdsc.analysis.votes import Votes, load_votes
+from tdsc.errors import InputError
+from tdsc.stats.audited import audited_differences
+from tdsc.stats.differences import Differences, differences, holm
+from tdsc.store.aggregate import Sentiment, sentiment_of, with_nulls
+from tdsc.store.layout import Store
+
+MOST_GROUPS = 8
+
+Row = dict[str, Any]
+
+
+class Comparison(NamedTuple):
+    """Each of `pairs` has a difference and its two `sides`, the first less the second."""
+
+    targets: list[str]
+    pairs: list[Row]
+    notes: list[str]
+
+
+def compare_targets(store: Store, times: TimeRange, one: str, other: str) -> Comparison:
+    with load_votes(store, times, [one, other]) as votes:
+        if not votes.targets[1:]:
+            raise InputError(f"{one} and {other} are one target. Give --against another.")
+        sentiment = sentiment_of(votes.database, "select *, 0 as period from votes")
+        names = sentiment.totals["target"].to_pylist()
+        if silent := [target for target in votes.targets if target not in names]:
+            raise InputError(
+                f"{silent[0]}: no post in that range names it, so nothing is compared."
+            )
+        first, second = map(names.index, votes.targets)
+        pairs = Pairs(votes.database, sentiment, [(first, second)])
+        return _compared(votes, sentiment, names, pairs)
+
+
+def compare_groups(store: Store, times: TimeRange, target: str, by: str) -> Comparison:
+    """Every pair among the largest groups, the two largest first."""
+    with load_votes(store, times, [target], by) as votes:
+        sentiment = sentiment_of(
+            votes.database, "select *, part as period from votes where part is not null"
+        )
+        names = sentiment.totals["period"].to_pylist()
+        if not names[1:]:
+            raise InputError(
+                f"{votes.targets[0]}: its posts in that range have {'one' if names else 'no'} "
+                f"value of {votes.by}, so nothing is compared."
+            )
+        largest = np.argsort(-sentiment.net.posts, kind="stable")[:MOST_GROUPS].tolist()
+        if names[MOST_GROUPS:]:
+            votes.notes.append(f"Of {len(names):,} groups, the {MOST_GROUPS} largest are compared.")
+        [(ungrouped,)] = votes.database.rows("select count(*) from votes where part is null")
+        if ungrouped:
+            votes.notes.append(f"Posts left out, as they have no {votes.by}: {ungrouped:,}")
+        rows = [(min(pair), max(pair)) for pair in combinations(largest, 2)]
+        return _compared(votes, sentiment, names, Pairs(votes.database, sentiment, rows))
+
+
+def compare_times(store: Store, times: TimeRange, target: str, split_at: str | date) -> Comparison:
+    """After less before, and why."""
+    moment = moment_of(split_at, times.zone)
+    with load_votes(store, times, [target]) as votes:
+        votes.leave_out_untimed(times.days_cut_by(moment))
+        votes.database.create("split", pa.table({"moment": [moment]}))
+        periods = "select votes.*, if(created_at < moment, 'before', 'after') as period"
+        sentiment = sentiment_of(votes.database, f"{periods} from votes, split")
+        names = sentiment.totals["period"].to_pylist()
+        if not names[1:]:
+            side = "after" if "before" in names else "before"
+            raise InputError(
+                f"{votes.targets[0]}: no post in that range names it {side} {split_at}, "
+                "so nothing is compared."
+            )
+        pairs = Pairs(votes.database, sentiment, [(names.index("after"), names.index("before"))])
+        comparison = _compared(votes, sentiment, names, pairs)
+        comparison.pairs[0]["why"] = _with_texts(store, *reasons_for(pairs))
+        return comparison
+
+
+def _compared(votes: Votes, sentiment: Sentiment, names: Sequence[str], pairs: Pairs) -> Comparison:
+    audit, net = audit_of(votes, sentiment), sentiment.net
+    covariance = pairs.covariance()
+    plain = differences(pairs.one, pairs.other, covariance)
+    audited = audited_differences(
+        audit.estimates.take(pairs.one_rows),
+        audit.estimates.take(pairs.other_rows),
+        covariance / np.sqrt(pairs.one.variance * pairs.other.variance),
+    )
+    sides = pa.table(
+        {
+            "name": names,
+            "posts": net.posts,
+            "authors": net.authors,
+            "net_sentiment": net.mean,
+            **dict(zip(["ci_low", "ci_high"], map(with_nulls, net.interval()), strict=True)),
+            **audit.columns(),
+        }
+    )
+    columns = _columns(plain, "difference", "") | _columns(
+        audited, "difference_audited", "audited_"
+    )
+    rows = pa.table(columns).to_pylist()
+    for row, *own in zip(rows, pairs.one_rows, pairs.other_rows, strict=True):
+        row["sides"] = sides.take(own).to_pylist()
+    return Comparison(votes.targets, rows, votes.notes)
+
+
+def _columns(found: Differences, name: str, prefix: str) -> dict[str, pa.Array]:
+    values = *found.interval(), found.p(), holm(found.p())
+    names = (prefix + x for x in ("ci_low", "ci_high", "p", "p_adjusted"))
+    columns = {name: found.difference, **dict(zip(names, values, strict=True))}
+    return {name: with_nulls(column) for name, column in columns.items()}
+
+
+def _with_texts(store: Store, reasons: Reasons) -> Row:
+    posts: list[Row] = [post._asdict() | {"text": None} for post in reasons.most_repeated]
+    for post in posts if store.settings.keep_text else ():
+        texts = store.read_day("posts", post["day"], ["post_id", "text"])
+        post["text"] = texts.filter(pc.field("post_id") == post["post_id"])["text"][0].as_py()
+    return reasons._asdict() | {"most_repeated": posts}

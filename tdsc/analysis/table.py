@@ -1,0 +1,100 @@
+"""Net sentiment for each period, target and group."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tdsc.analysis.audit.figures import audit_of
+from tdsc.analysis.times import PERIODS, TimeRange, When, name_of_hour, name_of_period
+from tdsc.analysis.votes import Votes, load_votes
+from tdsc.errors import InputError
+from tdsc.records import LABELS
+from tdsc.store.aggregate import sentiment_of, sentiment_table
+from tdsc.store.layout import Store
+
+SECONDS_IN_A_STEP = 900
+"""Every zone's hours start, and its clocks change, on a quarter of an hour in UTC."""
+
+
+class Table(NamedTuple):
+    """`by` names the column of groups in `rows`."""
+
+    rows: pa.Table
+    by: str | None
+    watched: list[str]
+    notes: list[str]
+
+
+def table_of(
+    store: Store, per: str, by: str | None, names: Sequence[str], start: When, end: When
+) -> Table:
+    if per not in PERIODS:
+        raise InputError(f"{per}: no such period. Give one of {', '.join(PERIODS)}.")
+    times = TimeRange.between(start, end, store.settings.timezone)
+    with load_votes(store, times, names, by) as votes:
+        if per == "hour":
+            votes.leave_out_untimed(store.days())
+        periods, database = _number_periods(votes, per), votes.database
+        sentiment = sentiment_of(database, "from numbered")
+        mentions = "from mentions join numbered using (day, post_id, target)"
+        rows = sentiment_table(database, sentiment, mentions, store.correction)
+        audit = audit_of(votes, sentiment).columns()
+    periods = periods.take(sentiment.totals["period"])
+    columns = {
+        **dict(zip(rows.column_names, rows.columns, strict=True)),
+        **{f"share_{x}": pc.divide(rows[x].cast(pa.float64()), rows["posts"]) for x in LABELS},
+        **audit,
+    }
+    by = votes.by and f"{'kept_' * (votes.by.casefold() in {'period', *columns})}{votes.by}"
+    keys = {
+        "period": periods["name"],
+        "target": rows["target"],
+        **({by: periods["part"]} if by else {}),
+    }
+    order = pa.table(
+        {
+            "time": periods["time"],
+            "posts": pa.repeat(0, len(rows)) if by else pc.negate(rows["posts"]),
+            "target": rows["target"],
+            "part": periods["part"],
+        }
+    )
+    rows = pa.table(keys | columns).take(
+        pc.sort_indices(order, [(name, "ascending") for name in order.column_names])
+    )
+    return Table(rows, by, [target.name for target in store.watchlist.targets], votes.notes)
+
+
+def _number_periods(votes: Votes, per: str) -> pa.Table:
+    """Define `numbered`, the votes with a `period` for each time and part. Gives those."""
+    database, zone = votes.database, votes.times.zone
+    step = f"floor(epoch(created_at) / {SECONDS_IN_A_STEP})::bigint" if per == "hour" else "0"
+    steps = database.table(f"select distinct day, {step}::bigint as step from votes order by all")
+    days = steps["day"].to_pylist()
+    if per == "hour":
+        seconds = (SECONDS_IN_A_STEP * x for x in steps["step"].to_pylist())
+        names = [name_of_hour(datetime.fromtimestamp(x, UTC), zone) for x in seconds]
+    elif per == "all":
+        asked = votes.times.among(votes.store.days())
+        names = [f"{asked[0]}/{asked[-1]}"] * len(days)
+    else:
+        names = [name_of_period(day, per) for day in days]
+    coded = pa.array(names, pa.string()).dictionary_encode()
+    steps = steps.append_column("name", coded.dictionary_decode())
+    database.create("steps", steps.append_column("time", coded.indices))
+    database.run(f"""
+        create view timed as
+        from (select *, {step} as step from votes) join steps using (day, step);
+
+        create table periods as
+        select *, row_number() over (order by time, part) - 1 as period
+        from (select distinct time, name, part from timed);
+
+        create table numbered as select timed.*, period
+        from timed join periods on periods.time = timed.time
+            and periods.part is not distinct from timed.part
+    """)
+    return database.table("from periods order by period")

@@ -1,0 +1,80 @@
+"""The stretch of time that a question is about, and its periods, in the store's time zone."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple, Self
+from zoneinfo import ZoneInfo
+
+from tdsc.errors import InputError
+from tdsc.posts.times import parse_time, start_of_day
+
+PERIODS = ("hour", "day", "week", "month", "all")
+
+When = str | date | None
+"""A day, or a time. One that names no zone is in the store's."""
+
+
+class TimeRange(NamedTuple):
+    """From `start`, and until just before `end`."""
+
+    start: datetime
+    end: datetime
+    zone: ZoneInfo
+
+    @classmethod
+    def between(cls, start: When, end: When, timezone: str) -> Self:
+        """An `end` that is a day includes that day."""
+        zone = ZoneInfo(timezone)
+        first = moment_of(start, zone) if start is not None else datetime(1900, 1, 1, tzinfo=UTC)
+        last = moment_of(end, zone, 1) if end is not None else datetime(3000, 1, 1, tzinfo=UTC)
+        if first >= last:
+            raise InputError(f"The range from {start} to {end} is empty. Give the earlier first.")
+        return cls(first, last, zone)
+
+    def among(self, days: list[str]) -> list[str]:
+        """Those that it touches."""
+        first, last = map(self.day_of, (self.start, self.end - timedelta(microseconds=1)))
+        return [day for day in days if first <= day <= last]
+
+    def day_of(self, moment: datetime) -> str:
+        return f"{moment.astimezone(self.zone):%Y-%m-%d}"
+
+    def days_cut_by(self, *moments: datetime) -> list[str]:
+        """Those in whose course the range starts or ends, or one of these moments lies."""
+        return [
+            self.day_of(moment)
+            for moment in (self.start, self.end, *moments)
+            if self.day_of(moment) == self.day_of(moment - timedelta(microseconds=1))
+        ]
+
+
+def moment_of(given: str | date, zone: ZoneInfo, days_later: int = 0) -> datetime:
+    """In UTC. A day stands for its start, or for that of one `days_later`."""
+    try:
+        written = parse_time(given, None)
+    except ValueError:
+        raise InputError(
+            f"{given}: not one clear day or time. Write it as 2020-11-03 or 2020-11-03T21:00."
+        ) from None
+    if not isinstance(written, datetime):
+        return start_of_day(written + timedelta(days_later), zone).created_at
+    if written.tzinfo:
+        return written.astimezone(UTC)
+    one, other = (written.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
+    if one.utcoffset() != other.utcoffset():
+        raise InputError(
+            f"{given}: the clocks changed then in {zone}. Add the offset, as in "
+            f"{one.isoformat(timespec='minutes')} or {other.isoformat(timespec='minutes')}."
+        )
+    return one.astimezone(UTC)
+
+
+def name_of_hour(moment: datetime, zone: ZoneInfo) -> str:
+    """With its offset, which tells apart the two hours of one name when the clocks go back."""
+    return moment.astimezone(zone).replace(minute=0).isoformat(timespec="minutes")
+
+
+def name_of_period(day: str, per: str) -> str:
+    """A week is named by its Monday."""
+    if per == "week":
+        return str(date.fromisoformat(day) - timedelta(date.fromisoformat(day).weekday()))
+    return day[: len("2020-11")] if per == "month" else day

@@ -1,0 +1,235 @@
+"""Prints and saves the answers of `table`, `compare` and `audit`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tdsc.cli.terminal import note, print_table, say
+from tdsc.errors import InputError
+from tdsc.records import LABELS
+from tdsc.storage import StoragePath, output_path
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from tdsc.analysis.compare import Comparison
+    from tdsc.analysis.table import Table
+
+TARGETS_PRINTED = 10
+LONGEST_QUOTE = 100
+UNAUDITED = "An interval that is not audited leaves out the model's error. See `tdsc audit`."
+
+Row = dict[str, Any]
+
+
+def table_file(name: str, store: StoragePath) -> StoragePath:
+    if not name.lower().endswith((".csv", ".parquet", ".json")):
+        raise InputError(f"{name}: end --output with .csv, .parquet or .json.")
+    if (file := output_path(name)).is_within(store):
+        raise InputError(f"{name}: this is inside the store. Choose another --output.")
+    return file
+
+
+def write_table(rows: "pa.Table", file: StoragePath) -> None:
+    from tdsc.analysis.export import as_csv
+    from tdsc.store.layout import as_parquet
+
+    writers = {".csv": as_csv, ".parquet": as_parquet, ".json": lambda x: json_of(x).encode()}
+    file.write(writers[Path(file.name).suffix.lower()](rows))
+
+
+def json_of(rows: "pa.Table") -> str:
+    from tdsc.analysis.export import as_json
+
+    return as_json(rows)
+
+
+def print_periods(table: "Table", is_chosen: bool) -> None:
+    """Unless targets were chosen, only the most talked about, and the watchlist's first."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    rows = table.rows
+    if not len(rows):
+        say("No post in that range names such a target.")
+        return
+    totals = rows.group_by("target").aggregate([("posts", "sum")])
+    names = totals.sort_by([("posts_sum", "descending"), ("target", "ascending")])["target"]
+    if not is_chosen and len(names) > TARGETS_PRINTED:
+        shown = sorted(names.to_pylist(), key=lambda name: name not in table.watched)
+        rows = rows.filter(pc.is_in(rows["target"], pa.array(shown[:TARGETS_PRINTED])))
+        note(
+            f"Showing {TARGETS_PRINTED} of {len(names):,} targets. Choose others with --target, "
+            "or get all with --output or --json."
+        )
+    words = ["period", "target", *filter(None, [table.by])]
+    has_audit = pc.any(rows["labels"].cast(pa.bool_())).as_py()
+    figures = ["posts", "authors", *LABELS, "net", "95% interval"]
+    needed = [
+        "posts",
+        "authors",
+        *(f"share_{x}" for x in LABELS),
+        "net_sentiment",
+        "ci_low",
+        "ci_high",
+    ]
+    needed += ["labels", "net_sentiment_audited", "audited_ci_low", "audited_ci_high", "unaudited"]
+    cells = (
+        [
+            *("" if row[name] is None else row[name] for name in words),
+            f"{row['posts']:,}",
+            f"{row['authors']:,}",
+            *(f"{row[f'share_{label}']:.0%}" for label in LABELS),
+            _signed(row["net_sentiment"]),
+            _interval(row),
+            *(_audited(row) if has_audit else ()),
+        ]
+        for row in rows.select([*words, *needed[: None if has_audit else -5]]).to_pylist()
+    )
+    print_table([*words, *figures, *_AUDITED * has_audit], cells, len(words))
+    say()
+    causes = Counter(rows["unaudited"].drop_null().to_pylist() if has_audit else ())
+    for cause, count in causes.most_common():
+        say(f"Rows not audited, for {cause}: {count:,}")
+    say(UNAUDITED)
+
+
+def print_comparison(comparison: "Comparison") -> None:
+    sides = {side["name"]: side for pair in comparison.pairs for side in pair["sides"]}
+    has_audit = any(side["labels"] for side in sides.values())
+    rows = (
+        [
+            name,
+            f"{side['posts']:,}",
+            f"{side['authors']:,}",
+            _signed(side["net_sentiment"]),
+            _interval(side),
+            *(_audited(side) if has_audit else ()),
+        ]
+        for name, side in sides.items()
+    )
+    first = "target" if comparison.targets[1:] else comparison.targets[0]
+    print_table([first, "posts", "authors", "net", "95% interval", *_AUDITED * has_audit], rows, 1)
+    for pair in comparison.pairs:
+        say()
+        _print_pair(pair, is_one_of_many=bool(comparison.pairs[1:]))
+    if why := comparison.pairs[0].get("why"):
+        say()
+        _print_reasons(why)
+
+
+def print_audit(rows: list[Row], width: float) -> None:
+    header = ["target", "days", "posts", "agreement", "net", "bias", *_AUDITED, "more labels"]
+    cells = (
+        [
+            row["target"],
+            f"{row['first_day']} to {row['last_day']}",
+            f"{row['posts']:,}",
+            "" if row["agreement"] is None else f"{row['agreement']:.0%}",
+            _signed(row["net_sentiment"]),
+            _signed(row["bias"]),
+            *_audited(row),
+            "" if row["unaudited"] else _more(row["more_labels"]),
+        ]
+        for row in rows
+    )
+    print_table(header, cells, words=2)
+    say()
+    say("Bias is the model's net sentiment less the audited one.")
+    say(f"With the more labels, an interval would be about {width:g} wide. --width sets that.")
+    if any(row["more_labels"] is None and not row["unaudited"] for row in rows):
+        say("Where it is out of reach, there are too few authors or distinct texts.")
+    for row in rows:
+        if row["unaudited"]:
+            say(f"{row['target']} is not audited, for {row['unaudited']}.")
+
+
+_AUDITED = ["labels", "audited", "95% interval"]
+
+
+def _audited(row: Row) -> list[str]:
+    return [f"{row['labels']:,}", _signed(row["net_sentiment_audited"]), _interval(row, "audited_")]
+
+
+def _more(labels: int | None) -> str:
+    return "out of reach" if labels is None else f"{labels:,}"
+
+
+def _print_pair(pair: Row, is_one_of_many: bool) -> None:
+    one, other = pair["sides"]
+
+    def sentence(difference: float, prefix: str) -> str:
+        sign = 1 if difference >= 0 else -1
+        ahead, behind = (one["name"], other["name"])[::sign]
+        words = f"{ahead} was {abs(difference):.2f} ahead of {behind}"
+        if "why" in pair:
+            words = f"Net sentiment {'rose' if sign > 0 else 'fell'} by {abs(difference):.2f}"
+        if pair[f"{prefix}p"] is None:
+            return f"{words}, with no interval, as a side has under five known authors"
+        low, high = sorted(sign * pair[prefix + name] for name in ("ci_low", "ci_high"))
+        words += f", 95% interval {low:z.2f} to {high:z.2f}"
+        if prefix:
+            words += f", audited on {one['labels'] + other['labels']:,} posts"
+        words += f" ({_p(pair[f'{prefix}p'])}"
+        if is_one_of_many:
+            words += f"; allowing for the other pairs, {_p(pair[f'{prefix}p_adjusted'])}"
+        return f"{words}){'. That may be chance' * (pair[f'{prefix}p_adjusted'] > 0.05)}"
+
+    say(f"By the model:  {sentence(pair['difference'], '')}.")
+    if pair["difference_audited"] is not None:
+        say(f"Audited:       {sentence(pair['difference_audited'], 'audited_')}.")
+    else:
+        causes = "; ".join(f"{x['name']}: {x['unaudited']}" for x in (one, other) if x["unaudited"])
+        say(f"Not audited ({causes}), so the model's error is left out.")
+
+
+def _print_reasons(why: Row) -> None:
+    say("Why, by the model:")
+    if why["same_accounts"] is None:
+        say("  Its split by accounts is unknown, as the posts have no authors.")
+    else:
+        same, different = _signed(why["same_accounts"]), _signed(why["different_accounts"])
+        count = why["accounts_on_both_sides"]
+        say(f"  {same}  the same accounts wrote otherwise ({count:,} on both sides)")
+        say(f"  {different}  different accounts posted, or posted more or less")
+    if not why["most_repeated"]:
+        say("No post is repeated.")
+        return
+    together = why["repeated_posts"]
+    say()
+    say(
+        "The most repeated posts "
+        + (
+            "are all that one side has:"
+            if together is None
+            else f"together contribute {_signed(together)}:"
+        )
+    )
+    rows = (
+        [
+            post["post_id"] if post["text"] is None else _start_of(post["text"]),
+            f"{post['posts_before']:,}",
+            f"{post['posts_after']:,}",
+            _signed(post["net_sentiment"]),
+            _signed(post["contribution"]),
+        ]
+        for post in why["most_repeated"]
+    )
+    print_table(["post", "before", "after", "net", "contribution"], rows, words=1)
+
+
+def _start_of(text: str) -> str:
+    return text[:LONGEST_QUOTE] + "…" * (len(text) > LONGEST_QUOTE)
+
+
+def _p(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+
+
+def _signed(number: float | None) -> str:
+    return "" if number is None else f"{number:+z.2f}"
+
+
+def _interval(row: Row, prefix: str = "") -> str:
+    low, high = row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
+    return "" if low is None else f"{_signed(low)} to {_signed(high)}"

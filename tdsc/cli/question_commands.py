@@ -1,0 +1,178 @@
+"""The commands that ask a store a question. Each imports what it needs when it runs."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+from typer import Option
+
+from tdsc.cli import answers
+from tdsc.cli.options import Json, Store, new_sheet_at
+from tdsc.cli.summaries import some_of
+from tdsc.cli.terminal import note, print_json, print_table, say
+from tdsc.errors import InputError
+from tdsc.storage import output_path, storage_path
+
+Start = Annotated[
+    str | None, Option("--from", metavar="TIME", help="A day or a time, in the store's zone.")
+]
+End = Annotated[
+    str | None, Option("--to", metavar="TIME", help="The last day, or the time to stop before.")
+]
+By = Annotated[str | None, Option(metavar="COLUMN", help="A kept column, such as party.")]
+Names = Annotated[
+    list[str] | None, Option("--target", metavar="NAME", help="Only this target. Repeatable.")
+]
+
+
+def table(
+    store: Store,
+    per: Annotated[
+        Literal["hour", "day", "week", "month", "all"],
+        Option(case_sensitive=False, help="The length of a period."),
+    ] = "day",
+    by: By = None,
+    names: Names = None,
+    start: Start = None,
+    end: End = None,
+    as_json: Json = False,
+    output: Annotated[
+        str | None, Option(metavar="FILE", help="Write a .csv, .parquet or .json file instead.")
+    ] = None,
+) -> None:
+    """Net sentiment, shares, volume and intervals for any period, target and group."""
+    if as_json and output:
+        raise InputError("Give --json or --output, not both.")
+    file = answers.table_file(output, storage_path(store)) if output is not None else None
+
+    from tdsc.analysis.table import table_of
+    from tdsc.analysis.votes import ask
+
+    question = partial(table_of, per=per, by=by, names=names or (), start=start, end=end)
+    answer = ask(storage_path(store), question)
+    for message in answer.notes:
+        note(message)
+    if file:
+        answers.write_table(answer.rows, file)
+        say(f"Wrote {output}. Rows: {len(answer.rows):,}")
+    elif as_json:
+        print(answers.json_of(answer.rows))
+    else:
+        answers.print_periods(answer, is_chosen=bool(names))
+
+
+def compare(
+    store: Store,
+    target: Annotated[str, Option(metavar="NAME", help="In any case, or by any alias.")],
+    against: Annotated[str | None, Option(metavar="NAME", help="Another target.")] = None,
+    by: By = None,
+    split_at: Annotated[
+        str | None, Option(metavar="TIME", help="Compare after this with before it.")
+    ] = None,
+    start: Start = None,
+    end: End = None,
+    as_json: Json = False,
+) -> None:
+    """Test a difference between two targets, groups or times, and say why it moved."""
+    if [against, by, split_at].count(None) != 2:
+        raise InputError("Give one of --against NAME, --by COLUMN and --split-at TIME.")
+
+    from tdsc.analysis.compare import Comparison, compare_groups, compare_targets, compare_times
+    from tdsc.analysis.times import TimeRange
+    from tdsc.analysis.votes import ask
+    from tdsc.store import layout
+
+    def question(opened: layout.Store) -> Comparison:
+        times = TimeRange.between(start, end, opened.settings.timezone)
+        if against is not None:
+            return compare_targets(opened, times, target, against)
+        if by is not None:
+            return compare_groups(opened, times, target, by)
+        return compare_times(opened, times, target, str(split_at))
+
+    comparison = ask(storage_path(store), question)
+    for message in comparison.notes:
+        note(message)
+    if as_json:
+        first, *others = comparison.pairs
+        print_json({"target": comparison.targets[0], **first, "other_pairs": others})
+    else:
+        answers.print_comparison(comparison)
+
+
+def audit(
+    store: Store,
+    draw: Annotated[
+        int | None, Option(metavar="N", min=1, help="Draw this many posts for each target.")
+    ] = None,
+    output: Annotated[str | None, Option(metavar="FILE.csv", help="The sheet to create.")] = None,
+    labels: Annotated[
+        str | None, Option(metavar="FILE.csv", help="Keep the labels of this sheet.")
+    ] = None,
+    names: Names = None,
+    start: Start = None,
+    end: End = None,
+    seed: Annotated[int, Option(metavar="N", help="Another seed draws other posts.")] = 0,
+    width: Annotated[
+        float, Option(metavar="W", min=0.001, max=2, help="The wanted width of an interval.")
+    ] = 0.2,
+    as_json: Json = False,
+) -> None:
+    """Draw posts to label, or measure and remove the model's bias with their labels."""
+    if (draw is None) != (output is None) or (draw and labels is not None):
+        raise InputError("Give --draw N with --output FILE.csv, and later --labels FILE.csv alone.")
+    if draw and output is not None:
+        _draw(store, draw, output, names or [], start, end, seed, as_json)
+        return
+
+    from tdsc.analysis.audit.labels import keep_labels
+    from tdsc.analysis.audit.result import audit_result
+    from tdsc.analysis.votes import ask
+
+    if labels is not None:
+        kept = keep_labels(output_path(store), storage_path(labels))
+        note(f"Labels kept: {kept.labels:,}. Rows of this draw with no label: {kept.blank:,}.")
+        if kept.skipped:
+            note(
+                f"Warning: rows passed over among labelled ones: {kept.skipped:,}. If they were "
+                "the hard ones, the audit is biased. Label them, as neutral where no stance shows."
+            )
+        if kept.unknown:
+            lines = some_of(list(map(str, kept.unknown)))
+            note(f"Warning: left out, as purged or never drawn from this store: line {lines}.")
+    question = partial(audit_result, names=names or (), start=start, end=end, width=width)
+    result = ask(storage_path(store), question)
+    if as_json:
+        print_json(result.to_pylist())
+    else:
+        answers.print_audit(result.to_pylist(), width)
+
+
+def _draw(
+    store: str,
+    size: int,
+    output: str,
+    names: list[str],
+    start: str | None,
+    end: str | None,
+    seed: int,
+    as_json: bool,
+) -> None:
+    file = new_sheet_at(output)
+
+    from tdsc.analysis.audit.draw import draw_sheet
+
+    sheet = draw_sheet(output_path(store), size, names, start, end, seed)
+    file.write(sheet.content)
+    for message in sheet.notes:
+        note(message)
+    if as_json:
+        print_json(
+            [{"target": x, "posts": sheet.posts[x], "drawn": n} for x, n in sheet.drawn.items()]
+        )
+        return
+    rows = ([name, f"{sheet.posts[name]:,}", f"{count:,}"] for name, count in sheet.drawn.items())
+    print_table(["target", "posts", "drawn"], rows, words=1)
+    say()
+    say(
+        f"Wrote {output}. Label each row's stance toward its target: negative, neutral or positive."
+    )

@@ -1,0 +1,48 @@
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import tdsc
+from tests.in_process import copies_of_the_sample, score, write_jsonl
+
+OWN = ["target", "target_type", "mention", "start", "end", "label"]
+OWN += ["p_negative", "p_neutral", "p_positive"]
+ROWS = [
+    {"id": row["id"], "date": "2026-05-04", "Text": row["text"], "label": "mine"}
+    for row in copies_of_the_sample(1)
+]
+ROWS[3]["Text"], ROWS[4]["Text"] = None, "Marcus Bell nos ha mentido otra vez, y ya nadie le cree"
+
+
+@pytest.fixture(scope="module")
+def model_and_mentions(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("frames")
+    (watchlist := folder / "list.yaml").write_text("targets: [{name: Marcus Bell, aliases: Bell}]")
+    score([write_jsonl(folder / "a.jsonl", ROWS)], folder / "store", targets=str(watchlist))
+    return tdsc.load("fast", targets=watchlist), pd.read_parquet(folder / "store" / "mentions")
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.Table.from_pylist])
+def test_a_table_gets_the_stores_mentions_beside_its_own_columns(model_and_mentions, make):
+    model, stored = model_and_mentions
+    with pytest.warns(UserWarning, match="for their language: 1"):
+        scored = model.score(frame := make(ROWS))
+    assert type(scored) is type(frame)
+    scored = scored if isinstance(scored, pd.DataFrame) else scored.to_pandas()
+    assert list(scored) == ["id", "date", "Text", "kept_label", *OWN]
+    assert list(scored["id"]) == list(stored["post_id"])
+    assert "Marcus Bell" in set(scored["target"])
+    pd.testing.assert_frame_equal(scored[OWN].reset_index(drop=True), stored[OWN], atol=1e-4)
+    assert model.score(frame[3:4]).shape == model.score(frame[:0]).shape == (0, 13)
+    with pytest.raises(ValueError, match="texts is a table"):
+        model.predict(frame)
+    with pytest.raises(ValueError, match="one of id, date, Text, label"):
+        model.score(frame, text="body")
+
+
+def test_predict_follows_the_watchlist(model_and_mentions):
+    model, _ = model_and_mentions
+    for targets in None, [["Marcus Bell"]]:
+        [[mention]] = model.predict(["Bell lied again"], targets)
+        assert (mention.text, mention.target) == ("Bell", "Marcus Bell")
