@@ -150,10 +150,11 @@ def s3(s3_environment, monkeypatch):
 def pytest_collection_modifyitems(items):
     """Two processes share the tests. All that start Ray run in one of them, one after another.
 
+    So do those on S3, as a new server takes 20 s over its first conditional write.
     Those that need the `trained` models stay together too, so that each is trained once.
     """
     for item in items:
-        if item.path.parent.name in ("engines", "cluster"):
+        if item.path.parent.name in ("engines", "cluster") or "s3" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("ray"))
         elif "trained" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("trained"))

@@ -24,17 +24,25 @@ class Table(NamedTuple):
 
     rows: pa.Table
     by: str | None
-    watched: list[str]
     notes: list[str]
 
 
 def table_of(
-    store: Store, per: str, by: str | None, names: Sequence[str], start: When, end: When
+    store: Store,
+    per: str,
+    by: str | None,
+    names: Sequence[str],
+    start: When,
+    end: When,
+    most_targets: int | None = None,
 ) -> Table:
+    """With no `names`, every target has rows, or the `most_targets` that are most talked about."""
     if per not in PERIODS:
         raise InputError(f"{per}: no such period. Give one of {', '.join(PERIODS)}.")
     times = TimeRange.between(start, end, store.settings.timezone)
     with load_votes(store, times, names, by) as votes:
+        if most_targets and not names:
+            _keep_most_talked_about(votes, most_targets)
         if per == "hour":
             votes.leave_out_untimed(store.days())
         periods, database = _number_periods(votes, per), votes.database
@@ -65,7 +73,25 @@ def table_of(
     rows = pa.table(keys | columns).take(
         pc.sort_indices(order, [(name, "ascending") for name in order.column_names])
     )
-    return Table(rows, by, [target.name for target in store.watchlist.targets], votes.notes)
+    return Table(rows, by, votes.notes)
+
+
+def _keep_most_talked_about(votes: Votes, count: int) -> None:
+    """The watchlist's come first."""
+    database = votes.database
+    database.create_list("watched", (target.name for target in votes.store.watchlist.targets))
+    [(known,)] = database.rows("select count(distinct target) from votes")
+    database.run(f"""
+        delete from day_votes where target not in (
+            select target from votes group by target
+            order by target in (from watched) desc, count(*) desc, target limit {count:d}
+        )
+    """)
+    if known > count:
+        votes.notes.append(
+            f"Showing {count} of {known:,} targets. Choose others with --target, "
+            "or get all with --output or --json."
+        )
 
 
 def _number_periods(votes: Votes, per: str) -> pa.Table:

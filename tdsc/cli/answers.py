@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tdsc.cli.terminal import note, print_table, say
+from tdsc.cli.terminal import print_table, say
 from tdsc.errors import InputError
 from tdsc.records import LABELS
 from tdsc.storage import StoragePath, output_path
@@ -44,36 +44,13 @@ def json_of(rows: "pa.Table") -> str:
     return as_json(rows)
 
 
-def print_periods(table: "Table", is_chosen: bool) -> None:
-    """Unless targets were chosen, only the most talked about, and the watchlist's first."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    rows = table.rows
-    if not len(rows):
+def print_periods(table: "Table") -> None:
+    if not len(rows := table.rows):
         say("No post in that range names such a target.")
         return
-    totals = rows.group_by("target").aggregate([("posts", "sum")])
-    names = totals.sort_by([("posts_sum", "descending"), ("target", "ascending")])["target"]
-    if not is_chosen and len(names) > TARGETS_PRINTED:
-        shown = sorted(names.to_pylist(), key=lambda name: name not in table.watched)
-        rows = rows.filter(pc.is_in(rows["target"], pa.array(shown[:TARGETS_PRINTED])))
-        note(
-            f"Showing {TARGETS_PRINTED} of {len(names):,} targets. Choose others with --target, "
-            "or get all with --output or --json."
-        )
     words = ["period", "target", *filter(None, [table.by])]
-    has_audit = pc.any(rows["labels"].cast(pa.bool_())).as_py()
+    has_audit = any(rows["labels"].to_pylist())
     figures = ["posts", "authors", *LABELS, "net", "95% interval"]
-    needed = [
-        "posts",
-        "authors",
-        *(f"share_{x}" for x in LABELS),
-        "net_sentiment",
-        "ci_low",
-        "ci_high",
-    ]
-    needed += ["labels", "net_sentiment_audited", "audited_ci_low", "audited_ci_high", "unaudited"]
     cells = (
         [
             *("" if row[name] is None else row[name] for name in words),
@@ -84,13 +61,13 @@ def print_periods(table: "Table", is_chosen: bool) -> None:
             _interval(row),
             *(_audited(row) if has_audit else ()),
         ]
-        for row in rows.select([*words, *needed[: None if has_audit else -5]]).to_pylist()
+        for row in rows.to_pylist()
     )
     print_table([*words, *figures, *_AUDITED * has_audit], cells, len(words))
     say()
     causes = Counter(rows["unaudited"].drop_null().to_pylist() if has_audit else ())
     for cause, count in causes.most_common():
-        say(f"Rows not audited, for {cause}: {count:,}")
+        say(f"Rows not audited ({cause}): {count:,}")
     say(UNAUDITED)
 
 
@@ -136,12 +113,12 @@ def print_audit(rows: list[Row], width: float) -> None:
     print_table(header, cells, words=2)
     say()
     say("Bias is the model's net sentiment less the audited one.")
-    say(f"With the more labels, an interval would be about {width:g} wide. --width sets that.")
+    say(f"More labels is about how many would make the interval {width:g} wide. --width sets that.")
     if any(row["more_labels"] is None and not row["unaudited"] for row in rows):
         say("Where it is out of reach, there are too few authors or distinct texts.")
     for row in rows:
         if row["unaudited"]:
-            say(f"{row['target']} is not audited, for {row['unaudited']}.")
+            say(f"{row['target']} is not audited: {row['unaudited']}.")
 
 
 _AUDITED = ["labels", "audited", "95% interval"]

@@ -48,7 +48,8 @@ def table(
     from tdsc.analysis.votes import ask
 
     question = partial(table_of, per=per, by=by, names=names or (), start=start, end=end)
-    answer = ask(storage_path(store), question)
+    most = None if file or as_json else answers.TARGETS_PRINTED
+    answer = ask(storage_path(store), partial(question, most_targets=most))
     for message in answer.notes:
         note(message)
     if file:
@@ -57,7 +58,7 @@ def table(
     elif as_json:
         print(answers.json_of(answer.rows))
     else:
-        answers.print_periods(answer, is_chosen=bool(names))
+        answers.print_periods(answer)
 
 
 def compare(

@@ -16,6 +16,8 @@ from tdsc.store.database import open_database
 from tdsc.store.days import group_stored_days
 from tdsc.store.health import RUNS
 from tdsc.store.layout import (
+    AUDITS,
+    DRAWS,
     EMPTY_DAY,
     KEY,
     PURGED,
@@ -42,6 +44,7 @@ _REMEDIES = {
     WATCHLIST: f"{_RESTORE}, or remove it and score with the same --targets",
     LEDGER: f"{_RESTORE}, or {_MEND}, after which the next run reads its inputs again",
     RUNS: f"{_RESTORE}, or {_MEND} to start the history of runs anew",
+    **dict.fromkeys([AUDITS, DRAWS], f"{_RESTORE}, or {_MEND}, which drops all audit labels"),
     KEY: f"{_RESTORE}, or {_RESCORE}",
     MANIFEST: f"{_RESTORE}, or {_MEND} to list the files as they are now",
     PURGED: f"{_RESTORE}. With none, score the inputs into a new store, and purge that again",

@@ -1,4 +1,4 @@
-"""`check --mend`: rebuilds a store's derived files, and resets a damaged ledger or run log.
+"""`check --mend`: rebuilds a store's derived files, and resets a damaged ledger, run log or audit.
 
 It removes no post, and cannot bring one back.
 """
@@ -15,6 +15,7 @@ from tdsc.store.health import RUNS
 from tdsc.store.index import index_of
 from tdsc.store.layout import (
     AUDITS,
+    DRAWS,
     EMPTY_DAY,
     KEY,
     PURGED,
@@ -27,7 +28,7 @@ from tdsc.store.layout import (
 from tdsc.store.ledger import LEDGER
 from tdsc.store.manifest import MANIFEST, Day, Digest
 from tdsc.store.settings import SETTINGS, require_settings
-from tdsc.store.tables import RECORDS, TABLES
+from tdsc.store.tables import AUDIT_LABELS, RECORDS, TABLES
 from tdsc.store.writer import locked_store
 
 _LOST = Digest(0, "lost")
@@ -49,6 +50,9 @@ def _mend(folder: StoragePath, run: str, commit: Commit) -> list[str]:
         try:
             if name in (LEDGER, RUNS):
                 commit.remove(name)
+            elif name in (AUDITS, DRAWS):
+                commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
+                commit.remove(DRAWS)
             elif name in store.manifest.files and (table := _derived(store, name)) is not None:
                 commit.write(name, as_parquet(table))
             else:

@@ -59,7 +59,7 @@ def test_labels_remove_the_bias_in_audit_table_and_compare(tdsc, own_race, draw,
     found = tdsc(*question, "--json")
     assert found["audited_ci_low"] < means["may"] - means["bell"] < found["audited_ci_high"]
     assert "audited on 200 posts" in tdsc(*question)
-    assert "not audited, for under 20 labels" in tdsc("table", own_race)
+    assert "not audited (under 20 labels)" in tdsc("table", own_race)
     assert "there" not in str(pq.read_table(own_race / "audits.parquet").to_pylist())
     assert tdsc("check", own_race, "--json")["faults"] == []
 
@@ -152,6 +152,15 @@ def test_a_purge_removes_the_label_also_of_an_edited_post_for_good(
     assert sorted(pq.read_table(own_race / "audits.parquet")["post_id"].to_pylist()) == sorted(
         sheet["post_id"][2:]
     )
+
+
+@pytest.mark.parametrize("name", ["audits.parquet", "draws.json"])
+def test_a_damaged_audit_is_refused_until_it_is_started_anew(tdsc, own_race, draw, keep, name):
+    keep(draw(25))
+    (own_race / name).write_text("{}")
+    assert name in tdsc("table", own_race, fails=True)
+    tdsc("check", own_race, "--mend")
+    assert [row["labels"] for row in tdsc("table", own_race, "--per", "all", "--json")] == [0, 0]
 
 
 def test_texts_come_from_the_inputs_if_all_are_there_and_labels_outlast_a_rescore(tdsc, tmp_path):
