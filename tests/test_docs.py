@@ -62,3 +62,7 @@ def test_the_architecture_page_adds_a_platform_with_one_file(tmp_path):
     [daily] = read_table(tmp_path / "store", "target_sentiment")
     assert (daily["target"], daily["authors"]) == ("marcus bell", 2)
     assert "https://parrot.example/pq-81f3a" in (tmp_path / "a.html").read_text()
+    (tmp_path / "ids.txt").write_text("https://parrot.example/pq-81f3a")
+    command = "-B -m tdsc purge store --ids ids.txt"
+    subprocess.run([sys.executable, *command.split()], cwd=tmp_path, check=True)
+    assert read_table(tmp_path / "store", "posts") == []

@@ -58,7 +58,7 @@ def compare_groups(store: Store, times: TimeRange, target: str, by: str) -> Comp
         if not names[1:]:
             raise InputError(
                 f"{votes.targets[0]}: its posts in that range have {'one' if names else 'no'} "
-                f"value of {votes.by}, so nothing is compared."
+                f"value of {votes.by}{''.join(f' ({x})' for x in names)}, so nothing is compared."
             )
         largest = np.argsort(-sentiment.net.posts, kind="stable")[:MOST_GROUPS].tolist()
         if names[MOST_GROUPS:]:

@@ -8,6 +8,7 @@ import pyarrow as pa
 from tdsc.analysis.table import table_of
 from tdsc.analysis.times import When
 from tdsc.analysis.votes import ask
+from tdsc.errors import InputError
 from tdsc.storage import StoragePath
 from tdsc.store.settings import require_settings
 
@@ -32,6 +33,8 @@ class StoreReader:
         `by` is a kept column. An `end` that is a day includes that day.
         """
         names = [targets] if isinstance(targets, str) else [] if targets is None else list(targets)
+        if not all(isinstance(name, str) for name in [*names, "" if by is None else by]):
+            raise InputError("Give by= the name of one column, and targets= a list of names.")
         table = ask(self._folder, lambda store: table_of(store, per, by, names, start, end))
         for note in table.notes:
             warnings.warn(note, stacklevel=2)

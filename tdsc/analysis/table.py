@@ -50,6 +50,8 @@ def table_of(
         mentions = "from mentions join numbered using (day, post_id, target)"
         rows = sentiment_table(database, sentiment, mentions, store.correction)
         audit = audit_of(votes, sentiment).columns()
+    if cut := sorted(times.periods_cut(per).intersection(periods["name"].to_pylist())):
+        votes.notes.append(f"The range has only part of {' and '.join(cut)}.")
     periods = periods.take(sentiment.totals["period"])
     columns = {
         **dict(zip(rows.column_names, rows.columns, strict=True)),

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 TARGETS_PRINTED = 10
 LONGEST_QUOTE = 100
+NET = "Net is the mean of the model's probabilities, so it is nearer 0 than the shares suggest."
 UNAUDITED = "An interval that is not audited leaves out the model's error. See `tdsc audit`."
 
 Row = dict[str, Any]
@@ -27,6 +28,15 @@ def table_file(name: str, store: StoragePath) -> StoragePath:
         raise InputError(f"{name}: end --output with .csv, .parquet or .json.")
     if (file := output_path(name)).is_within(store):
         raise InputError(f"{name}: this is inside the store. Choose another --output.")
+    if name.lower().endswith(".csv") and file.is_file():
+        with file.open() as content:
+            if (
+                b"label" in (header := content.readline().lower())
+                and b"net_sentiment" not in header
+            ):
+                raise InputError(
+                    f"{name}: this exists, and may hold labels. Choose another --output."
+                )
     return file
 
 
@@ -53,7 +63,7 @@ def print_periods(table: "Table") -> None:
     figures = ["posts", "authors", *LABELS, "net", "95% interval"]
     cells = (
         [
-            *("" if row[name] is None else row[name] for name in words),
+            *("(none)" if row[name] is None else row[name] for name in words),
             f"{row['posts']:,}",
             f"{row['authors']:,}",
             *(f"{row[f'share_{label}']:.0%}" for label in LABELS),
@@ -68,6 +78,8 @@ def print_periods(table: "Table") -> None:
     causes = Counter(rows["unaudited"].drop_null().to_pylist() if has_audit else ())
     for cause, count in causes.most_common():
         say(f"Rows not audited ({cause}): {count:,}")
+    _note_passed_over(sum(rows["passed_over"].to_pylist()))
+    say(NET)
     say(UNAUDITED)
 
 
@@ -87,6 +99,7 @@ def print_comparison(comparison: "Comparison") -> None:
     )
     first = "target" if comparison.targets[1:] else comparison.targets[0]
     print_table([first, "posts", "authors", "net", "95% interval", *_AUDITED * has_audit], rows, 1)
+    _note_passed_over(sum(side["passed_over"] for side in sides.values()))
     for pair in comparison.pairs:
         say()
         _print_pair(pair, is_one_of_many=bool(comparison.pairs[1:]))
@@ -112,7 +125,8 @@ def print_audit(rows: list[Row], width: float) -> None:
     )
     print_table(header, cells, words=2)
     say()
-    say("Bias is the model's net sentiment less the audited one.")
+    _note_passed_over(sum(row["passed_over"] for row in rows))
+    say("Bias is the model's net sentiment, a mean of probabilities, less the audited one.")
     say(f"More labels is about how many would make the interval {width:g} wide. --width sets that.")
     if any(row["more_labels"] is None and not row["unaudited"] for row in rows):
         say("Where it is out of reach, there are too few authors or distinct texts.")
@@ -128,6 +142,11 @@ def _audited(row: Row) -> list[str]:
     return [f"{row['labels']:,}", _signed(row["net_sentiment_audited"]), _interval(row, "audited_")]
 
 
+def _note_passed_over(count: int) -> None:
+    if count:
+        say(f"Drawn posts that were passed over: {count:,}. They widen the audited intervals.")
+
+
 def _more(labels: int | None) -> str:
     return "out of reach" if labels is None else f"{labels:,}"
 
@@ -136,15 +155,16 @@ def _print_pair(pair: Row, is_one_of_many: bool) -> None:
     one, other = pair["sides"]
 
     def sentence(difference: float, prefix: str) -> str:
-        sign = 1 if difference >= 0 else -1
+        sign = 1 if difference >= 0 or "why" in pair else -1
         ahead, behind = (one["name"], other["name"])[::sign]
         words = f"{ahead} was {abs(difference):.2f} ahead of {behind}"
         if "why" in pair:
-            words = f"Net sentiment {'rose' if sign > 0 else 'fell'} by {abs(difference):.2f}"
+            words = f"Net sentiment changed by {_signed(difference)}"
         if pair[f"{prefix}p"] is None:
-            return f"{words}, with no interval, as a side has under five known authors"
+            return f"{words}, with no interval, as a side has under five authors, or none is known"
         low, high = sorted(sign * pair[prefix + name] for name in ("ci_low", "ci_high"))
-        words += f", 95% interval {low:z.2f} to {high:z.2f}"
+        spec = "+z.2f" if "why" in pair else "z.2f"
+        words += f", 95% interval {low:{spec}} to {high:{spec}}"
         if prefix:
             words += f", audited on {one['labels'] + other['labels']:,} posts"
         words += f" ({_p(pair[f'{prefix}p'])}"

@@ -63,7 +63,9 @@ def table(
 
 def compare(
     store: Store,
-    target: Annotated[str, Option(metavar="NAME", help="In any case, or by any alias.")],
+    names: Annotated[
+        list[str], Option("--target", metavar="NAME", help="In any case, or by any alias.")
+    ],
     against: Annotated[str | None, Option(metavar="NAME", help="Another target.")] = None,
     by: By = None,
     split_at: Annotated[
@@ -74,6 +76,9 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Test a difference between two targets, groups or times, and say why it moved."""
+    target, *more = names
+    if more:
+        raise InputError(f"Give one --target. To compare two, give --against {more[0]}.")
     if [against, by, split_at].count(None) != 2:
         raise InputError("Give one of --against NAME, --by COLUMN and --split-at TIME.")
 
@@ -132,16 +137,15 @@ def audit(
     if labels is not None:
         kept = keep_labels(output_path(store), storage_path(labels))
         note(f"Labels kept: {kept.labels:,}. Rows of this draw with no label: {kept.blank:,}.")
-        if kept.skipped:
-            note(
-                f"Warning: rows passed over among labelled ones: {kept.skipped:,}. If they were "
-                "the hard ones, the audit is biased. Label them, as neutral where no stance shows."
-            )
+        if kept.changed:
+            note(f"Labels that replace a different one: {kept.changed:,}")
         if kept.unknown:
             lines = some_of(list(map(str, kept.unknown)))
             note(f"Warning: left out, as purged or never drawn from this store: line {lines}.")
     question = partial(audit_result, names=names or (), start=start, end=end, width=width)
-    result = ask(storage_path(store), question)
+    result, notes = ask(storage_path(store), question)
+    for message in notes:
+        note(message)
     if as_json:
         print_json(result.to_pylist())
     else:

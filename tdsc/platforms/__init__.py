@@ -50,8 +50,10 @@ def platform_of(fields: dict[str, Any], post_id: str, created_at: datetime) -> s
     return None
 
 
-def posts_in(record: dict[str, Any]) -> list[Any] | None:
+def posts_in(record: dict[str, Any], has_text_and_time: bool = False) -> list[Any] | None:
     for platform in PLATFORMS.values():
+        if has_text_and_time and platform.has_common_keys:
+            continue
         if (posts := platform.posts_in(record)) is not None:
             return posts
     return None

@@ -1,4 +1,8 @@
-"""The base class of a platform. Every part but `name` and `is_own` may be left out."""
+"""The base class of a platform. Every part but `name` and `is_own` may be left out.
+
+The methods get every record of every input as it was parsed, nested and unchecked, so they must not
+raise on one of another shape. Patterns are regular expressions.
+"""
 
 import re
 from collections.abc import Mapping
@@ -10,11 +14,11 @@ Field = Literal[
     "time",
     "id",
     "author",
-    "original",  # the object of the post that a repost repeats
-    "original_id",
+    "original",  # an object that only a repost has; to score its text, list that first in "text"
+    "original_id",  # marks a repost too, and lets a purge of the original find it
     "versions",  # the ids of an edited post's versions, the first one first
     "server_time",  # stands in for a time that the author's program got wrong
-    "author_languages",  # a setting, which counts for less than the detector
+    "author_languages",  # what the author has set, used if the text's language is unclear
 ]
 
 
@@ -23,13 +27,13 @@ class Platform:
     """As the `platform` column of a store has it."""
 
     columns: ClassVar[Mapping[Field, str]] = {}
-    """Its own columns for a field, the best first and parted by spaces. `a.b` is b inside a."""
+    """Its own columns for a field, separated by spaces, the best first. `a.b` is b inside a."""
 
     other_names: ClassVar[str] = ""
-    """A pattern for what else a file's `platform` column may call it, in lower case."""
+    """A pattern for a whole value, in lower case, by which a `platform` column may call it."""
 
     file_names: ClassVar[str] = ""
-    """A pattern for the names of its files, if they have an unusual suffix."""
+    """A pattern to search for in the names of its files, if they have an unusual suffix."""
 
     handle_ending: ClassVar[str] = ""
     """A pattern for what may follow @name within one of its handles."""
@@ -37,8 +41,11 @@ class Platform:
     repost_mark: ClassVar[str] = ""
     """A pattern for the words with which a repost's text starts, and which name its source."""
 
+    has_common_keys: ClassVar[bool] = False
+    """Whether `posts_in` goes by keys such as `data`, and so yields to a row with text and time."""
+
     shares_author_keys: ClassVar[bool] = False
-    """Whether released stores keyed its authors without its name. Never true for a new one."""
+    """Leave it false. Released stores hash Twitter's and Bluesky's authors with no platform."""
 
     has_small_ids: ClassVar[bool] = False
     """Whether an id such as 20 is one of its own, and no row number."""
@@ -55,7 +62,7 @@ class Platform:
         return None
 
     def completed(self, fields: dict[str, Any]) -> dict[str, Any]:
-        """A post's fields, with any added that `columns` could not reach."""
+        """A post's fields, with any added that `columns` cannot reach. Runs after `posts_in`."""
         return fields
 
     def is_repost(self, text: str) -> bool:
@@ -75,5 +82,5 @@ class Platform:
         return None
 
     def id_in_link(self, text: str) -> str | None:
-        """The id in the first link to one of its posts."""
+        """The id in the first link to one of its posts, so that `tdsc purge` takes links."""
         return None

@@ -23,6 +23,7 @@ class Bluesky(Platform):
         "versions": "edit_history_post_ids",
     }
     handle_ending = r"[\w.-]*\.(?:social|com|org|net|gov|app)\b"
+    has_common_keys = True
     shares_author_keys = True
 
     def is_own(self, fields: dict[str, Any], post_id: str, created_at: datetime) -> bool:

@@ -38,6 +38,7 @@ class Twitter(Platform):
     # An archive's other .js files hold likes, followers and private messages.
     file_names = r"(?<!deleted-)(?<!note-)\btweets?(?:-part\d+)?\.js\b"
     repost_mark = r"RT @\w+:"
+    has_common_keys = True
     shares_author_keys = True
     has_small_ids = True
 

@@ -20,6 +20,7 @@ _VERSIONS, _SERVER_TIMES = columns_for("versions"), columns_for("server_time")
 _LONGEST_EDIT = timedelta(days=1)
 _CLOCK_ERROR = timedelta(days=1)
 _CLOCK = re.compile(r"\d\d?:\d\d.*")
+_ID_OF_ORIGINAL = re.compile(r"\d.*|\w\S{5,}")  # and not None, False or -1
 _ID = re.compile(r"(?:[!-~]{1,300}|\S{0,20}[0-9]+)(?: \S*[0-9]\S*){0,6}")
 
 
@@ -52,19 +53,20 @@ def to_post(row: Row | BadRow, options: ReadOptions) -> Post | Skipped:
     post_id, *edit_ids = map(without_surrogates, _versions(fields, own_id))
     created_at = _first_time(post_id, moment.created_at) if edit_ids else moment.created_at
     original = str(first_value(fields, _ORIGINAL_IDS))
+    has_original = bool(_ID_OF_ORIGINAL.fullmatch(original)) and not is_placeholder(original)
     return Post(
         post_id=post_id,
         created_at=created_at,
         day=created_at.astimezone(options.timezone).date().isoformat(),
         author="" if is_lost else author,
         text=text,
-        is_retweet=original[:1].isdigit() or _is_retweet(fields, text),
+        is_retweet=has_original or _is_retweet(fields, text),
         kept=[_as_text(first_value(fields, (name,))) for name in options.keep_columns],
         edit_ids=edit_ids,
         platform=platform_named(first_value(fields, ("platform",)))
         or platform_of(fields, post_id, created_at),
         language=language,
-        retweet_of=exact_id(original) if original[:1].isdigit() else None,
+        retweet_of=exact_id(original) if has_original else None,
         id_is_rounded=options.rounded_ids and is_rounded(post_id),
         lost_id=given_id if post_id.startswith(DERIVED) and id_range(given_id) else None,
         utc_offset=moment.utc_offset,

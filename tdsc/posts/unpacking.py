@@ -35,7 +35,7 @@ def _unpack(
 ) -> Iterator[Row | BadRow | Notice]:
     if not isinstance(record, dict):
         yield BadRow(line, "a list of posts holds something that is not an object")
-    elif (inside := posts_in(record)) is None or _is_post(record, options):
+    elif (inside := _posts_in(record, options)) is None:
         yield Row(line, completed(record), is_open)
     elif inside:
         for post in inside:
@@ -48,10 +48,11 @@ def _unpack(
         yield BadRow(line, "the id in this deletion notice has lost digits; fetch it again")
 
 
-def _is_post(record: dict[str, Any], options: ReadOptions) -> bool:
+def _posts_in(record: dict[str, Any], options: ReadOptions) -> list[Any] | None:
     """A user's own table may well have a column called event, error or data."""
-    return (
-        options.has("time", record)
-        and options.has("text", record)
-        and not isinstance(options.value("text", record), dict | list)
-    )
+    if (inside := posts_in(record)) is None:
+        return None
+    has_text = options.has("text", record)
+    has_text &= not isinstance(options.value("text", record), dict | list)
+    is_like_a_post = has_text and options.has("time", record)
+    return posts_in(record, has_text_and_time=True) if is_like_a_post else inside

@@ -29,7 +29,12 @@ def names_of(frame: Any) -> list[Any]:
 def values_of(frame: Any, name: str) -> list[Any] | None:
     """The column of that name, in any case, with None for what is missing."""
     names = names_of(frame)
-    if not (found := find_columns([x for x in names if isinstance(x, str)], [name])):
+    found = (
+        [name]
+        if name in names
+        else find_columns([x for x in names if isinstance(x, str)], [str(name)])
+    )
+    if not found:
         return None
     if names.count(found[0]) > 1:
         raise InputError(f"{found[0]}: the table has two such columns. Rename one.")
@@ -55,8 +60,17 @@ def with_mentions(frame: Any, mentions: Sequence[Sequence[MentionRow]]) -> Any:
             .hstack(type(frame)(found))
         )
     return pa.table(
-        [*pa.table(frame).take(rows).columns, *found.columns], [*names, *found.column_names]
+        [*_without_views(pa.table(frame)).take(rows).columns, *found.columns],
+        [*names, *found.column_names],
     )
+
+
+def _without_views(table: pa.Table) -> pa.Table:
+    """Arrow cannot take rows of a `string_view`, which Polars may hand it."""
+    fields = (
+        x.with_type(pa.large_string()) if x.type == pa.string_view() else x for x in table.schema
+    )
+    return table.cast(pa.schema(fields))
 
 
 def _free(name: str, taken: set[Any]) -> str:

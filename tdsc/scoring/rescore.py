@@ -1,10 +1,12 @@
 """Scores an old store's posts into a new one, with some settings changed."""
 
+import logging
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
+from tdsc.analysis.audit.carrying import carry_audits_over
 from tdsc.config import ScoreConfig
 from tdsc.errors import InputError
 from tdsc.posts.open_lines import was_cut
@@ -15,7 +17,6 @@ from tdsc.scoring.run import Engine, Summary, score_posts
 from tdsc.scoring.setup import resolve_setup
 from tdsc.scoring.stored_posts import BYTES_OF_A_POST, StoredPosts
 from tdsc.storage import StoragePath, output_path, storage_path
-from tdsc.store.audits import carry_audits_over
 from tdsc.store.days import group_stored_days
 from tdsc.store.layout import KEY, WATCHLIST, Damaged, Store, model_copy
 from tdsc.store.ledger import Ledger
@@ -99,7 +100,12 @@ def rescore_posts(rescoring: Rescoring, engine: Engine) -> Rescored:
     if stored:
         second = replace(plan, sources=[], unseen=[], stored_posts=stored)
         summary = summary.followed_by(score_posts(second, engine))
-    carry_audits_over(old, Store.open(plan.output))
+    if lost := carry_audits_over(old, plan.output):
+        logging.getLogger(__name__).warning(
+            "No post names these audited targets now, so their labels are of no use: %s. "
+            "If they have new names, keep the old ones as aliases.",
+            ", ".join(lost),
+        )
     missing = sum(x.posts for x in found if not x.has_texts)
     return Rescored(summary, sum(x.posts for x in stored), missing)
 

@@ -34,7 +34,10 @@ class Labelled(NamedTuple):
 
 
 class Audited(NamedTuple):
-    """One of each for each group. `labels` is their effective number, given their weights."""
+    """One of each for each group. `labels` is their effective number, given their weights.
+
+    `slack` is the most that the rows which a labeller passed over could move the mean.
+    """
 
     mean: np.ndarray
     posts: np.ndarray
@@ -42,6 +45,7 @@ class Audited(NamedTuple):
     of_posts: np.ndarray
     of_errors: np.ndarray
     degrees: np.ndarray
+    slack: np.ndarray
 
     @property
     def variance(self) -> np.ndarray:
@@ -51,7 +55,7 @@ class Audited(NamedTuple):
         return Audited(*(column[groups] for column in self))
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
-        return interval(self.mean, self.variance, self.degrees)
+        return interval(self.mean, self.variance, self.degrees, self.slack)
 
     def labels_for(self, width: float) -> np.ndarray:
         """How many more would give an interval of this width. NaN if labelling all would not."""
@@ -61,7 +65,13 @@ class Audited(NamedTuple):
         return np.where(high - low <= width, 0, np.ceil(needed - self.labels).clip(min=1))
 
 
-def audited(model: Estimates, variance_of_votes: np.ndarray, labelled: Labelled) -> Audited:
+def audited(
+    model: Estimates,
+    variance_of_votes: np.ndarray,
+    labelled: Labelled,
+    passed_over: np.ndarray | float = 0,
+) -> Audited:
+    """`passed_over` is the share of a group's drawn posts that the labeller skipped."""
     groups, y, f, weights = labelled
     total = partial(np.bincount, groups)
     shares = weights / total(weights)[groups]
@@ -82,7 +92,7 @@ def audited(model: Estimates, variance_of_votes: np.ndarray, labelled: Labelled)
         (of_posts, model.degrees), (_of_labelling(of_errors, count, posts), (count - 2).clip(min=1))
     )
     mean = (mean_y + weight * (model.mean - mean_f)).clip(-1, 1)
-    return Audited(mean, posts, count, of_posts, of_errors, degrees)
+    return Audited(mean, posts, count, of_posts, of_errors, degrees, passed_over * (1 + abs(mean)))
 
 
 def audited_differences(one: Audited, other: Audited, correlation: np.ndarray) -> Differences:
@@ -92,6 +102,7 @@ def audited_differences(one: Audited, other: Audited, correlation: np.ndarray) -
         one.mean - other.mean,
         (one.variance + other.variance - 2 * covariance).clip(min=1e-12),
         degrees_of_sum((one.variance, one.degrees), (other.variance, other.degrees)),
+        one.slack + other.slack,
     )
 
 

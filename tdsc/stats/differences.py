@@ -31,17 +31,19 @@ class Overlap(NamedTuple):
 
 
 class Differences(NamedTuple):
-    """`variance` is NaN where there is no interval."""
+    """`variance` is NaN where there is no interval. `slack` is the most that it may be biased."""
 
     difference: np.ndarray
     variance: np.ndarray
     degrees: np.ndarray
+    slack: np.ndarray | float = 0
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
         return interval(*self, bound=2)
 
     def p(self) -> np.ndarray:
-        return 2 * stdtr(self.degrees, -abs(self.difference) / np.sqrt(self.variance))
+        least = (abs(self.difference) - self.slack).clip(min=0)
+        return 2 * stdtr(self.degrees, -least / np.sqrt(self.variance))
 
 
 def covariance(one: Estimates, other: Estimates, overlap: Overlap) -> np.ndarray:

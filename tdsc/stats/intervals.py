@@ -75,11 +75,16 @@ class Estimates(NamedTuple):
 
 
 def interval(
-    mean: np.ndarray, variance: np.ndarray, degrees: np.ndarray, bound: float = 1
+    mean: np.ndarray,
+    variance: np.ndarray,
+    degrees: np.ndarray,
+    slack: np.ndarray | float = 0,
+    bound: float = 1,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """95%, within ±`bound`. NaN where the variance is."""
+    """95%, wider by `slack` on each side, and within ±`bound`. NaN where the variance is."""
     margin, known = np.sqrt(variance), ~np.isnan(variance)
     margin[known] *= stdtrit(degrees[known], 0.975)
+    margin += slack
     return (mean - margin).clip(min=-bound), (mean + margin).clip(max=bound)
 
 

@@ -13,6 +13,7 @@ from tdsc.storage import StoragePath
 from tdsc.store.database import open_database
 from tdsc.store.days import attach_days, group_stored_days
 from tdsc.store.drafts import qualified_ids
+from tdsc.store.identity import all_ids
 from tdsc.store.index import MapTasks, days_naming
 from tdsc.store.layout import Store
 from tdsc.store.ledger import Ledger
@@ -47,29 +48,35 @@ def purge_posts(
     """`notices` has pairs of platform and id."""
     with open_store(folder) as writer:
         update, ledger = Update(writer, map_tasks), Ledger.read(writer.store)
-        listed, shared = _resolve(writer.store, ids, update.purges, map_tasks)
+        named = {*ids, *(post_id for _, post_id in notices)}
+        posts = _find_posts(writer.store, named, map_tasks)
+        listed, shared = _resolve(posts, ids, update.purges)
         update.purge(listed | Purges.of_ids(notices))
         outcomes = update.merge().values()
         writer.commit.finish()
-    own = update.purges.among({*ids, *(post_id for _, post_id in notices)})
+    own = update.purges.among(named)
     return Purged(
         posts=sum(len(day.removed) for day in outcomes),
         days=sum(day.has_changed for day in outcomes),
-        unmet=own.unmet_ids,
+        unmet=sorted(set(own.unmet_ids).difference(all_ids(posts).to_pylist())),
         shared=shared,
         in_doubt=ledger.hiding(own),
         old_versions_remain=(folder / MANIFEST).keeps_old_versions(),
     )
 
 
-def _resolve(
-    store: Store, ids: Collection[str], before: Purges, map_tasks: MapTasks
-) -> tuple[Purges, dict[str, list[str]]]:
-    """A row number purges the one post that has it, and stays free for the next file's rows."""
-    plain = {post_id.rpartition(SHARED_ID_MARK)[0] for post_id in ids} | set(ids)
+def _find_posts(store: Store, ids: set[str], map_tasks: MapTasks) -> pa.Table:
+    """The records of the posts of which some version has one of these ids."""
+    plain = {post_id.rpartition(SHARED_ID_MARK)[0] for post_id in ids} | ids
     groups = group_stored_days(store, days_naming(store, plain, map_tasks))
     parts = map_tasks(partial(_posts_named, store, plain), groups)
-    posts = pa.concat_tables([DATED_RECORDS.empty_table(), *parts])
+    return pa.concat_tables([DATED_RECORDS.empty_table(), *parts])
+
+
+def _resolve(
+    posts: pa.Table, ids: Collection[str], before: Purges
+) -> tuple[Purges, dict[str, list[str]]]:
+    """A row number purges the one post that has it, and stays free for the next file's rows."""
     qualified, rows_of = qualified_ids(posts), defaultdict(list)
     for row, post_id in enumerate(posts["post_id"].to_pylist()):
         rows_of[post_id].append(row)
@@ -94,8 +101,14 @@ def _posts_named(store: Store, ids: Collection[str], days: list[str]) -> pa.Tabl
         attach_days(database, store, "records", days, name="records")
         database.create_list("ids", ids)
         posts = database.table(
-            "from records where stored_id is not null and post_id in (from ids) "
-            "order by day, position"
+            """
+            from records where stored_id is not null and (
+                post_id in (from ids) or version_id in (
+                    select version_id from (select version_id, unnest(edit_ids) as id from records)
+                    where id in (from ids)
+                )
+            ) order by day, position
+            """
         )
     return posts.select(DATED_RECORDS.names).cast(DATED_RECORDS)
 

@@ -50,7 +50,7 @@ def read_settings(folder: StoragePath) -> Settings | None:
 
 
 def require_settings(folder: StoragePath) -> Settings:
-    remedy = "Give the --output of `tdsc score`."
+    remedy = "Give the --output of a `tdsc score` that has finished."
     if settings := _read(folder, remedy):
         return settings
     raise InputError(f"{folder}: no such store. {remedy}")

@@ -121,21 +121,37 @@ def test_a_sheet_as_spreadsheets_save_it_gives_the_same_result(tdsc, own_race, d
     assert found == [pytest.approx(row) for row in expected]
 
 
-def test_a_faulty_sheet_is_refused_whole_and_a_gap_is_named(tdsc, own_race, draw, keep):
+def test_a_faulty_sheet_is_refused_whole(tdsc, own_race, draw, keep):
     sheet = draw(25).drop(columns="text")
     for faulty, words in [
         (sheet.assign(label=["positive"] * 49 + ["great"]), "line 51: the label 'great'"),
         (sheet.assign(label=""), "no row has a label"),
         (sheet.drop(columns="label"), "no column called label"),
         (sheet.drop(columns="key").assign(post_id="1E+18"), "has lost digits"),
+        (pd.concat([sheet, sheet["label"]], axis=1), "two columns called label"),
+        (sheet.assign(key=sorted(sheet["key"])), "that of another row"),
         (sheet.assign(key="k0"), "of no draw"),
         (pd.concat([sheet[:1].assign(label=x) for x in "01"]), "lines 2 and 3"),
     ]:
         assert words in keep(faulty, fails=True)
     assert "no audit labels" in tdsc("audit", own_race, fails=True)
-    sheet.loc[[3, 24], "label"] = ""
-    assert sorted(row["labels"] for row in keep(sheet)) == [23, 25]
-    assert "passed over among labelled ones: 1." in tdsc.notes
+    assert "may hold labels" in tdsc("table", own_race, "--output", "labels.csv", fails=True)
+
+
+def test_rows_that_are_passed_over_widen_the_interval_but_stopping_early_does_not(
+    tdsc, own_race, draw, keep, truth
+):
+    sheet = draw(200, targets=["may"])
+    [row] = keep(sheet.assign(label=sheet["label"].where(sheet["label"] != "negative")))
+    assert row["audited_ci_low"] < truth[:, "may"].mean() < row["net_sentiment_audited"] - 0.4
+    question = "compare", own_race, "--target", "may", "--by", "party"
+    assert f"passed over: {row['passed_over']}." in tdsc("audit", own_race)
+    assert "passed over" in tdsc(*question)
+    keep(sheet)
+    assert "replace a different one" not in tdsc.notes
+    more = draw(50, targets=["may"])
+    [row] = keep(more[:10])
+    assert (row["labels"], row["passed_over"]) == (210, 0)
 
 
 def test_a_purge_removes_the_label_also_of_an_edited_post_for_good(
@@ -182,8 +198,9 @@ def test_texts_come_from_the_inputs_if_all_are_there_and_labels_outlast_a_rescor
     sheet.to_csv("a.csv", index=False)
     expected = tdsc("audit", "store", "--labels", "a.csv", "--json")
     assert "lied" not in all_content(tmp_path / "store")
-    rescore("store", "new")
-    assert tdsc("audit", "new", "--json") == [pytest.approx(row) for row in expected]
+    (tmp_path / "list.yaml").write_text("targets: [{name: M. Bell, aliases: [Marcus Bell, Bell]}]")
+    rescore("store", "new", targets="list.yaml", timezone="Asia/Tokyo")
+    assert tdsc("audit", "new", "--json") == [pytest.approx(expected[0] | {"target": "M. Bell"})]
 
     assert "may hold labels" in tdsc("audit", "store", "--draw", 1, "--output", "a.csv", fails=True)
     files[1].unlink()

@@ -8,7 +8,7 @@ from tests.store.records import leaning, scored
     [
         ("--against BELL", ["may", "bell"], 0.3, "ahead of bell, 95% interval 0."),
         ("--by party", ["=blue", "red"], -0.6, "red was 0."),
-        ("--split-at 2026-05-03", ["after", "before"], -0.4, "Net sentiment fell by 0."),
+        ("--split-at 2026-05-03", ["after", "before"], -0.4, "Net sentiment changed by -0."),
     ],
 )
 def test_it_finds_a_planted_difference(tdsc, race, flags, names, truth, words):
@@ -70,6 +70,7 @@ def test_a_move_is_split_into_the_same_accounts_others_and_a_viral_post(tdsc, ad
     [
         ("", "Give one of"),
         ("--against bell --by party", "Give one of"),
+        ("--target bell --by party", "Give one --target"),
         ("--against #May", "are one target"),
         ("--by language", "have no value of language"),
         ("--split-at 2026-06-01", "names it after 2026-06-01"),

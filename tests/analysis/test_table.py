@@ -113,12 +113,19 @@ def test_the_files_and_the_terminal_have_the_same_rows_and_no_formula(tdsc, race
         ("--by state", "Split by one of party"),
         ("--from 03/04/2026", "not one clear day"),
         ("--from 2026-05-03 --to 2026-05-01", "is empty"),
+        ("--to 2026-05-03+05:00", "not one clear day"),
+        ("--to 2026-W19", "not one clear day"),
         ("--from 2026-06-01", "It has 2026-04-30 to 2026-05-05"),
         ("--output a.xlsx", ".csv, .parquet"),
     ],
 )
 def test_a_wrong_question_is_refused_with_its_cause(tdsc, race, flags, words):
     assert words in tdsc("table", race, *flags.split(), fails=True)
+
+
+def test_a_period_that_the_range_cuts_is_named(tdsc, race):
+    tdsc("table", race, "--per", "month", "--from", "2026-04-01", "--to", "2026-05-02")
+    assert tdsc.notes == "The range has only part of 2026-05.\n"
 
 
 def test_a_range_with_no_mention_is_an_empty_table(tdsc, race):

@@ -23,7 +23,9 @@ def model_and_mentions(tmp_path_factory):
     return tdsc.load("fast", targets=watchlist), pd.read_parquet(folder / "store" / "mentions")
 
 
-@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.Table.from_pylist])
+@pytest.mark.parametrize(
+    "make", [pd.DataFrame, pl.DataFrame, pa.Table.from_pylist, lambda x: pa.table(pl.DataFrame(x))]
+)
 def test_a_table_gets_the_stores_mentions_beside_its_own_columns(model_and_mentions, make):
     model, stored = model_and_mentions
     with pytest.warns(UserWarning, match="for their language: 1"):

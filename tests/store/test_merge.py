@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tdsc.storage import storage_path
+from tdsc.store.purge import purge_posts
 from tests.in_process import assert_same_tables, read_table
 from tests.store.records import mention, scored
 
@@ -86,3 +88,9 @@ def test_records_that_disagree_on_the_author_give_the_same_count_under_any_key(a
     stores = [add(tmp_path / str(n), [*records, record(2, "a", "gull", None)]) for n in range(12)]
     assert len({read_table(store, "target_sentiment")[0]["authors"] for store in stores}) == 1
     assert "unknown" not in {row["author_key"] for row in read_table(stores[0], "posts")}
+
+
+def test_the_id_of_an_edit_is_not_called_unknown_when_it_purges_its_post(add, tmp_path):
+    add(tmp_path, [scored("first-version", edits=["second-version", "third-version"])])
+    purged = purge_posts(storage_path(tmp_path), ["second-version", "never-seen"])
+    assert (purged.posts, purged.unmet) == (1, ["never-seen"])

@@ -32,6 +32,7 @@ class Audit(NamedTuple):
     """One of each for each row. `estimates` are NaN where `unaudited` has a cause."""
 
     labels: np.ndarray
+    passed_over: np.ndarray
     agreement: np.ndarray
     estimates: Audited
     unaudited: pa.Array
@@ -40,6 +41,7 @@ class Audit(NamedTuple):
         low, high = self.estimates.interval()
         return {
             "labels": pa.array(self.labels),
+            "passed_over": pa.array(self.passed_over),
             "net_sentiment_audited": with_nulls(self.estimates.mean),
             "audited_ci_low": with_nulls(low),
             "audited_ci_high": with_nulls(high),
@@ -52,12 +54,12 @@ def audit_of(votes: Votes, sentiment: Sentiment) -> Audit:
     database, size = votes.database, len(sentiment.totals)
     estimates = Audited(*np.full((len(Audited._fields), size), np.nan))
     if not len((audits := Audits.read(votes.store)).labelled):
-        nothing = np.zeros(size, int), np.full(size, np.nan)
+        nothing = np.zeros(size, int), np.zeros(size, int), np.full(size, np.nan)
         return Audit(*nothing, estimates, pa.repeat(NOT_DRAWN, size))
     load_chances(database, audits)
     database.run(sql("audited_votes"))
-    in_sight, variance = arrays(
-        database.table("select in_sight, variance from groups order by groups")
+    in_sight, variance, passed_over, share_passed_over = arrays(
+        database.table("select * exclude (period, target, groups) from groups order by groups")
     )
     groups, labels, nets, weights, agrees = arrays(
         database.table(f"""
@@ -83,16 +85,19 @@ def audit_of(votes: Votes, sentiment: Sentiment) -> Audit:
     if len(rows):
         columns = rows.searchsorted(groups), labels, nets, weights
         own = audited(
-            sentiment.net.take(rows), variance[rows], Labelled(*(x[is_used] for x in columns))
+            sentiment.net.take(rows),
+            variance[rows],
+            Labelled(*(x[is_used] for x in columns)),
+            share_passed_over[rows],
         )
         for column, values in zip(estimates, own, strict=True):
             column[rows] = values
     agreement = agreed / np.where(count, total, np.nan)
-    return Audit(count, agreement, estimates, pa.array([*causes, None]).take(cause))
+    return Audit(count, passed_over, agreement, estimates, pa.array([*causes, None]).take(cause))
 
 
 def load_chances(database: Database, audits: Audits) -> None:
-    """Define the tables `labels`, `draws` and `chances`."""
+    """Define the tables `drawn`, `draws` and `chances`."""
     labels = audits.labelled
     counts = Counter(zip(labels["draw"].to_pylist(), labels["target"].to_pylist(), strict=True))
     draws = [
@@ -101,6 +106,8 @@ def load_chances(database: Database, audits: Audits) -> None:
         for draw in [audits.draws[name]]
         for day, posts in draw.posts[target].items()
     ]
-    database.create("draws", pa.table(list(map(list, zip(*draws, strict=True))), schema=_DRAWS))
-    database.create("labels", labels.append_column("position", pa.arange(0, len(labels))))
+    database.create("draws", pa.table(pa.array(draws, pa.struct(_DRAWS))))
+    database.create(
+        "drawn", audits.drawn.append_column("position", pa.arange(0, len(audits.drawn)))
+    )
     database.run(sql("chances"))

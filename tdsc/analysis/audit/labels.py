@@ -1,9 +1,8 @@
 """Reads the labels of a sheet, as a spreadsheet has saved it, into the store."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BufferedReader, BytesIO
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -26,11 +25,11 @@ Drawn = dict[str, Any]
 
 
 class Kept(NamedTuple):
-    """`skipped` rows have labelled ones after them. The store lacks the `unknown` lines."""
+    """Some of the `labels` have `changed` an earlier one. The store lacks the `unknown` lines."""
 
     labels: int
+    changed: int
     blank: int
-    skipped: int
     unknown: list[int]
 
 
@@ -44,6 +43,7 @@ def keep_labels(folder: StoragePath, sheet: StoragePath) -> Kept:
         audits = Audits.read(store)
         drawn = audits.drawn.to_pylist()
         matches = _matched(rows, drawn, sheet)
+        before = {post["key"]: post["label"] for post in drawn}
         given: dict[str, tuple[int, str]] = {}
         for line, post in matches.items():
             if label := labels[line]:
@@ -61,21 +61,25 @@ def keep_labels(folder: StoragePath, sheet: StoragePath) -> Kept:
             )
         audits._replace(drawn=pa.Table.from_pylist(drawn, AUDIT_LABELS)).save(commit)
     draws = {post["draw"] for post in matches.values()}
-    own = [post for post in drawn if post["draw"] in draws]
-    skipped = sum(
-        "".join("x" if post["label"] else " " for post in posts).rstrip().count(" ")
-        for _, posts in groupby(own, lambda post: (post["draw"], post["target"]))
-    )
+    blank = sum(post["draw"] in draws and not post["label"] for post in drawn)
+    changed = sum(before[key] not in (None, label) for key, (_, label) in given.items())
     unknown = [line for line, label in labels.items() if label and line not in matches]
-    return Kept(len(given), sum(not post["label"] for post in own), skipped, unknown)
+    return Kept(len(given), changed, blank, unknown)
 
 
 def _rows_of(sheet: StoragePath) -> Iterator[Row]:
     if not sheet.is_file():
         raise InputError(f"{sheet}: no such file. Give --labels the sheet that you labelled.")
-    shape = TableShape(is_header=lambda cells: bool(find_columns(cells, ["key", "post_id"])))
     # Keys and labels are ASCII, so it does no harm if a spreadsheet has recoded the texts.
-    content = sheet.read().decode(errors="replace").encode()
+    if b"\0" in (content := sheet.read().decode(errors="replace").encode()):
+        raise InputError(f"{sheet}: this is a workbook, or UTF-16. Save it as CSV in UTF-8.")
+
+    def is_header(cells: Sequence[str]) -> bool:
+        if find_columns(cells, ["label"])[1:]:
+            raise InputError(f"{sheet}: it has two columns called label. Rename the one to ignore.")
+        return bool(find_columns(cells, ["key", "post_id"]))
+
+    shape = TableShape(is_header)
     for row in read_rows(sheet.name, BufferedReader(BytesIO(content)), shape):
         if isinstance(row, BadRow):
             raise InputError(f"{sheet}, line {row.line}: {row.cause}. No label is kept.")
@@ -113,6 +117,13 @@ def _matched(rows: list[Row], drawn: list[Drawn], sheet: StoragePath) -> dict[in
             raise _without_a_key(sheet, line, "is that of several posts")
         if own:
             matches[line] = own[0]
+    for row in rows:
+        by_id = known[_cell(row, "post_id").lower(), _cell(row, "target").lower()]
+        if by_id and row.line in matches and matches[row.line] not in by_id:
+            raise InputError(
+                f"{sheet}, line {row.line}: its key is that of another row, as after sorting only "
+                "some columns. Undo that, or remove the key column. No label is kept."
+            )
     return matches
 
 

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from tdsc.analysis.audit.figures import audit_of, load_chances
 from tdsc.analysis.times import TimeRange, When
-from tdsc.analysis.votes import load_votes
+from tdsc.analysis.votes import Votes, load_votes
 from tdsc.errors import InputError
 from tdsc.store.aggregate import sentiment_of, with_nulls
 from tdsc.store.audits import Audits
@@ -16,8 +16,8 @@ from tdsc.store.layout import Store
 
 def audit_result(
     store: Store, names: Sequence[str], start: When, end: When, width: float
-) -> pa.Table:
-    """One row a target. `more_labels` would narrow its interval to `width`."""
+) -> tuple[pa.Table, list[str]]:
+    """One row a target, and notes. `more_labels` would narrow its interval to `width`."""
     audits = Audits.read(store)
     if not len(audits.labelled):
         raise InputError(
@@ -33,6 +33,7 @@ def audit_result(
             select target, min(day) as first_day, max(day) as last_day {drawn_from}
             group by target order by target
         """)
+        notes = votes.notes + _left_out(votes)
     if not len(days):
         raise InputError(f"{store.folder}: no labelled draw is of those targets in that range.")
     columns = {
@@ -44,4 +45,15 @@ def audit_result(
         **audit.columns(),
         "more_labels": pc.cast(with_nulls(audit.estimates.labels_for(width)), pa.int64()),
     }
-    return pa.table(columns).sort_by([("posts", "descending"), ("target", "ascending")])
+    return pa.table(columns).sort_by([("posts", "descending"), ("target", "ascending")]), notes
+
+
+def _left_out(votes: Votes) -> list[str]:
+    unseen = votes.database.rows("""
+        select target, count(*) from votes anti join chances using (day, post_id, target)
+        where target in (select target from draws) group by target order by target
+    """)
+    return [
+        f"Posts on {x} that no labelled draw covers, and that are left out: {n:,}"
+        for x, n in unseen
+    ]

@@ -1,13 +1,26 @@
 -- Each vote with its chances, and the label that it was `given`: the latest draw's, if it has two.
+-- A sheet has a target's rows in random order, so it is no harm to stop early. But a blank row with
+-- a label after it was `passed_over`.
 create or replace view audited_votes as
-select period, target, net, label, coalesce(in_sight, 0) as in_sight, chance, given
+with reached as (
+    from drawn
+    qualify position <= max(position) filter (label is not null) over (partition by draw, target)
+), labels as (
+    select record_hash, created_at, target, arg_max(label, position) as given, true as is_reached
+    from reached group by all
+)
+select period, target, net, label, coalesce(in_sight, 0) as in_sight, chance, given,
+    is_reached and given is null as is_passed_over
 from period_votes left join chances using (day, post_id, target)
-left join (
-    select record_hash, created_at, target, arg_max(label, position) as given from labels group by all
-) using (record_hash, created_at, target);
+left join labels using (record_hash, created_at, target);
 
 -- Numbered as the rows of the store's totals.sql are.
 create or replace table groups as
 select period, target, row_number() over (order by period, target) - 1 as groups,
-    avg(in_sight) as in_sight, var_pop(net) as variance
+    avg(in_sight) as in_sight, var_pop(net) as variance,
+    count(*) filter (is_passed_over) as passed_over,
+    coalesce(
+        sum(1 / chance) filter (is_passed_over)
+            / sum(1 / chance) filter (is_passed_over or given is not null), 0
+    ) as share_passed_over
 from audited_votes group by period, target;
