@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from tdsc.analysis.audit.figures import audit_of
+from tdsc.analysis.audit.figures import Audit, audit_of
 from tdsc.analysis.pairs import Pairs
 from tdsc.analysis.reasons import Reasons, reasons_for
 from tdsc.analysis.times import TimeRange, moment_of
@@ -23,6 +22,13 @@ from tdsc.store.layout import Store
 MOST_GROUPS = 8
 
 Row = dict[str, Any]
+
+
+class Sides(NamedTuple):
+    """What a comparison says of each row of a `Sentiment`."""
+
+    rows: list[Row]
+    audit: Audit
 
 
 class Comparison(NamedTuple):
@@ -73,8 +79,7 @@ def compare_groups(store: Store, times: TimeRange, target: str, by: str) -> Comp
 def compare_times(store: Store, times: TimeRange, target: str, split_at: str | date) -> Comparison:
     """After less before, and why."""
     moment = moment_of(split_at, times.zone)
-    with load_votes(store, times, [target]) as votes:
-        votes.leave_out_untimed(times.days_cut_by(moment))
+    with load_votes(store, times, [target], cut_days=times.days_cut_by(moment)) as votes:
         votes.database.create("split", pa.table({"moment": [moment]}))
         periods = "select votes.*, if(created_at < moment, 'before', 'after') as period"
         sentiment = sentiment_of(votes.database, f"{periods} from votes, split")
@@ -87,36 +92,44 @@ def compare_times(store: Store, times: TimeRange, target: str, split_at: str | d
             )
         pairs = Pairs(votes.database, sentiment, [(names.index("after"), names.index("before"))])
         comparison = _compared(votes, sentiment, names, pairs)
-        comparison.pairs[0]["why"] = _with_texts(store, *reasons_for(pairs))
+        comparison.pairs[0]["why"] = _as_row(*reasons_for(votes, pairs))
         return comparison
 
 
-def _compared(votes: Votes, sentiment: Sentiment, names: Sequence[str], pairs: Pairs) -> Comparison:
+def sides_of(votes: Votes, sentiment: Sentiment, names: Sequence[str]) -> Sides:
     audit, net = audit_of(votes, sentiment), sentiment.net
-    covariance = pairs.covariance()
-    plain = differences(pairs.one, pairs.other, covariance)
+    columns = {
+        "name": pa.array(names, pa.string()),
+        "posts": net.posts,
+        "authors": net.authors,
+        "net_sentiment": net.mean,
+        **dict(zip(["ci_low", "ci_high"], map(with_nulls, net.interval()), strict=True)),
+        **audit.columns(),
+    }
+    return Sides(pa.table(columns).to_pylist(), audit)
+
+
+def compared(sides: Sides, pairs: Pairs) -> list[Row]:
+    if not len(pairs.one_rows):
+        return []
+    covariance, estimates = pairs.covariance(), sides.audit.estimates
     audited = audited_differences(
-        audit.estimates.take(pairs.one_rows),
-        audit.estimates.take(pairs.other_rows),
+        estimates.take(pairs.one_rows),
+        estimates.take(pairs.other_rows),
         covariance / np.sqrt(pairs.one.variance * pairs.other.variance),
     )
-    sides = pa.table(
-        {
-            "name": names,
-            "posts": net.posts,
-            "authors": net.authors,
-            "net_sentiment": net.mean,
-            **dict(zip(["ci_low", "ci_high"], map(with_nulls, net.interval()), strict=True)),
-            **audit.columns(),
-        }
+    columns = _columns(differences(pairs.one, pairs.other, covariance), "difference", "")
+    rows = pa.table(columns | _columns(audited, "difference_audited", "audited_")).to_pylist()
+    for row, one, other in zip(rows, pairs.one_rows, pairs.other_rows, strict=True):
+        row["sides"] = [sides.rows[one], sides.rows[other]]
+    return rows
+
+
+def _compared(votes: Votes, sentiment: Sentiment, names: Sequence[str], pairs: Pairs) -> Comparison:
+    votes.note_unwatched()
+    return Comparison(
+        votes.targets, compared(sides_of(votes, sentiment, names), pairs), votes.notes
     )
-    columns = _columns(plain, "difference", "") | _columns(
-        audited, "difference_audited", "audited_"
-    )
-    rows = pa.table(columns).to_pylist()
-    for row, *own in zip(rows, pairs.one_rows, pairs.other_rows, strict=True):
-        row["sides"] = sides.take(own).to_pylist()
-    return Comparison(votes.targets, rows, votes.notes)
 
 
 def _columns(found: Differences, name: str, prefix: str) -> dict[str, pa.Array]:
@@ -126,9 +139,5 @@ def _columns(found: Differences, name: str, prefix: str) -> dict[str, pa.Array]:
     return {name: with_nulls(column) for name, column in columns.items()}
 
 
-def _with_texts(store: Store, reasons: Reasons) -> Row:
-    posts: list[Row] = [post._asdict() | {"text": None} for post in reasons.most_repeated]
-    for post in posts if store.settings.keep_text else ():
-        texts = store.read_day("posts", post["day"], ["post_id", "text"])
-        post["text"] = texts.filter(pc.field("post_id") == post["post_id"])["text"][0].as_py()
-    return reasons._asdict() | {"most_repeated": posts}
+def _as_row(reasons: Reasons) -> Row:
+    return reasons._asdict() | {"most_repeated": [x._asdict() for x in reasons.most_repeated]}

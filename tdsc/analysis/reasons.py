@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from tdsc.analysis.pairs import Pairs
-from tdsc.analysis.votes import sql
+from tdsc.analysis.votes import Votes, sql
 
 POSTS_NAMED = 3
 
@@ -12,15 +12,17 @@ POSTS_NAMED = 3
 class Repeated(NamedTuple):
     """A text, by its first post. Its `contribution` is how much less the change is without it.
 
-    That is None if it is all that one side has.
+    That is None if it is all that one side has. `text` is None unless the store keeps it.
     """
 
     day: str
     post_id: str
+    platform: str | None
     posts_after: int
     posts_before: int
     net_sentiment: float
-    contribution: float | None
+    contribution: float | None = None
+    text: str | None = None
 
 
 class Reasons(NamedTuple):
@@ -36,14 +38,15 @@ class Reasons(NamedTuple):
     most_repeated: list[Repeated]
 
 
-def reasons_for(pairs: Pairs) -> list[Reasons]:
+def reasons_for(votes: Votes, pairs: Pairs) -> list[Reasons]:
     """For pairs of a later period and an earlier one."""
     database, texts = pairs.database, defaultdict(list)
     accounts = {pair: rest for pair, *rest in database.rows(sql("accounts"))}
     for pair, *text, _ in database.rows(
         f"from ({sql('repeated')}) where rank <= {POSTS_NAMED} order by rank"
     ):
-        texts[pair].append(Repeated._make([*text, None]))
+        texts[pair].append(Repeated(*text))
+    kept = votes.texts({(x.day, x.post_id) for own in texts.values() for x in own})
     has_authors = dict(
         database.rows("""
             select pair, bool_and(has_authors) from (
@@ -61,7 +64,10 @@ def reasons_for(pairs: Pairs) -> list[Reasons]:
                 change - same if has_authors[pair] else None,
                 count,
                 _contribution(pairs, pair, texts[pair]),
-                [x._replace(contribution=_contribution(pairs, pair, [x])) for x in texts[pair]],
+                [
+                    x._replace(contribution=_contribution(pairs, pair, [x]), text=kept.get(x[:2]))
+                    for x in texts[pair]
+                ],
             )
         )
     return reasons

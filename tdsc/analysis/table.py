@@ -12,7 +12,7 @@ from tdsc.analysis.times import PERIODS, TimeRange, When, name_of_hour, name_of_
 from tdsc.analysis.votes import Votes, load_votes
 from tdsc.errors import InputError
 from tdsc.records import LABELS
-from tdsc.store.aggregate import sentiment_of, sentiment_table
+from tdsc.store.aggregate import Sentiment, sentiment_of, sentiment_table
 from tdsc.store.layout import Store
 
 SECONDS_IN_A_STEP = 900
@@ -40,19 +40,17 @@ def table_of(
     if per not in PERIODS:
         raise InputError(f"{per}: no such period. Give one of {', '.join(PERIODS)}.")
     times = TimeRange.between(start, end, store.settings.timezone)
-    with load_votes(store, times, names, by) as votes:
+    cut_days = store.days() if per == "hour" else []
+    with load_votes(store, times, names or None, by, cut_days) as votes:
         if most_targets and not names:
             _keep_most_talked_about(votes, most_targets)
-        if per == "hour":
-            votes.leave_out_untimed(store.days())
-        periods, database = _number_periods(votes, per), votes.database
-        sentiment = sentiment_of(database, "from numbered")
-        mentions = "from mentions join numbered using (day, post_id, target)"
-        rows = sentiment_table(database, sentiment, mentions, store.correction)
+        votes.note_unwatched()
+        periods, sentiment = sentiment_per(votes, per, is_split=bool(by))
+        mentions = "from day_mentions join numbered using (day, post_id, target)"
+        rows = sentiment_table(votes.database, sentiment, mentions, store.correction)
         audit = audit_of(votes, sentiment).columns()
-    if cut := sorted(times.periods_cut(per).intersection(periods["name"].to_pylist())):
+    if cut := sorted(times.periods_cut(per).intersection(periods["name"].unique().to_pylist())):
         votes.notes.append(f"The range has only part of {' and '.join(cut)}.")
-    periods = periods.take(sentiment.totals["period"])
     columns = {
         **dict(zip(rows.column_names, rows.columns, strict=True)),
         **{f"share_{x}": pc.divide(rows[x].cast(pa.float64()), rows["posts"]) for x in LABELS},
@@ -96,8 +94,8 @@ def _keep_most_talked_about(votes: Votes, count: int) -> None:
         )
 
 
-def _number_periods(votes: Votes, per: str) -> pa.Table:
-    """Define `numbered`, the votes with a `period` for each time and part. Gives those."""
+def sentiment_per(votes: Votes, per: str, is_split: bool) -> tuple[pa.Table, Sentiment]:
+    """Each row's `time`, `name` and `part`, and its figures. `numbered` then has their votes."""
     database, zone = votes.database, votes.times.zone
     step = f"floor(epoch(created_at) / {SECONDS_IN_A_STEP})::bigint" if per == "hour" else "0"
     steps = database.table(f"select distinct day, {step}::bigint as step from votes order by all")
@@ -114,15 +112,18 @@ def _number_periods(votes: Votes, per: str) -> pa.Table:
     steps = steps.append_column("name", coded.dictionary_decode())
     database.create("steps", steps.append_column("time", coded.indices))
     database.run(f"""
-        create view timed as
-        from (select *, {step} as step from votes) join steps using (day, step);
+        create or replace view timed as
+        from (select * replace (if({is_split}, part, null) as part), {step} as step from votes)
+        join steps using (day, step);
 
-        create table periods as
+        create or replace table periods as
         select *, row_number() over (order by time, part) - 1 as period
         from (select distinct time, name, part from timed);
 
-        create table numbered as select timed.*, period
+        create or replace table numbered as select timed.*, period
         from timed join periods on periods.time = timed.time
             and periods.part is not distinct from timed.part
     """)
-    return database.table("from periods order by period")
+    sentiment = sentiment_of(database, "from numbered")
+    periods = database.table("from periods order by period")
+    return periods.take(sentiment.totals["period"]), sentiment

@@ -34,6 +34,9 @@ def report(
     target: Annotated[
         list[str] | None, Option(metavar="NAME", help="Show only this target. Repeatable.")
     ] = None,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Also chart the groups of a kept column.")
+    ] = None,
     engine: Engine = None,
 ) -> None:
     """Write one page that shows how each target is doing, what moved, and why."""
@@ -46,7 +49,7 @@ def report(
     with engine_for_store(
         EngineConfig(engine=engine or "auto"), folder := storage_path(store)
     ) as chosen:
-        notices = write_report(folder, page, *days, target or (), chosen.map)
+        notices = write_report(folder, page, *days, target or (), by, chosen.map)
     for notice in notices:
         note(notice)
     say(f"Wrote {output}")

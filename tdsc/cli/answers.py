@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tdsc.analysis.sentences import sentences_of, signed
 from tdsc.cli.terminal import print_table, say
 from tdsc.errors import InputError
 from tdsc.records import LABELS
@@ -67,7 +68,7 @@ def print_periods(table: "Table") -> None:
             f"{row['posts']:,}",
             f"{row['authors']:,}",
             *(f"{row[f'share_{label}']:.0%}" for label in LABELS),
-            _signed(row["net_sentiment"]),
+            signed(row["net_sentiment"]),
             _interval(row),
             *(_audited(row) if has_audit else ()),
         ]
@@ -91,7 +92,7 @@ def print_comparison(comparison: "Comparison") -> None:
             name,
             f"{side['posts']:,}",
             f"{side['authors']:,}",
-            _signed(side["net_sentiment"]),
+            signed(side["net_sentiment"]),
             _interval(side),
             *(_audited(side) if has_audit else ()),
         ]
@@ -102,7 +103,8 @@ def print_comparison(comparison: "Comparison") -> None:
     _note_passed_over(sum(side["passed_over"] for side in sides.values()))
     for pair in comparison.pairs:
         say()
-        _print_pair(pair, is_one_of_many=bool(comparison.pairs[1:]))
+        for sentence in sentences_of(pair, "why" in pair, bool(comparison.pairs[1:])):
+            say(sentence)
     if why := comparison.pairs[0].get("why"):
         say()
         _print_reasons(why)
@@ -116,8 +118,8 @@ def print_audit(rows: list[Row], width: float) -> None:
             f"{row['first_day']} to {row['last_day']}",
             f"{row['posts']:,}",
             "" if row["agreement"] is None else f"{row['agreement']:.0%}",
-            _signed(row["net_sentiment"]),
-            _signed(row["bias"]),
+            signed(row["net_sentiment"]),
+            signed(row["bias"]),
             *_audited(row),
             "" if row["unaudited"] else _more(row["more_labels"]),
         ]
@@ -139,7 +141,7 @@ _AUDITED = ["labels", "audited", "95% interval"]
 
 
 def _audited(row: Row) -> list[str]:
-    return [f"{row['labels']:,}", _signed(row["net_sentiment_audited"]), _interval(row, "audited_")]
+    return [f"{row['labels']:,}", signed(row["net_sentiment_audited"]), _interval(row, "audited_")]
 
 
 def _note_passed_over(count: int) -> None:
@@ -151,41 +153,12 @@ def _more(labels: int | None) -> str:
     return "out of reach" if labels is None else f"{labels:,}"
 
 
-def _print_pair(pair: Row, is_one_of_many: bool) -> None:
-    one, other = pair["sides"]
-
-    def sentence(difference: float, prefix: str) -> str:
-        sign = 1 if difference >= 0 or "why" in pair else -1
-        ahead, behind = (one["name"], other["name"])[::sign]
-        words = f"{ahead} was {abs(difference):.2f} ahead of {behind}"
-        if "why" in pair:
-            words = f"Net sentiment changed by {_signed(difference)}"
-        if pair[f"{prefix}p"] is None:
-            return f"{words}, with no interval, as a side has under five authors, or none is known"
-        low, high = sorted(sign * pair[prefix + name] for name in ("ci_low", "ci_high"))
-        spec = "+z.2f" if "why" in pair else "z.2f"
-        words += f", 95% interval {low:{spec}} to {high:{spec}}"
-        if prefix:
-            words += f", audited on {one['labels'] + other['labels']:,} posts"
-        words += f" ({_p(pair[f'{prefix}p'])}"
-        if is_one_of_many:
-            words += f"; allowing for the other pairs, {_p(pair[f'{prefix}p_adjusted'])}"
-        return f"{words}){'. That may be chance' * (pair[f'{prefix}p_adjusted'] > 0.05)}"
-
-    say(f"By the model:  {sentence(pair['difference'], '')}.")
-    if pair["difference_audited"] is not None:
-        say(f"Audited:       {sentence(pair['difference_audited'], 'audited_')}.")
-    else:
-        causes = "; ".join(f"{x['name']}: {x['unaudited']}" for x in (one, other) if x["unaudited"])
-        say(f"Not audited ({causes}), so the model's error is left out.")
-
-
 def _print_reasons(why: Row) -> None:
     say("Why, by the model:")
     if why["same_accounts"] is None:
         say("  Its split by accounts is unknown, as the posts have no authors.")
     else:
-        same, different = _signed(why["same_accounts"]), _signed(why["different_accounts"])
+        same, different = signed(why["same_accounts"]), signed(why["different_accounts"])
         count = why["accounts_on_both_sides"]
         say(f"  {same}  the same accounts wrote otherwise ({count:,} on both sides)")
         say(f"  {different}  different accounts posted, or posted more or less")
@@ -199,7 +172,7 @@ def _print_reasons(why: Row) -> None:
         + (
             "are all that one side has:"
             if together is None
-            else f"together contribute {_signed(together)}:"
+            else f"together contribute {signed(together)}:"
         )
     )
     rows = (
@@ -207,8 +180,8 @@ def _print_reasons(why: Row) -> None:
             post["post_id"] if post["text"] is None else _start_of(post["text"]),
             f"{post['posts_before']:,}",
             f"{post['posts_after']:,}",
-            _signed(post["net_sentiment"]),
-            _signed(post["contribution"]),
+            signed(post["net_sentiment"]),
+            signed(post["contribution"]),
         ]
         for post in why["most_repeated"]
     )
@@ -219,14 +192,6 @@ def _start_of(text: str) -> str:
     return text[:LONGEST_QUOTE] + "…" * (len(text) > LONGEST_QUOTE)
 
 
-def _p(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
-
-
-def _signed(number: float | None) -> str:
-    return "" if number is None else f"{number:+z.2f}"
-
-
 def _interval(row: Row, prefix: str = "") -> str:
     low, high = row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
-    return "" if low is None else f"{_signed(low)} to {_signed(high)}"
+    return "" if low is None else f"{signed(low)} to {signed(high)}"

@@ -114,6 +114,9 @@ def audit(
     labels: Annotated[
         str | None, Option(metavar="FILE.csv", help="Keep the labels of this sheet.")
     ] = None,
+    labeller: Annotated[
+        str | None, Option(metavar="WHO", help="Who wrote those labels, for the report.")
+    ] = None,
     names: Names = None,
     start: Start = None,
     end: End = None,
@@ -126,6 +129,8 @@ def audit(
     """Draw posts to label, or measure and remove the model's bias with their labels."""
     if (draw is None) != (output is None) or (draw and labels is not None):
         raise InputError("Give --draw N with --output FILE.csv, and later --labels FILE.csv alone.")
+    if labeller is not None and labels is None:
+        raise InputError("Give --labeller together with --labels FILE.csv.")
     if draw and output is not None:
         _draw(store, draw, output, names or [], start, end, seed, as_json)
         return
@@ -135,7 +140,7 @@ def audit(
     from tdsc.analysis.votes import ask
 
     if labels is not None:
-        kept = keep_labels(output_path(store), storage_path(labels))
+        kept = keep_labels(output_path(store), storage_path(labels), labeller)
         note(f"Labels kept: {kept.labels:,}. Rows of this draw with no label: {kept.blank:,}.")
         if kept.changed:
             note(f"Labels that replace a different one: {kept.changed:,}")

@@ -1,145 +1,117 @@
-"""Works out all that a report says."""
+"""Gathers all that a report says. Its figures are those of `analysis`, and are not yet rounded."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.analysis.pairs import Pairs
-from tdsc.analysis.reasons import Reasons, reasons_for
+from tdsc.analysis.audit.result import audit_rows
+from tdsc.analysis.compare import Row
+from tdsc.analysis.movers import DAYS_BEFORE_A_MOVE, Mover, movers_on
+from tdsc.analysis.rising import DAYS_BEFORE_A_RISE, Rising, rising
 from tdsc.analysis.targets import spelled_as_stored
-from tdsc.report import changes
-from tdsc.report.choosing import shown_targets
-from tdsc.report.days import ReportDays, days_before, is_among
-from tdsc.report.quotes import Quote, strongest_quotes, within_budget
-from tdsc.report.standings import Standing, ranking, rounded, sentiment_between
+from tdsc.analysis.times import TimeRange
+from tdsc.analysis.votes import load_votes
+from tdsc.report.choosing import check_recall, rivals_among, shown_targets
+from tdsc.report.days import ReportDays
+from tdsc.report.periods import Period, first_day_needed, periods_of
+from tdsc.report.quotes import Quote, strongest_quotes
+from tdsc.report.series import Series, largest_groups, series_of
 from tdsc.stats.intervals import LEAST_AUTHORS
-from tdsc.store.aggregate import sentiment_of
-from tdsc.store.database import Database, open_database
-from tdsc.store.health import Run, read_runs
+from tdsc.store.audits import Audits
+from tdsc.store.health import Run, read_runs, was_checked
 
-MOST_COMPARED, MOVERS_SHOWN, RUNS_SHOWN = 500, 10, 7
-PERIODS = {"Last day": 1, "Last 7 days": 7, "Last 30 days": 30}
-SERIES = ("date", "net_sentiment", "ci_low", "ci_high", "posts", "authors")
-
-
-class Period(NamedTuple):
-    name: str
-    first_day: str
-    ranking: list[Standing]
+MOST_COMPARED, RUNS_SHOWN = 500, 7
 
 
 class Content(NamedTuple):
-    """`series` has the columns `SERIES` for each of `targets`. No post names the `silent`.
+    """No post names the `silent` targets. Each two of the `rivals` are compared.
 
-    `new_rules` has the days that were read under other rules than the day before.
+    `new_rules` has the days that were read under other rules than the day before. Each of `runs`
+    comes with whether it was checked against earlier ones. `audits` are by target.
     """
 
     days: list[str]
     notices: list[str]
     new_rules: list[str]
     timezone: str
+    model: str
     posts: int
     posts_of_last_day: int
-    has_watchlist: bool
+    watched: set[str]
     targets: list[str]
+    rivals: list[str]
     silent: list[str]
     periods: list[Period]
-    series: list[dict[str, list[object]]]
-    movers: list[changes.Mover]
-    reasons: list[Reasons]
+    by: str | None
+    groups: list[str]
+    series: dict[str, Series]
+    series_notes: list[str]
+    audits: dict[str, Row]
+    movers: list[Mover]
     compared: int
-    rising: list[changes.Rising]
+    rising: list[Rising]
     quotes: list[Quote]
-    runs: list[Run]
+    runs: list[tuple[Run, bool]]
 
 
-def content_of(report_days: ReportDays, names: Sequence[str]) -> Content:
-    last, watched = report_days.days[-1], {target.name for target in report_days.watchlist.targets}
-    asked = spelled_as_stored(names, report_days.watchlist)
-    before = report_days.days_before_last(changes.DAYS_BEFORE_A_RISE)
-    read = report_days.daily(sorted({*before, *report_days.days}), also={*watched, *asked})
-    daily, today = (read.filter(pc.field("date") >= day) for day in (report_days.days[0], last))
+def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = None) -> Content:
+    store, days, notices = report_days.store, report_days.days, report_days.notices
+    last, zone = days[-1], store.settings.timezone
+    watched = {target.name for target in store.watchlist.targets}
+    asked = spelled_as_stored(names, store.watchlist)
+    before = report_days.days_before_last(DAYS_BEFORE_A_RISE)
+    read = report_days.daily(sorted({*before, *days}), also={*watched, *asked})
+    daily, today = (read.filter(pc.field("date") >= day) for day in (days[0], last))
     earlier = read.filter(pc.is_in(read["date"], pa.array(before, pa.string())))
-    targets = shown_targets(daily, asked, report_days.watchlist)
-    busy = today.filter(pc.field("authors") >= LEAST_AUTHORS)["target"][:MOST_COMPARED].to_pylist()
-    with open_database() as database:
-        movers, compared = _movers(database, report_days, asked or busy)
-        reasons = _reasons(database, [mover.target for mover in movers])
-        targets = list(dict.fromkeys([mover.target for mover in movers] + targets))
-        quotes: list[Quote] = []
-        for _ in report_days.load_votes(database, report_days.days, targets):
-            quotes += strongest_quotes(database)
-        periods = [
-            Period(name, first, ranking(sentiment_between(database, first, last)))
-            for name, first in _first_days(report_days.days).items()
-        ]
-    counts = list(map(report_days.posts_on, report_days.days))
-    runs = read_runs(report_days.store)[-RUNS_SHOWN:]
-    warnings = runs[-1].warnings if runs and report_days.is_latest else []
-    new_rules = [
-        day for day in report_days.store.manifest.days_of_new_rules() if day in report_days.days
-    ]
+    targets = shown_targets(daily, asked, store.watchlist)
+    rivals = rivals_among(targets, asked or watched)
+    busy = today.filter(pc.field("authors") >= LEAST_AUTHORS)["target"].to_pylist()
+    movers, compared = _movers(report_days, [x for x in busy if x in (asked or busy)])
+    targets = list(dict.fromkeys([mover.target for mover in movers] + targets))
+    with load_votes(
+        store, TimeRange.between(first_day_needed(days), last, zone), targets, by
+    ) as votes:
+        periods = periods_of(votes, days, rivals)
+        votes.narrow(TimeRange.between(days[0], last, zone))
+        notices += check_recall(votes, [x for x in targets if x in asked and x not in watched])
+        groups, all_groups = largest_groups(votes)
+        if all_groups > len(groups):
+            votes.notes.append(f"Of {all_groups:,} groups, the {len(groups)} largest are charted.")
+        series, quotes = series_of(votes, days, groups), strongest_quotes(votes)
+        audits = audit_rows(votes, width=2).to_pylist() if len(Audits.read(store).labelled) else []
+    counts, runs = list(map(report_days.posts_on, days)), read_runs(store)
     return Content(
-        days=report_days.days,
-        notices=[
-            *report_days.notices,
-            *(f"The latest input is unlike the usual: {x}." for x in warnings),
-        ],
-        new_rules=new_rules,
-        timezone=report_days.store.settings.timezone,
+        days=days,
+        notices=notices,
+        new_rules=[day for day in store.manifest.days_of_new_rules() if day in days],
+        timezone=zone,
+        model=store.settings.model_name or store.settings.model,
         posts=sum(counts),
         posts_of_last_day=counts[-1],
-        has_watchlist=bool(watched),
+        watched=watched,
         targets=targets,
+        rivals=rivals,
         silent=sorted(set(asked or watched).difference(daily["target"].unique().to_pylist())),
         periods=periods,
-        series=[_series(daily.filter(is_among(daily, [target]))) for target in targets],
+        by=votes.by,
+        groups=groups,
+        series=series,
+        series_notes=votes.notes,
+        audits={row["target"]: row for row in audits},
         movers=movers,
-        reasons=reasons,
         compared=compared,
-        rising=changes.rising(today, earlier, watched),
-        quotes=within_budget(quotes, [x.first_day for x in periods]),
-        runs=runs,
+        rising=rising(today, earlier, watched),
+        quotes=quotes,
+        runs=[(run, was_checked(runs[:n])) for n, run in list(enumerate(runs))[-RUNS_SHOWN:]],
     )
 
 
-def _movers(
-    database: Database, report_days: ReportDays, targets: Collection[str]
-) -> tuple[list[changes.Mover], int]:
-    if not (before := report_days.days_before_last(changes.DAYS_BEFORE_A_MOVE)):
+def _movers(report_days: ReportDays, targets: list[str]) -> tuple[list[Mover], int]:
+    store, last = report_days.store, report_days.days[-1]
+    if not (targets and (before := report_days.days_before_last(DAYS_BEFORE_A_MOVE))):
         return [], 0
-    last = report_days.days[-1]
-    list(report_days.load_votes(database, [*before, last], targets))
-    movers, compared = changes.movers(
-        sentiment_between(database, last, last), sentiment_between(database, before[0], before[-1])
-    )
-    return movers[:MOVERS_SHOWN], compared
-
-
-def _reasons(database: Database, targets: list[str]) -> list[Reasons]:
-    """From the votes that `_movers` has loaded."""
-    if not targets:
-        return []
-    is_last = "day = (select max(day) from report_votes)"
-    sentiment = sentiment_of(database, f"select *, {is_last} as period from report_votes")
-    rows = sentiment.totals.select(["period", "target"]).to_pylist()
-    row_of = {(row["period"], row["target"]): index for index, row in enumerate(rows)}
-    return reasons_for(
-        Pairs(database, sentiment, [(row_of[True, x], row_of[False, x]) for x in targets])
-    )
-
-
-def _first_days(days: list[str]) -> dict[str, str]:
-    firsts = {name: days_before(days[-1], length - 1) for name, length in PERIODS.items()}
-    return {name: day for name, day in firsts.items() if day > days[0]} | {"All days": days[0]}
-
-
-def _series(daily: pa.Table) -> dict[str, list[object]]:
-    return {
-        name: rounded(column.to_numpy())
-        if pa.types.is_floating(column.type)
-        else column.to_pylist()
-        for name, column in zip(SERIES, daily.select(SERIES).columns, strict=True)
-    }
+    times = TimeRange.between(before[0], last, store.settings.timezone)
+    with load_votes(store, times, targets[:MOST_COMPARED]) as votes:
+        return movers_on(last, votes)

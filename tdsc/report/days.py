@@ -1,7 +1,6 @@
 """Reads a stretch of a store's days. It takes no lock and writes nothing."""
 
-import shutil
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from functools import cache
@@ -13,12 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.errors import InputError
-from tdsc.storage import StoragePath
-from tdsc.store.aggregate import recomputed, votes_query
-from tdsc.store.database import Database
-from tdsc.store.days import attach_days, group_stored_days
+from tdsc.store.aggregate import recomputed
 from tdsc.store.layout import Store
-from tdsc.store.tables import TABLES
 
 DAYS_UNASKED = 366
 TARGETS_READ_OF_A_DAY = 2_000
@@ -38,9 +33,8 @@ class ReportDays:
     `notices` tell the reader where the last day is not the one that they would expect.
     """
 
-    def __init__(self, folder: StoragePath, first: date | None, last: date | None) -> None:
-        self.store = Store.open(folder)
-        self.store.require_whole(within=TABLES)
+    def __init__(self, store: Store, first: date | None, last: date | None) -> None:
+        self.store, folder = store, store.folder
         if not (stored := self.store.days()):
             raise NoPosts(f"{folder}: this store has no posts yet. Add some with `tdsc score`.")
         self.is_latest, self.notices = last is None, list[str]()
@@ -58,7 +52,6 @@ class ReportDays:
                 f"{folder}: no posts between those dates. Choose --from and --to within "
                 f"{stored[0]} to {stored[-1]}."
             )
-        self.watchlist = self.store.watchlist
 
     def days_before_last(self, count: int) -> list[str]:
         return [day for day in self.stored_days[:-1] if day >= days_before(self.days[-1], count)]
@@ -78,29 +71,6 @@ class ReportDays:
         if self.store.is_old:
             return len(self.store.read_day("posts", day, ["post_id"]))
         return self.store.manifest.days[day].posts
-
-    def load_votes(
-        self, database: Database, days: Sequence[str], targets: Collection[str]
-    ) -> Iterator[None]:
-        """Fill the table `report_votes`, a few days at a time, and yield after each few.
-
-        The views `posts` and `mentions` then have those days, and only these targets' mentions.
-        """
-        database.create_list("targets", targets)
-        database.run("drop table if exists report_votes")
-        for number, group in enumerate(group_stored_days(self.store, days)):
-            copies = [
-                attach_days(database, self.store, "posts", group, name="posts"),
-                attach_days(database, self.store, "mentions", group, name="every_mention"),
-            ]
-            database.run("""
-                create or replace view mentions as from every_mention where target in (from targets)
-            """)
-            fill = "insert into report_votes" if number else "create table report_votes as"
-            database.run(f"{fill} {votes_query('post_id', 'created_at')}")
-            yield
-            for folder in copies:
-                shutil.rmtree(folder)
 
     def _end_on_a_whole_day(self, first: str) -> None:
         """Not on a misdated post, nor on the first hour of a day that is still being collected."""
@@ -133,6 +103,11 @@ def each_day(read: Callable[[str], Result], days: Sequence[str]) -> list[Result]
 
 def is_among(table: pa.Table, targets: Collection[str]) -> pa.ChunkedArray:
     return pc.is_in(table["target"], pa.array(list(targets), pa.string()))
+
+
+def days_between(first: str, last: str) -> list[str]:
+    count = (date.fromisoformat(last) - date.fromisoformat(first)).days
+    return [days_before(last, back) for back in range(count, -1, -1)]
 
 
 def days_before(day: str, count: int) -> str:

@@ -3,17 +3,16 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from tdsc.analysis.votes import Votes
 from tdsc.platforms import link_to
-from tdsc.store.database import Database
 from tdsc.text import PlainText
 
 QUOTES_OF_A_SIDE = 3
 LONGEST_QUOTE = 320
-BYTES_OF_QUOTES = 3_500_000
 
 
 class Quote(NamedTuple):
@@ -25,35 +24,54 @@ class Quote(NamedTuple):
     text: str
     source: str
     is_link: bool
+    is_positive: bool
+
+    @classmethod
+    def of(cls, target: str, day: str, net: float, post: tuple[str, str | None], text: str) -> Self:
+        """`post` is an id and a platform."""
+        link = link_to(*post)
+        return cls(target, day, net, text, link or post[0], bool(link), net > 0)
+
+    @property
+    def strength(self) -> float:
+        return abs(self.net)
 
 
-def strongest_quotes(database: Database) -> Iterator[Quote]:
-    """For each day, target and side in `mentions`, the strongest few, with no text twice."""
-    for target, day, net, text, start, post_id, platform in database.rows(f"""
-        with texts as (
-            select day, target, label, min(
-                {{weakness: -abs(p_positive - p_negative), created_at: epoch_us(created_at),
-                post_id: post_id, start: start, net: p_positive - p_negative}}
-            ) as strongest
-            from mentions join posts using (day, post_id)
-            where label != 'neutral' group by day, target, label, text_hash
-        ), chosen as (
-            select day, target, strongest, strongest.post_id from texts
-            qualify row_number() over (partition by day, target, label order by strongest)
-                <= {QUOTES_OF_A_SIDE}
+def strongest_quotes(votes: Votes) -> list[Quote]:
+    """For each day, target and side, the strongest few mentions, with no text twice."""
+    rows = votes.database.rows(f"""
+        with mentioned as (
+            select day, target, x.label, text_key, post_id, platform, created_at, start,
+                x.p_positive - x.p_negative as net
+            from day_mentions as x join votes using (day, post_id, target)
+            where x.label != 'neutral'
+        ), texts as (
+            from mentioned qualify row_number() over (
+                partition by day, target, label, text_key
+                order by abs(net) desc, created_at, post_id, start
+            ) = 1
         )
-        select target, day, strongest.net, text, strongest.start, post_id, platform
-        from chosen join posts using (day, post_id) order by day, strongest, target
-    """):
-        link = link_to(post_id, platform)
-        yield Quote(
-            target, day, round(net, 2), _around(text or "", start), link or post_id, bool(link)
+        select target, day, net, post_id, platform, start from texts
+        qualify row_number() over (
+            partition by day, target, label order by abs(net) desc, created_at, post_id
+        ) <= {QUOTES_OF_A_SIDE}
+        order by day, abs(net) desc, created_at, post_id, target
+    """)
+    texts = votes.texts({(day, post_id) for _, day, _, post_id, _, _ in rows})
+    return [
+        Quote.of(
+            target, day, net, (post_id, platform), around(texts.get((day, post_id), ""), start)
         )
+        for target, day, net, post_id, platform, start in rows
+    ]
 
 
-def within_budget(quotes: Sequence[Quote], first_days: Iterable[str]) -> list[Quote]:
-    """The strongest of each period come first, then each day's strongest, newest day first."""
-    strongest_first = sorted(quotes, key=lambda quote: -abs(quote.net))
+def within_budget(quotes: Sequence[Quote], first_days: Iterable[str], size: int) -> list[Quote]:
+    """The strongest of each period come first, then each day's strongest, newest day first.
+
+    `size` is in bytes.
+    """
+    strongest_first = sorted(quotes, key=lambda quote: -quote.strength)
     order = dict(_ranked(strongest_first, by_day=True))
     for first in first_days:
         of_period = _ranked([x for x in strongest_first if x.day >= first], by_day=False)
@@ -63,18 +81,18 @@ def within_budget(quotes: Sequence[Quote], first_days: Iterable[str]) -> list[Qu
     sizes = np.cumsum(
         [len(json.dumps(quote)) + 5 * sum(map(quote.text.count, "<>&'")) for quote in listed]
     )
-    return listed[: sizes.searchsorted(BYTES_OF_QUOTES)]
+    return listed[: sizes.searchsorted(size)]
 
 
 def _ranked(quotes: Iterable[Quote], by_day: bool) -> Iterator[tuple[Quote, int]]:
     counts: dict[tuple[object, ...], int] = defaultdict(int)
     for quote in quotes:
-        key = quote.target, quote.net > 0, by_day and quote.day
+        key = quote.target, quote.is_positive, by_day and quote.day
         yield quote, counts[key]
         counts[key] += 1
 
 
-def _around(text: str, start: int) -> str:
+def around(text: str, start: int) -> str:
     first = max(min(start - LONGEST_QUOTE // 2, len(text) - LONGEST_QUOTE), 0)
     part = PlainText(text[first : first + LONGEST_QUOTE]).text
     return "…" * (first > 0) + part + "…" * (first + LONGEST_QUOTE < len(text))

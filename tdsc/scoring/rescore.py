@@ -102,7 +102,7 @@ def rescore_posts(rescoring: Rescoring, engine: Engine) -> Rescored:
         summary = summary.followed_by(score_posts(second, engine))
     if lost := carry_audits_over(old, plan.output):
         logging.getLogger(__name__).warning(
-            "No post names these audited targets now, so their labels are of no use: %s. "
+            "No post names these audited targets now, so their labels stay in the old store: %s. "
             "If they have new names, keep the old ones as aliases.",
             ", ".join(lost),
         )

@@ -104,8 +104,9 @@ def score_posts(plan: Plan, engine: Engine) -> Summary:
         scored = sum(outcome.added for outcome in outcomes.values())
         removed = sum(len(outcome.removed) for outcome in outcomes.values())
         dropped = sum(count for reason, count in counts.skipped.items() if reason not in _NO_LOSS)
-        if dropped or scored:
+        if dropped or scored or counts.set_aside:
             run = Run.of(outcomes, dropped, store.settings)
+            run.skipped, run.files_set_aside = dict(+counts.skipped), len(counts.set_aside)
             warnings = record_run(writer.commit, earlier_runs, run)
         writer.commit.finish()
         days = sorted(name for name, x in outcomes.items() if x.posts and x.has_input)

@@ -70,15 +70,19 @@ def attach_days(
     return folder
 
 
-def group_days(posts: Mapping[str, int], most_posts: int = POSTS_IN_A_TASK) -> list[list[str]]:
+def group_days(
+    posts: Mapping[str, int], most_posts: int = POSTS_IN_A_TASK, most_days: int = DAYS_IN_A_TASK
+) -> list[list[str]]:
     """Days that follow one another share a task, as their posts tend to share staged files."""
     groups: list[list[str]] = []
+    size = 0
     for day in sorted(posts):
-        last = groups[-1] if groups else []
-        if 0 < len(last) < DAYS_IN_A_TASK and sum(posts[x] for x in [*last, day]) <= most_posts:
-            last.append(day)
+        size += posts[day]
+        if groups and len(groups[-1]) < most_days and size <= most_posts:
+            groups[-1].append(day)
         else:
             groups.append([day])
+            size = posts[day]
     return groups
 
 

@@ -25,7 +25,10 @@ SHARES = {
 
 
 class Run(BaseModel):
-    """`posts` are those scored. `dropped` leaves out duplicates, purges and files set aside."""
+    """`posts` are those scored. `dropped` leaves out duplicates, purges and files set aside.
+
+    `skipped` has all that was read and not scored, by reason. Older runs do not have it.
+    """
 
     ended: datetime
     last_day: str | None
@@ -34,6 +37,8 @@ class Run(BaseModel):
     dropped: float
     without_target: float | None
     confidence: float | None
+    skipped: dict[str, int] | None = None
+    files_set_aside: int = 0
     warnings: list[str] = []
     rules: int = 1
     model_name: str | None = None
@@ -52,7 +57,7 @@ class Run(BaseModel):
             last_day=max(days, default=None),
             nights=max(len(days) - 1, 1),
             posts=posts,
-            dropped=dropped / (posts + dropped),
+            dropped=dropped / max(posts + dropped, 1),
             without_target=silent / posts if posts else None,
             confidence=confidence / mentions if mentions else None,
             rules=RULES_VERSION,
@@ -71,9 +76,14 @@ def read_runs(store: Store) -> list[Run]:
 
 def record_run(commit: Commit, earlier: list[Run], run: Run) -> list[str]:
     """Gives the run's warnings."""
-    run.warnings = list(_warnings(run, _usual_runs(earlier)))
+    run.warnings = list(_warnings(run, _usual_runs(earlier))) if was_checked(earlier) else []
     commit.write(RUNS, "".join(f"{x.model_dump_json()}\n" for x in [*earlier, run]).encode())
     return run.warnings
+
+
+def was_checked(earlier: Sequence[Run]) -> bool:
+    """Whether the run after these had enough nights to be compared with."""
+    return sum(run.nights for run in _usual_runs(earlier)) >= LEAST_NIGHTS_COMPARED
 
 
 def _usual_runs(earlier: Sequence[Run]) -> list[Run]:
@@ -85,8 +95,6 @@ def _usual_runs(earlier: Sequence[Run]) -> list[Run]:
 
 def _warnings(run: Run, earlier: Sequence[Run]) -> Iterator[str]:
     """The usual range leaves out the highest and the lowest tenth of nights."""
-    if sum(other.nights for other in earlier) < LEAST_NIGHTS_COMPARED:
-        return
     low, usual, high = _usual([(other.posts / other.nights, other.nights) for other in earlier])
     if not low / VOLUME_FACTOR <= (volume := run.posts / run.nights) <= high * VOLUME_FACTOR:
         yield f"the volume is {volume:,.0f} posts a night, against a usual {usual:,.0f}"

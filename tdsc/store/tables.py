@@ -78,6 +78,7 @@ AUDIT_LABELS = pa.schema(
         "created_at": _TIME,
         "target": pa.string(),
         "label": pa.string(),
+        "labeller": pa.string(),
     }
 )
 TARGET_SENTIMENT = pa.schema(

@@ -16,7 +16,14 @@ def campaign(add, tmp_path_factory):
         number = len(posts)
         text = f"{target} {MARKUP} {number}"
         posts.append(
-            scored(TWEET_ID + number, leaning(net, target), day=day, author=author, text=text)
+            scored(
+                TWEET_ID + number,
+                leaning(net, target),
+                day=day,
+                author=author,
+                text=text,
+                party="ab"[number % 2],
+            )
         )
 
     for day in range(1, 11):

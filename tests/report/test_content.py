@@ -3,35 +3,37 @@ from datetime import date
 
 import duckdb
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from benchmarks.coverage import sentiment_in
+from tdsc.analysis.movers import moved
+from tdsc.analysis.rising import rising
 from tdsc.cli.running import run
 from tdsc.errors import InputError
 from tdsc.platforms import link_to
-from tdsc.report import quotes
-from tdsc.report.changes import moved
 from tdsc.report.content import content_of
 from tdsc.report.days import ReportDays
+from tdsc.report.quotes import within_budget
 from tdsc.storage import storage_path
-from tdsc.store.aggregate import Sentiment
 from tdsc.store.database import open_database
+from tdsc.store.layout import Store
 from tests.in_process import CASES, ROOT, read_table, score, write_jsonl
 from tests.store.records import scored
 
 
 def content(store, targets=(), first=None, last=None):
-    return content_of(ReportDays(storage_path(store), first, last), targets)
+    return content_of(ReportDays(Store.open(storage_path(store)), first, last), targets)
 
 
 def test_a_real_fall_is_a_move_and_one_accounts_flood_is_not(campaign):
     report = content(campaign)
     [bell] = report.movers
     assert (bell.target, report.compared) == ("bell", 4)
-    assert [x.net_sentiment for x in bell] == pytest.approx([0.4, -0.5], abs=0.12)
+    assert [x.net_sentiment for x in bell[:2]] == pytest.approx([0.4, -0.5], abs=0.12)
     assert not any(map(bell.is_echo, ["net_sentiment_by_author", "net_sentiment_original"]))
     assert [name.target for name in report.rising] == ["raman"]
-    [why] = report.reasons
+    why = bell.why
     assert why.same_accounts + why.different_accounts == pytest.approx(bell.change, abs=1e-3)
     assert why.different_accounts < why.same_accounts < 0
 
@@ -44,11 +46,10 @@ def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover():
         votes = dict.fromkeys(["author", "text_key"], np.arange(len(groups)))
         votes |= {"period": groups // targets, "target": groups % targets}
         with open_database() as database:
-            totals, net = sentiment_in(database, votes | {"net": rng.uniform(-1, 1, len(groups))})
-        rows = np.arange(len(totals)).reshape(-1, targets)
-        return [Sentiment(totals.take(own), net.take(own)) for own in rows]
+            _, net = sentiment_in(database, votes | {"net": rng.uniform(-1, 1, len(groups))})
+        return map(net.take, np.arange(len(net.mean)).reshape(-1, targets))
 
-    assert np.mean([bool(found) for found, _ in map(moved, reports(20), reports(60))]) <= 0.05
+    assert np.mean([bool(found) for found in map(moved, reports(20), reports(60))]) <= 0.05
 
 
 def test_the_last_days_ranking_is_the_stores_and_a_weeks_agrees_with_duckdb(campaign):
@@ -63,12 +64,12 @@ def test_the_last_days_ranking_is_the_stores_and_a_weeks_agrees_with_duckdb(camp
             {key: stored[row.target][key] for key in row._fields}, abs=1e-3
         )
     expected = duckdb.sql(f"""
-        select target, round(avg(p_positive - p_negative), 3) as net, count(distinct author_key)
+        select target, round(avg(p_positive - p_negative), 5) as net, count(distinct author_key)
         from '{campaign}/mentions/*/*.parquet'
         join '{campaign}/posts/*/*.parquet' using (date, post_id)
-        where date >= '2026-05-04' group by target order by net desc
+        where date >= '2026-05-04' group by target order by count(distinct author_key) < 5, net desc
     """).fetchall()
-    assert [(x.target, x.net_sentiment, x.authors) for x in week.ranking] == expected
+    assert [(x.target, round(x.net_sentiment, 5), x.authors) for x in week.ranking] == expected
 
 
 def test_days_and_targets_can_be_chosen(campaign):
@@ -119,9 +120,32 @@ def test_a_watched_target_is_chosen_by_any_alias_and_never_rises(tmp_path):
     assert (report.targets, [name.target for name in report.rising]) == (["Joe Biden"], ["@raman"])
 
 
-def test_the_strongest_quotes_of_each_period_outlast_a_tight_budget(campaign, monkeypatch):
-    monkeypatch.setattr(quotes, "BYTES_OF_QUOTES", 25_000)
-    kept = content(campaign).quotes
+@pytest.mark.parametrize("keep_text", [False, True])
+def test_a_word_that_is_seldom_taken_for_a_name_is_refused(tmp_path, keep_text):
+    texts = [f"The police were slow again, for {n} hours, said Marcus Bell" for n in range(40)]
+    rows = [{"date": "2026-05-04", "text": x} for x in [*texts, "I met Mr Police in Boston today"]]
+    score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "store", keep_text=keep_text)
+    with pytest.raises(InputError, match=r"only 1 of 41 posts .* Add it to a watchlist"):
+        content(tmp_path / "store", ["police"])
+    assert "watchlist" not in str(content(tmp_path / "store", ["Marcus Bell"]).notices)
+
+
+def test_a_part_of_a_name_rises_only_beside_the_whole():
+    def day(authors):
+        columns = {"target": list(authors), "authors": list(authors.values())}
+        return pa.table(columns | {"net_sentiment": [0.0] * len(authors)})
+
+    usual = {"Marcus Bell": 900}
+    new = {"priya raman": 40, "raman": 60, "priya": 9, "priyaraman": 8, "marcus": 20}
+    found = rising(day(usual | new | {"ashford": 30, "ashford docks": 4}), day(usual), usual)
+    assert [(x.target, x.parts) for x in found] == [
+        ("priya raman", ("raman", "priya", "priyaraman")),
+        ("ashford", ()),
+    ]
+
+
+def test_the_strongest_quotes_of_each_period_outlast_a_tight_budget(campaign):
+    kept = within_budget(content(campaign).quotes, ["2026-05-01", "2026-05-10"], 25_000)
     assert len(json.dumps(kept)) < 25_000
     nets = [
         x["p_positive"] - x["p_negative"]

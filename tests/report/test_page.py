@@ -1,42 +1,64 @@
 """The page in a real headless browser."""
 
 import csv
+import re
 import shutil
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 
+import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tdsc.report.page import write_report
-from tdsc.storage import storage_path
+import tdsc
+from tdsc.cli.running import run
+from tdsc.report import page as writing
+from tests.in_process import copies_of_the_sample, score, write_jsonl
 from tests.report.conftest import MARKUP
 from tests.store.records import leaning, scored
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+pytestmark = [
+    pytest.mark.skipif(not CHROMIUM, reason="needs Chromium or Chrome on PATH"),
+    pytest.mark.xdist_group("browser"),
+]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not CHROMIUM:
-        pytest.skip("needs Chromium or Chrome on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
 
 
+@pytest.fixture(scope="module")
+def report_on(tmp_path_factory):
+    def report_on(store, *flags):
+        file = tmp_path_factory.mktemp("page") / "report.html"
+        assert run(["report", str(store), "--output", str(file), *flags]).status == 0
+        return file.as_uri()
+
+    return report_on
+
+
+@pytest.fixture(scope="module")
+def report(report_on, campaign):
+    return report_on(campaign, "--by", "party")
+
+
 @pytest.fixture
-def opened(browser, tmp_path):
+def opened(browser):
     """Fails if the page has an error, or asks for anything but itself."""
 
     @contextmanager
-    def opened(store, width=1100):
-        write_report(storage_path(store), storage_path(file := tmp_path / "report.html"))
+    def opened(address, width=1100):
         page, faults = browser.new_page(viewport={"width": width, "height": 800}, offline=True), []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.on("request", lambda x: x.url.startswith(("file:", "data:")) or faults.append(x.url))
-        page.goto(file.as_uri())
+        own = "file:", "data:", "blob:"
+        page.on("request", lambda x: x.url.startswith(own) or faults.append(x.url))
+        page.goto(address)
         yield page
         page.close()
         assert faults == []
@@ -44,67 +66,201 @@ def opened(browser, tmp_path):
     return opened
 
 
-def test_it_draws_and_answers_each_choice(opened, campaign):
-    with opened(campaign) as page:
-        assert "It is not a poll" in page.inner_text("header")
-        assert "bell fell to −0." in page.inner_text("#movers")
-        assert page.locator("#ranking .point").count() == 6
-        assert page.locator("#panels .js-plotly-plot").count() == 4
-        page.get_by_label("raman", exact=True).check()
-        page.fill("#from", "2026-05-08")
-        assert page.locator("#panels h3").last.inner_text() == "raman"
-        assert page.locator("#panels .xtick").first.text_content().strip() == "8 May"
+def saved(page, button):
+    with page.expect_download() as download:
+        page.click(button)
+    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
 
+
+def rows_of(page, table):
+    return page.eval_on_selector_all(
+        f"{table} tr", "rows => rows.slice(1).map(row => [...row.cells].map(x => x.textContent))"
+    )
+
+
+def view_of(page):
+    """What the controls say, and the figures under them."""
+    controls = page.eval_on_selector_all("select, input", "x => x.map(y => [y.value, y.checked])")
+    return controls, page.text_content("main")
+
+
+def shown(number):
+    return "–" if number is None else f"{number:+z.2f}".replace("-", "−")
+
+
+def test_the_view_outlasts_back_and_is_in_the_address(opened, report):
+    with opened(report) as page:
+        default = view_of(page)
         page.select_option("#period", "Last day")
-        dot = page.locator("#ranking .point").first  # the best liked
-        dot.scroll_into_view_if_needed()
-        dot.click(force=True)
-        assert page.input_value("#quoted") == "spam"
-        assert page.inner_text("#quoted-days") == "on 2026-05-10"
+        page.go_back()
+        expect(page.locator("#period")).to_have_value("Last 7 days")
+        assert view_of(page) == default
+
+        page.select_option("#period", "All days")
+        page.select_option("#quoted", "raman")
+        page.get_by_label("raman", exact=True).check()
+        page.fill("#from", "2026-05-04")
+        chosen, address = view_of(page), page.url
+        assert chosen[1] != default[1]
+        page.goto("data:text/plain,a post")
+        page.go_back()
+        assert view_of(page) == chosen
+    with opened(address) as page:
+        assert view_of(page) == chosen
+    with opened(f"{report}#target=nobody&from=soon&period=x&day=1&per=minute") as page:
+        assert "names nobody" in page.inner_text("#unknown")
+        assert view_of(page) == default
+
+
+def test_a_day_is_reached_by_its_bar_or_the_keyboard_and_stays_chosen(opened, report):
+    with opened(report) as page:
+        bar = page.locator("#trend .bars .point").nth(2)
+        bar.scroll_into_view_if_needed()
+        bar.click(force=True)
+        expect(page.locator("#quoted-days")).to_have_text("on 2026-05-03")
+        page.select_option("#quoted", "bell")
+        assert page.inner_text("#quoted-days") == "on 2026-05-03"
+        assert (
+            page.locator("#most-positive a").all_inner_texts()
+            == ["Open the post of 2026-05-03"] * 3
+        )
         assert page.get_attribute("#most-positive a", "href").startswith(
             "https://x.com/i/status/13"
         )
 
-
-def test_markup_stays_text_and_so_does_a_formula(opened, campaign):
-    with opened(campaign) as page:
-        page.select_option("#quoted", MARKUP)
-        for part in "#movers", "#chosen", "#most-negative":
-            assert MARKUP in page.inner_text(part)
-        assert "</script><img" in page.text_content("#ranking")
-        assert page.locator("img").count() == 0
-        assert page.evaluate("window.ran") is None
-        page.click("#standing summary")
-        with page.expect_download() as download:
-            page.get_by_text("Download as CSV").click()
-        rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
-        assert {row["target"] for row in rows if "1+1" in row["target"]} == {"'=1+1"}
+        page.focus("#trends summary")
+        for key in "Enter", "Tab", "Tab", "Tab", "Enter":
+            page.keyboard.press(key)
+        assert page.inner_text("#quoted-days") == "on 2026-05-02"
+        assert page.evaluate("document.activeElement.id") == "posts"
+        page.click("#whole-period")
+        assert page.inner_text("#quoted-days") == "from 2026-05-04 to 2026-05-10"
 
 
 @pytest.mark.parametrize(
-    ("retweets", "words"), [(False, "a few busy accounts"), (True, "retweets and copies")]
+    ("per", "by"), [("day", None), ("week", None), ("hour", None), ("day", "party")]
 )
-def test_a_move_that_is_a_campaign_says_so(opened, add, tmp_path, retweets, words):
+def test_the_chart_has_the_figures_of_tdsc_table(opened, report, campaign, per, by):
+    table = tdsc.open_store(campaign).table(per, by, ["bell"]).to_pylist()
+    view = f"per={per}&target=bell&line=bell{'&groups=party' * bool(by)}"
+    with opened(f"{report}#{view}") as page:
+        rows = sorted(saved(page, "#save-trend"), key=lambda row: row["period"])
+        cells = [cell for row in rows_of(page, "#days") if row[3] != "0" for cell in row[1:]]
+    assert [
+        (x["period"], x.get("party"), int(x["posts"]), float(x["net_sentiment"])) for x in rows
+    ] == [(x["period"], x.get("party"), x["posts"], round(x["net_sentiment"], 2)) for x in table]
+    assert cells == [
+        cell
+        for x in table
+        for cell in (
+            shown(x["net_sentiment"]),
+            f"{shown(x['ci_low'])} to {shown(x['ci_high'])}",
+            str(x["posts"]),
+        )
+    ]
+
+
+def test_its_answers_are_those_of_tdsc_compare(opened, report, campaign, capsys):
+    def said(*flags):
+        capsys.readouterr()
+        assert run(["compare", str(campaign), "--target", "bell", *flags]).status == 0
+        return next(x for x in capsys.readouterr().out.splitlines() if x.startswith("By the model"))
+
+    with opened(f"{report}#target=bell&against=may&period=Last+day") as page:
+        assert said("--against", "may", "--from", "2026-05-10") in page.text_content("#difference")
+        before = "--split-at", "2026-05-10", "--from", "2026-05-09"
+        assert said(*before) in page.text_content("#change")
+        assert "leaves out the model's own error" in page.inner_text("#trust")
+        assert "is different accounts posting" in page.inner_text("#movers")
+        page.fill("#to", "2026-05-07")
+        assert page.inner_text("#commands code").endswith("--from 2026-05-01 --to 2026-05-07")
+
+
+def test_a_figure_is_rounded_once_and_few_authors_come_last(opened, report_on, add, tmp_path):
+    posts = [scored(n, leaning(0.1349), author=f"a{n}", text=f"{n}") for n in range(5)]
+    posts += [scored(n, leaning(0.6251, "bell"), author=f"a{n}", text=f"{n}") for n in range(5, 10)]
+    posts += [scored(10, leaning(0.9, "once"))]
+    with opened(report_on(add(tmp_path, posts)) + "#target=once") as page:
+        ranking = [row[:2] for row in rows_of(page, "#numbers")]
+        assert ranking == [["bell", "+0.63"], ["may", "+0.13"], ["once", "+0.90"]]
+        assert "no other text of these days as positive" in page.inner_text("#most-positive")
+        assert "no post of these days as negative" in page.inner_text("#most-negative")
+
+
+def test_posts_that_do_not_fit_are_said_to_be_left_out(opened, report_on, campaign, monkeypatch):
+    monkeypatch.setattr(writing, "BYTES_OF_A_PAGE", 0)
+    monkeypatch.setattr(writing, "LEAST_BYTES_OF_QUOTES", 25_000)
+    with opened(report_on(campaign) + "#target=bell&day=2026-05-02") as page:
+        assert page.inner_text("#left-out code").endswith("bell --from 2026-05-02 --to 2026-05-02")
+        page.click("#whole-period")
+        assert page.locator("#posts li a").count() == 6
+        assert page.is_hidden("#left-out")
+
+
+def test_markup_stays_text_in_the_page_a_command_and_a_spreadsheet(opened, report):
+    with opened(report) as page:
+        page.select_option("#quoted", MARKUP)
+        for part in "#movers", "#chosen", "#most-negative":
+            assert MARKUP in page.text_content(part)
+        assert page.inner_text("#trust code").endswith(f"--target '{MARKUP}'")
+        page.get_by_label(MARKUP, exact=True).check()
+        assert "</script><img" in page.text_content("#ranking")
+        assert page.locator("img").count() == 0
+        assert page.evaluate("window.ran") is None
+        assert {"'=1+1", MARKUP} < {row["target"] for row in saved(page, "#save-ranking")}
+
+
+def test_an_audited_target_shows_its_labels_and_whose(opened, report_on, campaign, tmp_path):
+    store, sheet = str(shutil.copytree(campaign, tmp_path / "store")), str(tmp_path / "a.csv")
+    run(["audit", store, "--draw", "100", "--target", "bell", "--output", sheet])
+    pd.read_csv(sheet).assign(label="positive").to_csv(sheet, index=False)
+    run(["audit", store, "--labels", sheet, "--labeller", "a <rule>"])
+    [row] = tdsc.open_store(store).table("all", targets="bell").to_pylist()
+    with opened(report_on(store) + "#target=bell&period=All+days") as page:
+        trust = page.inner_text("#trust")
+    assert f"Audited for this period: +1.00, 95% interval {shown(row['audited_ci_low'])}" in trust
+    assert "on 100 labels" in trust
+    assert "Labeller: a <rule>" in trust
+
+
+def test_a_move_by_a_campaign_says_so(opened, report_on, add, tmp_path):
     posts = [
         scored(f"{day}-{n}", leaning(0.9), day=day, author=f"a{n}", text=f"{day} {n}")
         for day in (1, 2)
         for n in range(40)
     ]
     posts += [
-        scored(n, leaning(-0.9), day=2, author=f"troll{n * retweets}", retweet=retweets)
+        scored(n, leaning(-0.9), day=2, author=f"troll{n}", text=f"liar {n % 50}", retweet=True)
         for n in range(1000)
     ]
-    with opened(add(tmp_path / "store", posts)) as page:
-        assert words in page.inner_text("#movers .warning")
-        assert "from +0.90 to +0." in page.inner_text("#movers .warning")
+    with opened(report_on(add(tmp_path / "store", posts))) as page:
+        assert "retweets and copies" in page.inner_text("#movers .warning")
+        assert "from +0.90 to +0.90" in page.inner_text("#movers .warning")
+        assert page.text_content("#movers .repeated").count("20 posts on the day and 0 before") == 3
 
 
-def test_it_fits_a_phone(opened, campaign):
-    with opened(campaign, width=360) as page:
-        page.click("#standing summary")
+def test_health_has_what_was_lost_and_what_was_not_checked(opened, report_on, tmp_path):
+    for night, rows in enumerate([copies_of_the_sample(1)] * 3 + [copies_of_the_sample(1)[:9]]):
+        moment = datetime(2026, 5, 1, 12, tzinfo=UTC) + timedelta(night)
+        posts = [x | {"id": f"{x['id']}-{night}", "created_at": moment.isoformat()} for x in rows]
+        posts += [{"text": "Marcus Bell lied", "created_at": "soon"}] * 2 * (night == 3)
+        score([write_jsonl(tmp_path / f"{night}.jsonl", posts)], tmp_path / "store")
+    with opened(report_on(tmp_path / "store")) as page:
+        last, *first = page.locator("#health article").all_inner_texts()
+        assert "The latest input is unlike the usual" in page.inner_text("header")
+    assert re.search(
+        r"11 posts read, 9 scored.*Dropped: 2 bad time.*Unlike the usual", last, re.DOTALL
+    )
+    assert [("Not checked" in x, "None dropped" in x) for x in first] == [(True, True)] * 3
+
+
+def test_it_fits_a_phone(opened, report):
+    with opened(report, width=360) as page:
+        for summary in page.locator("summary").all():
+            summary.click()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_posts_that_name_nobody_make_a_page_too(opened, add, tmp_path):
-    with opened(add(tmp_path / "store", [scored(1)])) as page:
+def test_posts_that_name_nobody_make_a_page_too(opened, report_on, add, tmp_path):
+    with opened(report_on(add(tmp_path / "store", [scored(1)]))) as page:
         assert "too little to compare" in page.inner_text("#movers")

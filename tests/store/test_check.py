@@ -6,13 +6,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from tdsc.analysis.times import TimeRange
+from tdsc.analysis.votes import load_votes
 from tdsc.errors import InputError
-from tdsc.report.days import ReportDays
 from tdsc.report.page import write_report
 from tdsc.storage import DiskPath, storage_path
 from tdsc.store.check import check_store
-from tdsc.store.database import open_database
-from tdsc.store.layout import Changed, as_parquet
+from tdsc.store.layout import Changed, Store, as_parquet
 from tdsc.store.mend import mend_store
 from tdsc.store.purge import purge_posts
 from tdsc.store.writer import open_store
@@ -132,16 +132,16 @@ def test_a_report_reads_the_last_commit_even_if_a_crash_left_it_half_in_place(
             raise KeyboardInterrupt
         publish(draft, target)
 
-    def votes(days):
-        with open_database() as database:
-            list(days.load_votes(database, ["2026-05-04"], ["may"]))
-            return len(database.rows("from report_votes"))
+    def votes(opened):
+        times = TimeRange.between("2026-05-04", "2026-05-04", "UTC")
+        with load_votes(opened, times, ["may"]) as loaded:
+            return len(loaded.database.rows("from votes"))
 
-    earlier = ReportDays(storage_path(store), None, None)
+    earlier = Store.open(storage_path(store))
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
         patch.setattr(DiskPath, "publish", crash_at_posts)
         add(store, LATE)
-    assert votes(ReportDays(storage_path(store), None, None)) == 15
+    assert votes(Store.open(storage_path(store))) == 15
     with pytest.raises(Changed):
         votes(earlier)
     assert faults(store) == {}

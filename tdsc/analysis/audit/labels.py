@@ -33,7 +33,7 @@ class Kept(NamedTuple):
     unknown: list[int]
 
 
-def keep_labels(folder: StoragePath, sheet: StoragePath) -> Kept:
+def keep_labels(folder: StoragePath, sheet: StoragePath, labeller: str | None) -> Kept:
     """A label replaces an earlier one of that row, and a blank leaves it. A fault keeps none."""
     rows = list(_rows_of(sheet))
     labels = {row.line: _label(row, sheet) for row in rows}
@@ -53,7 +53,8 @@ def keep_labels(folder: StoragePath, sheet: StoragePath) -> Kept:
                         f"{sheet}, lines {first} and {line}: one post and target with two labels. "
                         "Keep one of them."
                     )
-                post["label"] = label
+                if labeller or post["label"] != label:
+                    post |= {"label": label, "labeller": labeller}
         if not given:
             raise InputError(
                 f"{sheet}: its labelled rows are of no draw from {folder}. Only a sheet that "

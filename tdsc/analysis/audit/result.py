@@ -18,24 +18,33 @@ def audit_result(
     store: Store, names: Sequence[str], start: When, end: When, width: float
 ) -> tuple[pa.Table, list[str]]:
     """One row a target, and notes. `more_labels` would narrow its interval to `width`."""
-    audits = Audits.read(store)
-    if not len(audits.labelled):
+    if not len(Audits.read(store).labelled):
         raise InputError(
             f"{store.folder}: it has no audit labels. Draw posts with --draw N --output FILE.csv, "
             "label them, and give that file to --labels."
         )
-    with load_votes(store, TimeRange.between(start, end, store.settings.timezone), names) as votes:
-        load_chances(votes.database, audits)
-        drawn_from = "from votes semi join chances using (day, post_id, target)"
-        sentiment = sentiment_of(votes.database, f"select *, 0 as period {drawn_from}")
-        audit, net = audit_of(votes, sentiment), sentiment.net
-        days = votes.database.table(f"""
-            select target, min(day) as first_day, max(day) as last_day {drawn_from}
-            group by target order by target
-        """)
-        notes = votes.notes + _left_out(votes)
-    if not len(days):
-        raise InputError(f"{store.folder}: no labelled draw is of those targets in that range.")
+    times = TimeRange.between(start, end, store.settings.timezone)
+    with load_votes(store, times, names or None) as votes:
+        if not len(rows := audit_rows(votes, width)):
+            raise InputError(f"{store.folder}: no labelled draw is of those targets in that range.")
+        return rows, votes.notes + _left_out(votes)
+
+
+def audit_rows(votes: Votes, width: float) -> pa.Table:
+    """The store must have labels."""
+    load_chances(votes.database, Audits.read(votes.store))
+    drawn_from = "from votes semi join chances using (day, post_id, target)"
+    sentiment = sentiment_of(votes.database, f"select *, 0 as period {drawn_from}")
+    audit, net = audit_of(votes, sentiment), sentiment.net
+    days = votes.database.table(f"""
+        select target, min(day) as first_day, max(day) as last_day,
+            string_agg(distinct labeller, ', ' order by labeller) as labellers
+        from ({drawn_from}) left join (
+            select record_hash, target, coalesce(labeller, 'not recorded') as labeller
+            from drawn where label is not null
+        ) using (record_hash, target)
+        group by target order by target
+    """)
     columns = {
         **dict(zip(days.column_names, days.columns, strict=True)),
         "posts": net.posts,
@@ -45,7 +54,7 @@ def audit_result(
         **audit.columns(),
         "more_labels": pc.cast(with_nulls(audit.estimates.labels_for(width)), pa.int64()),
     }
-    return pa.table(columns).sort_by([("posts", "descending"), ("target", "ascending")]), notes
+    return pa.table(columns).sort_by([("posts", "descending"), ("target", "ascending")])
 
 
 def _left_out(votes: Votes) -> list[str]:

@@ -5,15 +5,11 @@ from operator import itemgetter
 
 import pyarrow as pa
 
+from tdsc.analysis.inputs import inputs_of
 from tdsc.analysis.votes import Votes
 from tdsc.errors import InputError
 from tdsc.posts.chunks import read_chunks
-from tdsc.posts.columns import ReadOptions
-from tdsc.posts.sources import Source
 from tdsc.records import record_hash
-from tdsc.storage import storage_path
-from tdsc.store.days import attach_days
-from tdsc.store.ledger import Ledger
 
 FILES_NAMED = 3
 
@@ -21,21 +17,12 @@ FILES_NAMED = 3
 def texts_of_drawn(votes: Votes) -> dict[str, str]:
     """By `record_hash`. Refused unless every post that could have been drawn has its text."""
     database, store = votes.database, votes.store
+    drawn = database.rows("select day, post_id, record_hash from drawn")
     if store.settings.keep_text:
-        days = [day for (day,) in database.rows("select distinct day from drawn")]
-        attach_days(database, store, "posts", days, name="texts")
-        return dict(
-            database.rows("select record_hash, text from drawn join texts using (day, post_id)")
-        )
-    wanted = {digest for (digest,) in database.rows("select record_hash from drawn")}
-    ledger, sources, lost, texts = Ledger.read(store), [], [], dict[str, str]()
-    for name, entry in ledger.entries.items():
-        file = next(path.files()) if (path := storage_path(name)).is_file() else None
-        if file:
-            options = ReadOptions(entry.columns, votes.times.zone, date_order=entry.date_order)
-            sources.append(Source(file, options))
-        if not (file and ledger.entry_of(file)):
-            lost.append(name)
+        kept = votes.texts({(day, post_id) for day, post_id, _ in drawn})
+        return {digest: kept[day, post_id] for day, post_id, digest in drawn}
+    wanted, texts = {digest for _, _, digest in drawn}, dict[str, str]()
+    sources, lost = inputs_of(store)
     database.create_list("at_hand", [])
     for chunk in read_chunks(sources):
         own = {record_hash(post.post_id, post.author, post.text): post.text for post in chunk.posts}
