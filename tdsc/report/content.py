@@ -39,6 +39,7 @@ class Content(NamedTuple):
     model: str
     posts: int
     posts_of_last_day: int
+    has_authors: bool
     watched: set[str]
     targets: list[str]
     rivals: list[str]
@@ -46,8 +47,9 @@ class Content(NamedTuple):
     periods: list[Period]
     by: str | None
     groups: list[str]
+    all_groups: int
     series: dict[str, Series]
-    series_notes: list[str]
+    notes_on_hours: list[str]
     audits: dict[str, Row]
     movers: list[Mover]
     compared: int
@@ -77,8 +79,7 @@ def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = N
         votes.narrow(TimeRange.between(days[0], last, zone))
         notices += check_recall(votes, [x for x in targets if x in asked and x not in watched])
         groups, all_groups = largest_groups(votes)
-        if all_groups > len(groups):
-            votes.notes.append(f"Of {all_groups:,} groups, the {len(groups)} largest are charted.")
+        [(has_authors,)] = votes.database.rows("select bool_or(day_has_authors) from votes")
         series, quotes = series_of(votes, days, groups), strongest_quotes(votes)
         audits = audit_rows(votes, width=2).to_pylist() if len(Audits.read(store).labelled) else []
     counts, runs = list(map(report_days.posts_on, days)), read_runs(store)
@@ -90,6 +91,7 @@ def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = N
         model=store.settings.model_name or store.settings.model,
         posts=sum(counts),
         posts_of_last_day=counts[-1],
+        has_authors=has_authors is not False,
         watched=watched,
         targets=targets,
         rivals=rivals,
@@ -97,8 +99,9 @@ def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = N
         periods=periods,
         by=votes.by,
         groups=groups,
+        all_groups=all_groups,
         series=series,
-        series_notes=votes.notes,
+        notes_on_hours=votes.notes,
         audits={row["target"]: row for row in audits},
         movers=movers,
         compared=compared,

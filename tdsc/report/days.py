@@ -35,6 +35,8 @@ class ReportDays:
 
     def __init__(self, store: Store, first: date | None, last: date | None) -> None:
         self.store, folder = store, store.folder
+        if first and last and first > last:
+            raise InputError(f"--from {first} is after --to {last}. Give the earlier day first.")
         if not (stored := self.store.days()):
             raise NoPosts(f"{folder}: this store has no posts yet. Add some with `tdsc score`.")
         self.is_latest, self.notices = last is None, list[str]()

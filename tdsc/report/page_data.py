@@ -45,7 +45,7 @@ def _period(period: Period, place: dict[str, int]) -> dict[str, Any]:
     return {
         "name": period.name,
         "firstDay": period.first_day,
-        "dayBefore": period.day_before,
+        "before": period.before,
         "ranking": [
             row._asdict() | {key: period.audits[row.target][key] for key in _OF_AN_AUDIT}
             for row in period.ranking

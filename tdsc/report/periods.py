@@ -20,14 +20,14 @@ Sentences = tuple[str, str]
 
 
 class Period(NamedTuple):
-    """The period before it starts on `day_before`. `audits` has each target's side of a comparison.
+    """`before` has the first and last day of the period before. `audits` are by target.
 
     `changes` compare a target with that period, and `differences` two targets, in sorted order.
     """
 
     name: str
     first_day: str
-    day_before: str | None
+    before: tuple[str, str] | None
     ranking: list[Standing]
     audits: dict[str, Row]
     changes: dict[str, Sentences]
@@ -44,7 +44,10 @@ def periods_of(votes: Votes, days: list[str], rivals: list[str]) -> list[Period]
     for name, length in LENGTHS.items():
         if (first := days_before(last, length - 1)) > days[0]:
             spans[name] = first, last
-            spans[_before(name)] = days_before(first, length), days_before(first, 1)
+            spans[_before(name)] = (
+                max(days_before(first, length), votes.store.days()[0]),
+                days_before(first, 1),
+            )
     spans[ALL_DAYS] = days[0], last
     since, until = map(list, zip(*spans.values(), strict=True))
     votes.database.create(
@@ -62,7 +65,7 @@ def periods_of(votes: Votes, days: list[str], rivals: list[str]) -> list[Period]
     pairs = Pairs(votes.database, sentiment, [(row_of[x], row_of[y]) for x, y in asked])
     sides = sides_of(votes, sentiment, [target for _, target in keys])
     periods = {
-        name: Period(name, spans[name][0], spans.get(_before(name), [None])[0], [], {}, {}, {})
+        name: Period(name, spans[name][0], spans.get(_before(name)), [], {}, {}, {})
         for name in names
     }
     for (name, target), standing, side in zip(keys, standings, sides.rows, strict=True):

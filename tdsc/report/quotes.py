@@ -1,4 +1,4 @@
-"""The most positive and most negative mentions behind a number."""
+"""The most positive and most negative posts behind a number."""
 
 import json
 from collections import defaultdict
@@ -38,17 +38,14 @@ class Quote(NamedTuple):
 
 
 def strongest_quotes(votes: Votes) -> list[Quote]:
-    """For each day, target and side, the strongest few mentions, with no text twice."""
+    """For each day, target and side, the strongest few posts, with no text twice."""
     rows = votes.database.rows(f"""
-        with mentioned as (
-            select day, target, x.label, text_key, post_id, platform, created_at, start,
-                x.p_positive - x.p_negative as net
-            from day_mentions as x join votes using (day, post_id, target)
-            where x.label != 'neutral'
+        with starts as (
+            select day, post_id, target, min(start) as start from day_mentions group by all
         ), texts as (
-            from mentioned qualify row_number() over (
-                partition by day, target, label, text_key
-                order by abs(net) desc, created_at, post_id, start
+            from votes join starts using (day, post_id, target) where label != 'neutral'
+            qualify row_number() over (
+                partition by day, target, label, text_key order by created_at, post_id
             ) = 1
         )
         select target, day, net, post_id, platform, start from texts

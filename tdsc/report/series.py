@@ -12,6 +12,7 @@ from tdsc.analysis.votes import NoTimes, Votes
 from tdsc.report.days import days_before, days_between
 
 MOST_GROUPS = 6
+NO_VALUE = "(none)"
 POINTS_BY_THE_HOUR = 40_000
 
 Point = tuple[int, float, float | None, float | None, int, int]
@@ -30,10 +31,10 @@ class Series(NamedTuple):
 
 def largest_groups(votes: Votes) -> tuple[list[str], int]:
     """And how many groups there are."""
-    rows = votes.database.rows(
-        "select part from votes where part is not null group by part order by count(*) desc, part"
-    )
-    return [group for (group,) in rows[:MOST_GROUPS]], len(rows)
+    rows = votes.database.rows("select part from votes group by part order by count(*) desc, part")
+    if rows == [(None,)]:
+        return [], 0
+    return [group or NO_VALUE for (group,) in rows[:MOST_GROUPS]], len(rows)
 
 
 def series_of(votes: Votes, days: list[str], groups: list[str]) -> dict[str, Series]:
@@ -60,9 +61,9 @@ def _series(votes: Votes, per: str, axis: list[tuple[str, str, str]], groups: li
         periods, sentiment = sentiment_per(votes, per, is_split)
         names, parts = (periods[x].to_pylist() for x in ("name", "part"))
         for name, part, x in zip(names, parts, standings_of(sentiment), strict=True):
-            if part in groups or not is_split:
+            if (group := (part or NO_VALUE) if is_split else None) in (None, *groups):
                 figures = x.net_sentiment, x.ci_low, x.ci_high, x.posts, x.authors
-                points[x.target, part].append((place[name], *figures))
+                points[x.target, group].append((place[name], *figures))
     return Series(axis, points)
 
 

@@ -144,6 +144,7 @@ def train_on_ray(config, folder):
     return folder / "bundle"
 
 
+@pytest.mark.slow
 def test_a_model_with_a_parser_and_an_encoder_trains_and_scores(on_ray, config_for, tmp_path):
     bundle = train_on_ray(config_for("rgat-bert", "training.threads=2"), tmp_path)
     text = "Never voting for @bell again, what a disgrace"

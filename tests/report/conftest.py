@@ -22,7 +22,7 @@ def campaign(add, tmp_path_factory):
                 day=day,
                 author=author,
                 text=text,
-                party="ab"[number % 2],
+                party=["a", "b", "a", None][number % 4],
             )
         )
 

@@ -53,7 +53,12 @@ def opened(browser):
 
     @contextmanager
     def opened(address, width=1100):
-        page, faults = browser.new_page(viewport={"width": width, "height": 800}, offline=True), []
+        page, faults = (
+            browser.new_page(
+                viewport={"width": width, "height": 800}, offline=True, locale="en-US"
+            ),
+            [],
+        )
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
         own = "file:", "data:", "blob:"
@@ -112,12 +117,29 @@ def test_the_view_outlasts_back_and_is_in_the_address(opened, report):
         assert view_of(page) == default
 
 
+def test_a_typed_date_counts_once_it_is_whole_and_weeks_are_whole(opened, report):
+    def chosen():
+        return [page.input_value(end)[-2:] for end in ("#from", "#to")]
+
+    with opened(f"{report}#from=2026-05-01&to=2026-05-02") as page:
+        page.focus("#from")
+        page.keyboard.type("05062026")
+        page.keyboard.press("Enter")
+        assert chosen() == ["06", "07"]
+        page.select_option("#per", "week")
+        assert chosen() == ["04", "10"]
+        page.evaluate("history.go(-2)")
+        expect(page.locator("#from")).to_have_value("2026-05-01")
+
+
 def test_a_day_is_reached_by_its_bar_or_the_keyboard_and_stays_chosen(opened, report):
     with opened(report) as page:
         bar = page.locator("#trend .bars .point").nth(2)
         bar.scroll_into_view_if_needed()
         bar.click(force=True)
         expect(page.locator("#quoted-days")).to_have_text("on 2026-05-03")
+        page.select_option("#quoted", "raman")
+        assert page.inner_text("#most-positive") == "No post of these days names it."
         page.select_option("#quoted", "bell")
         assert page.inner_text("#quoted-days") == "on 2026-05-03"
         assert (
@@ -144,11 +166,14 @@ def test_the_chart_has_the_figures_of_tdsc_table(opened, report, campaign, per, 
     table = tdsc.open_store(campaign).table(per, by, ["bell"]).to_pylist()
     view = f"per={per}&target=bell&line=bell{'&groups=party' * bool(by)}"
     with opened(f"{report}#{view}") as page:
-        rows = sorted(saved(page, "#save-trend"), key=lambda row: row["period"])
+        rows = saved(page, "#save-trend")
         cells = [cell for row in rows_of(page, "#days") if row[3] != "0" for cell in row[1:]]
-    assert [
+    assert sorted(
         (x["period"], x.get("party"), int(x["posts"]), float(x["net_sentiment"])) for x in rows
-    ] == [(x["period"], x.get("party"), x["posts"], round(x["net_sentiment"], 2)) for x in table]
+    ) == sorted(
+        (x["period"], by and (x[by] or "(none)"), x["posts"], round(x["net_sentiment"], 2))
+        for x in table
+    )
     assert cells == [
         cell
         for x in table
@@ -171,6 +196,7 @@ def test_its_answers_are_those_of_tdsc_compare(opened, report, campaign, capsys)
         before = "--split-at", "2026-05-10", "--from", "2026-05-09"
         assert said(*before) in page.text_content("#change")
         assert "leaves out the model's own error" in page.inner_text("#trust")
+        assert page.inner_text("#trust code").endswith("bell --from 2026-05-10 --to 2026-05-10")
         assert "is different accounts posting" in page.inner_text("#movers")
         page.fill("#to", "2026-05-07")
         assert page.inner_text("#commands code").endswith("--from 2026-05-01 --to 2026-05-07")
@@ -202,7 +228,7 @@ def test_markup_stays_text_in_the_page_a_command_and_a_spreadsheet(opened, repor
         page.select_option("#quoted", MARKUP)
         for part in "#movers", "#chosen", "#most-negative":
             assert MARKUP in page.text_content(part)
-        assert page.inner_text("#trust code").endswith(f"--target '{MARKUP}'")
+        assert f"--target '{MARKUP}' " in page.inner_text("#trust code")
         page.get_by_label(MARKUP, exact=True).check()
         assert "</script><img" in page.text_content("#ranking")
         assert page.locator("img").count() == 0

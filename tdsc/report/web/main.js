@@ -23,12 +23,24 @@ function on(selector, event, act) {
   for (const control of document.querySelectorAll(selector)) control.addEventListener(event, () => act(control));
 }
 
+// A date field reports each half-typed date, so what is typed counts only on Enter or on leaving it.
+function watchDate(field) {
+  let isTyping = false;
+  const take = () => {
+    isTyping = false;
+    if (field.value !== currentView()[field.id]) changeRange(field.id, field.value);
+  };
+  field.addEventListener("keydown", ({ key }) => (key === "Enter" ? take() : isTyping = true));
+  field.addEventListener("pointerdown", () => { isTyping = false; });
+  field.addEventListener("change", () => isTyping || take());
+  field.addEventListener("blur", take);
+}
+
 if (NAMES.length) {
   on("#period", "change", ({ value }) => change({ period: value, day: null }));
   on("select.target", "change", ({ selectedIndex }) => change({ target: NAMES[selectedIndex] }));
   on("#against", "change", ({ selectedIndex }) => change({ against: NAMES[selectedIndex] }));
-  on("#from, #to", "change", ({ id, value }) => isDay(value) && change({ [id]: value }));
-  on("#from, #to", "blur", render);
+  document.querySelectorAll("#from, #to").forEach(watchDate);
   on("#per", "change", ({ value }) => change({ per: value || null }));
   on("#groups", "change", ({ checked }) => change({ groups: checked ? DATA.by : null }));
   on("#chosen", "change", (group) => {

@@ -24,7 +24,7 @@ function goTo(id) {
 function showControls(view) {
   const values = { period: view.period.name, from: view.from, to: view.to, per: view.chosenStep };
   for (const [id, value] of Object.entries(values)) {
-    if (byId(id).value !== value && !(byId(id).type === "date" && byId(id) === document.activeElement)) byId(id).value = value;
+    if (byId(id).value !== value) byId(id).value = value;
   }
   for (const select of document.querySelectorAll("select.target")) select.selectedIndex = NAMES.indexOf(view.target);
   byId("against").selectedIndex = NAMES.indexOf(view.against);
@@ -37,6 +37,7 @@ function showControls(view) {
   byId("per").querySelector("[value=hour]").disabled = !view.hasHours;
   byId("groups").checked = view.isSplit;
   [byId("chosen").hidden, byId("split").hidden] = [view.isSplit, !view.isSplit];
+  for (const part of document.querySelectorAll("[data-step]")) part.hidden = part.dataset.step !== view.step;
   byId("unknown").hidden = !view.unknown.length;
   byId("unknown").textContent = `⚠ The address names ${view.unknown.join(", ")}, which this report does not have.`;
 }
@@ -46,6 +47,9 @@ function showRanking({ period }) {
     change({ target });
     goTo("answers");
   };
+  const silent = NAMES.filter((name) => !period.ranking.some((row) => row.target === name));
+  byId("silent").hidden = !silent.length;
+  byId("silent").replaceChildren("Named in no post of this period: ", named(silent.join(", ")), ".");
   drawRanking(byId("ranking"), period.ranking, choose);
   fillTable(
     byId("numbers"), `${period.name}, ${between(period.firstDay, DATA.lastDay)}`,
@@ -78,8 +82,8 @@ function showDifferences({ period, target, against }) {
   else if (other >= 0) why = ["This pair was not worked out. Run ", command("compare STORE --target", DATA.targets[one].inShell, "--against", DATA.targets[other].inShell, range)];
   byId("answer-days").textContent = `${period.name}, ${between(period.firstDay, DATA.lastDay)}`;
   byId("difference").replaceChildren(...answer(period.differences[`${Math.min(one, other)} ${Math.max(one, other)}`], why));
-  byId("change-heading").textContent = `Has it changed since the period before${period.dayBefore ? `, which starts on ${period.dayBefore}` : ""}?`;
-  const nothing = period.dayBefore ? "One of the two periods has no post on it." : "Choose a shorter period to compare it with the one before.";
+  byId("change-heading").textContent = `Has it changed since the period before${period.before ? `, ${between(...period.before)}` : ""}?`;
+  const nothing = period.before ? "One of the two periods has no post on it." : "Choose a shorter period to compare it with the one before.";
   byId("change").replaceChildren(...answer(period.changes[one], [nothing]));
 }
 
@@ -99,9 +103,10 @@ function showTrust({ period, target }) {
     const agreement = audit.agreement === null ? "" : ` The model agrees with ${Math.round(100 * audit.agreement)}% of the labels.`;
     const passed = audit.passed_over ? ` ${counted(audit.passed_over, "drawn post")} got no label, which widens the interval.` : "";
     lines.push([`The audit of posts ${between(audit.first_day, audit.last_day)} ${result}.${agreement}${passed} Labeller: `, named(audit.labellers ?? "not recorded"), "."]);
-  } else {
-    lines.push(["To audit it, run ", command("audit STORE --draw 100 --output sheet.csv --target", inShell)]);
   }
+  const range = `--from ${period.firstDay} --to ${DATA.lastDay}`;
+  if (!row) lines.unshift(["No post of this period names it."]);
+  else if (row.unaudited) lines.push(["To audit this period, run ", command("audit STORE --draw 100 --output sheet.csv --target", inShell, range)]);
   if (!isWatched) lines.push(["It is on no watchlist, so a post counts only where this spelling was taken for a name."]);
   byId("trust").replaceChildren(...lines.map((parts) => element("p", {}, ...parts)));
 }
@@ -139,7 +144,7 @@ function showTableOfDays(view) {
     periods.map((period, at) => [button(() => choosePeriod(period), heading(period)), ...lines.flatMap(({ points }) => cells(points[at]))]),
   );
   const [one, other] = (view.isSplit ? [view.target] : view.lines).map((name) => targetCalled(name).inShell);
-  const question = view.isSplit ? `--by ${DATA.byInShell}` : other ? `--against ${other}` : "--split-at DAY";
+  const question = view.isSplit ? `--by ${DATA.byInShell}` : other ? `--against ${other}` : "--split-at TIME";
   const range = `--from ${view.from} --to ${view.to}`;
   const commands = [["To test a difference over these days, run ", command("compare STORE --target", one, question, range)]];
   if (DATA.series.hour && !view.hasHours && view.step !== "week") {
@@ -169,12 +174,14 @@ function showQuotes({ period, target, day }) {
   const { daysWithPostsLeftOut, inShell } = targetCalled(target);
   const isWhole = !day || !daysWithPostsLeftOut.some(isWithin);
   const own = DATA.quotes.filter(([whose, when]) => NAMES[whose] === target && isWithin(when));
+  const { axis, points } = DATA.series.day;
+  const isNamed = points[NAMES.indexOf(target)][0].some(([at]) => isWithin(axis[at][0]));
   byId("quoted-days").textContent = between(first, last);
   byId("whole-period").hidden = !day;
   for (const [id, side, isPositive] of [["most-positive", "positive", true], ["most-negative", "negative", false]]) {
     const items = own.filter((quote) => quote.at(-1) === isPositive).slice(0, QUOTES_OF_A_SIDE).map(quoteItem);
     if (isWhole && items.length < QUOTES_OF_A_SIDE) {
-      items.push(element("li", { className: "aside" }, `The model read no ${items.length ? "other text" : "post"} of these days as ${side}.`));
+      items.push(element("li", { className: "aside" }, isNamed ? `The model read no ${items.length ? "other text" : "post"} of these days as ${side}.` : "No post of these days names it."));
     }
     byId(id).replaceChildren(...items);
   }

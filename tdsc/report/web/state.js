@@ -29,17 +29,29 @@ function currentView() {
   const hasHours = Boolean(DATA.series.hour) && DATA.series.hour.axis[0][1] <= from;
   const steps = hasHours ? ["hour", "day", "week"] : ["day", "week"];
   const lines = given.has("line") ? given.getAll("line") : [...DATA.rivals, ...NAMES].slice(0, 2);
+  const step = oneOf("per", steps) ?? steps.find((each) => length <= (MOST_DAYS[each] ?? Infinity));
+  // A week's figure is of the whole week, so the range grows to that.
+  const whole = DATA.series[step].axis.filter(([, first, last]) => from <= last && first <= to);
   const day = (given.get("day") ?? "").split("/");
   return {
-    period, target, from, to, hasHours,
+    period, target, step, hasHours, from: whole[0][1], to: whole.at(-1)[2],
     against: oneOf("against", others) ?? DATA.rivals.find((name) => name !== target) ?? others[0],
     chosenStep: oneOf("per", steps) ?? "",
-    step: oneOf("per", steps) ?? steps.find((step) => length <= (MOST_DAYS[step] ?? Infinity)),
     lines: NAMES.filter((name) => lines.includes(name)).slice(0, MOST_LINES),
     isSplit: given.has("groups") && DATA.groups.length > 0,
     day: day.every(isDay) ? [day[0], day.at(-1)] : null,
     unknown: ["target", "against", "line"].flatMap((key) => given.getAll(key)).filter((name) => name && !NAMES.includes(name)),
   };
+}
+
+// One end that passes the other takes it along.
+function changeRange(end, day) {
+  const { from, to } = currentView();
+  const within = (time) => [DATA.firstDay, new Date(time).toISOString().slice(0, 10), DATA.lastDay].sort()[1];
+  const [chosen, length] = [Date.parse(day), Date.parse(to) - Date.parse(from)];
+  if (Number.isNaN(chosen)) render();
+  else if (end === "from") change({ from: within(chosen), to: day > to ? within(chosen + length) : to });
+  else change({ from: day < from ? within(chosen - length) : from, to: within(chosen) });
 }
 
 // A value is a string, a list of them, or null for the default.
@@ -49,6 +61,6 @@ function change(values) {
     next.delete(key);
     for (const each of [value ?? []].flat()) next.append(key, each);
   }
-  history.pushState(null, "", `#${next}`);
+  if (`${next}` !== `${address()}`) history.pushState(null, "", `#${next}`);
   render();
 }
