@@ -112,7 +112,7 @@ def sentiment_per(votes: Votes, per: str, is_split: bool) -> tuple[pa.Table, Sen
     steps = steps.append_column("name", coded.dictionary_decode())
     database.create("steps", steps.append_column("time", coded.indices))
     database.run(f"""
-        create or replace view timed as
+        create or replace table timed as
         from (select * replace (if({is_split}, part, null) as part), {step} as step from votes)
         join steps using (day, step);
 
@@ -120,7 +120,7 @@ def sentiment_per(votes: Votes, per: str, is_split: bool) -> tuple[pa.Table, Sen
         select *, row_number() over (order by time, part) - 1 as period
         from (select distinct time, name, part from timed);
 
-        create or replace table numbered as select timed.*, period
+        create or replace view numbered as select timed.*, period
         from timed join periods on periods.time = timed.time
             and periods.part is not distinct from timed.part
     """)
