@@ -11,7 +11,7 @@ demo: $(INSTALLED)
 	$(BIN)/tdsc score tdsc/sample/posts.jsonl --output build/demo --keep-text --report build/demo.html
 
 test: lint $(S3_SERVER)
-	$(BIN)/pytest -n 2 --dist loadgroup
+	$(BIN)/pytest -n 3 --dist loadgroup
 
 test-slow: $(INSTALLED) $(S3_SERVER)
 	$(BIN)/pytest -m slow
@@ -30,7 +30,7 @@ install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@
 
 build/seaweedfs/bin/weed:

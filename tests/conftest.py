@@ -148,13 +148,15 @@ def s3(s3_environment, monkeypatch):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Two processes share the tests. All that start Ray run in one of them, one after another.
+    """Three processes share the tests, as many of these wait for a server.
 
-    So do those on S3, as a new server takes 20 s over its first conditional write.
-    Those that need the `trained` models stay together too, so that each is trained once.
+    All that start Ray run in one process, one after another. So do those on S3, whose server is
+    slow to start, and those that need the `trained` models, so each is trained once.
     """
     for item in items:
-        if item.path.parent.name in ("engines", "cluster") or "s3" in item.fixturenames:
+        if item.path.parent.name in ("engines", "cluster"):
             item.add_marker(pytest.mark.xdist_group("ray"))
+        elif "s3" in item.fixturenames or item.name.endswith("[s3]"):
+            item.add_marker(pytest.mark.xdist_group("s3"))
         elif "trained" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("trained"))

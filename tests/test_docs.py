@@ -18,7 +18,7 @@ def test_the_queries_on_a_store_run(tmp_path, monkeypatch, capsys):
     queries = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs" / "store.md").read_text(), re.DOTALL
     )
-    for query, expected in zip(queries, ["2026-05-05", "dana whitfield"], strict=True):
+    for query, expected in zip(queries, ["2026-05-05", "dana whitfield", "false"], strict=True):
         exec(query, {})
         assert expected in capsys.readouterr().out
 

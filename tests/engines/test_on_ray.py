@@ -71,6 +71,7 @@ def test_two_workers_fill_the_store_that_one_process_does(on_ray, tmp_path, monk
     assert_same_tables(tmp_path / "store", tmp_path / "alone")
 
 
+@pytest.mark.slow
 def test_a_killed_worker_loses_no_post(on_ray, tmp_path):
     posts = write_jsonl(tmp_path / "posts.jsonl", copies_of_the_sample(400))
 
@@ -155,6 +156,7 @@ def test_a_model_with_a_parser_and_an_encoder_trains_and_scores(on_ray, config_f
     assert stored["p_negative"] == pytest.approx(predicted.p_negative, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_a_teacher_labels_and_its_student_trains(on_ray, config_for, tmp_path, capsys):
     teacher = "teacher={bundle: default, posts: {$TDSC_SAMPLE/posts.jsonl: 9}}"
     bundle = train_on_ray(config_for("blind-lstm", teacher), tmp_path)

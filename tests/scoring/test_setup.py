@@ -92,7 +92,7 @@ def test_a_new_field_in_watchlists_locks_no_store_out(tmp_path, store, monkeypat
 
     (tmp_path / "list.yaml").write_text("targets: [{name: Marcus Bell, aliases: [Bell]}]")
     score([POSTS], store, targets=str(tmp_path / "list.yaml"))
-    for module in ("setup", "finding"):
-        monkeypatch.setattr(f"tdsc.scoring.{module}.Watchlist", Watchlist)
+    for module in ("scoring.setup", "store.layout"):
+        monkeypatch.setattr(f"tdsc.{module}.Watchlist", Watchlist)
     summary = score([shutil.copy(POSTS, tmp_path)], store, targets=str(tmp_path / "list.yaml"))
     assert summary.counts.skipped == {"duplicate": 48}

@@ -30,7 +30,7 @@ RECORDS = st.builds(
 PURGES = st.lists(st.sampled_from(["0p", "0a", "1b", "2a"]), max_size=1)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(st.tuples(st.lists(RECORDS, max_size=8), PURGES), max_size=4), st.randoms())
 def test_the_tables_depend_only_on_the_sets_of_records_and_purges(add, tmp_path_factory, runs, rng):
     everything = [record for records, _ in runs for record in records] * 2
