@@ -11,7 +11,7 @@ demo: $(INSTALLED)
 	$(BIN)/tdsc score tdsc/sample/posts.jsonl --output build/demo --keep-text --report build/demo.html
 
 test: lint $(S3_SERVER)
-	$(BIN)/pytest -n 3 --dist loadgroup
+	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder
 
 test-slow: $(INSTALLED) $(S3_SERVER)
 	$(BIN)/pytest -m slow

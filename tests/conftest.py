@@ -160,3 +160,4 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("s3"))
         elif "trained" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("trained"))
+    items.sort(key=lambda item: item.path.parent.name not in ("engines", "cluster"))  # the longest

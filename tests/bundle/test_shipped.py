@@ -36,7 +36,7 @@ def test_the_default_that_ships_taught_the_fast_one():
 @pytest.mark.parametrize(
     ("name", "file", "examples", "least"),
     [
-        ("default", "model-labelled/test.jsonl.gz", 3628, 0.66),
+        pytest.param("default", "model-labelled/test.jsonl.gz", 3628, 0.66, marks=pytest.mark.slow),
         ("fast", "model-labelled/test.jsonl.gz", 3628, 0.62),
         ("fast", "targeted/election1/test.jsonl", 2541, 0.48),
     ],

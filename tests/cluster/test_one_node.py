@@ -12,6 +12,7 @@ from tests.cluster.asking import ask
 from tests.in_process import ROOT, SAMPLE, assert_same_tables, score
 
 
+@pytest.mark.slow
 def test_the_nightly_job_runs_from_its_upload_and_ends_with_a_summary(submit, tmp_path):
     with local_cluster(tmp_path / "unused", head_cpus=2) as cluster:
         arguments = "tdsc/sample/posts.jsonl", "--config", "configs/nightly.yaml", "--output"

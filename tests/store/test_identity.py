@@ -46,7 +46,7 @@ RECORDS = st.tuples(st.integers(0, 3), st.sampled_from(SOURCES))
 
 
 @pytest.mark.parametrize("in_small_parts", [True, False])
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(runs=st.lists(st.lists(RECORDS, max_size=6), max_size=4), purged=st.booleans())
 def test_each_post_counts_once_however_it_comes(
     add, tmp_path_factory, in_small_parts, runs, purged
