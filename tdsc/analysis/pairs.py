@@ -25,6 +25,7 @@ class Pairs:
         )
         rows = np.concatenate([self.one_rows, self.other_rows])
         keys, net = sentiment.totals.take(rows), sentiment.net.take(rows)
+        self.has_authors = keys["has_authors"].to_numpy().reshape(2, len(pairs)).all(axis=0)
         sides = {
             "pair": np.tile(np.arange(len(pairs)), 2),
             "is_one": np.repeat([True, False], len(pairs)),

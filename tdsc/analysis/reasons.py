@@ -47,21 +47,13 @@ def reasons_for(votes: Votes, pairs: Pairs) -> list[Reasons]:
     ):
         texts[pair].append(Repeated(*text))
     kept = votes.texts({(x.day, x.post_id) for own in texts.values() for x in own})
-    has_authors = dict(
-        database.rows("""
-            select pair, bool_and(has_authors) from (
-                select pair, is_one, bool_or(day_has_authors) as has_authors
-                from sides join period_votes using (period, target) group by all
-            ) group by pair
-        """)
-    )
     reasons = []
     for pair, change in enumerate((pairs.one.mean - pairs.other.mean).tolist()):
         count, same = accounts.get(pair, (0, 0.0))
         reasons.append(
             Reasons(
-                same if has_authors[pair] else None,
-                change - same if has_authors[pair] else None,
+                same if pairs.has_authors[pair] else None,
+                change - same if pairs.has_authors[pair] else None,
                 count,
                 _contribution(pairs, pair, texts[pair]),
                 [

@@ -5,29 +5,21 @@ from difflib import get_close_matches
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
-from tdsc.mentions.names import target_name
+from tdsc.mentions.names import by_spelling, target_name
 
 NAMES_SEARCHED = 5_000
 
 
 def spelled_as_stored(names: Sequence[str], watchlist: Watchlist) -> list[str]:
     """A name in any case, or any alias of the watchlist's."""
-    listed = _by_spelling(watchlist)
+    listed = by_spelling(watchlist)
     return list(dict.fromkeys(listed.get(key, key) for key in map(target_name, names)))
 
 
 def unknown_target(name: str, watchlist: Watchlist, known: list[str]) -> InputError:
     """`known` has the most talked about first."""
-    listed = _by_spelling(watchlist)
+    listed = by_spelling(watchlist)
     watched = dict.fromkeys(listed[key] for key in get_close_matches(name, listed, cutoff=0.75))
     alike = list(watched) or get_close_matches(name, known[:NAMES_SEARCHED]) or known[:3]
     remedy = f" Give --target one such as: {', '.join(alike)}." * bool(alike)
     return InputError(f"{name}: no post of these days names this target.{remedy}")
-
-
-def _by_spelling(watchlist: Watchlist) -> dict[str, str]:
-    return {
-        target_name(spelling): target.name
-        for target in watchlist.targets
-        for spelling in (*target.aliases, target.name)
-    }

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from importlib.resources import files
+from functools import partial
 from typing import TypeVar
 
 import pyarrow as pa
@@ -16,6 +16,7 @@ from tdsc.formats.rows import find_columns
 from tdsc.storage import StoragePath
 from tdsc.store.aggregate import votes_query
 from tdsc.store.database import Database, open_database
+from tdsc.store.database import sql as sql_file
 from tdsc.store.days import attach_days, group_days
 from tdsc.store.layout import Changed, Store
 from tdsc.store.tables import TABLES, kept_column
@@ -27,6 +28,8 @@ _OWN_GROUPS = ["platform", "language", "is_retweet"]
 _OF_A_POST = "post_id", "created_at", "record_hash", "platform", "is_untimed", "part"
 
 Answer = TypeVar("Answer")
+
+sql = partial(sql_file, package="tdsc.analysis")
 
 
 class NoTimes(InputError):
@@ -179,11 +182,6 @@ def column_of(store: Store, name: str) -> tuple[str, str]:
         f"{name}: the store has no such column. Split by one of {', '.join(columns)}, or keep it "
         f"with `tdsc rescore {store.folder} --output NEW_STORE --keep-column {name}`."
     )
-
-
-def sql(name: str) -> str:
-    """The text of sql/NAME.sql."""
-    return (files(__package__) / "sql" / f"{name}.sql").read_text()
 
 
 def _targets(

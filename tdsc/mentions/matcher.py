@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tdsc.config.watchlist import Target, Watchlist
 from tdsc.errors import InputError
-from tdsc.mentions.names import target_name
+from tdsc.mentions.names import by_spelling, target_name
 from tdsc.mentions.ordinary import is_date_or_verb, is_ordinary
 from tdsc.platforms import HANDLE, REPOST_MARK
 from tdsc.records import Span
@@ -197,18 +197,13 @@ def _is_name(text: str, start: int, end: int, listed: str, entities: Collection[
 
 class Aliases:
     def __init__(self, watchlist: Watchlist, where: str) -> None:
-        self._matcher = WatchlistMatcher(watchlist, where)
-        self._listed = {
-            target_name(spelling): target.name
-            for target in watchlist.targets
-            for spelling in (*target.aliases, target.name)
-        }
+        self.matcher, self._listed = WatchlistMatcher(watchlist, where), by_spelling(watchlist)
 
     def find(self, text: str, name: str) -> list[Span]:
         if not (listed := self._listed.get(target_name(name))):
             return find_name(text, name)
         plain = PlainText(text)
-        matches, _ = self._matcher.find(plain.text, ())
+        matches, _ = self.matcher.find(plain.text, ())
         spans = (match[:2] for match in matches if match.target.name == listed)
         found = sorted((plain.given_offset(start), plain.given_offset(end)) for start, end in spans)
         return found or find_name(text, name)

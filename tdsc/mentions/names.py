@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from tdsc.config.watchlist import Watchlist
+
 _TITLES = (
     "president|vice president|president-elect|prime minister|senator|sen|representative|rep|"
     "congressman|congresswoman|governor|gov|mayor|speaker|secretary|judge|mr|mrs|ms|dr"
@@ -21,3 +23,12 @@ def target_name(mention: str) -> str:
     name = re.sub(r"(?<=\w\w)\.(?= |$)|(?<=\b\w)\.|#", "", name)
     name = " ".join(name.split())
     return _BEFORE_NAME.sub("", _POSSESSIVE.sub("", name)).strip() or mention.strip()
+
+
+def by_spelling(watchlist: Watchlist) -> dict[str, str]:
+    """Each listed target's name, by the `target_name` of that name and of each alias."""
+    return {
+        target_name(spelling): target.name
+        for target in watchlist.targets
+        for spelling in (*target.aliases, target.name)
+    }

@@ -70,7 +70,7 @@ def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = N
     targets = shown_targets(daily, asked, store.watchlist)
     rivals = rivals_among(targets, asked or watched)
     busy = today.filter(pc.field("authors") >= LEAST_AUTHORS)["target"].to_pylist()
-    movers, compared = _movers(report_days, [x for x in busy if x in (asked or busy)])
+    movers, compared = _movers(report_days, [x for x in busy if not asked or x in asked])
     targets = list(dict.fromkeys([mover.target for mover in movers] + targets))
     with load_votes(
         store, TimeRange.between(first_day_needed(days), last, zone), targets, by
@@ -81,7 +81,8 @@ def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = N
         groups, all_groups = largest_groups(votes)
         [(has_authors,)] = votes.database.rows("select bool_or(day_has_authors) from votes")
         series, quotes = series_of(votes, days, groups), strongest_quotes(votes)
-        audits = audit_rows(votes, width=2).to_pylist() if len(Audits.read(store).labelled) else []
+        kept = Audits.read(store)
+        audits = audit_rows(votes, kept, width=2).to_pylist() if len(kept.labelled) else []
     counts, runs = list(map(report_days.posts_on, days)), read_runs(store)
     return Content(
         days=days,

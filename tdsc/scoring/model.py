@@ -13,7 +13,7 @@ from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.evaluation.labelled import spans_to_read
 from tdsc.mentions.finder import Found, find_mentions
-from tdsc.mentions.matcher import Aliases, WatchlistMatcher
+from tdsc.mentions.matcher import Aliases
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.posts.chunks import CHUNK_RECORDS
@@ -35,8 +35,9 @@ Target = str | Sequence[int]
 class Model:
     def __init__(self, bundle: Bundle, watchlist: Watchlist | None) -> None:
         self._ensemble, self._languages = bundle.ensemble, tuple(bundle.languages or ["en"])
-        self._matcher = WatchlistMatcher(watchlist) if watchlist else None
-        self._find_name = Aliases(watchlist, "the watchlist").find if watchlist else find_name
+        aliases = Aliases(watchlist, "the watchlist") if watchlist else None
+        self._matcher = aliases.matcher if aliases else None
+        self._find_name = aliases.find if aliases else find_name
 
     def predict(
         self, texts: Iterable[str], targets: Iterable[Iterable[Target]] | None = None

@@ -86,9 +86,9 @@ def open_database(is_small: bool = False) -> Iterator[Database]:
             raise OSError(errno.EIO, cause, gettempdir()) from error
 
 
-def sql(name: str) -> str:
-    """The text of sql/NAME.sql."""
-    return (files(__package__) / "sql" / f"{name}.sql").read_text()
+def sql(name: str, package: str = "tdsc.store") -> str:
+    """The text of the package's sql/NAME.sql."""
+    return (files(package) / "sql" / f"{name}.sql").read_text()
 
 
 def parquet_files(folder: Path) -> str:

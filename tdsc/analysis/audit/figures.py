@@ -51,12 +51,17 @@ class Audit(NamedTuple):
 
 def audit_of(votes: Votes, sentiment: Sentiment) -> Audit:
     """`period_votes` must be those of `sentiment`."""
-    database, size = votes.database, len(sentiment.totals)
-    estimates = Audited(*np.full((len(Audited._fields), size), np.nan))
     if not len((audits := Audits.read(votes.store)).labelled):
+        size = len(sentiment.totals)
         nothing = np.zeros(size, int), np.zeros(size, int), np.full(size, np.nan)
-        return Audit(*nothing, estimates, pa.repeat(NOT_DRAWN, size))
-    load_chances(database, audits)
+        return Audit(*nothing, _no_estimates(size), pa.repeat(NOT_DRAWN, size))
+    load_chances(votes.database, audits)
+    return audit_by_chances(votes.database, sentiment)
+
+
+def audit_by_chances(database: Database, sentiment: Sentiment) -> Audit:
+    """The same, after `load_chances`."""
+    estimates = _no_estimates(size := len(sentiment.totals))
     database.run(sql("audited_votes"))
     in_sight, variance, passed_over, share_passed_over = arrays(
         database.table("select * exclude (period, target, groups) from groups order by groups")
@@ -111,3 +116,7 @@ def load_chances(database: Database, audits: Audits) -> None:
         "drawn", audits.drawn.append_column("position", pa.arange(0, len(audits.drawn)))
     )
     database.run(sql("chances"))
+
+
+def _no_estimates(size: int) -> Audited:
+    return Audited(*np.full((len(Audited._fields), size), np.nan))

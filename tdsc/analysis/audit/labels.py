@@ -19,8 +19,6 @@ from tdsc.store.audits import Audits
 from tdsc.store.tables import AUDIT_LABELS
 from tdsc.store.writer import open_store
 
-LINES_NAMED = 10
-
 Drawn = dict[str, Any]
 
 

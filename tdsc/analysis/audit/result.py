@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.analysis.audit.figures import audit_of, load_chances
+from tdsc.analysis.audit.figures import audit_by_chances, load_chances
 from tdsc.analysis.times import TimeRange, When
 from tdsc.analysis.votes import Votes, load_votes
 from tdsc.errors import InputError
@@ -18,24 +18,24 @@ def audit_result(
     store: Store, names: Sequence[str], start: When, end: When, width: float
 ) -> tuple[pa.Table, list[str]]:
     """One row a target, and notes. `more_labels` would narrow its interval to `width`."""
-    if not len(Audits.read(store).labelled):
+    if not len((audits := Audits.read(store)).labelled):
         raise InputError(
             f"{store.folder}: it has no audit labels. Draw posts with --draw N --output FILE.csv, "
             "label them, and give that file to --labels."
         )
     times = TimeRange.between(start, end, store.settings.timezone)
     with load_votes(store, times, names or None) as votes:
-        if not len(rows := audit_rows(votes, width)):
+        if not len(rows := audit_rows(votes, audits, width)):
             raise InputError(f"{store.folder}: no labelled draw is of those targets in that range.")
         return rows, votes.notes + _left_out(votes)
 
 
-def audit_rows(votes: Votes, width: float) -> pa.Table:
-    """The store must have labels."""
-    load_chances(votes.database, Audits.read(votes.store))
+def audit_rows(votes: Votes, audits: Audits, width: float) -> pa.Table:
+    """`audits` must have labels."""
+    load_chances(votes.database, audits)
     drawn_from = "from votes semi join chances using (day, post_id, target)"
     sentiment = sentiment_of(votes.database, f"select *, 0 as period {drawn_from}")
-    audit, net = audit_of(votes, sentiment), sentiment.net
+    audit, net = audit_by_chances(votes.database, sentiment), sentiment.net
     days = votes.database.table(f"""
         select target, min(day) as first_day, max(day) as last_day,
             string_agg(distinct labeller, ', ' order by labeller) as labellers
