@@ -28,25 +28,32 @@ _MASKED_LINK = re.compile(r"URL\d+")
 
 
 class TaggedText(NamedTuple):
-    """With `actors_only`, people and organisations are marked, and other names are not."""
+    """A text with its names. `unmarked_types` are those that its corpus does not always mark.
+
+    An entity of the type "topic" is a subject such as "gun control", and need not be a name.
+    """
 
     text: str
     entities: list[Entity]
-    actors_only: bool = False
+    unmarked_types: tuple[str, ...] = ()
 
 
 def read_political_names(data: Path, split: str) -> list[TaggedText]:
-    """The people and organisations of the model-labelled posts, less handles and any #."""
+    """Read the targets of a model-labelled file, less handles and the # of a hashtag.
+
+    Only the second set of files, such as "train-2", marks places.
+    """
     path = data / "model-labelled" / f"{split}.jsonl.gz"
+    unmarked_types = ("other",) if split.endswith("-2") else ("place", "other")
     return [
         TaggedText(
             post["text"],
             [
-                Entity(x["start"] + x["text"].startswith("#"), x["end"], x["type"])
-                for x in sorted(post["targets"], key=lambda target: target["start"])
-                if x["type"] != "topic" and not x["text"].startswith("@")
+                Entity(mark["start"] + mark["text"].startswith("#"), mark["end"], mark["type"])
+                for mark in sorted(post["targets"], key=lambda target: target["start"])
+                if not mark["text"].startswith("@")
             ],
-            actors_only=True,
+            unmarked_types,
         )
         for _, post in numbered_rows(path, TableShape(bool))
     ]

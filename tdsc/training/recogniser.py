@@ -6,7 +6,7 @@ python -m tdsc.training.recogniser $TDSC_DATA OUTPUT
 import json
 import random
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -31,6 +31,8 @@ from tdsc.records import Entity
 VECTORS, WORDS = "en_core_web_lg", 90_000
 SEED, EPOCHS, BATCH_SIZE, LEARNING_RATE = 0, 16, 48, 0.006
 NAMES_SWAPPED, NAMES_INVENTED, SURNAMES_UNKNOWN, WORDS_FORGOTTEN = 0.3, 0.5, 0.25, 0.03
+LEAN_TOWARD_ACTORS = 1.0
+"""In logits. A person who is taken for a place or a topic would not be read as others are."""
 
 
 class Learner(nn.Module):
@@ -60,37 +62,50 @@ class Learner(nn.Module):
             self.network(vectors, endings, settings, rows), features
         )
         firsts, pasts = table.locate([[name[:2] for name in tweet.entities] for tweet in tweets])
-        types = torch.tensor([TYPES.index(name.type) for x in tweets for name in x.entities]).long()
+        types = np.array([name.type for tweet in tweets for name in tweet.entities], dtype=str)
         fits = (firsts < pasts) & (pasts - firsts <= LONGEST_NAME)
-        firsts, lasts = firsts[fits], pasts[fits] - 1
+        firsts, lasts, types = firsts[fits], pasts[fits] - 1, types[fits]
+        # A topic teaches only its type, for a user who gives the span and not what it is.
+        type_numbers = [TYPES.index("other" if kind == "topic" else kind) for kind in types]
+        of_types = cross_entropy(
+            type_scores[firsts] + type_scores[lasts],
+            torch.tensor(type_numbers, dtype=torch.int64),
+            reduction="sum",
+        )
+        firsts, lasts = firsts[types != "topic"], lasts[types != "topic"]
         is_name, is_allowed = torch.zeros_like(scores), scores.isfinite()
         is_name[lasts - firsts, firsts] = 1
         in_doubt = is_allowed & _may_be_unmarked(table, tweets, firsts, lasts)
         is_sure = is_allowed & ~in_doubt
         of_spans = logistic_loss(scores[is_sure], is_name[is_sure], reduction="sum")
-        # Such a span may be a place or a title. It is wrong only as a person or an organisation.
+        # A span in doubt is wrong only as a name of a type that its corpus always marks.
         extents, starts = in_doubt.nonzero().T
-        as_actor = (
-            (type_scores[starts] + type_scores[starts + extents]).softmax(dim=1)[:, :2].sum(dim=1)
-        )
-        of_spans -= torch.log1p(-0.999 * scores[in_doubt].sigmoid() * as_actor).sum()
-        of_types = cross_entropy(
-            type_scores[firsts] + type_scores[lasts], types[fits], reduction="sum"
-        )
+        type_chances = (type_scores[starts] + type_scores[starts + extents]).softmax(dim=1)
+        as_marked_type = (type_chances * _marked_types(table, tweets)[starts]).sum(dim=1)
+        of_spans -= torch.log1p(-0.999 * scores[in_doubt].sigmoid() * as_marked_type).sum()
         return (of_spans + of_types / 2) / len(tweets)
 
     @torch.no_grad()
     def as_tagger(self) -> Tagger:
         codes = self.shrink.eval()(self.vectors) * tagger.STEPS_OF_A_WORD
         codes = codes.round().clamp(-127, 127).to(torch.int8)
-        return Tagger(self.words, codes, self.network.state_dict())
+        weights = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
+        for actor in ("person", "organization"):  # a span's type adds the scores of both its ends
+            weights["head.bias"][TYPES.index(actor) - len(TYPES)] += LEAN_TOWARD_ACTORS / 2
+        return Tagger(self.words, codes, weights)
+
+
+def _marked_types(table: TokenTable, tweets: Sequence[TaggedText]) -> Tensor:
+    """For each token and type, whether the token's corpus marks every name of that type."""
+    by_tweet = [[kind not in tweet.unmarked_types for kind in TYPES] for tweet in tweets]
+    return torch.from_numpy(np.repeat(by_tweet, np.diff(table.bounds), axis=0))
 
 
 def _may_be_unmarked(
     table: TokenTable, tweets: Sequence[TaggedText], firsts: np.ndarray, lasts: np.ndarray
 ) -> Tensor:
-    """Where only actors are marked: the spans with a capital at each end that touch no mark."""
-    is_free = np.repeat([tweet.actors_only for tweet in tweets], np.diff(table.bounds))
+    """Where some types are not marked: the spans with a capital at each end that touch no mark."""
+    is_free = np.repeat([bool(tweet.unmarked_types) for tweet in tweets], np.diff(table.bounds))
     for first, last in zip(firsts, lasts, strict=True):
         is_free[first : last + 1] = False
     has_capital = np.array([word[0].isupper() for word in table.spellings])[table.entries]
@@ -145,7 +160,7 @@ def _varied(
         text, read = text + name, end
     text += tweet.text[read:]
     [recased] = rng.choices([text, text.lower(), text.upper()], [0.92, 0.05, 0.03])
-    return TaggedText(recased if len(recased) == len(text) else text, entities, tweet.actors_only)
+    return tweet._replace(text=recased if len(recased) == len(text) else text, entities=entities)
 
 
 def _invented(name: str, proper_nouns: list[str], rng: random.Random) -> str:
@@ -177,12 +192,34 @@ def _training_tweets(data: Path) -> list[TaggedText]:
         for tweet in chain(*_corpora(data, split).values())
     }
     tweets = chain(*_corpora(data, "train").values())
-    return [tweet for tweet in tweets if tweet.text and text_key(tweet.text) not in held_out]
+    return _with_countries_as_places(
+        [tweet for tweet in tweets if tweet.text and text_key(tweet.text) not in held_out]
+    )
+
+
+def _with_countries_as_places(tweets: list[TaggedText]) -> list[TaggedText]:
+    """Retype as a place each organisation whose name is often a place's.
+
+    The corpora call China an organisation in "China lied", but a target should keep one type.
+    """
+    counts = Counter(
+        (text[start:end].lower(), kind) for text, names, _ in tweets for start, end, kind in names
+    )
+
+    def retyped(text: str, name: Entity) -> Entity:
+        spelling = text[name.start : name.end].lower()
+        is_place = counts[spelling, "place"] >= max(3, counts[spelling, "organization"] / 4)
+        return name._replace(type="place") if is_place and name.type == "organization" else name
+
+    return [
+        tweet._replace(entities=[retyped(tweet.text, name) for name in tweet.entities])
+        for tweet in tweets
+    ]
 
 
 def _corpora(data: Path, split: str) -> dict[str, list[TaggedText]]:
     by_people = {corpus: read_entities(data, corpus, split) for corpus in SPLITS}
-    return by_people | {"model-labelled": read_political_names(data, split)}
+    return by_people | {file: read_political_names(data, file) for file in (split, f"{split}-2")}
 
 
 def main(data: Path, output: Path) -> None:
