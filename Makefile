@@ -55,14 +55,10 @@ endif
 
 DATA := "$${TDSC_DATA:?Set it to the folder of the corpora}"
 
-accurate: build/accurate
-
-build/accurate: | $(INSTALLED)
-	$(BIN)/tdsc train configs/accurate.yaml --output $@
-
-default fast: $(INSTALLED)
-	$(BIN)/tdsc train configs/$@.yaml --output build/$@
-	rm -rf tdsc/shipped/$@
+# OPTIONS are key=value pairs for `tdsc train`.
+accurate default fast: $(INSTALLED)
+	$(BIN)/tdsc train configs/$@.yaml $(OPTIONS) --output build/$@
+	rm -rf tdsc/shipped/$@ build/$@/learned.safetensors
 	mv build/$@ tdsc/shipped/$@
 
 recogniser: $(INSTALLED)

@@ -7,25 +7,27 @@ It needs the corpora under $TDSC_DATA. Other names in a post are hidden, as in `
 
 import json
 import logging
+import os
 import re
 import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import torch
 
 from tdsc.bundle.folder import load_bundle
 from tdsc.corpora import locate, locate_all
-from tdsc.evaluation.labelled import read_labelled
+from tdsc.evaluation.labelled import read_labelled, targets_of
 from tdsc.evaluation.measures import calibration_error, label_scores
 from tdsc.evaluation.sentiment import EvalSet
 from tdsc.mentions.matcher import Aliases
-from tdsc.mentions.names import target_name
 from tdsc.records import LABELS, Example
 from tdsc.scoring.setup import read_watchlist
 from tdsc.storage import storage_path
 
 WATCHLISTS = Path(__file__).parents[1] / "configs" / "watchlists"
+STANCE_TARGETS = str(WATCHLISTS / "stance-sets.yaml")
 SETS = {
     "multitarget2016": "stance/multitarget2016/{}.jsonl.gz",
     "Election1": "targeted/election1/{}.jsonl",
@@ -34,6 +36,8 @@ TEST_ONLY = {
     "kemlm2020": "stance/kemlm2020/test.jsonl.gz",
     "semeval2017_topic": "stance/semeval2017_topic/test.jsonl.gz",
 }
+STANCE_SETS = ("multitarget2016", "kemlm2020")
+"""Those whose three classes are of stance, so that their labels give a net sentiment."""
 LEADERS = {
     "D": ["Joe Biden", "Kamala Harris", "Nancy Pelosi", "Chuck Schumer"],
     "R": ["Donald Trump", "Mike Pence", "Mitch McConnell"],
@@ -42,7 +46,13 @@ SIDES = {
     "left": "biden|kamala|harris|obama|clinton|hillary|pelosi|^dem(?:s|ocrats?)?$|^dnc$",
     "right": "trump|vance|desantis|^gop$|^republicans?$|^maga$|^rnc$",
 }
+FEWEST_MENTIONS = 30
+NEGATIVE, NEUTRAL, POSITIVE = range(3)
 _OPENING_HANDLES = re.compile(r"(?:@\w+\s*)*")
+
+
+def read(file):
+    return read_labelled(locate(f"$TDSC_DATA/{file}"), STANCE_TARGETS)
 
 
 def probabilities(ensemble, examples):
@@ -50,90 +60,127 @@ def probabilities(ensemble, examples):
     return eval_set.means(ensemble.member_probabilities(eval_set.windows).mean(axis=0))
 
 
-def macro_f1(examples, scores):
-    return label_scores([x.label for x in examples], scores.argmax(axis=1).tolist())["macro_f1"]
-
-
-def read(file):
-    return read_labelled(locate(f"$TDSC_DATA/{file}"), str(WATCHLISTS / "stance-sets.yaml"))
-
-
-def model_labelled(ensemble, split):
-    """People and organisations, less the handles that open a reply."""
-    file = f"model-labelled/{split}.jsonl.gz"
-    posts = pd.read_json(locate(f"$TDSC_DATA/{file}"), lines=True)
-    is_actor = np.array(
-        [
-            x["type"] != "topic" and x["start"] >= _OPENING_HANDLES.match(text).end()
-            for text, targets in zip(posts["text"], posts["targets"], strict=True)
-            for x in targets
-        ]
+def scored(ensemble, examples):
+    """Return a row for each example: its target, label, probabilities and predicted label."""
+    scores = probabilities(ensemble, examples)
+    return pd.DataFrame(scores, columns=LABELS).assign(
+        target=targets_of(examples, STANCE_TARGETS),
+        gold=[example.label for example in examples],
+        predicted=scores.argmax(axis=1),
     )
-    examples = read(file)
-    scores = probabilities(ensemble, examples)[is_actor]
-    examples = [x for x, is_kept in zip(examples, is_actor, strict=True) if is_kept]
-    gold = np.array([x.label for x in examples])
-    print(f"| model-labelled | {len(gold):,} | {macro_f1(examples, scores):.3f} |")
-    names = pd.Series([target_name(x.text[slice(*x.spans[0])]) for x in examples])
-    notes = [f"Calibration error: {calibration_error(gold, scores):.3f}"]
+
+
+def scored_model_labelled(ensemble, file, kinds_given=True):
+    """Score a model-labelled file, less the handles that open a reply.
+
+    Without `kinds_given`, the recogniser says which targets are actors, places and topics.
+    """
+    examples = read(f"model-labelled/{file}.jsonl.gz")
+    asked = examples if kinds_given else [example._replace(kind=None) for example in examples]
+    rows = scored(ensemble, asked).assign(kind=[example.kind for example in examples])
+    return rows[[x.spans[0][0] >= _OPENING_HANDLES.match(x.text).end() for x in examples]]
+
+
+def macro_f1(rows):
+    return label_scores(rows["gold"].tolist(), rows["predicted"].tolist())["macro_f1"]
+
+
+def print_row(name, rows, result):
+    print(f"| {name} | {len(rows):,} | {result} |", flush=True)
+
+
+def print_model_labelled(first, second, suffix=""):
+    actors = first[first["kind"] == "actor"]
+    print_row(f"macro-F1, first file, actors{suffix}", actors, f"{macro_f1(actors):.3f}")
+    said_positive = actors[actors["predicted"] == POSITIVE]
+    precision = (said_positive["gold"] == POSITIVE).mean()
+    print_row(f"precision of positive, the same{suffix}", said_positive, f"{precision:.3f}")
+    for kind in ("actor", "topic"):
+        own = second[second["kind"] == kind]
+        print_row(f"macro-F1, second file, {kind}s{suffix}", own, f"{macro_f1(own):.3f}")
+    places = second[(second["kind"] == "place") & (second["gold"] == NEUTRAL)]
+    share = (places["predicted"] == NEUTRAL).mean()
+    print_row(f"neutral places read as neutral{suffix}", places, f"{share:.1%}")
+
+
+def print_net_sentiment(sets):
+    """Compare each frequent target's net sentiment with that of its labels, set by set."""
+    rows = pd.concat(sets, names=["set"])
+    by_target = rows.groupby(["set", "target"])[["gold", "predicted"]]
+    nets = (by_target.mean() - NEUTRAL)[by_target.size() >= FEWEST_MENTIONS]
+    slope, _ = np.polyfit(nets["gold"], nets["predicted"], deg=1)
+    print_row("net sentiment by target: slope", nets, f"{slope:.2f}")
+    error = (nets["predicted"] - nets["gold"]).abs().mean()
+    print_row("net sentiment by target: mean error", nets, f"{error:.3f}")
+
+
+def print_sides(actors):
     for side, pattern in SIDES.items():
-        own = names.str.contains(pattern).to_numpy()
-        labelled, predicted = (gold[own] - 1).mean(), (scores[own] @ [-1, 0, 1]).mean()
-        notes.append(
-            f"Targets on the {side}: {own.sum():,} mentions, "
-            f"{(scores[own].argmax(axis=1) == gold[own]).mean():.0%} right, "
-            f"net sentiment {predicted:+.2f} where the labels give {labelled:+.2f}"
+        own = actors[actors["target"].str.lower().str.contains(pattern)]
+        print(
+            f"Targets on the {side}: {len(own):,} mentions, "
+            f"{(own['predicted'] == own['gold']).mean():.0%} right, "
+            f"net sentiment {own['predicted'].mean() - NEUTRAL:+.2f} "
+            f"where the labels give {own['gold'].mean() - NEUTRAL:+.2f}"
         )
-    return notes
 
 
-def other_partys_leaders(ensemble, months):
-    """The share of such mentions, in Congress's tweets, that is labelled positive."""
+def other_partys_leaders(months):
+    """Return the mentions, in Congress's tweets, of the leaders of the author's rival party."""
     files = [x for x in locate_all("$TDSC_DATA/posts/congress-2020") if int(x.name[5:7]) in months]
     tweets = pd.concat(pd.read_csv(x, sep="|", dtype=str, keep_default_na=False) for x in files)
     aliases = Aliases(read_watchlist(storage_path(WATCHLISTS / "us-2020.yaml")), "us-2020.yaml")
-    examples = [
-        Example(text, (span,), 0)
+    return [
+        Example(text, (span,), NEGATIVE, "actor")
         for text, party in tweets[["text", "label"]].drop_duplicates().itertuples(index=False)
         for leader in LEADERS.get({"D": "R", "R": "D"}.get(party), ())
         if any(word.lower() in text.lower() for word in leader.split())
         for span in aliases.find(text, leader)
     ]
-    return len(examples), (probabilities(ensemble, examples).argmax(axis=1) == 2).mean()
 
 
-def cases_right(ensemble, file):
-    examples = [
+def hard_cases(file):
+    return [
         Example(post["text"], ((x["start"], x["end"]),), LABELS.index(x["label"]))
         for post in map(json.loads, file.read_text().splitlines())
         for x in post["targets"]
     ]
-    labels = probabilities(ensemble, examples).argmax(axis=1)
-    return len(examples), (labels == [x.label for x in examples]).mean()
 
 
 def main(bundle="default", split="test", device="cpu"):
     logging.disable(logging.WARNING)
+    torch.set_num_threads(1)
     ensemble = load_bundle(bundle).ensemble.to(device)
+    ensemble.threads = os.cpu_count()
     print("| Data | Examples | Result |\n| --- | --- | --- |")
-    notes = model_labelled(ensemble, split)
-    examples = read(f"stance/pstance/{split}.jsonl.gz")
-    either_side = probabilities(ensemble, examples) * [1, 0, 1]
-    print(f"| P-Stance | {len(examples):,} | {macro_f1(examples, either_side):.3f} |")
+    files = split, f"{split}-2"
+    sets = {file: scored_model_labelled(ensemble, file) for file in files}
+    print_model_labelled(*sets.values())
+    guessed = (scored_model_labelled(ensemble, file, kinds_given=False) for file in files)
+    print_model_labelled(*guessed, suffix=", kinds by the recogniser")
+
+    rows = scored(ensemble, read(f"stance/pstance/{split}.jsonl.gz"))
+    rows["predicted"] = np.where(rows["positive"] > rows["negative"], POSITIVE, NEGATIVE)
+    print_row("macro-F1, P-Stance", rows, f"{macro_f1(rows):.3f}")
     for name, file in (SETS | (TEST_ONLY if split == "test" else {})).items():
-        examples = read(file.format(split))
-        score = macro_f1(examples, probabilities(ensemble, examples))
-        print(f"| {name} | {len(examples):,} | {score:.3f} |")
-    months = (10, 11, 12) if split == "test" else (9,)
-    print(
-        "| the other party's leaders | {:,} | {:.1%} |".format(
-            *other_partys_leaders(ensemble, months)
-        )
-    )
+        rows = scored(ensemble, read(file.format(split)))
+        print_row(f"macro-F1, {name}", rows, f"{macro_f1(rows):.3f}")
+        if name in STANCE_SETS:
+            sets[name] = rows
+    print_net_sentiment(sets)
+
+    rows = scored(ensemble, other_partys_leaders((10, 11, 12) if split == "test" else (9,)))
+    share = (rows["predicted"] == POSITIVE).mean()
+    print_row("the other party's leaders labelled positive", rows, f"{share:.1%}")
     cases = locate("$TDSC_DATA/STANCE.md").parents[1] / "cases" / "stance.jsonl"
     if split == "test" and cases.is_file():
-        print("| hard cases | {} | {:.0%} |".format(*cases_right(ensemble, cases)))
-    print("", *notes, sep="\n")
+        rows = scored(ensemble, hard_cases(cases))
+        print_row("hard cases right", rows, f"{(rows['predicted'] == rows['gold']).mean():.0%}")
+
+    actors = sets[split][sets[split]["kind"] == "actor"]
+    error = calibration_error(actors["gold"].to_numpy(), actors[list(LABELS)].to_numpy())
+    print(f"\nCalibration error: {error:.3f}")
+    print_sides(actors)
 
 
 if __name__ == "__main__":

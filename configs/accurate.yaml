@@ -1,45 +1,50 @@
-# The default model's data, for a whole roberta-base: a teacher, or a model for GPUs.
-# docs/shipped.md says how to enlarge it.
-data:
-  train:
-    # The model-labelled posts follow tdsc's own definition of stance, and are met twice.
-    - $TDSC_DATA/model-labelled/train.jsonl.gz
-    - $TDSC_DATA/model-labelled/train.jsonl.gz
-    - $TDSC_DATA/stance/pstance/train.jsonl.gz
-    - $TDSC_DATA/stance/multitarget2016/train.jsonl.gz
-    - $TDSC_DATA/stance/semeval2016_topic/train.jsonl.gz
-    - $TDSC_DATA/targeted/election1/train.jsonl
-  dev:
-    - $TDSC_DATA/model-labelled/dev.jsonl.gz
-    - $TDSC_DATA/stance/multitarget2016/dev.jsonl.gz
-    - $TDSC_DATA/targeted/election1/dev.jsonl
-  test:
-    - $TDSC_DATA/model-labelled/test.jsonl.gz
-    - $TDSC_DATA/stance/pstance/test.jsonl.gz
-    - $TDSC_DATA/stance/multitarget2016/test.jsonl.gz
-    - $TDSC_DATA/stance/kemlm2020/test.jsonl.gz
-    - $TDSC_DATA/stance/semeval2017_topic/test.jsonl.gz
-    - $TDSC_DATA/targeted/election1/test.jsonl
-  targets: configs/watchlists/stance-sets.yaml
-  joined_share: 0.02
-  invented_posts: 4000
-  paired_posts: 300
+# The accurate model, which teaches the other two. `make accurate` rebuilds it.
+extends: parts/shipped-data.yaml
 model:
-  name: blind-encoder
+  name: adapted-encoder
   encoder: FacebookAI/roberta-base
-  frozen_layers: 2
+  rank: 16
+  frozen_layers: 3
 training:
   members: 1
   threads: 2
-  epochs: 2
+  epochs: 1
   batch_size: 32
   schedule: linear
   learning_rate: 0.0005
-  encoder_learning_rate: 0.00004
+  encoder_learning_rate: 0.00005
   calibrate: true
+  mixed_precision: true  # set it to false on a CPU with neither AVX-512 BF16 nor AMX
 notes: |
-  The `accurate` recipe of tdsc. It reads the author's stance toward each target, with every name
-  replaced by a stand-in.
+  This is tdsc's `accurate` model. `make accurate` rebuilds it from `configs/accurate.yaml`.
+  It reads the author's stance toward each target, with the names of people, organisations and places
+  hidden. It is low-rank adapters for roberta-base (Liu et al. 2019, MIT), which tdsc downloads on
+  first use. tdsc's `docs/measurements.md` has its other figures.
 
-  It is fine-tuned from roberta-base (MIT) on the data of tdsc's `default` model, whose card has
-  their credit and terms.
+  ## Data and terms
+
+  The bundle holds none of these texts: only weights and lists of single words. Where no terms are
+  stated, they are the publisher's to set. The labels of the first three are their publishers' work.
+
+  | Source | Used as | Credit | Terms |
+  | --- | --- | --- | --- |
+  | P-Stance | stance toward three candidates of 2020 | Li et al. 2021 | MIT |
+  | Multi-Target Stance | stance toward four candidates of 2016 | Sobhani, Inkpen and Zhu 2017 | MIT, in the copy used |
+  | Election1 | targets in tweets on the UK's 2015 election | Wang, Liakata, Zubiaga and Procter 2017; split by Moore and Rayson | none stated; the text may not be republished |
+  | tweets of the US Congress up to September 2020; posts on politics in the US, the UK, Canada, India, Kenya and Nigeria; YouTube and Reddit comments; texts of the sets above, of Bing Liu's on 2012, and of Bestvater and Monroe's on the Women's March | model-labelled targets | the posts' authors, and the collectors in tdsc's `docs/corpora.md` | MIT for some; otherwise none stated |
+  | `tdsc/training/contrast.yaml` | invented posts, written and labelled by a language model | tdsc | part of tdsc's source |
+  | VADER's lexicon | words for invented clauses | Hutto and Gilbert 2014 | MIT |
+
+  A language model labelled the files in `model-labelled/`, and nobody checked them.
+
+  ## Limits
+
+  - It reads English only.
+  - It knows nothing of who a target is, so it misses praise or blame that takes such knowledge.
+  - Only marked names are hidden, and the recogniser finds some more surely than others. A name that
+    it misses, or takes for a topic, stays readable.
+  - A topic is readable, so the model can lean toward what its training posts thought of that topic.
+  - It misses much sarcasm.
+  - Probabilities are calibrated for the mix of labels in its dev data, and lean toward that mix.
+    Do not quote a share as the share of people who hold a view.
+  - It learned from political posts. Expect less on news, products and other years.

@@ -17,7 +17,7 @@ __all__ = ["Mention", "load", "open_store"]
 def load(
     bundle: str | os.PathLike[str] = "default", targets: str | os.PathLike[str] | None = None
 ) -> Model:
-    """Load "default", "fast", or the model in a folder or s3:// prefix that `tdsc train` wrote.
+    """Load "default", "accurate", "fast", or a folder or s3:// prefix that `tdsc train` wrote.
 
     `targets` is the path of a watchlist.
     """

@@ -4,12 +4,12 @@ import hashlib
 import json
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 LABELS = ("negative", "neutral", "positive")
 """The classes, in the order of every probability vector. A numeric label indexes this."""
 
-SHIPPED_MODELS = ("default", "fast")
+SHIPPED_MODELS = ("default", "accurate", "fast")
 HUB_PREFIX = "hf:"
 """Of a bundle on the Hugging Face Hub."""
 
@@ -20,6 +20,9 @@ RULES_VERSION = 2
 """Raise it with any change to how posts are read or matched that can shift a store's series."""
 
 Span = tuple[int, int]
+
+TargetKind = Literal["actor", "place", "topic"]
+"""All that a blind model is told of who or what a target is. An actor is a person or a group."""
 
 MentionRow = tuple[str, str, str, int, int, str, float, float, float]
 """The columns of a store's `mentions` from `target` on."""
@@ -105,12 +108,28 @@ class Entity(NamedTuple):
     type: str
 
 
+class TargetSpan(NamedTuple):
+    """A mention as a model is given it: its offsets, and its target's kind and name if known."""
+
+    start: int
+    end: int
+    kind: TargetKind | None = None
+    target: str | None = None
+
+
 class Example(NamedTuple):
     """One labelled target of a text, with each place where the corpus marks it."""
 
     text: str
     spans: tuple[Span, ...]
     label: int
+    kind: TargetKind | None = None
+
+    @property
+    def target_spans(self) -> list[TargetSpan]:
+        """Its spans for a model, which is told that they all name one target."""
+        target = self.text[slice(*self.spans[0])] if self.spans else None
+        return [TargetSpan(start, end, self.kind, target) for start, end in self.spans]
 
 
 class Passage(NamedTuple):

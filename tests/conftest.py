@@ -22,6 +22,7 @@ from tdsc.store.update import Update
 from tdsc.store.writer import open_or_create_store
 from tests import miniatures
 from tests.in_process import ROOT, train
+from tests.miniatures import ROUNDED_ENCODERS
 from tests.s3_server import WEED, s3_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
@@ -85,7 +86,7 @@ def trained(config_for, tmp_path_factory):
     def trained(name):
         folder = tmp_path_factory.mktemp(name) / "bundle"
         # The sample's dev split is too small to choose an epoch well. Only an SVM needs one.
-        epochs = 40 if name == "compact-encoder" else 12  # its random piece vectors never train
+        epochs = 40 if name in ROUNDED_ENCODERS else 12  # their random piece vectors never train
         overrides = [f"training.epochs={epochs}", "training.learning_rate=0.01"]
         overrides += [] if MODELS[name.removesuffix("-bert")].svm else ["data.dev_share=0"]
         return train(config_for(name, *overrides), folder), folder

@@ -32,6 +32,8 @@ class _Handler(BaseHTTPRequestHandler):
         hub.asked.append(self.path)
         if hub.is_down:
             return self.answer(403)
+        if "/tree/" in self.path:  # a tokenizer asks for a folder of chat templates
+            return self.answer(404, {"X-Error-Code": "EntryNotFound"})
         route = _INFO.fullmatch(self.path) or _FILE.fullmatch(self.path)
         if not route or route[1] not in hub.revisions:
             return self.answer(404, {"X-Error-Code": "RepoNotFound"})

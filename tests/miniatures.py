@@ -13,6 +13,7 @@ from tests.in_process import SAMPLE
 TEXTS = [example.text for example in read_examples(SAMPLE / "targets.csv")]
 SIZES = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
 SIZES |= {"intermediate_size": 32, "max_position_embeddings": 300}
+ROUNDED_ENCODERS = ("compact-encoder", "adapted-encoder")
 
 PARSED = "the food was very good but Bell lost"
 TAGS = ["DT", "NN", "VBD", "RB", "JJ", "CC", "NNP", "VBD"]

@@ -13,7 +13,6 @@ from benchmarks.papers.runs import RESULTS, config_of, read_result
 from benchmarks.papers.tables import Table, load_tables, markdown, page_with_tables
 from benchmarks.papers.tweet_vectors import train_vectors
 from tdsc.bundle.folder import load_bundle
-from tdsc.bundle.manifest import SHIPPED_BUNDLES, verify_bundle
 from tdsc.evaluation.measures import label_scores
 from tdsc.records import Example
 from tests.in_process import ROOT, SAMPLE, train
@@ -47,11 +46,6 @@ def test_a_rows_name_says_whether_it_has_the_transformer_parser():
 
 def test_every_row_has_all_of_its_seeds():
     assert [run for run in RUNS if runs.recorded_seeds(run) < len(runs.seeds_of(run))] == []
-
-
-def test_the_shipped_models_figures_are_those_of_todays_bundles():
-    for name, folder in SHIPPED_BUNDLES.items():
-        assert speed.read_speeds()[name]["fingerprint"] == verify_bundle(folder)
 
 
 def test_speed_counts_posts_and_not_their_targets(tiny_bundle, monkeypatch):

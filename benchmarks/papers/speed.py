@@ -1,4 +1,4 @@
-"""Times the rows of the table across elections, and scores the shipped models beside them.
+"""Times the rows of the table across elections.
 
 One member on one thread turns the posts of 2024, with their targets given, into probabilities.
 Speed does not depend on what the weights have learned, so a row's member is untrained.
@@ -16,8 +16,6 @@ import torch
 from benchmarks.papers.runs import config_of
 from benchmarks.papers.stand_in import LATER_ELECTION
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import load_bundle
-from tdsc.bundle.manifest import SHIPPED_BUNDLES
 from tdsc.corpora import read_examples
 from tdsc.evaluation.sentiment import evaluate
 from tdsc.records import Example
@@ -41,15 +39,6 @@ def record_speeds(runs: Sequence[str]) -> None:
     rows: dict[str, dict[str, Any]] = {
         run: {"posts_a_second": posts_a_second(untrained(run), examples)} for run in runs
     }
-    for name in SHIPPED_BUNDLES:
-        bundle = load_bundle(name)
-        scores, _ = evaluate(bundle.ensemble, examples)
-        rows[name] = {
-            "posts_a_second": posts_a_second(bundle.ensemble, examples),
-            "accuracy": scores["accuracy"],
-            "macro_f1": scores["macro_f1"],
-            "fingerprint": bundle.fingerprint,
-        }
     FILE.write_text(json.dumps(rows, indent=2) + "\n")
 
 

@@ -10,7 +10,6 @@ from scipy.stats import ttest_ind
 
 from benchmarks.papers.runs import read_result
 from benchmarks.papers.speed import read_speeds
-from tdsc.bundle.manifest import SHIPPED_BUNDLES
 from tdsc.evaluation.measures import paired_test
 from tdsc.records import LABELS
 
@@ -81,11 +80,7 @@ def markdown(table: Table) -> str:
 
 def _with_speeds(rows: list[list[str]], table: Table) -> list[list[str]]:
     speeds = read_speeds()
-    shipped = [
-        [f"`{name}`, as shipped", *(_figure(x, speeds[name][x]) for x in table.measures), "", "0"]
-        for name in SHIPPED_BUNDLES
-    ]
-    named = zip([*rows, *shipped], [*table.runs, *SHIPPED_BUNDLES], strict=True)
+    named = zip(rows, table.runs, strict=True)
     return [[*cells, f"{speeds[name]['posts_a_second']:,}"] for cells, name in named]
 
 

@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed CONGRESS WORK
 
-WORK is a new folder, which keeps the stores `default` and `fast`.
+WORK is a new folder, which keeps the stores `default`, `accurate` and `fast`.
 """
 
 import json
@@ -61,7 +61,8 @@ def main(congress, work):
     print("| Job | Posts | Mentions | Seconds | Posts a second | Peak GiB |")
     print("| --- | --- | --- | --- | --- | --- |")
     nightly = "--config", NIGHTLY, "--keep-column", "label", "--keep-text"
-    for model, posts in ("default", work / "sample.csv"), ("fast", congress):
+    for model in SHIPPED_MODELS:
+        posts = congress if model == "fast" else work / "sample.csv"
         show(model, measure_score(posts, "--model", model, *nightly, "--output", work / model))
     show("en_core_web_sm", measure("benchmarks.speed.spacy_alone", work / "texts.json"))
     for model in SHIPPED_MODELS:

@@ -56,8 +56,9 @@ def model_card(bundle: "Bundle") -> str:
         "## Examples used",
         "A text that is in a test or dev split is dropped from every split below it, whatever "
         "its case, punctuation, links, handles and numbers.",
-        "`learned.safetensors` has a short hash of each labelled text that it was trained or "
-        "chosen on. Whoever has this bundle and a text can check whether that text is among them."
+        "Training writes `learned.safetensors`, with a short hash of each labelled text that the "
+        "model was trained or chosen on. Whoever has that file and a text can check whether the "
+        "text is among them, so leave it out of a copy that you share. The model works without it."
         if bundle.learned is not None
         else "",
         _table(

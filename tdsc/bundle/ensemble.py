@@ -10,11 +10,12 @@ from torch import Tensor, nn
 
 from tdsc.config.sections import ModelConfig
 from tdsc.features.batches import Batch, Window
-from tdsc.features.featuriser import Featuriser
-from tdsc.models import build_member
+from tdsc.features.featuriser import Featuriser, GivenSpans
+from tdsc.models import load_member
+from tdsc.models.compact_encoder import Transformer
 from tdsc.models.encoder import Encoder
-from tdsc.models.quantised import load_weights
-from tdsc.records import LABELS, Span
+from tdsc.models.quantised import Int8Linear
+from tdsc.records import LABELS
 
 MENTIONS_IN_A_BATCH = 256
 TOKENS_IN_A_BATCH = 8192
@@ -35,10 +36,14 @@ class Ensemble:
         self.device, self.mixed_precision, self.threads = torch.device("cpu"), False, 1
 
     def to(self, device: str, mixed_precision: bool = False) -> Self:
-        """Mixed precision is for whole encoders. A small or int8 network gains nothing by it."""
+        """Move the members. Only an encoder in floats gains by mixed precision, and takes it."""
         self.device = torch.device(device)
-        has_encoder = any(isinstance(module, Encoder) for module in self.members[0].modules())
-        self.mixed_precision = mixed_precision and has_encoder and has_bfloat16(device)
+        modules = list(self.members[0].modules())
+        has_encoder = any(isinstance(module, Encoder | Transformer) for module in modules)
+        in_floats = not any(isinstance(module, Int8Linear) for module in modules)
+        self.mixed_precision = (
+            mixed_precision and has_encoder and in_floats and has_bfloat16(device)
+        )
         for member in self.members:
             member.to(self.device)
         if self.device.type == "cuda":
@@ -51,12 +56,9 @@ class Ensemble:
     ) -> Self:
         # Building a network draws random numbers, which must not shift the caller's.
         with torch.random.fork_rng(devices=[]):
-            members = [build_member(config, featuriser) for _ in weights]
-        for member, member_weights in zip(members, weights, strict=True):
-            load_weights(member, member_weights)
-        return cls(featuriser, members)
+            return cls(featuriser, [load_member(config, featuriser, own) for own in weights])
 
-    def probabilities(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> np.ndarray:
+    def probabilities(self, texts: Sequence[str], spans: GivenSpans) -> np.ndarray:
         """One row for each span of each text, in order, [M, 3]. No row depends on its batch."""
         return self.member_probabilities(self.featuriser.windows(texts, spans)).mean(axis=0)
 

@@ -18,19 +18,20 @@ from tdsc.bundle.hub import is_on_hub
 from tdsc.bundle.learned import text_hashes
 from tdsc.bundle.manifest import (
     CARD,
+    LEARNED,
     languages_of,
     locate_bundle,
     name_of,
+    read_config,
     verify_bundle,
     write_manifest,
 )
 from tdsc.config import TrainConfig
-from tdsc.config.loading import parse_config
 from tdsc.features.featuriser import Featuriser
 from tdsc.files import sha256
+from tdsc.models import own_weights
 
 CALIBRATION = "calibration.json"
-LEARNED = "learned.safetensors"
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def save_bundle(bundle: Bundle, folder: Path) -> Bundle:
     if bundle.learned is not None:
         files[LEARNED] = safetensors.numpy.save({"hashes": bundle.learned})
     for index, member in enumerate(bundle.ensemble.members):
-        files[f"members/{index}.safetensors"] = safetensors.torch.save(member.state_dict())
+        files[f"members/{index}.safetensors"] = safetensors.torch.save(own_weights(member))
     (folder / "members").mkdir(parents=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)
@@ -82,7 +83,7 @@ def save_bundle(bundle: Bundle, folder: Path) -> Bundle:
 
 
 def load_bundle(name: str | os.PathLike[str]) -> Bundle:
-    """`name` is "default", "fast", a folder, an s3:// prefix or hf:ORG/NAME."""
+    """`name` is "default", "accurate", "fast", a folder, an s3:// prefix or hf:ORG/NAME."""
     path = locate_bundle(name)
     with path.on_disk() as folder:
         digest = verify_bundle(folder, str(name if is_on_hub(name) else path))
@@ -91,17 +92,11 @@ def load_bundle(name: str | os.PathLike[str]) -> Bundle:
 
 def load_featuriser(name: str) -> Featuriser:
     with locate_bundle(name).on_disk() as folder:
-        return Featuriser.of_bundle(folder, _read_config(folder).features.max_tokens)
-
-
-def _read_config(folder: Path) -> TrainConfig:
-    """It may not extend another, which would be a file outside the bundle."""
-    path = folder / "config.yaml"
-    return parse_config(TrainConfig, path.read_bytes(), str(path))
+        return Featuriser.of_bundle(folder, read_config(folder).features.max_tokens)
 
 
 def _read_bundle(folder: Path, name: str, digest: str) -> Bundle:
-    config = _read_config(folder)
+    config = read_config(folder)
     data, metrics = (json.loads((folder / f"{x}.json").read_bytes()) for x in ("data", "metrics"))
     featuriser = Featuriser.of_bundle(folder, config.features.max_tokens)
     if featuriser.parser:

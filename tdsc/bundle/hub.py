@@ -6,7 +6,7 @@ Only the files that the bundle's manifest lists are fetched, all of one commit.
 import json
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -39,7 +39,7 @@ def pinned(name: str) -> str:
     return address
 
 
-def download(name: str, manifest: str, card: str) -> Path:
+def download(name: str, manifest: str, optional: Sequence[str]) -> Path:
     """The bundle's folder in the Hub's cache, from which a commit loads with no network."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
@@ -52,9 +52,11 @@ def download(name: str, manifest: str, card: str) -> Path:
     with _plain_errors(name):
         folder = fetch(manifest).parent
         for file in _listed_files(folder / manifest, name):
-            fetch(file)
-        with suppress(EntryNotFoundError):
-            fetch(card)
+            if file not in optional:
+                fetch(file)
+        for file in optional:
+            with suppress(EntryNotFoundError):
+                fetch(file)
     _require_a_packaged_parser(folder, name)
     return folder
 

@@ -8,14 +8,18 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from tdsc.bundle.hub import download, is_on_hub
+from tdsc.config import TrainConfig
+from tdsc.config.loading import parse_config
 from tdsc.errors import InputError
 from tdsc.files import file_hashes, fingerprint, sha256
 from tdsc.records import SHIPPED_MODELS
 from tdsc.storage import StoragePath, storage_path
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST = "bundle.json"
 CARD = "README.md"
+LEARNED = "learned.safetensors"
+"""The one listed file that a bundle may lack, as its owner leaves it out of a copy to share."""
 SHIPPED_BUNDLES = {name: Path(__file__).parents[1] / "shipped" / name for name in SHIPPED_MODELS}
 
 
@@ -28,7 +32,7 @@ class Manifest(BaseModel):
 
 def locate_bundle(name: str | os.PathLike[str]) -> StoragePath:
     if is_on_hub(name):
-        return storage_path(download(str(name), MANIFEST, CARD))
+        return storage_path(download(str(name), MANIFEST, optional=[CARD, LEARNED]))
     return storage_path(SHIPPED_BUNDLES[name] if name in SHIPPED_MODELS else name)
 
 
@@ -52,7 +56,7 @@ def verify_bundle(folder: Path, origin: str = "") -> str:
         is_there = folder.is_file() or any(folder.glob("*"))
         cause = f"not a bundle, as it has no {MANIFEST}" if is_there else "no such bundle"
         raise InputError(
-            f"{where}: {cause}. Give default, fast or a folder that `tdsc train` wrote."
+            f"{where}: {cause}. Give default, accurate, fast or a folder that `tdsc train` wrote."
         )
     try:
         manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
@@ -67,10 +71,18 @@ def verify_bundle(folder: Path, origin: str = "") -> str:
         raise _damaged(where, f"{MANIFEST} lists no config")
     for name, digest in manifest.sha256.items():
         if not (folder / name).is_file():
+            if name == LEARNED:
+                continue
             raise _damaged(where, f"{name} is missing")
         if sha256(folder / name) != digest:
             raise _damaged(where, f"{name} has changed or is cut short")
     return fingerprint(manifest.sha256)
+
+
+def read_config(folder: Path) -> TrainConfig:
+    """Read a bundle's config. It may not extend another, which would lie outside the bundle."""
+    path = folder / "config.yaml"
+    return parse_config(TrainConfig, path.read_bytes(), str(path))
 
 
 def name_of(folder: Path, given: str | os.PathLike[str]) -> str:

@@ -22,7 +22,7 @@ def _codec_name(name: str | None) -> str | None:
     return None if (known := codecs.lookup(name).name).startswith("utf-8") else known
 
 
-BUNDLES = "default, fast, a bundle's folder, or hf:ORG/NAME."
+BUNDLES = "default, accurate, fast, a bundle's folder, or hf:ORG/NAME."
 
 Inputs = Annotated[
     list[str], Argument(metavar="INPUT...", help="Files, folders, globs or s3:// prefixes.")

@@ -158,7 +158,7 @@ class WithProgress:
         earlier_chunks: Sequence[StoragePath],
     ) -> "Iterator[tuple[ReadCounts, Staged]]":
         size, done, posts = max(sum(source.size for source in sources), 1), 0.0, 0
-        forecast = Forecast(suggest_fast=store.settings.model == "default")
+        forecast = Forecast(suggest_fast=store.settings.model in ("default", "accurate"))
         with progress_bar("Starting to score") as advance:
             for counts, staged in self._engine.score(sources, store, earlier_chunks):
                 done, posts = done + counts.bytes_read, posts + counts.posts_read

@@ -18,16 +18,24 @@ class DataConfig(Section):
     dev: list[str] = []
     dev_share: float = Field(default=0.1, ge=0, lt=1)
     test: list[str] = []
+    offset_files: list[str] = []
     joined_share: float = Field(default=0, ge=0, le=1)
     invented_posts: int = Field(default=0, ge=0)
     paired_posts: int = Field(default=0, ge=0)
     languages: list[Language] | None = None
     targets: str | None = None
 
-    @field_validator("train", "passages", "dev", "test", mode="before")
+    @field_validator("train", "passages", "dev", "test", "offset_files", mode="before")
     @classmethod
     def _one_path_is_a_list(cls, paths: object) -> object:
         return [paths] if isinstance(paths, str) else paths
+
+    @model_validator(mode="after")
+    def _offsets_are_of_training_files(self) -> Self:
+        for name in self.offset_files:
+            if name not in self.train:
+                raise ValueError(f"data.offset_files has {name}, which is not in data.train")
+        return self
 
 
 class FeaturesConfig(Section):
@@ -124,6 +132,17 @@ class CompactEncoderConfig(Section):
     dropout: Dropout = 0.1
 
 
+class AdaptedEncoderConfig(Section):
+    """Training fills in `revision` and `sha256`, by which a bundle knows its encoder again."""
+
+    name: Literal["adapted-encoder"]
+    encoder: str = "FacebookAI/roberta-base"
+    revision: str | None = None
+    sha256: str | None = None
+    rank: int = Field(default=16, ge=1)
+    frozen_layers: int = Field(default=0, ge=0)
+
+
 class BlindLSTMConfig(Section):
     name: Literal["blind-lstm"]
     word_size: int = Field(default=80, ge=1)
@@ -142,6 +161,7 @@ ModelConfig = (
     | PostTrainedConfig
     | BlindEncoderConfig
     | CompactEncoderConfig
+    | AdaptedEncoderConfig
     | BlindLSTMConfig
 )
 

@@ -11,7 +11,8 @@ from tdsc.corpora.labels import is_label, parse_label
 from tdsc.errors import InputError
 from tdsc.formats.rows import TableShape, find_columns, first_value, has_column
 from tdsc.formats.spreadsheet import unguarded
-from tdsc.records import Example, Span
+from tdsc.kinds import kind_of_type
+from tdsc.records import Example, Span, TargetKind
 from tdsc.text import checked_span, find_name
 
 FindTarget = Callable[[str, str], list[Span]]
@@ -19,6 +20,7 @@ FindTarget = Callable[[str, str], list[Span]]
 
 _TEXT = ("text", "tweet", "sentence_normalized")
 _LABEL = ("label", "stance", "sentiment")  # SemEval's stance files give the tone as Sentiment
+_TYPE = ("target_type", "type")
 _NEWSMTSC_LABELS = {2: "negative", 4: "neutral", 6: "positive"}
 
 
@@ -52,6 +54,10 @@ def _label(fields: dict[str, Any]) -> Any:
     return first_value(fields, find_columns(fields, _LABEL)[:1])
 
 
+def _kind(fields: dict[str, Any]) -> TargetKind | None:
+    return kind_of_type(first_value(fields, find_columns(fields, _TYPE)[:1]))
+
+
 def _awaits_a_label(fields: dict[str, Any]) -> bool:
     return has_column(fields, _LABEL) and _label(fields) is None and "targets" not in fields
 
@@ -59,12 +65,13 @@ def _awaits_a_label(fields: dict[str, Any]) -> bool:
 def _parse(find: FindTarget, fields: dict[str, Any]) -> Iterator[Example]:
     text = str(required(fields, *_TEXT))
     if "targets" not in fields:
-        label = parse_label(required(fields, *_LABEL))
+        label, kind = parse_label(required(fields, *_LABEL)), _kind(fields)
         if all(isinstance(fields.get(name), int) for name in ("start", "end")):
-            yield Example(text, (checked_span(text, (fields["start"], fields["end"])),), label)
+            span = checked_span(text, (fields["start"], fields["end"]))
+            yield Example(text, (span,), label, kind)
         else:
             text, name = unguarded(text), unguarded(str(required(fields, "target")))
-            yield Example(text, tuple(find(text, name)), label)
+            yield Example(text, tuple(find(text, name)), label, kind)
         return
     for target in fields["targets"]:
         if not isinstance(target, dict):
@@ -73,4 +80,4 @@ def _parse(find: FindTarget, fields: dict[str, Any]) -> Iterator[Example]:
             text, (required(target, "start", "from"), required(target, "end", "to"))
         )
         given = _NEWSMTSC_LABELS.get(target.get("polarity", 0)) or required(target, "label")
-        yield Example(text, (span,), parse_label(given))
+        yield Example(text, (span,), parse_label(given), _kind(target))

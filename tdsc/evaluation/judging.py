@@ -191,7 +191,7 @@ def predictions_sheet(
     header = ["text", "target", "mention", "label", *columns]
     header += [f"other_{column}" for column in columns] if other else []
     rows = []
-    for row, (text, spans, label) in enumerate(examples):
+    for row, (text, spans, label, _) in enumerate(examples):
         cells: list[object] = [
             without_surrogates(x) for x in (text, targets[row], text[slice(*spans[0])])
         ]

@@ -7,17 +7,29 @@ from tdsc.config.watchlist import Watchlist
 from tdsc.corpora import locate, read_examples
 from tdsc.features.featuriser import Featuriser
 from tdsc.mentions.finder import find_mentions
+from tdsc.mentions.kinds import kinds_at
 from tdsc.mentions.matcher import Aliases
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
-from tdsc.records import Example, Span
+from tdsc.records import Example, TargetSpan
 from tdsc.text import PlainText
 
 TEXTS_AT_ONCE = 2_000
 
+AllSpans = Sequence[Sequence[TargetSpan]]
+
 
 def read_labelled(path: Path, watchlist: str | None) -> list[Example]:
-    return read_examples(path, _aliases(watchlist).find) if watchlist else read_examples(path)
+    """Read a labelled file. A target that is on the watchlist takes its kind from there."""
+    if not watchlist:
+        return read_examples(path)
+    aliases, recogniser = _aliases(watchlist), load_recogniser("default")
+    examples = []
+    for example in read_examples(path, aliases.find):
+        listed = None if example.kind else aliases.target_at(example.text, example.spans[0])
+        kind = aliases.kind_of(listed, recogniser) if listed else example.kind
+        examples.append(example._replace(kind=kind))
+    return examples
 
 
 def targets_of(examples: Sequence[Example], watchlist: str | None) -> list[str]:
@@ -26,7 +38,7 @@ def targets_of(examples: Sequence[Example], watchlist: str | None) -> list[str]:
     return [
         (aliases and aliases.target_at(text, span))
         or target_name(PlainText(text[slice(*span)]).text)
-        for text, (span, *_), _ in examples
+        for text, (span, *_), *_ in examples
     ]
 
 
@@ -35,25 +47,31 @@ def _aliases(watchlist: str) -> Aliases:
     return Aliases(listed, watchlist)
 
 
-def other_names(texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[list[Span]]:
-    """The mentions that the shipped recogniser finds in each text, besides those given."""
+def spans_to_read(featuriser: Featuriser, texts: Sequence[str], spans: AllSpans) -> AllSpans:
+    """Complete the given spans, if the model was trained with all names hidden."""
+    return completed_spans(texts, spans) if featuriser.hides_all_names else spans
+
+
+def completed_spans(texts: Sequence[str], spans: AllSpans) -> list[list[TargetSpan]]:
+    """Return each text's spans, each with a kind, and after them the other names in that text.
+
+    The shipped recogniser finds those names, and gives a kind to each span that has none.
+    """
     recogniser = load_recogniser("default")
-    found = [
-        mentions
-        for first in range(0, len(texts), TEXTS_AT_ONCE)
-        for mentions in find_mentions(texts[first : first + TEXTS_AT_ONCE], recogniser)
-    ]
-    return [
-        [x[:2] for x in mentions if not any(x.start < b and a < x.end for a, b in given)]
-        for mentions, given in zip(found, spans, strict=True)
-    ]
-
-
-def spans_to_read(
-    featuriser: Featuriser, texts: Sequence[str], spans: Sequence[Sequence[Span]]
-) -> list[list[Span]]:
-    """Each text's spans, and then its other names if the model was trained with those hidden."""
-    if not featuriser.hides_all_names:
-        return list(map(list, spans))
-    others = other_names(texts, spans)
-    return [[*own, *more] if own else [] for own, more in zip(spans, others, strict=True)]
+    completed = []
+    for first in range(0, len(texts), TEXTS_AT_ONCE):
+        some = slice(first, first + TEXTS_AT_ONCE)
+        offsets = [[span[:2] for span in given] for given in spans[some]]
+        guesses = iter(kinds_at(texts[some], offsets, recogniser))
+        for given, found in zip(spans[some], find_mentions(texts[some], recogniser), strict=True):
+            own = [
+                span._replace(kind=span.kind or guess)
+                for span, guess in zip(given, guesses, strict=False)
+            ]
+            others = [
+                mention.span_to_read
+                for mention in found
+                if not any(mention.start < span.end and span.start < mention.end for span in given)
+            ]
+            completed.append(own + others if given else [])
+    return completed

@@ -12,7 +12,7 @@ from tdsc.evaluation.labelled import spans_to_read
 from tdsc.evaluation.measures import calibration_error, label_scores
 from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
-from tdsc.records import LABELS, Example, Span
+from tdsc.records import LABELS, Example, TargetSpan
 
 
 class EvalSet(NamedTuple):
@@ -35,9 +35,10 @@ class EvalSet(NamedTuple):
         lacking: Mapping[Example, int] = {},
     ) -> Self:
         """The targets of one text are read together, as they are in a store."""
-        spans, owners = defaultdict[str, list[Span]](list), defaultdict[str, list[int]](list)
+        spans = defaultdict[str, list[TargetSpan]](list)
+        owners = defaultdict[str, list[int]](list)
         for index, example in enumerate(examples):
-            spans[example.text] += example.spans
+            spans[example.text] += example.target_spans
             owners[example.text] += [index] * len(example.spans)
         marked = spans_to_read(featuriser, list(spans), list(spans.values()))
         for text, own in zip(spans, marked, strict=True):

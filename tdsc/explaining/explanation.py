@@ -13,7 +13,7 @@ from tdsc.features.batches import Window
 from tdsc.features.syntax import HEAD, RELATION
 from tdsc.features.tokens import Tokens
 from tdsc.models.rgat import RGAT
-from tdsc.records import LABELS, Span
+from tdsc.records import LABELS, Span, TargetSpan
 from tdsc.text import PlainText, find_name
 
 MAX_MENTIONS = 20
@@ -71,7 +71,8 @@ def explain(ensemble: Ensemble, text: str, target: str) -> list[Explanation]:
     if len(spans) > MAX_MENTIONS:
         raise InputError(f"{target} stands over {MAX_MENTIONS} times in the text. Give a part.")
     featuriser = ensemble.featuriser
-    [hidden] = spans_to_read(featuriser, [text], [spans])
+    given = [TargetSpan(start, end, target=target) for start, end in spans]
+    [hidden] = spans_to_read(featuriser, [text], [given])
     windows = featuriser.windows([text], [hidden])
     tokens = featuriser.table([text], [hidden]).tokens_of(0)
     alone = (w._replace(mentions=[mention]) for w in windows for mention in w.mentions)

@@ -10,14 +10,18 @@ import numpy as np
 import safetensors.numpy
 
 from tdsc.features.batches import Batch, Window, make_batch
-from tdsc.features.hiding import NameHider
+from tdsc.features.hiding import AllSpans, NameHider
+from tdsc.features.hiding_by_word_list import TOPICS_FILE, WordListHider
 from tdsc.features.pieces import PieceTokeniser
-from tdsc.features.spelling import with_stand_ins
+from tdsc.features.spelling import Speller
 from tdsc.features.syntax import Parser
 from tdsc.features.token_table import TokenTable, lengths_of, token_table
 from tdsc.features.tokens import Tokens, spell_out
 from tdsc.features.vocabulary import Vocabulary
-from tdsc.records import Span
+from tdsc.records import Span, TargetSpan
+
+GivenSpans = Sequence[Sequence[Span | TargetSpan]]
+"""Each text's mentions. Offsets alone are a mention whose kind is not known."""
 
 _NO_TOKEN = np.zeros(1, np.int32)
 
@@ -29,7 +33,7 @@ class Featuriser:
         max_tokens: int,
         parser: Parser | None = None,
         tokeniser: PieceTokeniser | None = None,
-        hider: NameHider | None = None,
+        hider: NameHider | WordListHider | None = None,
     ) -> None:
         self.vocabulary, self.max_tokens = vocabulary, max_tokens
         self.parser, self.tokeniser, self.hider = parser, tokeniser, hider
@@ -44,14 +48,14 @@ class Featuriser:
         parts = (
             Parser.of_bundle(folder),
             PieceTokeniser.of_bundle(folder),
-            NameHider.of_bundle(folder),
+            _hider_of_bundle(folder),
         )
         return cls(vocabulary, max_tokens, *parts)
 
     @property
     def hides_all_names(self) -> bool:
         """Whether the model was trained with every name hidden, and not only labelled ones."""
-        return bool(self.hider and self.hider.speller)
+        return bool(self.hider and self.hider.hides_all_names)
 
     def files(self) -> dict[str, bytes]:
         arrays = {"codes": self.vocabulary.codes, "scales": self.vocabulary.scales}
@@ -65,22 +69,22 @@ class Featuriser:
             **(self.hider.files() if self.hider else {}),
         }
 
-    def table(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> TokenTable:
+    def table(self, texts: Sequence[str], spans: GivenSpans) -> TokenTable:
         """What the model reads of texts that have these mentions."""
         return self._table(*self._respelled(texts, spans))
 
-    def windows(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[Window]:
+    def windows(self, texts: Sequence[str], spans: GivenSpans) -> list[Window]:
         """The windows that hold each text's mentions. Mentions keep their order."""
-        texts, spans = self._respelled(list(compress(texts, spans)), list(filter(None, spans)))
-        table = self._table(texts, spans)
-        wholes = self._whole_texts(table, spans)
+        texts, names = self._respelled(list(compress(texts, spans)), list(filter(None, spans)))
+        table = self._table(texts, names)
+        wholes = self._whole_texts(table, names)
         if not (self.parser or self.tokeniser):
             return [window for whole in wholes for window in _within(whole, self.max_tokens)]
         spelled = [
             pair
             for row, whole in enumerate(wholes)
             for pair in self._spelled_windows(
-                whole, self._spell_out(texts[row], table.tokens_of(row))
+                whole, self._spell_out(texts[row], table.tokens_of(row), whole, names[row])
             )
         ]
         if not self.parser:
@@ -89,7 +93,7 @@ class Featuriser:
         return [w._replace(tree=tree) for (w, _), tree in zip(spelled, trees, strict=True)]
 
     def passages(self, texts: Sequence[str]) -> list[Window]:
-        no_spans: list[list[Span]] = [[]] * len(texts)
+        no_spans: AllSpans = [[]] * len(texts)
         wholes = self._whole_texts(self.table(texts, no_spans), no_spans)
         return [Window(whole.ids[: self.max_tokens], []) for whole in wholes]
 
@@ -105,20 +109,28 @@ class Featuriser:
             pieces.ids[slice(*pieces.of_tokens[token])] = self.tokeniser.unknown
         return window._replace(ids=ids, pieces=pieces)
 
-    def _respelled(
-        self, texts: Sequence[str], spans: Sequence[Sequence[Span]]
-    ) -> tuple[Sequence[str], Sequence[Sequence[Span]]]:
-        return self.hider.respell(texts, spans) if self.hider else (texts, spans)
+    def _respelled(self, texts: Sequence[str], spans: GivenSpans) -> tuple[Sequence[str], AllSpans]:
+        typed = [
+            [span if isinstance(span, TargetSpan) else TargetSpan(*span) for span in own]
+            for own in spans
+        ]
+        return self.hider.respell(texts, typed) if self.hider else (texts, typed)
 
-    def _table(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> TokenTable:
+    def _table(self, texts: Sequence[str], spans: AllSpans) -> TokenTable:
         table = token_table(texts)
         return self.hider.hide(table, texts, spans) if self.hider else table
 
-    def _spell_out(self, text: str, tokens: Tokens) -> list[str]:
-        spellings = spell_out(text, tokens)
-        return with_stand_ins(text, tokens, spellings) if self.hides_all_names else spellings
+    def _spell_out(
+        self, text: str, tokens: Tokens, whole: Window, spans: Sequence[TargetSpan]
+    ) -> list[str]:
+        if not self.hider:
+            return spell_out(text, tokens)
+        targets = {
+            first: span.target for (first, _), span in zip(whole.mentions, spans, strict=True)
+        }
+        return self.hider.spell_out(text, tokens, targets)
 
-    def _whole_texts(self, table: TokenTable, spans: Sequence[Sequence[Span]]) -> list[Window]:
+    def _whole_texts(self, table: TokenTable, spans: AllSpans) -> list[Window]:
         """One window a text, however long. A text with no token has the unknown word."""
         ids = np.array([self._ids.get(word, 0) for word in table.words], np.int32)[table.entries]
         bounds = table.bounds
@@ -157,6 +169,13 @@ class Featuriser:
             if len(pieces.ids) < self.tokeniser.limit or size == 1:
                 return window._replace(pieces=pieces), own
             size //= 2
+
+
+def _hider_of_bundle(folder: Path) -> NameHider | WordListHider | None:
+    speller = Speller.of_bundle(folder)
+    if (folder / TOPICS_FILE).exists():
+        return WordListHider(json.loads((folder / TOPICS_FILE).read_bytes()), speller)
+    return NameHider(speller) if speller else None
 
 
 def _within(whole: Window, size: int) -> list[Window]:

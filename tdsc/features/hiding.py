@@ -1,105 +1,108 @@
-"""Takes names out of a post before a model reads it, so that it cannot favour anyone.
+"""Takes names out of a post before a model reads it, so that the model cannot favour anyone.
 
-Each mention becomes one placeholder, whatever its length. Only a topic stays readable, since
-"cuts" and "wages" carry much of a sentence's meaning.
+What the model reads depends only on a target's kind. An actor becomes one placeholder and a place
+another, whatever the name's length. A topic stays readable, as "tax cuts" carries meaning.
+
+People, organisations and handles are all actors. A handle does not say whether it is a person's or
+a party's, so only one kind for all three gives a name and its handle the same score.
 """
 
-import json
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Self
+import re
+from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
-from tdsc.features.spelling import Speller, word_lists
+from tdsc.features.spelling import Speller
 from tdsc.features.token_table import TokenTable
-from tdsc.features.tokens import HANDLE_WORD, NAME, tokenise
-from tdsc.records import Example, Span
+from tdsc.features.tokens import HANDLE_WORD, NAME, PLACE, Tokens, spell_out
+from tdsc.records import TargetSpan
 
-TOPICS_FILE = "topics.json"
-MIN_TOPIC_COUNT = 3
-TELLING_SHARE_IN_LOWER_CASE = 0.2, 0.8
+STAND_INS = {
+    NAME: ("Smith", "Jones", "Miller", "Davis", "Taylor", "Wilson", "Moore", "Evans", "Baker"),
+    PLACE: ("Springfield", "Dover", "Salem", "Bristol", "Richmond"),
+}
+SHORTEST_SHARED_NAME = 4  # in letters
+
+AllSpans = Sequence[Sequence[TargetSpan]]
 
 
 class NameHider:
-    """A mention is a topic if it is in lower case and all its words are `topic_words`.
+    """Hides actors and places, given each mention's kind. One of unknown kind is an actor."""
 
-    A bundle of format 2 has no `speller`. It hides a slogan whole, and reads a handle as a name.
-    """
+    hides_all_names = True
+    """Whether the model was trained with every name hidden, and not only the labelled ones."""
 
-    def __init__(self, topic_words: Iterable[str], speller: Speller | None = None) -> None:
-        self.topic_words, self.speller = frozenset(topic_words), speller
-
-    @classmethod
-    def learned_from(cls, corpora: Iterable[Sequence[Example]]) -> Self:
-        """Topic words are those that targets mostly have in lower case.
-
-        A corpus is no evidence if nearly all its targets are in lower case, as in Dong's, or if
-        nearly none are: then those few are carelessly typed names.
-        """
-        lower: Counter[str] = Counter()
-        capital: Counter[str] = Counter()
-        least, most = TELLING_SHARE_IN_LOWER_CASE
-        for corpus in corpora:
-            mentions = [
-                text[start:end]
-                for text, spans, *_ in corpus
-                for start, end in spans
-                if not text[:start].rstrip().endswith(("@", "#"))
-            ]
-            if least * len(mentions) < sum(map(str.islower, mentions)) < most * len(mentions):
-                for mention in mentions:
-                    words = filter(str.isalpha, tokenise(mention).words)
-                    (lower if mention.islower() else capital).update(words)
-        topics = {w for w, count in lower.items() if count >= max(MIN_TOPIC_COUNT, capital[w])}
-        return cls(topics.difference(word_lists()["camps"]))
-
-    @classmethod
-    def of_bundle(cls, folder: Path) -> Self | None:
-        path = folder / TOPICS_FILE
-        return (
-            cls(json.loads(path.read_bytes()), Speller.of_bundle(folder)) if path.exists() else None
-        )
+    def __init__(self, speller: Speller) -> None:
+        self.speller = speller
 
     def files(self) -> dict[str, bytes]:
-        topics = {TOPICS_FILE: f"{json.dumps(sorted(self.topic_words))}\n".encode()}
-        return topics | (self.speller.files() if self.speller else {})
+        return self.speller.files()
 
-    def respell(
-        self, texts: Sequence[str], spans: Sequence[Sequence[Span]]
-    ) -> tuple[Sequence[str], Sequence[Sequence[Span]]]:
-        """What `hide` takes: the texts as the model reads them, and the names in the mentions."""
-        if not (self.speller and texts):
+    def respell(self, texts: Sequence[str], spans: AllSpans) -> tuple[Sequence[str], AllSpans]:
+        """Return the texts as the model reads them, and each span narrowed to its name."""
+        if not texts:
             return texts, spans
         respelled, names = zip(*map(self.speller.respell, texts, spans), strict=True)
         return respelled, names
 
-    def hide(
-        self, table: TokenTable, texts: Sequence[str], spans: Sequence[Sequence[Span]]
-    ) -> TokenTable:
-        """Handles are hidden too, and names that overlap share a placeholder."""
-        firsts, pasts = table.locate(
-            [
-                [(a, b) for a, b in own if not self.topic_words.issuperset(text[a:b].split())]
-                for text, own in zip(texts, spans, strict=True)
-            ]
+    def hide(self, table: TokenTable, texts: Sequence[str], spans: AllSpans) -> TokenTable:
+        """Put a placeholder in the place of each handle, and of each span that is no topic."""
+        names = [[span for span in own if span.kind != "topic"] for own in spans]
+        firsts, pasts = table.locate(names)
+        is_place = np.array([span.kind == "place" for span in chain.from_iterable(names)], bool)
+        table = table._replace(
+            words=[*(NAME if word == HANDLE_WORD else word for word in table.words), NAME, PLACE],
+            spellings=[*table.spellings, NAME, PLACE],
         )
-        firsts, pasts = firsts[firsts < pasts], pasts[firsts < pasts]
-        size = len(table.entries) + 1
-        depths = np.bincount(firsts + 1, minlength=size) - np.bincount(pasts, minlength=size)
-        bounds = np.flatnonzero(depths.cumsum() == 0)
         entries = table.entries.copy()
-        if self.speller:  # who is spoken to is seldom who is spoken of
-            words = table.words
-            firsts = firsts[np.array([words[x] != HANDLE_WORD for x in entries[firsts]], bool)]
-        else:
-            words = [NAME if word == HANDLE_WORD else word for word in table.words]
-        entries[firsts] = len(table.words)
-        return table._replace(
-            words=[*words, NAME],
-            spellings=[*table.spellings, NAME],
-            entries=entries[bounds[:-1]],
-            starts=table.starts[bounds[:-1]],
-            ends=table.ends[bounds[1:] - 1],
-        )
+        has_tokens = firsts < pasts
+        entries[firsts[has_tokens]] = len(table.words) - 2 + is_place[has_tokens]
+        return table._replace(entries=entries).joined(firsts, pasts)
+
+    def spell_out(self, text: str, tokens: Tokens, targets: Mapping[int, str | None]) -> list[str]:
+        """Spell the tokens for an encoder, with a stand-in name for each placeholder.
+
+        Stand-ins are given out in order of appearance, and the mentions of one target share one.
+        `targets` has a mention's target, where that is known, by the number of its first token.
+        """
+        spellings = spell_out(text, tokens)
+        met: dict[str, list[_Named]] = {placeholder: [] for placeholder in STAND_INS}
+        for token, (word, start, end) in enumerate(zip(*tokens, strict=True)):
+            if word in STAND_INS:
+                number = _number_among(met[word], text[start:end], targets.get(token))
+                stand_in = STAND_INS[word][number % len(STAND_INS[word])]
+                spellings[token] = spellings[token].replace(word, stand_in)
+        return with_hashtags_parted(spellings)
+
+
+def with_hashtags_parted(spellings: list[str]) -> list[str]:
+    """Put a space between the words of each #HashTag."""
+    parted = list(spellings)
+    for token in range(1, len(parted)):
+        if parted[token - 1][-1].isalnum() and parted[token][0].isupper():
+            parted[token - 1] += " "
+    return parted
+
+
+def share_a_name(one: str, other: str) -> bool:
+    """Return whether the letters of one name are in the other, as "bell" is in "marcusbell"."""
+    short, long = sorted((one, other), key=len)
+    return short == long or (len(short) >= SHORTEST_SHARED_NAME and short in long)
+
+
+_Named = tuple[str, str | None]
+"""The letters of a target's first mention in a post, and the target's name if it is known."""
+
+
+def _number_among(met: list[_Named], mention: str, target: str | None) -> int:
+    """Return the place of a mention's target among those `met` so far, and add it if it is new."""
+    letters = re.sub(r"[\W_]", "", mention.casefold())
+    for number, (_, other_target) in enumerate(met):
+        if target and target == other_target:
+            return number
+    for number, (other_letters, _) in enumerate(met):
+        if share_a_name(letters, other_letters):
+            return number
+    met.append((letters, target))
+    return len(met) - 1

@@ -36,13 +36,17 @@ class PieceTokeniser:
         tokenizer.enable_truncation(self.limit)
 
     @classmethod
-    def named(cls, encoder: str) -> Self:
+    def named(cls, encoder: str, revision: str | None = None) -> Self:
         import transformers
 
         transformers.logging.set_verbosity_error()
         try:
-            config = transformers.AutoConfig.from_pretrained(encoder, trust_remote_code=False)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(encoder, trust_remote_code=False)
+            config = transformers.AutoConfig.from_pretrained(
+                encoder, revision=revision, trust_remote_code=False
+            )
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                encoder, revision=revision, trust_remote_code=False
+            )
         except (OSError, ValueError) as error:
             raise encoder_error(encoder, error) from error
         if config.is_encoder_decoder or not hasattr(tokenizer, "backend_tokenizer"):

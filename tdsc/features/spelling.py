@@ -20,14 +20,13 @@ from typing import Self
 
 import yaml
 
-from tdsc.features.tokens import HANDLE_WORD, HASHTAG_WORD, LONGEST_WORD, NAME, Tokens
-from tdsc.records import Span
+from tdsc.features.tokens import HASHTAG_WORD, LONGEST_WORD
+from tdsc.records import TargetSpan
 from tdsc.text import HANDLE, unstyled
 
 SPELLING_FILE = "spelling.json"
 WORDS_IN_HASHTAGS = 15_000
 SHORTEST_NAME, SHORTEST_AFFIX = 3, 4
-STAND_INS = ("Smith", "Jones", "Miller", "Davis", "Taylor", "Wilson", "Moore", "Evans", "Baker")
 
 _HASHTAG = re.compile(r"(?<=#)(?:[a-z]{6,60}|[A-Z]{6,60})(?![A-Za-z])")
 _SHORT_WORDS = re.compile(
@@ -80,8 +79,8 @@ class Speller:
     def files(self) -> dict[str, bytes]:
         return {SPELLING_FILE: f"{json.dumps(self._lists)}\n".encode()}
 
-    def respell(self, text: str, spans: Sequence[Span]) -> tuple[str, list[Span]]:
-        """The text, and of each mention the part that is the name."""
+    def respell(self, text: str, spans: Sequence[TargetSpan]) -> tuple[str, list[TargetSpan]]:
+        """Return the text, and of each mention the part that is the name. A topic stays whole."""
         text = text if text.isascii() else unstyled(text).translate(self._plain)
         if _SIGN_IN_A_HANDLE.search(text):
             text = _HANDLE.sub(lambda x: "@" + re.sub("[^A-Za-z0-9]", "_", x[0][1:]), text)
@@ -89,15 +88,18 @@ class Speller:
         if "#" in text:
             text = _HASHTAG.sub(lambda tag: self._split(tag[0]), text)
         names = []
-        for start, end in spans:
+        for start, end, kind, target in spans:
             start += given[start] == "#" and end - start > 1
+            if kind == "topic":
+                names.append(TargetSpan(start, end, kind, target))
+                continue
             is_hashtag = given[start - 1 : start] == "#"
             respelled, first, past = self._name_in(given[start:end], is_hashtag)
             if is_hashtag:
                 text = text[:start] + respelled + text[end:]
-            names.append((start + first, start + past))
+            names.append(TargetSpan(start + first, start + past, kind, target))
         if "#" in text:
-            edges = sorted({edge for span in spans for edge in span})
+            edges = sorted({edge for span in spans for edge in (span.start, span.end)})
             text = _ANY_HASHTAG.sub(lambda tag: self._parted(tag, edges, given), text)
         return text, names
 
@@ -157,28 +159,6 @@ class Speller:
                 )
             )
         return best[-1][1] if best[-1][0] < inf and letters not in self._costs else run
-
-
-def with_stand_ins(text: str, tokens: Tokens, spellings: list[str]) -> list[str]:
-    """For an encoder: surnames in order of appearance, the same for mentions that share a name."""
-    keys: list[str] = []
-    spelled = list(spellings)
-    for place, (word, start, end) in enumerate(zip(*tokens, strict=True)):
-        if word in (NAME, HANDLE_WORD):
-            key = re.sub(r"\W", "", text[start:end].casefold().split()[-1])
-            alike = (n for n, x in enumerate(keys) if _share_a_name(key, x))
-            if (number := next(alike, len(keys))) == len(keys):
-                keys.append(key)
-            name = "@" * (word == HANDLE_WORD) + STAND_INS[number % len(STAND_INS)]
-            spelled[place] = name + " " * spellings[place].endswith(" ")
-        if place and spelled[place - 1][-1].isalnum() and spelled[place][0].isupper():
-            spelled[place - 1] += " "  # the words of a hashtag
-    return spelled
-
-
-def _share_a_name(one: str, other: str) -> bool:
-    short, long = sorted((one, other), key=len)
-    return short == long or (len(short) >= SHORTEST_AFFIX and short in long)
 
 
 @cache

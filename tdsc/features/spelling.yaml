@@ -21,7 +21,7 @@ epithets: >
   dirty loser slimy sloppy sneaky cheating senile dementia racist evil lazy useless idiot liar
   failing fake radical greedy filthy stupid spineless bloody
 
-# Never readable as a topic, even in lower case.
+# Political camps, which the recogniser may never take for a topic or a place.
 camps: >
   dem dems democrat democrats lib libs liberal liberals tory tories labour conservative
   conservatives republican republicans gop left right green greens ukip snp bjp congress maga

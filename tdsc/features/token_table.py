@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from tdsc.features.tokens import Tokens, tokenise
-from tdsc.records import Span
+from tdsc.records import Span, TargetSpan
 
 LONGEST_RUN_REMEMBERED = 40
 
@@ -44,11 +44,23 @@ class TokenTable(NamedTuple):
     def word_counts(self) -> Counter[str]:
         return Counter(map(self.words.__getitem__, self.entries.tolist()))
 
-    def locate(self, spans: Sequence[Sequence[Span]]) -> tuple[np.ndarray, np.ndarray]:
+    def locate(self, spans: Sequence[Sequence[Span | TargetSpan]]) -> tuple[np.ndarray, np.ndarray]:
         """The first and past last token that each span of each text touches, [M] and [M]."""
-        places = np.array(list(chain.from_iterable(spans)), dtype=int).reshape(-1, 2)
+        places = np.array([span[:2] for own in spans for span in own], dtype=int).reshape(-1, 2)
         starts, ends = places.T + self.offsets[:-1].repeat(lengths_of(spans))
         return self.ends.searchsorted(starts, "right"), self.starts.searchsorted(ends, "left")
+
+    def joined(self, firsts: np.ndarray, pasts: np.ndarray) -> Self:
+        """Make each of these runs of tokens one token, its first. Runs that overlap are one."""
+        firsts, pasts = firsts[firsts < pasts], pasts[firsts < pasts]
+        size = len(self.entries) + 1
+        depths = np.bincount(firsts + 1, minlength=size) - np.bincount(pasts, minlength=size)
+        bounds = np.flatnonzero(depths.cumsum() == 0)
+        return self._replace(
+            entries=self.entries[bounds[:-1]],
+            starts=self.starts[bounds[:-1]],
+            ends=self.ends[bounds[1:] - 1],
+        )
 
 
 def token_table(texts: Sequence[str]) -> TokenTable:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tdsc.text import LINK, PlainText
 
-UNKNOWN, NAME, HANDLE_WORD = "<unknown>", "<name>", "<handle>"
+UNKNOWN, NAME, PLACE, HANDLE_WORD = "<unknown>", "<name>", "<place>", "<handle>"
 LONGEST_WORD = 30
 
 _HANDLE = r"(?<![\w@])@[A-Za-z0-9_]+(?:[\w.-]*\.(?:social|com|org|net|gov|app)\b)?"
@@ -30,7 +30,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 HASHTAG_WORD = re.compile(r"(?P<number>\d+)|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
-_WRITTEN = {"<link>": "http", NAME: NAME}
+_WRITTEN = {"<link>": "http", NAME: NAME, PLACE: PLACE}
 _STRETCHED = re.compile(r"(\w)\1{2,}")
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
 

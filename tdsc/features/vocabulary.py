@@ -11,7 +11,7 @@ import numpy as np
 
 from tdsc.features.pretrained import WordVectors
 from tdsc.features.token_table import token_table
-from tdsc.features.tokens import NAME, UNKNOWN, tokenise
+from tdsc.features.tokens import NAME, PLACE, UNKNOWN, tokenise
 
 MIN_COUNT_WITHOUT_VECTOR = 10
 PUNCTUATION = {".", ",", ";", ":", "!", "?", "..."}
@@ -55,7 +55,7 @@ def build_vocabulary(
     """Take the words that recur in training first, then the most frequent pretrained ones.
 
     A frequent word with no pretrained vector, such as an emoji, gets a fixed random one.
-    Where there are `hidden` words, they are left out, and the placeholder of names is put in.
+    Where there are `hidden` words, they are left out, and the placeholders of names are put in.
     """
     rows = {word: row for row, word in enumerate(pretrained.words)}
     recurring = (
@@ -64,7 +64,7 @@ def build_vocabulary(
         if count >= (2 if word in rows else MIN_COUNT_WITHOUT_VECTOR)
     )
     reachable = (word for word in pretrained.words[: 2 * size] if tokenise(word).words == [word])
-    first = [UNKNOWN] if hidden is None else [UNKNOWN, NAME]
+    first = [UNKNOWN] if hidden is None else [UNKNOWN, NAME, PLACE]
     words = list(dict.fromkeys(chain(first, recurring, reachable)))
     words = [word for word in words if word not in (hidden or ())][:size]
 

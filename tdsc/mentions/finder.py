@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tdsc.mentions.kinds import kind_of_entity, kind_of_listed
 from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.names import full_names, target_name
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.mentions.rules import has_own_s, names_by_rule
 from tdsc.platforms import REPOST_MARK
-from tdsc.records import Entity, Span
+from tdsc.records import Entity, Span, TargetKind, TargetSpan
 from tdsc.text import EMAIL, HANDLE, LINK, PlainText, unstyled
 
 PIECE_LENGTH = 2_000
@@ -45,12 +46,14 @@ class Found(NamedTuple):
     end: int
     target: str
     target_type: str
+    kind: TargetKind | None = None
 
     @property
-    def span_to_read(self) -> Span:
+    def span_to_read(self) -> TargetSpan:
         """A handle is marked by its @, as a bundle's own tokeniser decides how far one reaches."""
         is_handle = self.target_type == "handle" and self.target.startswith("@")
-        return self.start, self.start + 1 if is_handle else self.end
+        end = self.start + 1 if is_handle else self.end
+        return TargetSpan(self.start, end, self.kind, self.target)
 
 
 def find_mentions(
@@ -66,10 +69,22 @@ def find_mentions(
     for (row, piece), found in zip(pieces, recognised, strict=True):
         shift = piece.start()
         entities[row] += [Entity(start + shift, end + shift, kind) for start, end, kind in found]
+
+    def kind_of(target: str, target_type: str) -> TargetKind:
+        if matcher and target in matcher.targets:
+            return kind_of_listed(target, target_type, recogniser)
+        return kind_of_entity(target, target_type, recogniser)
+
     return [
         [
-            Found(plain.given_offset(start), plain.given_offset(end), target, kind)
-            for start, end, target, kind in sorted(_linked(text, found, matcher))
+            Found(
+                plain.given_offset(start),
+                plain.given_offset(end),
+                target,
+                target_type,
+                kind_of(target, target_type),
+            )
+            for start, end, target, target_type in sorted(_linked(text, found, matcher))
         ]
         for plain, text, found in zip(plains, readable, entities, strict=True)
     ]

@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from tdsc.config.watchlist import Target, Watchlist
 from tdsc.errors import InputError
+from tdsc.mentions.kinds import kind_of_listed
 from tdsc.mentions.names import by_spelling, fold, target_name
 from tdsc.mentions.ordinary import is_date_or_verb, is_ordinary
+from tdsc.mentions.recognisers import Recogniser
 from tdsc.mentions.slogans import LONGEST_HASHTAG, Hashtag
 from tdsc.platforms import REPOST_MARK
-from tdsc.records import Span
+from tdsc.records import Span, TargetKind
 from tdsc.text import EMAIL, HANDLE, LINK, PlainText, find_name, unstyled
 
 _WORD = r"[^\W_](?:[^\W_]|[\u0300-\u036f])*"
@@ -243,6 +245,12 @@ def _has_capitals(found: str, listed: str) -> bool:
 class Aliases:
     def __init__(self, watchlist: Watchlist, where: str) -> None:
         self.matcher, self._listed = WatchlistMatcher(watchlist, where), by_spelling(watchlist)
+        self._types = {target.name: target.type for target in watchlist.targets}
+
+    def kind_of(self, name: str, recogniser: Recogniser) -> TargetKind | None:
+        """Return the kind of the listed target that has this name or alias, if one has."""
+        listed = self._listed.get(target_name(name))
+        return kind_of_listed(listed, self._types[listed], recogniser) if listed else None
 
     def find(self, text: str, name: str) -> list[Span]:
         if not (listed := self._listed.get(target_name(name))):

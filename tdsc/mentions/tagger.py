@@ -28,11 +28,11 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from tdsc.features.token_table import TokenTable, lengths_of, token_table
-from tdsc.records import Entity
+from tdsc.records import Entity, Span
 
 TYPES = ("person", "organization", "place", "other")
 LONGEST_NAME = 7  # in tokens
-THRESHOLD = -1.0  # as a logit; the best on the dev splits
+THRESHOLD = -1.0  # as a logit; it favours recall, since a missed name stays readable
 WIDTH, DILATIONS = 64, (1, 2, 1)
 STEPS_OF_A_WORD, STEPS_OF_A_STATE, STEPS_OF_A_WEIGHT = 32, 64, 512
 ROWS_AT_ONCE = 2048  # so that the states stay in a core's cache
@@ -157,7 +157,7 @@ class Tagger:
     def __call__(self, texts: Sequence[str]) -> list[list[Entity]]:
         """Each line is read alone: the corpora have no line breaks to learn from."""
         entities: list[list[Entity]] = [[] for _ in texts]
-        table = token_table("\n".join(texts).split("\n"))
+        table = _table_of_lines(texts)
         if not len(table.entries):
             return entities
         features = features_of(table, self.ids)
@@ -168,6 +168,21 @@ class Tagger:
         for row, start, end, kind in np.stack([rows, starts, ends, types], axis=1).tolist():
             entities[row].append(Entity(start, end, TYPES[kind]))
         return entities
+
+    def types_at(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[str]:
+        """Return the type of each span of each text, in order, whether or not it is a name."""
+        table = _table_of_lines(texts)
+        if not len(table.entries):
+            return [TYPES[0] for own in spans for _ in own]
+        type_scores = self._heads(features_of(table, self.ids))[:, -len(TYPES) :].numpy()
+        offsets = np.concatenate([[0], np.cumsum(lengths_of(texts) + 1)])
+        names = [
+            [(start + (text[start] == "#" and end > start + 1), end) for start, end in own]
+            for text, own in zip(texts, spans, strict=True)
+        ]
+        firsts, pasts = table._replace(offsets=offsets).locate(names)
+        ends = np.stack([firsts, pasts - 1]).clip(0, len(table.entries) - 1)
+        return [TYPES[number] for number in type_scores[ends].sum(axis=0).argmax(axis=1)]
 
     @torch.inference_mode()
     def _heads(self, features: Features) -> Tensor:
@@ -182,6 +197,10 @@ class Tagger:
             )
             parts.append(scores[margin : margin + ROWS_AT_ONCE])
         return torch.cat(parts)
+
+
+def _table_of_lines(texts: Sequence[str]) -> TokenTable:
+    return token_table("\n".join(texts).split("\n"))
 
 
 def span_scores(heads: Tensor, features: Features) -> tuple[Tensor, Tensor]:

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from torch import nn
+from torch import Tensor, nn
 
 from tdsc.config.sections import ModelConfig
 from tdsc.features.featuriser import Featuriser
+from tdsc.models.adapted_encoder import AdaptedEncoder
 from tdsc.models.baselines.adarnn import AdaRNN
 from tdsc.models.baselines.aen import AEN
 from tdsc.models.baselines.cdt import CDT
@@ -39,6 +40,7 @@ from tdsc.models.blind_lstm import BlindLSTM
 from tdsc.models.compact_encoder import CompactEncoder
 from tdsc.models.encoder import SentencePair
 from tdsc.models.mttdsc import MTTDSC, SharedGRU
+from tdsc.models.quantised import dequantised_weights, load_weights
 from tdsc.models.recurrent import GRU, LSTM
 from tdsc.models.rgat import RGAT
 
@@ -102,6 +104,7 @@ MODELS = {
     "bert-pt": Kind(SentencePair),
     "blind-encoder": Kind(BlindEncoder, hides_names=True),
     "compact-encoder": Kind(CompactEncoder, hides_names=True),
+    "adapted-encoder": Kind(AdaptedEncoder, hides_names=True),
     "blind-lstm": Kind(BlindLSTM, passages="optional", hides_names=True),
 }
 
@@ -110,3 +113,32 @@ def build_member(config: ModelConfig, featuriser: Featuriser) -> nn.Module:
     kind = MODELS[config.name]
     network = kind.build(config, featuriser)
     return UnderSVM(network, kind.svm) if kind.svm else network
+
+
+def load_member(
+    config: ModelConfig, featuriser: Featuriser, weights: dict[str, Tensor]
+) -> nn.Module:
+    """Build a member for scoring, from the weights that a bundle or a checkpoint has."""
+    member = build_member(config, featuriser)
+    if isinstance(member, AdaptedEncoder):
+        member.merge(weights)
+    else:
+        load_weights(member, weights)
+    return member
+
+
+def own_weights(member: nn.Module) -> dict[str, Tensor]:
+    """Return what a bundle or a checkpoint keeps of a member: all but a published encoder."""
+    return member.own_weights() if isinstance(member, AdaptedEncoder) else member.state_dict()
+
+
+def load_own_weights(member: nn.Module, weights: dict[str, Tensor]) -> None:
+    """Give a member in training its `own_weights`."""
+    member.load_state_dict(weights, strict=not isinstance(member, AdaptedEncoder))
+
+
+def trainable_weights(member: nn.Module) -> dict[str, Tensor]:
+    """Return the weights from which a bundle's member goes on training."""
+    if isinstance(member, AdaptedEncoder):
+        return member.own_weights()
+    return dequantised_weights(member)

@@ -10,7 +10,7 @@ It trains in floats. A bundle has it with `Int8Linear` layers.
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -19,7 +19,7 @@ from torch.nn.functional import dropout, gelu, scaled_dot_product_attention
 from tdsc.config.sections import CompactEncoderConfig
 from tdsc.features.batches import Batch
 from tdsc.features.featuriser import Featuriser
-from tdsc.models.quantised import Int4Embedding, quantise
+from tdsc.models.quantised import Int4Embedding, input_sizes, quantise
 from tdsc.records import LABELS
 
 Attend = Callable[[Tensor], Tensor]
@@ -76,19 +76,29 @@ class Layer(nn.Module):
 
 
 class Transformer(nn.Module):
-    def __init__(self, architecture: dict[str, Any], config: CompactEncoderConfig) -> None:
+    """`pieces` embeds the pieces, and `inner_size` is the most units of a feed-forward layer."""
+
+    def __init__(
+        self, architecture: dict[str, Any], pieces: nn.Module, inner_size: int, dropout: float = 0
+    ) -> None:
         super().__init__()
         size = architecture["hidden_size"]
-        self.pieces = Int4Embedding(architecture["vocab_size"], size)
+        self.pieces = pieces
         self.positions = nn.Parameter(
             torch.zeros(architecture["max_position_embeddings"], size), requires_grad=False
         )
         self.norm = nn.LayerNorm(size, architecture["layer_norm_eps"]).requires_grad_(False)
         # The last layer meets few pieces, so its whole width costs little.
         whole, depth = architecture["intermediate_size"], architecture["num_hidden_layers"]
-        inner_sizes = [min(config.feed_forward_size, whole)] * (depth - 1) + [whole]
-        self.layers = nn.ModuleList(Layer(architecture, x, config.dropout) for x in inner_sizes)
-        self.layers[: config.frozen_layers].requires_grad_(False)
+        inner_sizes = [min(inner_size, whole)] * (depth - 1) + [whole]
+        self.layers = nn.ModuleList(Layer(architecture, inner, dropout) for inner in inner_sizes)
+
+    @classmethod
+    def compact(cls, architecture: dict[str, Any], config: CompactEncoderConfig) -> Self:
+        pieces = Int4Embedding(architecture["vocab_size"], architecture["hidden_size"])
+        made = cls(architecture, pieces, config.feed_forward_size, config.dropout)
+        made.layers[: config.frozen_layers].requires_grad_(False)
+        return made
 
     def start_from(self, published: dict[str, Tensor] | None) -> None:
         self.load_state_dict(published or {})
@@ -106,15 +116,17 @@ class Transformer(nn.Module):
         return states
 
 
-class CompactEncoder(nn.Module):
-    def __init__(self, config: CompactEncoderConfig, featuriser: Featuriser) -> None:
+class MentionReader(nn.Module):
+    """A transformer, and the layer that turns its states into each mention's logits."""
+
+    def __init__(self, transformer: Transformer) -> None:
         super().__init__()
-        assert featuriser.tokeniser
-        self.transformer = Transformer(featuriser.tokeniser.architecture, config)
-        self.head = nn.Linear(2 * featuriser.tokeniser.architecture["hidden_size"], len(LABELS))
+        self.transformer = transformer
+        self.head = nn.Linear(2 * transformer.positions.shape[1], len(LABELS))
 
     def quantise(self, sample: Iterable[Batch]) -> None:
-        quantise(self.transformer, lambda: list(map(self, sample)))
+        """Round the transformer to integers. `sample` shows it the sizes that its inputs take."""
+        quantise(self.transformer, input_sizes(self.transformer, lambda: list(map(self, sample))))
 
     def forward(self, batch: Batch) -> Tensor:
         """Logits for each mention, [M, 3]."""
@@ -131,3 +143,9 @@ class CompactEncoder(nn.Module):
         sums = pieces.new_zeros(len(rows), pieces.shape[1]).index_add(0, owners, pieces)
         mentions = sums / (past - first).clamp(min=1)[:, None]
         return self.head(torch.cat([mentions, posts[rows]], dim=1))
+
+
+class CompactEncoder(MentionReader):
+    def __init__(self, config: CompactEncoderConfig, featuriser: Featuriser) -> None:
+        assert featuriser.tokeniser
+        super().__init__(Transformer.compact(featuriser.tokeniser.architecture, config))

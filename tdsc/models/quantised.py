@@ -12,6 +12,8 @@ from torch import Tensor, nn
 
 HAS_VNNI = torch.cpu._is_vnni_supported()
 FEWEST_ROWS_FOR_CUDA = 17
+LARGEST_INPUT, LARGEST_WEIGHT = 127, 63
+"""AVX2's integer kernels add two products of a byte and a weight in 16 bits, which ±63 fits."""
 INT4_STEP = 0.335
 """In standard deviations: the step with the least error for normal values (Max 1960)."""
 
@@ -59,7 +61,7 @@ class Int8Linear(nn.Module):
         made, weight = cls(linear.in_features, linear.out_features), linear.weight.detach()
         weight_sizes = weight.abs().amax(dim=0)
         made.smoothing = (weight_sizes.clamp(min=1e-3) / input_sizes.clamp(min=0.1)).sqrt()
-        codes, scales = _int8_rows(weight / made.smoothing)
+        codes, scales = _int8_rows(weight / made.smoothing, LARGEST_WEIGHT)
         made.codes, made.scales = codes.to(torch.int8), scales[:, 0]
         made.bias = linear.bias.detach()
         return made
@@ -69,25 +71,33 @@ class Int8Linear(nn.Module):
         return self.codes * self.scales[:, None] * self.smoothing
 
     def forward(self, inputs: Tensor) -> Tensor:
-        codes, scales = _int8_rows(inputs * self.smoothing)
+        codes, scales = _int8_rows(inputs * self.smoothing, LARGEST_INPUT)
         products = _products(codes, self.codes)
         return torch.addcmul(self.bias, products.mul_(scales), self.scales, out=products)
 
 
 @torch.no_grad()
-def quantise(network: nn.Module, run_sample: Callable[[], object]) -> None:
-    """Make every linear layer an `Int8Linear`. `run_sample` gives the network typical inputs."""
+def input_sizes(network: nn.Module, run_sample: Callable[[], object]) -> dict[str, Tensor]:
+    """Return, by linear layer, the largest size that each input channel takes in `run_sample`."""
     linears = {name: x for name, x in network.named_modules() if isinstance(x, nn.Linear)}
-    input_sizes = {linear: torch.zeros(linear.in_features) for linear in linears.values()}
+    sizes = {linear: torch.zeros(linear.in_features) for linear in linears.values()}
 
     def measure(linear: Any, inputs: tuple[Tensor]) -> None:
-        input_sizes[linear].clamp_(min=inputs[0].abs().amax(dim=0))
+        sizes[linear].clamp_(min=inputs[0].abs().amax(dim=0))
 
-    for linear in linears.values():
-        linear.register_forward_pre_hook(measure)
+    hooks = [linear.register_forward_pre_hook(measure) for linear in linears.values()]
     run_sample()
-    for name, linear in linears.items():
-        network.set_submodule(name, Int8Linear.of(linear, input_sizes[linear]))
+    for hook in hooks:
+        hook.remove()
+    return {name: sizes[linear] for name, linear in linears.items()}
+
+
+@torch.no_grad()
+def quantise(network: nn.Module, sizes: Mapping[str, Tensor]) -> None:
+    """Make an `Int8Linear` of each linear layer, given its `input_sizes`."""
+    for name, layer in list(network.named_modules()):
+        if isinstance(layer, nn.Linear):
+            network.set_submodule(name, Int8Linear.of(layer, sizes[name]))
 
 
 def load_weights(network: nn.Module, weights: Mapping[str, Tensor]) -> None:
@@ -98,7 +108,7 @@ def load_weights(network: nn.Module, weights: Mapping[str, Tensor]) -> None:
     network.load_state_dict(weights)
 
 
-def trainable_weights(network: nn.Module) -> dict[str, Tensor]:
+def dequantised_weights(network: nn.Module) -> dict[str, Tensor]:
     """The network's weights, with each `Int8Linear` as the linear layer that it stands for."""
     weights = network.state_dict()
     for name, layer in network.named_modules():
@@ -115,8 +125,8 @@ def _products(codes: Tensor, weight_codes: Tensor) -> Tensor:
     return codes @ weight_codes.float().T
 
 
-def _int8_rows(values: Tensor) -> tuple[Tensor, Tensor]:
-    """Whole numbers from -127 to 127, and a scale for each row. It overwrites `values`."""
+def _int8_rows(values: Tensor, limit: int) -> tuple[Tensor, Tensor]:
+    """Whole numbers within ±`limit`, and a scale for each row. It overwrites `values`."""
     largest = torch.maximum(values.amax(dim=1, keepdim=True), -values.amin(dim=1, keepdim=True))
-    scales = largest.clamp(min=1e-9) / 127
+    scales = largest.clamp(min=1e-9) / limit
     return values.mul_(1 / scales).round_(), scales

@@ -18,7 +18,15 @@ from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.posts.chunks import CHUNK_RECORDS
 from tdsc.posts.languages import language_of
-from tdsc.records import LABELS, MAX_MENTIONS, MAX_TEXT_LENGTH, Mention, MentionRow, Span
+from tdsc.records import (
+    LABELS,
+    MAX_MENTIONS,
+    MAX_TEXT_LENGTH,
+    Mention,
+    MentionRow,
+    TargetKind,
+    TargetSpan,
+)
 from tdsc.scoring.frames import is_table, names_of, values_of, with_mentions
 from tdsc.scoring.scorer import mention_rows, spans_of
 from tdsc.scoring.setup import read_watchlist
@@ -36,7 +44,7 @@ class Model:
         self._ensemble, self._languages = bundle.ensemble, tuple(bundle.languages or ["en"])
         aliases = Aliases(watchlist, "the watchlist") if watchlist else None
         self._matcher = aliases.matcher if aliases else None
-        self._find_name = aliases.find if aliases else find_name
+        self._aliases = aliases
 
     def predict(
         self, texts: Iterable[str], targets: Iterable[Iterable[Target]] | None = None
@@ -51,7 +59,7 @@ class Model:
             found = self._find(texts)
         else:
             found = list(map(self._locate, texts, _checked_targets(targets, len(texts))))
-        spans = spans_of(found)
+        spans: Sequence[Sequence[TargetSpan]] = spans_of(found)
         if targets is not None:
             spans = spans_to_read(self._ensemble.featuriser, texts, spans)
         for index, own in enumerate(spans):
@@ -96,12 +104,17 @@ class Model:
         found = []
         for target in targets:
             if isinstance(target, str):
-                found += [Found(*span, target, "other") for span in self._find_name(text, target)]
+                find = self._aliases.find if self._aliases else find_name
+                kind = self._listed_kind(target)
+                found += [Found(*span, target, "other", kind) for span in find(text, target)]
             else:
                 start, end = checked_span(text, target)
                 name = target_name(PlainText(text[start:end]).text)
-                found.append(Found(start, end, name, "other"))
+                found.append(Found(start, end, name, "other", self._listed_kind(name)))
         return found
+
+    def _listed_kind(self, name: str) -> TargetKind | None:
+        return self._aliases.kind_of(name, load_recogniser("default")) if self._aliases else None
 
 
 def load_model(bundle: str | os.PathLike[str], targets: str | os.PathLike[str] | None) -> Model:
@@ -119,7 +132,7 @@ def score_mentions(
     ensemble: Ensemble,
     texts: Sequence[str],
     found: Sequence[Sequence[Found]],
-    spans: Sequence[Sequence[Span]],
+    spans: Sequence[Sequence[TargetSpan]],
 ) -> list[list[Mention]]:
     """Each text's `spans` are those of its mentions, and then any other names to hide."""
     rows = iter(ensemble.probabilities(texts, spans).tolist())
@@ -130,7 +143,7 @@ def score_mentions(
 
 
 def _mention(text: str, found: Found, probabilities: list[float]) -> Mention:
-    start, end, target, _ = found
+    start, end, target, *_ = found
     label = LABELS[probabilities.index(max(probabilities))]
     return Mention(text[start:end], start, end, target, label, *probabilities)
 

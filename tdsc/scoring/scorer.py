@@ -11,7 +11,7 @@ from tdsc.bundle.ensemble import indexed_batches
 from tdsc.bundle.folder import load_bundle, load_featuriser
 from tdsc.features.batches import Batch
 from tdsc.mentions.finder import Found
-from tdsc.records import LABELS, MentionRow, Span
+from tdsc.records import LABELS, MentionRow, TargetSpan
 from tdsc.store.layout import Store, model_copy
 
 AllFound = Sequence[Sequence[Found] | None]
@@ -60,7 +60,7 @@ class Packer:
         ]
 
 
-def spans_of(found: AllFound) -> list[list[Span]]:
+def spans_of(found: AllFound) -> list[list[TargetSpan]]:
     return [[mention.span_to_read for mention in mentions or ()] for mentions in found]
 
 
@@ -68,8 +68,8 @@ def mention_rows(texts: Sequence[str], found: AllFound, probabilities: np.ndarra
     scores = zip(probabilities.argmax(axis=1).tolist(), *probabilities.T.tolist(), strict=True)
     return [
         [
-            (target, kind, text[start:end], start, end, LABELS[label], negative, neutral, positive)
-            for (start, end, target, kind), (label, negative, neutral, positive) in zip(
+            (target, type_, text[start:end], start, end, LABELS[label], negative, neutral, positive)
+            for (start, end, target, type_, _), (label, negative, neutral, positive) in zip(
                 mentions, islice(scores, len(mentions)), strict=True
             )
         ]

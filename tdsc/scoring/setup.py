@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 from zoneinfo import available_timezones
 
 from tdsc.bundle.hub import is_on_hub, pinned
-from tdsc.bundle.manifest import languages_of, locate_bundle, name_of, verify_bundle
+from tdsc.bundle.manifest import languages_of, locate_bundle, name_of, read_config, verify_bundle
 from tdsc.config import ScoreConfig
+from tdsc.config.sections import AdaptedEncoderConfig
 from tdsc.config.watchlist import Watchlist
+from tdsc.encoders import encoder_weights
 from tdsc.errors import InputError
 from tdsc.features.syntax import Parser
 from tdsc.files import file_hashes, fingerprint
@@ -130,6 +132,9 @@ def _checked_bundle(bundle: StoragePath, given: str) -> tuple[str, str, list[str
         digest = verify_bundle(folder, str(bundle))
         if parser := Parser.of_bundle(folder):
             parser.require_installed()
+        model = read_config(folder).model
+        if isinstance(model, AdaptedEncoderConfig):  # fetched now, before a store is begun
+            encoder_weights(model)
         return name_of(folder, given), digest, languages_of(folder)
 
 

@@ -9,6 +9,7 @@ from safetensors.torch import load, save
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from tdsc.models import load_own_weights, own_weights
 from tdsc.storage import StoragePath
 
 Weights = dict[str, Tensor]
@@ -71,7 +72,7 @@ class Checkpoint:
         self, network: nn.Module, optimizer: Optimizer, history: list[Epoch], candidate: nn.Module
     ) -> None:
         """`candidate` is what the last epoch's dev score was measured on."""
-        best = candidate.state_dict() if best_epoch(history) == history[-1] else self.best_weights()
+        best = own_weights(candidate) if best_epoch(history) == history[-1] else self.best_weights()
         self._save(network, optimizer, history, {"best": best})
 
     def save_midway(
@@ -88,7 +89,7 @@ class Checkpoint:
         history: list[Epoch],
         more: dict[str, Weights],
     ) -> None:
-        groups = {"latest": network.state_dict(), **more, **optimizer.state_dict()["state"]}
+        groups = {"latest": own_weights(network), **more, **optimizer.state_dict()["state"]}
         tensors = {
             f"{group}/{name}": tensor.cpu().clone()
             for group, named in groups.items()
@@ -98,7 +99,7 @@ class Checkpoint:
 
     def restore(self, network: nn.Module, optimizer: Optimizer) -> Midway | None:
         groups = self._load()
-        network.load_state_dict(groups["latest"])
+        load_own_weights(network, groups["latest"])
         state = {int(group): named for group, named in groups.items() if group.isdigit()}
         optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
         midway = groups["midway"]

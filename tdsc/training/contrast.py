@@ -15,7 +15,7 @@ import numpy as np
 import yaml
 
 from tdsc.features.vocabulary import sentiment_lexicon
-from tdsc.records import LABELS
+from tdsc.records import LABELS, TargetKind, TargetSpan
 from tdsc.training.examples import MarkedText
 
 SHARES_OF_PAIRS = np.array([[0.11, 0.02, 0.35], [0.02, 0, 0.02], [0.35, 0.02, 0.11]])
@@ -23,6 +23,8 @@ SHARES_OF_PAIRS = np.array([[0.11, 0.02, 0.35], [0.02, 0, 0.02], [0.35, 0.02, 0.
 
 REAL_CLAUSES, LONGEST_CLAUSE = 0.5, 80
 CLEAR_SHARE, CLEAR_VALENCE = 0.75, 1.5
+SHARE_OF_PLACES = 0.05
+"""Of the invented names. Real posts so seldom judge a place that a model would never expect it."""
 
 Choice = TypeVar("Choice")
 
@@ -75,9 +77,10 @@ def invent(count: int, rng: np.random.Generator) -> list[MarkedText]:
 
 def _joined(one: MarkedText, between: str, other: MarkedText) -> MarkedText:
     shift = len(one.text) + len(between)
+    moved = [span._replace(start=span.start + shift, end=span.end + shift) for span in other.spans]
     return MarkedText(
         one.text + between + other.text,
-        [*one.spans, *((start + shift, end + shift) for start, end in other.spans)],
+        [*one.spans, *moved],
         np.concatenate([one.shares, other.shares]),
     )
 
@@ -88,7 +91,8 @@ def _invented(text: str, rng: np.random.Generator) -> MarkedText:
     while slot := _SLOT.search(text):
         if slot[1] in LABELS:
             filling = "Name" + "".join(rng.choice(_LETTERS, 3))  # no two are taken for one person
-            spans.append((slot.start(), slot.start() + len(filling)))
+            kind: TargetKind = "place" if rng.random() < SHARE_OF_PLACES else "actor"
+            spans.append(TargetSpan(slot.start(), slot.start() + len(filling), kind))
             labels.append(LABELS.index(slot[1]))
         else:
             filling = _pick(phrases()[slot[1]], rng)

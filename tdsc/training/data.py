@@ -11,8 +11,15 @@ import numpy as np
 from tdsc.bundle.ensemble import Ensemble, indexed_batches
 from tdsc.bundle.manifest import SHIPPED_BUNDLES
 from tdsc.config import TrainConfig
-from tdsc.config.sections import CompactEncoderConfig, DataConfig, FeaturesConfig, PostTrainedConfig
+from tdsc.config.sections import (
+    AdaptedEncoderConfig,
+    CompactEncoderConfig,
+    DataConfig,
+    FeaturesConfig,
+    PostTrainedConfig,
+)
 from tdsc.corpora import locate, read_examples
+from tdsc.encoders import is_folder
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import EvalSet
 from tdsc.features.batches import Batch
@@ -32,11 +39,10 @@ from tdsc.features.vocabulary import (
     with_lexicon,
 )
 from tdsc.files import local_path
-from tdsc.models import MODELS
+from tdsc.models import MODELS, trainable_weights
 from tdsc.models.baselines.bert_pt import post_trained_weights
 from tdsc.models.encoder import published_weights
-from tdsc.models.quantised import trainable_weights
-from tdsc.records import Passage
+from tdsc.records import Example, Passage
 from tdsc.training.checkpoint import Stage, Weights
 from tdsc.training.contrast import invent, join_some, pair
 from tdsc.training.examples import (
@@ -47,6 +53,7 @@ from tdsc.training.examples import (
     marked_texts,
     passage_windows,
     target_windows,
+    with_countries_as_places,
     with_other_names,
 )
 from tdsc.training.pruning import pruned_weights
@@ -106,7 +113,7 @@ def prepare_training_data(
 ) -> TrainingData:
     """`distilled` are posts that a teacher has labelled, and `start` is a model to go on from."""
     encoder = None if start else getattr(config.model, "encoder", None)
-    if encoder and encoder.startswith((".", "/", "~")):
+    if encoder and is_folder(encoder):
         encoder = str(local_path(encoder))
         if not Path(encoder).is_dir():
             raise InputError(f"{encoder}: no such folder. Check model.encoder.")
@@ -118,7 +125,14 @@ def prepare_training_data(
             for name, examples in splits.train_by_file.items()
         }
         lacking |= class_scarce(whole, start)
-    marked = marked_texts(splits.train, kind.hides_names, by_example(lacking, splits.train_by_file))
+    marked = marked_texts(
+        splits.train,
+        kind.hides_names,
+        by_example(lacking, splits.train_by_file),
+        _offsets(config.data, splits),
+    )
+    if kind.hides_names:
+        marked = with_countries_as_places(marked)
     if not start:
         marked = with_other_names(marked) if kind.hides_names else marked
     elif kind.hides_names and not start.featuriser.hides_all_names:
@@ -129,7 +143,9 @@ def prepare_training_data(
     featuriser = start.featuriser if start else _featuriser(config, splits, marked, encoder)
     dev = list(chain.from_iterable(splits.dev.values()))
     targets = target_windows(featuriser, marked)
-    weights = _encoder_weights(encoder, config, splits, featuriser, targets) if encoder else None
+    weights = None
+    if encoder and not isinstance(config.model, AdaptedEncoderConfig):  # which loads its own
+        weights = _encoder_weights(encoder, config, splits, featuriser, targets)
     return TrainingData(
         config,
         featuriser,
@@ -184,11 +200,10 @@ def _featuriser(
     kind, features = MODELS[config.model.name], config.features
     cache = local_path(features.parse_cache) if features.parse_cache else None
     parser = Parser.named(features.parser, cache) if kind.parser else None
-    hider = _hider(splits, marked) if kind.hides_names else None
+    hider = _hider(marked) if kind.hides_names else None
     if encoder:
-        return Featuriser(
-            NO_WORDS, features.max_tokens, parser, PieceTokeniser.named(encoder), hider
-        )
+        tokeniser = PieceTokeniser.named(encoder, getattr(config.model, "revision", None))
+        return Featuriser(NO_WORDS, features.max_tokens, parser, tokeniser, hider)
     if hider:
         vocabulary = _vocabulary_without_names(features, hider, marked, splits.passages)
         return Featuriser(vocabulary, features.max_tokens, hider=hider)
@@ -199,11 +214,20 @@ def _featuriser(
     )
 
 
-def _hider(splits: Splits, marked: list[MarkedText]) -> NameHider:
-    hider = NameHider.learned_from(splits.train_by_file.values())
-    texts, spans, _ = zip(*marked, strict=True)
-    hider.speller = Speller.learned_from(hider.hide(token_table(texts), texts, spans).word_counts())
-    return hider
+def _offsets(data: DataConfig, splits: Splits) -> dict[Example, int]:
+    return {
+        example: number
+        for number, name in enumerate(data.offset_files, start=1)
+        for example in splits.train_by_file.get(name, ())
+    }
+
+
+def _hider(marked: list[MarkedText]) -> NameHider:
+    """Make the hider, whose speller splits hashtags into the words that stand outside names."""
+    texts, spans = [post.text for post in marked], [post.spans for post in marked]
+    without_words = NameHider(Speller.learned_from(Counter()))
+    counts = without_words.hide(token_table(texts), texts, spans).word_counts()
+    return NameHider(Speller.learned_from(counts))
 
 
 def _vocabulary_without_names(

@@ -7,6 +7,7 @@ would, at the cost of one.
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
@@ -23,13 +24,12 @@ from tdsc.config.sections import TeacherConfig
 from tdsc.corpora import locate_all
 from tdsc.corpora.unlabelled import TEXT, read_texts
 from tdsc.errors import InputError
-from tdsc.features.hiding import NameHider
 from tdsc.features.tokens import text_key
 from tdsc.files import fingerprint, sha256
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.posts.languages import language_of
-from tdsc.records import LABELS, Span
+from tdsc.records import LABELS, TargetSpan
 from tdsc.storage import StoragePath, storage_path
 from tdsc.text import without_surrogates
 from tdsc.training.examples import MarkedText
@@ -37,14 +37,16 @@ from tdsc.training.splits import Splits
 
 POSTS_IN_A_SHARD = 500
 
-_LONG_WORD = re.compile(r"(?<![\w@/.])[a-z]{5,}\b")
+FEWEST_LABELS_OF_A_TOPIC, MOST_TOPICS_IN_A_POST = 2, 2
+
+Post = tuple[str, list[TargetSpan]]
 
 
 class Shard(NamedTuple):
     teacher: str
     turn: int
     texts: Sequence[str]
-    spans: Sequence[Sequence[Span]]
+    spans: Sequence[Sequence[TargetSpan]]
     labels: StoragePath
 
 
@@ -58,13 +60,14 @@ def label_with_teacher(
     """The labelled posts, and a fingerprint for each entry of `config.posts`."""
     teacher = locate_bundle(config.bundle)
     with teacher.on_disk() as folder:
-        digest, hider = verify_bundle(folder, str(teacher)), NameHider.of_bundle(folder)
+        digest = verify_bundle(folder, str(teacher))
     address = config.bundle if is_on_hub(config.bundle) else str(teacher)
     labels = storage_path(config.labels) if config.labels else partial / "labels"
     shards: dict[str, list[Shard]] = {}
     dropped = dict.fromkeys(config.posts, 0)
+    topics = _frequent_topics(splits)
     for name, most in config.posts.items():
-        posts = _with_mentions(_candidates(name, splits.held_out, dropped), hider)
+        posts = _with_mentions(_candidates(name, splits.held_out, dropped), topics)
         shards[name] = []
         for turn, some in enumerate(_in_shards(islice(posts, most))):
             texts, spans = zip(*some, strict=True)
@@ -112,24 +115,37 @@ def _candidates(name: str, held_out: set[str], dropped: dict[str, int]) -> Itera
             yield text
 
 
-def _with_mentions(
-    texts: Iterator[str], hider: NameHider | None
-) -> Iterator[tuple[str, list[Span]]]:
-    """Names and topics. A post with handles alone is mostly a reply, and teaches little."""
-    recogniser, topics = load_recogniser("default"), hider.topic_words if hider else ()
+def _frequent_topics(splits: Splits) -> re.Pattern[str]:
+    """Return a pattern for the topics of the training files, as a recogniser finds only names."""
+    counts = Counter(
+        example.text[slice(*example.spans[0])].lower()
+        for examples in splits.train_by_file.values()
+        for example in examples
+        if example.kind == "topic"
+    )
+    topics = [topic for topic, count in counts.items() if count >= FEWEST_LABELS_OF_A_TOPIC]
+    longest_first = "|".join(map(re.escape, sorted(topics, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<![\w@#/.])(?:{longest_first})(?!\w)", re.IGNORECASE)
+
+
+def _with_mentions(texts: Iterator[str], topics: re.Pattern[str]) -> Iterator[Post]:
+    """Mark names and topics. A post with handles alone is mostly a reply, and teaches little."""
+    recogniser = load_recogniser("default")
     while some := list(islice(texts, POSTS_IN_A_SHARD)):
         for text, found in zip(some, find_mentions(some, recogniser), strict=True):
             if any(mention.target_type != "handle" for mention in found):
-                spans = [(mention.start, mention.end) for mention in found]
-                spans += [
-                    word.span()
-                    for word in _LONG_WORD.finditer(text)
-                    if word[0] in topics and not any(a <= word.start() < b for a, b in spans)
-                ]
-                yield text, sorted(spans)
+                named_topics = (
+                    TargetSpan(*match.span(), "topic")
+                    for match in topics.finditer(text)
+                    if not any(
+                        name.start < match.end() and match.start() < name.end for name in found
+                    )
+                )
+                names = [mention.span_to_read for mention in found]
+                yield text, [*names, *islice(named_topics, MOST_TOPICS_IN_A_POST)]
 
 
-def _in_shards(posts: Iterator[tuple[str, list[Span]]]) -> Iterator[list[tuple[str, list[Span]]]]:
+def _in_shards(posts: Iterator[Post]) -> Iterator[list[Post]]:
     return iter(lambda: list(islice(posts, POSTS_IN_A_SHARD)), [])
 
 

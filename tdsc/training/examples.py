@@ -7,11 +7,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tdsc.errors import InputError
-from tdsc.evaluation.labelled import other_names
+from tdsc.evaluation.labelled import TEXTS_AT_ONCE, completed_spans
 from tdsc.evaluation.measures import lacking_classes
 from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
-from tdsc.records import LABELS, Example, Passage, Span
+from tdsc.mentions.kinds import kinds_at
+from tdsc.mentions.recognisers import load_recogniser
+from tdsc.records import LABELS, Example, Passage, TargetSpan
 from tdsc.training.splits import Splits
 
 BATCHES_SORTED_TOGETHER = 16
@@ -25,15 +27,17 @@ class MarkedText(NamedTuple):
     """A text with its mentions, and for each the share that every label has in it, [M, 3].
 
     A label is `NOT_OFFERED` if the labellers could not choose it. A name with no share at all is
-    there to be hidden, or for the model that is fine-tuned to label.
+    there to be hidden, or for the model that is fine-tuned to label. `offset` is the number of its
+    file in `data.offset_files`, counted from 1, or 0 if the file is not there.
     """
 
     text: str
-    spans: Sequence[Span]
+    spans: Sequence[TargetSpan]
     shares: np.ndarray
+    offset: int = 0
 
     @classmethod
-    def labelled(cls, text: str, spans: Sequence[Span], labels: Sequence[int]) -> Self:
+    def labelled(cls, text: str, spans: Sequence[TargetSpan], labels: Sequence[int]) -> Self:
         return cls(text, spans, _CERTAIN[list(labels)])
 
 
@@ -42,27 +46,32 @@ class LabelledWindow(NamedTuple):
 
     window: Window
     shares: np.ndarray
+    offset: int = 0
 
 
 def marked_texts(
-    examples: Iterable[Example], repeats_apart: bool = False, lacking: Mapping[Example, int] = {}
+    examples: Iterable[Example],
+    repeats_apart: bool = False,
+    lacking: Mapping[Example, int] = {},
+    offsets: Mapping[Example, int] = {},
 ) -> list[MarkedText]:
     """Examples that share a text share a pass through the network, where the model allows it.
 
     An example that is listed again weighs more in that pass, or else has a pass apart.
-    `lacking` has the label that an example's file lacks, if any.
+    `lacking` has the label that an example's file lacks, if any, and `offsets` that file's offset.
     """
-    by_text: dict[tuple[str, int], list[tuple[Span, np.ndarray]]] = defaultdict(list)
+    by_text: dict[tuple[str, int, int], list[tuple[TargetSpan, np.ndarray]]] = defaultdict(list)
     seen: Counter[Example] = Counter()
     for example in examples:
         shares = _CERTAIN[example.label].copy()
         if example in lacking:
             shares[lacking[example]] = NOT_OFFERED
-        by_text[example.text, seen[example]] += [(span, shares) for span in example.spans]
+        key = example.text, seen[example], offsets.get(example, 0)
+        by_text[key] += [(span, shares) for span in example.target_spans]
         seen[example] += repeats_apart
     return [
-        MarkedText(text, [span for span, _ in marked], np.stack([shares for _, shares in marked]))
-        for (text, _), marked in by_text.items()
+        MarkedText(text, [span for span, _ in own], np.stack([shares for _, shares in own]), offset)
+        for (text, _, offset), own in by_text.items()
     ]
 
 
@@ -106,19 +115,43 @@ def by_example(
 
 
 def with_other_names(marked: Sequence[MarkedText]) -> list[MarkedText]:
-    """Or a blind model would read the names that a corpus has not labelled."""
-    others = other_names([post.text for post in marked], [post.spans for post in marked])
+    """Mark the names that a corpus has not labelled, or a blind model would read them."""
+    completed = completed_spans([post.text for post in marked], [post.spans for post in marked])
     return [
-        MarkedText(text, [*spans, *own], np.pad(shares, [(0, len(own)), (0, 0)]))
-        for (text, spans, shares), own in zip(marked, others, strict=True)
+        post._replace(
+            spans=spans, shares=np.pad(post.shares, [(0, len(spans) - len(post.spans)), (0, 0)])
+        )
+        for post, spans in zip(marked, completed, strict=True)
     ]
 
 
+def with_countries_as_places(marked: Sequence[MarkedText]) -> list[MarkedText]:
+    """Make a place of each actor that the recogniser takes for one.
+
+    A corpus calls China an actor in "China lied", but in scoring it will be a place. So the model
+    learns that a place too can be blamed.
+    """
+    recogniser, changed = load_recogniser("default"), []
+    for first in range(0, len(marked), TEXTS_AT_ONCE):
+        posts = marked[first : first + TEXTS_AT_ONCE]
+        offsets = [[span[:2] for span in post.spans] for post in posts]
+        guesses = iter(kinds_at([post.text for post in posts], offsets, recogniser))
+        for post in posts:
+            spans = [
+                span._replace(kind=guess) if (span.kind, guess) == ("actor", "place") else span
+                for span, guess in zip(post.spans, guesses, strict=False)
+            ]
+            changed.append(post._replace(spans=spans))
+    return changed
+
+
 def target_windows(featuriser: Featuriser, marked: Sequence[MarkedText]) -> list[LabelledWindow]:
-    texts, spans, shares = zip(*marked, strict=True)
+    texts, spans, shares, offsets = zip(*marked, strict=True)
     windows = featuriser.windows(texts, spans)
     bounds = np.cumsum([len(window.mentions) for window in windows])
-    examples = map(LabelledWindow, windows, np.split(np.concatenate(shares), bounds[:-1]))
+    window_shares = np.split(np.concatenate(shares), bounds[:-1])
+    window_offsets = np.repeat(offsets, list(map(len, spans)))[bounds - 1].tolist()
+    examples = map(LabelledWindow, windows, window_shares, window_offsets)
     return [example for example in examples if example.shares.any()]
 
 

@@ -11,15 +11,17 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, pad
 from torch.optim.swa_utils import AveragedModel, get_swa_multi_avg_fn
 
 from tdsc.bundle.ensemble import Ensemble, has_bfloat16
 from tdsc.evaluation.measures import label_scores
 from tdsc.features.batches import Batch
-from tdsc.models import MODELS, build_member
+from tdsc.models import MODELS, build_member, load_own_weights
+from tdsc.models.adapted_encoder import AdaptedEncoder
 from tdsc.models.compact_encoder import Transformer
 from tdsc.models.encoder import Encoder
+from tdsc.records import LABELS
 from tdsc.storage import StoragePath
 from tdsc.training.checkpoint import Checkpoint, Epoch, Midway, Progress, Stage
 from tdsc.training.data import TrainingData
@@ -30,6 +32,17 @@ WARM_UP = 0.06
 """The share of all steps over which the linear schedule rises."""
 
 SECONDS_BETWEEN_CHECKPOINTS, SECONDS_BETWEEN_REPORTS, STEPS_IN_A_REPORT = 300, 30, 100
+
+ADAPTER_RATE_FACTOR = 10
+"""Adapters need about ten times a whole encoder's learning rate. So one config serves both."""
+
+FILE_OFFSETS = "file_offsets"
+"""A parameter that only training has: for each of `data.offset_files`, a number for each class.
+
+It takes up the leaning of that file's labellers, which the model then need not learn.
+"""
+OFFSET_SCALE = 10
+"""Lets an offset settle within the first few hundred steps, at the learning rate of a head."""
 
 Step = tuple[list[LabelledWindow], list[LabelledWindow]]
 """A batch of targets and one of passages, either of which may be empty."""
@@ -45,17 +58,8 @@ class MemberTraining:
         self.kind = MODELS[training_data.config.model.name]
         self.seed, self.device = self.settings.seed + member, device
         torch.manual_seed(self.seed)
-        self.member: Any = build_member(training_data.config.model, training_data.featuriser).to(
-            device
-        )
-        encoders = [x for x in self.member.modules() if isinstance(x, Encoder | Transformer)]
-        if training_data.first_weights:
-            self.member.load_state_dict(
-                training_data.first_weights[member % len(training_data.first_weights)]
-            )
-        else:
-            for encoder in encoders:
-                encoder.start_from(training_data.encoder_weights)
+        self.member: Any = _untrained_member(training_data, member).to(device)
+        encoders = _encoders_in(self.member)
         self.mixed_precision = bool(encoders) and (
             has_bfloat16(device) if device == "cuda" else self.settings.mixed_precision
         )
@@ -166,7 +170,8 @@ class MemberTraining:
             done = (epoch - 1 + (step + 0.5) / steps) / settings.epochs
             factor *= min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
             nn.utils.clip_grad_norm_(self.member.parameters(), 1.0, foreach=True)
-        rates = settings.learning_rate, settings.encoder_learning_rate
+        boost = ADAPTER_RATE_FACTOR if isinstance(self.member, AdaptedEncoder) else 1
+        rates = settings.learning_rate, boost * settings.encoder_learning_rate
         for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * factor
 
@@ -198,9 +203,17 @@ class MemberTraining:
                 logits, penalty = network.logits_and_penalty(batch, shares)
             else:
                 logits, penalty = network(batch), 0
+        if self.training_data.config.data.offset_files:
+            logits = logits.float() + self._offsets(targets)
         logits = logits.float().masked_fill(shares == NOT_OFFERED, -1e4)
         loss = cross_entropy(logits, weighted, reduction="sum") / weighted.sum() + penalty
         return self._passage_loss(passages) + self.settings.alpha * loss if passages else loss
+
+    def _offsets(self, targets: list[LabelledWindow]) -> Tensor:
+        """Return what each mention's file adds to its logits, [M, 3]."""
+        numbers = [example.offset for example in targets for _ in example.shares]
+        of_files = OFFSET_SCALE * getattr(self.member, FILE_OFFSETS)
+        return pad(of_files, (0, 0, 1, 0))[numbers]
 
     def _passage_loss(self, passages: list[LabelledWindow]) -> Tensor:
         batch, shares = self._tensors(passages)
@@ -224,3 +237,24 @@ class MemberTraining:
             dev.windows
         )
         return label_scores(dev.gold, dev.choices(of_member))["macro_f1"]
+
+
+def _untrained_member(training_data: TrainingData, number: int) -> nn.Module:
+    """Build a member with its first weights: a bundle's, a published encoder's or random ones."""
+    config, first_weights = training_data.config, training_data.first_weights
+    member = build_member(config.model, training_data.featuriser)
+    if isinstance(member, AdaptedEncoder):
+        member.add_adapters()
+    if first_weights:
+        load_own_weights(member, first_weights[number % len(first_weights)])
+    elif training_data.encoder_weights:
+        for encoder in _encoders_in(member):
+            encoder.start_from(training_data.encoder_weights)
+    if config.data.offset_files:
+        offsets = torch.zeros(len(config.data.offset_files), len(LABELS))
+        member.register_parameter(FILE_OFFSETS, nn.Parameter(offsets))
+    return member
+
+
+def _encoders_in(member: nn.Module) -> list[Encoder | Transformer]:
+    return [module for module in member.modules() if isinstance(module, Encoder | Transformer)]

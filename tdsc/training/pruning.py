@@ -13,21 +13,14 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from tdsc.config.sections import CompactEncoderConfig
-from tdsc.errors import InputError
 from tdsc.features.batches import Batch
 from tdsc.models.compact_encoder import Transformer
 from tdsc.models.encoder import published_weights
+from tdsc.models.published import transformer_weights
 from tdsc.models.quantised import Int4Embedding
 from tdsc.training.checkpoint import Weights
 
 DAMPING = 0.01
-PUBLISHED_NAMES = {
-    "merge": "attention.output.dense",
-    "attention_norm": "attention.output.LayerNorm",
-    "widen": "intermediate.dense",
-    "narrow": "output.dense",
-    "output_norm": "output.LayerNorm",
-}
 
 
 @torch.no_grad()
@@ -37,13 +30,13 @@ def pruned_weights(
     config: CompactEncoderConfig,
     sample: Iterable[Batch],
 ) -> Weights:
-    if architecture["model_type"] not in ("bert", "roberta", "xlm-roberta"):
-        raise InputError(f"{encoder}: not a BERT or a RoBERTa. Use model.name=blind-encoder.")
-    weights = _renamed(published_weights(encoder), architecture)
+    weights = transformer_weights(encoder, published_weights(encoder), architecture)
+    weights = _with_pieces_in_four_bits(weights)
     units = architecture["intermediate_size"]
     if units <= config.feed_forward_size:
         return weights
-    whole = Transformer(architecture, config.model_copy(update={"feed_forward_size": units})).eval()
+    unpruned = config.model_copy(update={"feed_forward_size": units})
+    whole = Transformer.compact(architecture, unpruned).eval()
     whole.load_state_dict(weights)
     for depth, moments in enumerate(_unit_moments(whole, sample, units)):
         widen, narrow = f"layers.{depth}.widen", f"layers.{depth}.narrow"
@@ -85,23 +78,8 @@ def _unit_moments(whole: Transformer, sample: Iterable[Batch], units: int) -> li
     return list(moments.values())
 
 
-def _renamed(published: Weights, architecture: dict[str, Any]) -> Weights:
+def _with_pieces_in_four_bits(weights: Weights) -> Weights:
     """What all pieces share moves to the positions, and leaves the four bits to what differs."""
-    published = {name: tensor.float() for name, tensor in published.items()}
-    pieces, positions, segments = (
-        published[f"embeddings.{name}_embeddings.weight"]
-        for name in ("word", "position", "token_type")
-    )
-    unused = 0 if architecture["model_type"] == "bert" else architecture["pad_token_id"] + 1
-    weights = Int4Embedding.of(pieces - pieces.mean(dim=0)).state_dict(prefix="pieces.")
-    weights["positions"] = positions.roll(-unused, dims=0) + segments[0] + pieces.mean(dim=0)
-    for part in ("weight", "bias"):
-        weights[f"norm.{part}"] = published[f"embeddings.LayerNorm.{part}"]
-        for depth in range(architecture["num_hidden_layers"]):
-            layer = f"encoder.layer.{depth}"
-            weights[f"layers.{depth}.query_key_value.{part}"] = torch.cat(
-                [published[f"{layer}.attention.self.{x}.{part}"] for x in ("query", "key", "value")]
-            )
-            for ours, theirs in PUBLISHED_NAMES.items():
-                weights[f"layers.{depth}.{ours}.{part}"] = published[f"{layer}.{theirs}.{part}"]
-    return weights
+    pieces = weights.pop("pieces.weight")
+    weights["positions"] = weights["positions"] + pieces.mean(dim=0)
+    return weights | Int4Embedding.of(pieces - pieces.mean(dim=0)).state_dict(prefix="pieces.")

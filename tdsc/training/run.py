@@ -17,11 +17,13 @@ from tdsc.bundle.learned import text_hashes
 from tdsc.bundle.manifest import MANIFEST
 from tdsc.config import TrainConfig
 from tdsc.config.grid import grid_of
+from tdsc.config.sections import AdaptedEncoderConfig
+from tdsc.encoders import with_encoder_pinned
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import EvalSet, evaluate
 from tdsc.files import file_hashes, fingerprint
 from tdsc.models import MODELS
-from tdsc.models.compact_encoder import CompactEncoder
+from tdsc.models.compact_encoder import MentionReader
 from tdsc.posts.languages import main_languages
 from tdsc.storage import DiskPath, StoragePath, storage_path
 from tdsc.training.calibration import best_temperature, tempered
@@ -29,6 +31,7 @@ from tdsc.training.checkpoint import Checkpoint, best_epoch
 from tdsc.training.data import TrainingData, data_in_use, prepare_training_data, sample_batches
 from tdsc.training.distillation import LabelShards, label_here, label_with_teacher
 from tdsc.training.examples import MarkedText
+from tdsc.training.member import FILE_OFFSETS
 from tdsc.training.splits import Splits, load_splits
 from tdsc.training.tracking import open_experiment, tracked
 from tdsc.training.trials import Trial, choose, folder_name
@@ -114,6 +117,8 @@ def _prepare_each(
         key = fingerprint([config.model_dump(exclude={"training"}), seed, start_from])
         if start_from:
             config = _with_model_of(start := load(start_from), config)
+        elif isinstance(config.model, AdaptedEncoderConfig):
+            config = config.model_copy(update={"model": with_encoder_pinned(config.model)})
         data = data_in_use(config)
         if key not in shared:
             shared[key] = _prepare(config, load_splits(data), start, partial, label_shards)
@@ -205,9 +210,11 @@ def _assemble(prepared: _Prepared, checkpoints: list[Checkpoint], name: str, dev
     training_data, splits, languages, learned = prepared
     config = training_data.config
     weights = [checkpoint.best_weights() for checkpoint in checkpoints]
+    for own in weights:
+        own.pop(FILE_OFFSETS, None)
     ensemble = Ensemble.from_weights(config.model, training_data.featuriser, weights)
     for member in ensemble.members:
-        if isinstance(member, CompactEncoder):  # first, so that its scores are those of the bundle
+        if isinstance(member, MentionReader):  # first, so that its scores are those of the bundle
             member.quantise(sample_batches(training_data.featuriser, training_data.targets))
     ensemble.to(device, config.training.mixed_precision)
     eval_sets = {

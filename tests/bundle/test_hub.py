@@ -10,6 +10,7 @@ from tdsc.bundle.manifest import verify_bundle, write_manifest
 from tdsc.cli.running import run
 from tdsc.config import TrainConfig, load_config
 from tdsc.errors import InputError
+from tests import miniatures
 from tests.hub_server import hub_server
 from tests.in_process import ROOT, SAMPLE, rescore, score, train
 
@@ -168,3 +169,35 @@ def test_its_encoder_is_built_from_its_own_files_whatever_they_name(hub, trained
     found = load_bundle("hf:lab/harbor").ensemble.probabilities(*post)
     assert found == pytest.approx(original.ensemble.probabilities(*post), abs=1e-5)
     assert all("lab/harbor" in path for path in hub.asked)
+
+
+def test_an_encoder_is_fetched_once_at_the_commit_that_training_used(
+    hub, config_for, tiny_encoder, tmp_path, caplog
+):
+    commit = hub.upload("lab/encoder", tiny_encoder)
+    trained = train(config_for("adapted-encoder", "model.encoder=lab/encoder"), tmp_path / "b")
+    assert trained.config.model.revision == commit
+    (tmp_path / "later").mkdir()
+    hub.upload("lab/encoder", miniatures.save_roberta(tmp_path / "later"))
+    shutil.rmtree(tmp_path / "cache")
+
+    hub.is_down = True
+    with pytest.raises(InputError, match=f"hf download lab/encoder .* --revision {commit}"):
+        score([POSTS], tmp_path / "store", model=str(tmp_path / "b"))
+    hub.is_down = False
+    score([POSTS], tmp_path / "store", model=str(tmp_path / "b"))
+    assert "Downloading the encoder lab/encoder" in caplog.text
+    assert commit in (tmp_path / "store/models/bundle/config.yaml").read_text()
+
+    hub.asked.clear()
+    assert load_bundle(tmp_path / "store/models/bundle").fingerprint == trained.fingerprint
+    assert hub.asked == []
+
+
+def test_a_bundle_is_shared_without_the_hashes_of_its_texts(hub, tiny_bundle, tmp_path):
+    leave_out = shutil.ignore_patterns("learned.safetensors")
+    hub.upload("lab/harbor", shutil.copytree(tiny_bundle, tmp_path / "shared", ignore=leave_out))
+    shared, own = load_bundle("hf:lab/harbor"), load_bundle(tiny_bundle)
+    assert (shared.learned, shared.fingerprint) == (None, own.fingerprint)
+    assert len(own.learned)
+    assert score([POSTS], tmp_path / "store", model="hf:lab/harbor").posts_scored == 48

@@ -1,3 +1,5 @@
+import json
+import re
 from functools import cache
 
 import pytest
@@ -5,13 +7,25 @@ import pytest
 import tdsc
 from benchmarks.reading import REAL_NAMES, both_right, net_sentiment_of
 from tdsc.bundle.folder import load_bundle
-from tdsc.bundle.manifest import SHIPPED_BUNDLES, verify_bundle
+from tdsc.bundle.manifest import SHIPPED_BUNDLES, read_config, verify_bundle
 from tdsc.config import TrainConfig, load_config
 from tdsc.corpora import read_examples
+from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import evaluate
 from tests.in_process import ROOT
 
-load = cache(tdsc.load)
+
+@cache
+def load(name):
+    """`accurate` downloads its encoder, unless the Hub's cache has it."""
+    try:
+        return tdsc.load(name)
+    except InputError as error:
+        if "cannot be downloaded" not in str(error):
+            raise
+        pytest.skip(f"needs the encoder of {name}: the Hub cannot be reached")
+
+
 each_model = pytest.mark.parametrize("name", SHIPPED_BUNDLES)
 
 
@@ -23,15 +37,24 @@ def test_the_package_fits_a_wheel_of_95_megabytes():
 @each_model
 def test_it_was_built_from_the_config_that_ships(name):
     setup = load_config(TrainConfig, ROOT / "configs" / f"{name}.yaml")
-    built = load_bundle(name).config
-    assert built.model_copy(update={"notes": setup.notes}) == setup
+    built = read_config(SHIPPED_BUNDLES[name])
+    pinned = {"model": {"revision", "sha256"}, "notes": True}
+    assert built.model_dump(exclude=pinned) == setup.model_dump(exclude=pinned)
     assert setup.notes in (card := (SHIPPED_BUNDLES[name] / "README.md").read_text())
     assert f"`{name}`\n\nIts fingerprint is `{verify_bundle(SHIPPED_BUNDLES[name])}`" in card
 
 
-def test_the_default_that_ships_taught_the_fast_one():
-    teachers = {file["teacher"] for file in load_bundle("fast").data if "teacher" in file}
-    assert teachers == {verify_bundle(SHIPPED_BUNDLES["default"])}
+@pytest.mark.parametrize("name", ["default", "fast"])
+def test_the_accurate_model_that_ships_taught_it(name):
+    files = json.loads((SHIPPED_BUNDLES[name] / "data.json").read_text())
+    teachers = {file["teacher"] for file in files if "teacher" in file}
+    assert teachers == {verify_bundle(SHIPPED_BUNDLES["accurate"])}
+
+
+def test_the_docs_name_the_commit_of_the_encoder():
+    revision = read_config(SHIPPED_BUNDLES["accurate"]).model.revision
+    assert re.fullmatch("[0-9a-f]{40}", revision)
+    assert f"--revision {revision} " in (ROOT / "docs" / "shipped.md").read_text()
 
 
 @pytest.mark.parametrize(
@@ -51,7 +74,9 @@ def test_it_keeps_its_accuracy_and_its_card_says_what_it_reaches(data, name, fil
     assert scores["macro_f1"] == pytest.approx(recorded["macro_f1"], abs=0.01)
 
 
-@each_model
+@pytest.mark.parametrize(
+    "name", ["default", "fast", pytest.param("accurate", marks=pytest.mark.slow)]
+)
 def test_two_targets_of_one_post_get_their_own_labels(name):
     assert both_right(load(name), "test") >= 0.85
 
@@ -76,14 +101,30 @@ def test_it_reads_negation_emoji_styled_letters_and_slogans(name, text, mention,
 
 
 @each_model
+@pytest.mark.parametrize(
+    ("text", "mention", "label"),
+    [
+        ("Wonderful news: $4 million for clinics in Nevada!", "Nevada", "neutral"),
+        ("Awful flooding in Leeds tonight, what a disaster", "Leeds", "neutral"),
+        ("Glad to announce new funds for COVID-19 testing", "COVID-19", "neutral"),
+        ("The Carbon Tax is a scam and must be scrapped", "Carbon Tax", "negative"),
+        ("Proud to support paid family leave for all", "paid family leave", "positive"),
+    ],
+)
+def test_a_place_or_a_topic_is_judged_for_itself(name, text, mention, label):
+    [[found]] = load(name).predict([text], [[mention]])
+    assert found.label == label
+
+
+@each_model
 def test_no_name_moves_a_score(name):
-    targets = ["Joe Biden", "UKIP", "tories"]
+    targets = ["Joe Biden", "UKIP", "tories", "@JoeBiden", "@labour.bsky.social"]
     texts = [f"So {target} met Bell today, and it went as expected" for target in targets]
     found = load(name).predict(texts, [[target, "Bell"] for target in targets])
     scores = [[x.p_positive - x.p_negative for x in mentions] for mentions in found]
-    assert scores[1:] == [pytest.approx(scores[0], abs=1e-6)] * 2
+    assert scores[1:] == [pytest.approx(scores[0], abs=1e-6)] * 4
 
 
 def test_a_name_that_is_left_to_the_recogniser_hardly_moves_it():
-    nets = [net_sentiment_of(load("fast"), name)[1] for name in REAL_NAMES if name[0] != "@"]
+    nets = [net_sentiment_of(load("fast"), name)[1] for name in REAL_NAMES]
     assert max(nets) - min(nets) <= 0.02

@@ -1,6 +1,7 @@
 import pytest
 
-from tdsc.evaluation.labelled import other_names, read_labelled
+from tdsc.evaluation.labelled import completed_spans, read_labelled
+from tdsc.records import TargetSpan
 
 ROWS = [
     ("Nora May has my vote", "Nora May", "FAVOR"),
@@ -37,5 +38,19 @@ def test_a_watchlist_gives_a_targets_other_names(stance_file, tmp_path):
     ]
 
 
-def test_other_names_are_those_that_no_label_marks():
-    assert other_names(["Marcus Bell lied to Dana Whitfield"], [[(7, 11)]]) == [[(20, 34)]]
+def test_a_kind_comes_from_the_file_or_else_from_the_watchlist(tmp_path):
+    rows = ["Bell won,Bell,1,Place", "Bell won,Bell,1,reply", "May won,May,1,"]
+    (tmp_path / "a.csv").write_text("\n".join(["text,target,label,Type", *rows]))
+    (tmp_path / "list.yaml").write_text("targets: [{name: Bell, type: topic}]")
+    examples = read_labelled(tmp_path / "a.csv", str(tmp_path / "list.yaml"))
+    assert [example.kind for example in examples] == ["place", "topic", None]
+
+
+def test_spans_get_a_kind_and_the_names_that_no_label_marks():
+    text = "Marcus Bell lied to Dana Whitfield in Ohio"
+    assert completed_spans(
+        [text, text], [[TargetSpan(7, 11), TargetSpan(38, 42, "topic")], []]
+    ) == [
+        [(7, 11, "actor", None), (38, 42, "topic", None), (20, 34, "actor", "dana whitfield")],
+        [],
+    ]

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsc.features.hiding import NameHider
-from tdsc.features.spelling import Speller, with_stand_ins
+from tdsc.features.spelling import Speller
 from tdsc.features.token_table import token_table
-from tdsc.features.tokens import spell_out
+from tdsc.records import TargetSpan
 from tdsc.text import find_name
 
 SPELLER = Speller.learned_from(Counter(dict.fromkeys(["so", "tired", "of", "this", "oft"], 5)))
@@ -16,8 +16,8 @@ PARTS = [*" #@aBß1é🥰🏽𝐥Ｍ", "never", "OUT", "sotired", "crooked ", "&
 
 
 def hidden(text, *names):
-    hider = NameHider([], SPELLER)
-    spans = [span for name in names for span in find_name(text, name)]
+    hider = NameHider(SPELLER)
+    spans = [TargetSpan(*span) for name in names for span in find_name(text, name)]
     [text], [spans] = hider.respell([text], [spans])
     return text, hider.hide(token_table([text]), [text], [spans]).tokens_of(0)
 
@@ -58,13 +58,13 @@ def test_so_it_is_in_any_case(mention):
 )
 def test_a_name_that_is_marked_inside_a_hashtag_is_all_that_is_hidden(marked, expected):
     text, span = re.sub("[<>]", "", marked), (marked.index("<"), marked.index(">") - 1)
-    hider = NameHider([], SPELLER)
-    texts, spans = hider.respell([text], [[span]])
+    hider = NameHider(SPELLER)
+    texts, spans = hider.respell([text], [[TargetSpan(*span)]])
     assert " ".join(hider.hide(token_table(texts), texts, spans).tokens_of(0).words) == expected
 
 
 def test_no_part_of_a_handle_is_read():
-    assert read("@gull@evil.example, @sea.gull and @señor") == "<handle> , <handle> and <handle>"
+    assert read("@gull@evil.example, @sea.gull and @señor") == "<name> , <name> and <name>"
 
 
 def test_a_mention_of_slogan_words_alone_is_hidden_whole():
@@ -76,18 +76,10 @@ def test_hashtags_styled_letters_and_rare_emoji_are_read():
     assert read(text) == "# so tired of this # zzq bad sad ❤ 👍"
 
 
-def test_an_encoder_gets_one_stand_in_for_each_name():
-    text, tokens = hidden(
-        "Nora May beat Bell. #VoteMay @marcusbell", "Nora May", "Bell", "#VoteMay"
-    )
-    spelled = with_stand_ins(text, tokens, spell_out(text, tokens))
-    assert "".join(spelled) == "Smith beat Jones. #Vote Smith @Jones"
-
-
 @given(st.lists(st.sampled_from(PARTS), min_size=1, max_size=12).map("".join), st.data())
 def test_respelling_keeps_the_length_and_a_part_of_each_mention(text, data):
     start = data.draw(st.integers(0, len(text) - 1))
     end = data.draw(st.integers(start + 1, len(text)))
-    respelled, [(first, past)] = SPELLER.respell(text, [(start, end)])
+    respelled, [(first, past, *_)] = SPELLER.respell(text, [TargetSpan(start, end)])
     assert len(respelled) == len(text)
     assert start <= first < past <= end

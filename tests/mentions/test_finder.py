@@ -18,7 +18,7 @@ def tagging(pattern, label="PERSON"):
 
 def mentions(text, recogniser):
     [found] = find_mentions([text], recogniser)
-    return [(text[start:end], target, kind) for start, end, target, kind in found]
+    return [(text[start:end], target, kind) for start, end, target, kind, _ in found]
 
 
 def test_handles_are_targets_but_not_in_addresses_or_links():

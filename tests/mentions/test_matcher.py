@@ -33,7 +33,7 @@ def recogniser():
 def found(text, entities=(), matcher=WATCHER):
     spans = [Entity(text.index(name), text.index(name) + len(name), "PER") for name in entities]
     [mentions] = find_mentions([text], lambda pieces: [spans] * len(pieces), matcher)
-    return [(text[start:end], target) for start, end, target, _ in mentions]
+    return [(text[start:end], target) for start, end, target, *_ in mentions]
 
 
 @pytest.mark.parametrize("case", WITH_EXPECTED, ids=lambda case: case["case"])

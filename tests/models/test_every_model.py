@@ -143,5 +143,5 @@ def test_only_the_blind_models_give_every_name_the_same_score(trained, name):
     nets = trained(name)[0].ensemble.probabilities(
         [f"{target} lied to us again" for target in targets], [[(0, len(x))] for x in targets]
     )
-    is_blind = np.allclose(nets[:4], nets[0], atol=1e-6) and np.allclose(*nets[4:], atol=1e-6)
-    assert is_blind == name.startswith(("blind", "compact"))
+    is_blind = np.allclose(nets, nets[0], atol=1e-6)
+    assert is_blind == name.startswith(("blind", "compact", "adapted"))

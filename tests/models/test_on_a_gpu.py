@@ -8,6 +8,7 @@ from tdsc.corpora import read_examples
 from tdsc.models import MODELS
 from tdsc.training.member import MemberTraining
 from tests.in_process import SAMPLE, train
+from tests.miniatures import ROUNDED_ENCODERS
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -24,7 +25,7 @@ def move_between_devices(training_data, folder):
 
 @pytest.mark.parametrize("name", [*MODELS, "rgat-bert"])
 def test_it_learns_on_a_gpu_and_scores_there_as_on_the_cpu(config_for, name, tmp_path):
-    overrides = [f"training.epochs={40 if name == 'compact-encoder' else 12}"]
+    overrides = [f"training.epochs={40 if name in ROUNDED_ENCODERS else 12}"]
     overrides += [] if MODELS[name.removesuffix("-bert")].svm else ["data.dev_share=0"]
     config = config_for(name, "training.learning_rate=0.01", *overrides)
     ensemble = train(config, tmp_path / "bundle", move_between_devices).ensemble
@@ -33,6 +34,6 @@ def test_it_learns_on_a_gpu_and_scores_there_as_on_the_cpu(config_for, name, tmp
     assert (on_cpu.argmax(axis=1) == labels).mean() > 0.55
 
     on_gpu = ensemble.to("cuda").probabilities(TEXTS, SPANS)
-    np.testing.assert_allclose(on_gpu, on_cpu, atol=0.1 if name == "compact-encoder" else 1e-4)
+    np.testing.assert_allclose(on_gpu, on_cpu, atol=0.1 if name in ROUNDED_ENCODERS else 1e-4)
     alone = [ensemble.probabilities([x], [spans]) for x, spans in zip(TEXTS, SPANS, strict=True)]
     np.testing.assert_allclose(on_gpu, np.concatenate(alone), atol=1e-4)

@@ -5,7 +5,13 @@ from hypothesis import strategies as st
 from torch import nn
 
 from tdsc.models import quantised
-from tdsc.models.quantised import Int4Embedding, load_weights, quantise, trainable_weights
+from tdsc.models.quantised import (
+    Int4Embedding,
+    dequantised_weights,
+    input_sizes,
+    load_weights,
+    quantise,
+)
 
 
 def error(found, expected):
@@ -23,7 +29,7 @@ def quantised_network(seed=0, outlier=1):
     inputs[:, 3] *= outlier
     made[0].weight[:, 3] /= outlier
     expected = made(inputs)
-    quantise(made, lambda: made(inputs))
+    quantise(made, input_sizes(made, lambda: made(inputs)))
     return made, inputs, expected
 
 
@@ -36,7 +42,12 @@ def test_four_bits_have_the_error_that_max_found_for_sixteen_even_steps():
 @pytest.mark.parametrize("outlier", [1, 60])
 def test_int8_stays_close_to_floats_though_one_channel_is_far_larger(outlier):
     made, inputs, expected = quantised_network(outlier=outlier)
-    assert 0 < error(made(inputs), expected) < 0.02
+    assert 0 < error(made(inputs), expected) < 0.025
+
+
+def test_two_products_of_a_byte_and_a_weight_fit_the_sixteen_bits_of_avx2():
+    made, *_ = quantised_network()
+    assert 2**14 < 2 * 255 * int(made[0].codes.abs().max()) < 2**15
 
 
 @given(st.integers(0, 999), st.integers(1, 39))
@@ -58,5 +69,5 @@ def test_its_weights_load_as_they_are_or_as_floats_to_train_on():
     (made, inputs, expected), as_saved, in_floats = quantised_network(), network(), network()
     load_weights(as_saved, made.state_dict())
     assert torch.equal(as_saved(inputs), made(inputs))
-    in_floats.load_state_dict(trainable_weights(made))
-    assert error(in_floats(inputs), expected) < 0.01
+    in_floats.load_state_dict(dequantised_weights(made))
+    assert error(in_floats(inputs), expected) < 0.02

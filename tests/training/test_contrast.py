@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from benchmarks.reading import filled, patterns
-from tdsc.records import LABELS
+from tdsc.records import LABELS, TargetSpan
 from tdsc.training.contrast import invent, join_some, pair, phrases
 from tdsc.training.examples import MarkedText
 
@@ -13,13 +13,13 @@ from tdsc.training.examples import MarkedText
 def labelled_names(posts):
     return sorted(
         (re.sub("^Name...$", "Name", text[start:end]), share.argmax())
-        for text, spans, shares in posts
-        for (start, end), share in zip(spans, shares, strict=True)
+        for text, spans, shares, _ in posts
+        for (start, end, *_), share in zip(spans, shares, strict=True)
     )
 
 
 def test_joining_keeps_each_mention_and_its_label():
-    posts = [MarkedText.labelled(f"so N{n} won", [(3, 5)], [n % 3]) for n in range(10)]
+    posts = [MarkedText.labelled(f"so N{n} won", [TargetSpan(3, 5)], [n % 3]) for n in range(10)]
     joined = join_some(posts, 0.6, np.random.default_rng(0))
     assert sorted(len(post.spans) for post in joined) == [1, 1, 1, 1, 2, 2, 2]
     assert labelled_names(joined) == labelled_names(posts)
@@ -71,9 +71,9 @@ def test_nor_can_any_of_the_hard_cases(data):
 
 
 def test_paired_posts_mostly_differ_and_take_only_clear_short_posts():
-    clear = MarkedText.labelled("go Ann", [(3, 6)], [2])
-    unclear = MarkedText("hm Bob", [(3, 6)], np.array([[0.5, 0.3, 0.2]]))
-    long = MarkedText.labelled("no Cyd " + "x" * 80, [(3, 6)], [0])
+    clear = MarkedText.labelled("go Ann", [TargetSpan(3, 6)], [2])
+    unclear = MarkedText("hm Bob", [TargetSpan(3, 6)], np.array([[0.5, 0.3, 0.2]]))
+    long = MarkedText.labelled("no Cyd " + "x" * 80, [TargetSpan(3, 6)], [0])
     posts = pair([clear, unclear, long], 300, np.random.default_rng(0))
     signs = np.array([post.shares[[0, -1]].argmax(axis=1) for post in posts])
     assert 0.15 < np.mean(signs[:, 0] == signs[:, 1]) < 0.3

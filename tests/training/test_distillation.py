@@ -34,11 +34,21 @@ def distilled(config, label_shards=label_here):
 def test_posts_get_the_teachers_probabilities_and_are_labelled_only_once(student):
     config = student(TEXTS, 10)
     posts, _ = distilled(config)
-    texts, spans, shares = zip(*posts, strict=True)
+    texts, spans, shares, _ = zip(*posts, strict=True)
     assert len(set(texts)) == 10
     expected = load_bundle(config.teacher.bundle).ensemble.probabilities(texts, spans)
     np.testing.assert_allclose(np.concatenate(shares), expected, atol=1e-5)
     assert [post.text for post in distilled(config, label_shards=None)[0]] == list(texts)
+
+
+def test_the_topics_of_the_training_files_are_marked_in_any_case(student, tmp_path):
+    rows = [f"{n} cheers for the ferry tax,ferry tax,1,topic" for n in ("Two", "Three")]
+    (tmp_path / "own.csv").write_text("\n".join(["text,target,label,type", *rows]))
+    text = "Dana Whitfield backs the Ferry Tax, and not the ferry taxi"
+    [post], _ = distilled(student([text], 1, f"data.train={tmp_path}/own.csv", "data.dev_share=0"))
+    marked = [(text[span.start : span.end], span.kind) for span in post.spans]
+    assert marked[0] == ("Dana Whitfield", "actor")
+    assert [name for name, kind in marked if kind == "topic"] == ["Ferry Tax"]
 
 
 def test_no_test_text_is_taught_however_it_is_respelled(student, tmp_path):

@@ -12,7 +12,7 @@ from tdsc.storage import storage_path
 from tdsc.training.checkpoint import Checkpoint, Epoch, best_epoch
 from tdsc.training.examples import LabelledWindow, class_weights, shuffled_batches
 from tdsc.training.member import MemberTraining
-from tests.in_process import SAMPLE, training_data_of, write_jsonl
+from tests.in_process import SAMPLE, train, training_data_of, write_jsonl
 
 
 @pytest.fixture(scope="module")
@@ -198,3 +198,19 @@ def test_a_file_of_two_labels_teaches_nothing_about_the_third(config_for, tmp_pa
         training = MemberTraining(training_data, 0, storage_path(tmp_path))
         training._loss(training_data.targets[:2], []).backward()
         assert bool(training.member.head.bias.grad[1]) == teaches_neutral
+
+
+def test_an_offset_takes_up_the_leaning_of_a_files_labellers(config_for, tmp_path):
+    """The same neutral posts are in two files, and the larger file calls them all positive."""
+    texts = [f"Bell visits the {place} today" for place in ("port", "school", "mill", "farm")]
+    for name, label, copies in ("strict", "neutral", 5), ("kind", "positive", 15):
+        rows = [{"text": text, "target": "Bell", "label": label} for text in texts * copies]
+        write_jsonl(tmp_path / f"{name}.jsonl", rows)
+    files = f"data.train=[{SAMPLE}/targets.csv, {tmp_path}/strict.jsonl, {tmp_path}/kind.jsonl]"
+    labels = []
+    for offset_files in "[]", f"{tmp_path}/kind.jsonl":
+        overrides = ["data.dev_share=0", "training.learning_rate=0.02", "training.epochs=15"]
+        config = config_for("blind-lstm", files, f"data.offset_files={offset_files}", *overrides)
+        ensemble = train(config, tmp_path / str(len(labels))).ensemble
+        labels.append(set(ensemble.probabilities(texts, [[(0, 4)]] * 4).argmax(axis=1)))
+    assert labels == [{2}, {1}]

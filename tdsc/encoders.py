@@ -1,0 +1,89 @@
+"""Finds the weights of the published encoder on which a bundle of adapters builds.
+
+Such a bundle holds no encoder. It names one by its commit on the Hugging Face Hub and by the hash
+of its weights, so that every machine, in any year, scores with the same one.
+"""
+
+import logging
+import os
+from functools import cache
+from pathlib import Path
+
+from tdsc.config.sections import AdaptedEncoderConfig
+from tdsc.errors import InputError
+from tdsc.files import local_path, sha256
+
+FOLDER_VARIABLE = "TDSC_ENCODER"
+WEIGHTS = "model.safetensors"
+
+
+def is_folder(encoder: str) -> bool:
+    """Return whether `model.encoder` is a path, and not a name on the Hub."""
+    return encoder.startswith((".", "/", "~"))
+
+
+def with_encoder_pinned(config: AdaptedEncoderConfig) -> AdaptedEncoderConfig:
+    """Fill in the encoder's commit and hash, for a bundle that is about to be trained."""
+    weights = encoder_weights(config)
+    if config.sha256:
+        return config
+    # The Hub's cache keeps a commit's files in a folder of that name.
+    revision = None if is_folder(config.encoder) else weights.parent.name
+    return config.model_copy(update={"revision": revision, "sha256": _sha256(weights)})
+
+
+def encoder_weights(config: AdaptedEncoderConfig) -> Path:
+    """Return the encoder's file of weights, which is downloaded if no folder or cache has it."""
+    given = os.environ.get(FOLDER_VARIABLE) if config.sha256 else None
+    if given or is_folder(config.encoder):
+        weights = local_path(given or config.encoder) / WEIGHTS
+    else:
+        weights = _download(config)
+    if not weights.is_file():
+        raise InputError(f"{weights}: no such file. {_how_to_give_a_folder(config)}")
+    if config.sha256 and _sha256(weights) != config.sha256:
+        raise InputError(
+            f"{weights}: these are not the weights that the model was trained on, or the file is "
+            f"cut short. {_how_to_give_a_folder(config)}"
+        )
+    return weights
+
+
+def _download(config: AdaptedEncoderConfig) -> Path:
+    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+
+    try:
+        if not try_to_load_from_cache(config.encoder, WEIGHTS, revision=config.revision):
+            logging.getLogger(__name__).warning(
+                "Downloading the encoder %s from the Hugging Face Hub. It is kept for later runs.",
+                config.encoder,
+            )
+        return Path(hf_hub_download(config.encoder, WEIGHTS, revision=config.revision))
+    except (errors.LocalEntryNotFoundError, errors.HTTPError, errors.HFValidationError):
+        raise InputError(
+            f"{config.encoder}: this model needs that encoder, which cannot be downloaded from the "
+            f"Hugging Face Hub. Check the network. {_how_to_give_a_folder(config)}"
+        ) from None
+
+
+def _how_to_give_a_folder(config: AdaptedEncoderConfig) -> str:
+    if not config.sha256:
+        return f"Set model.encoder to a name on the Hub, or to a folder that has {WEIGHTS}."
+    if is_folder(config.encoder):
+        return f"Set {FOLDER_VARIABLE} to a copy of the folder {config.encoder}."
+    return (
+        f"To work offline, run `hf download {config.encoder} {WEIGHTS} --revision "
+        f"{config.revision} --local-dir FOLDER` on a machine that is online, and set "
+        f"{FOLDER_VARIABLE} to a copy of that folder."
+    )
+
+
+def _sha256(weights: Path) -> str:
+    status = weights.stat()
+    return _sha256_of_version(weights, status.st_size, status.st_mtime_ns)
+
+
+@cache
+def _sha256_of_version(weights: Path, size: int, modified: int) -> str:
+    """Hash a file once while it stays as it is, as an encoder has hundreds of megabytes."""
+    return sha256(weights)

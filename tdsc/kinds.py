@@ -1,0 +1,16 @@
+"""Sorts the types of target that watchlists, recognisers and labelled files give into kinds."""
+
+from tdsc.records import TargetKind
+
+_TYPES_OF_KINDS: dict[TargetKind, str] = {
+    "actor": "person people candidate politician leader party organization organisation group "
+    "company institution media handle account",
+    "place": "place location country state region province county city town",
+    "topic": "topic issue policy cause subject theme event law bill disease",
+}
+KINDS = {word: kind for kind, words in _TYPES_OF_KINDS.items() for word in words.split()}
+
+
+def kind_of_type(target_type: object) -> TargetKind | None:
+    """Return the kind that a type such as "party" stands for, or None if the word does not say."""
+    return KINDS.get(str(target_type).strip().lower())

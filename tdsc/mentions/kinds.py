@@ -1,0 +1,54 @@
+"""Asks a recogniser whether a target is an actor, a place or a topic, where no type says so."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Protocol, runtime_checkable
+
+from tdsc.features.spelling import word_lists
+from tdsc.kinds import kind_of_type
+from tdsc.mentions.recognisers import Recogniser
+from tdsc.records import Span, TargetKind
+
+_BEFORE_A_NAME, _AFTER_A_NAME = "People talk about ", " today."
+
+
+@runtime_checkable
+class TypesSpans(Protocol):
+    """A recogniser that can type any span, as tdsc's own can. Its type "other" means a topic."""
+
+    def types_at(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[str]: ...
+
+
+def kinds_at(
+    texts: Sequence[str], spans: Sequence[Sequence[Span]], recogniser: Recogniser
+) -> list[TargetKind]:
+    """Return the kind of each span of each text, in order, judged by its words and context."""
+    mentions = [
+        text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own
+    ]
+    if not isinstance(recogniser, TypesSpans):
+        return ["actor"] * len(mentions)
+    types = recogniser.types_at(texts, spans)
+    return [kind_of_entity(*typed, recogniser) for typed in zip(mentions, types, strict=True)]
+
+
+@lru_cache(maxsize=50_000)
+def kind_of_entity(mention: str, entity_type: str, recogniser: Recogniser) -> TargetKind:
+    """Return the kind of a mention that the recogniser has typed.
+
+    Other recognisers put parties among their "other" names, so those stay hidden as actors.
+    """
+    if mention.startswith("@") or mention.lstrip("#").lower() in word_lists()["camps"]:
+        return "actor"
+    return kind_of_type(entity_type) or ("topic" if isinstance(recogniser, TypesSpans) else "actor")
+
+
+@lru_cache(maxsize=50_000)
+def kind_of_listed(name: str, target_type: str, recogniser: Recogniser) -> TargetKind:
+    """Return the kind of a watchlist's target: by its type or, failing that, by its name alone.
+
+    All its mentions are then read alike, whatever their spelling and context.
+    """
+    span = len(_BEFORE_A_NAME), len(_BEFORE_A_NAME) + len(name)
+    sentence = _BEFORE_A_NAME + name + _AFTER_A_NAME
+    return kind_of_type(target_type) or kinds_at([sentence], [[span]], recogniser)[0]
