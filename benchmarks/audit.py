@@ -17,7 +17,7 @@ from benchmarks.coverage import sentiment_in, show
 from benchmarks.stance import probabilities, read
 from benchmarks.unseen import sanders
 from tdsc.bundle.folder import load_bundle
-from tdsc.stats.audited import Labelled, audited
+from tdsc.stats.audited import Labelled, Predictions, audited
 from tdsc.store.database import open_database
 
 DRAWS, LABELS, SEED = 1_000, 100, 0
@@ -31,34 +31,36 @@ CORPORA = {
 
 
 def model_estimates(votes):
-    """Of posts that share no author and no text."""
+    """Estimate the mean of votes of -1, 0 or 1, whose posts share no author and no text."""
     rows, zeros = np.arange(len(votes)), np.zeros(len(votes), int)
     with open_database() as database:
         columns = {"period": zeros, "target": zeros, "author": rows, "text_key": rows, "net": votes}
         return sentiment_in(database, columns).net
 
 
-def audit_draws(model, votes, labels, drawn):
-    """`drawn` has a row of indices for each draw."""
+def audit_draws(model, expected, labels, drawn):
+    """Audit each row of indices in `drawn`. `expected` is each post's p_positive - p_negative."""
     groups = np.arange(len(drawn)).repeat(drawn.shape[1])
-    labelled = Labelled(groups, labels[drawn].ravel(), votes[drawn].ravel(), np.ones(drawn.size))
+    labelled = Labelled(groups, labels[drawn].ravel(), expected[drawn].ravel(), np.ones(drawn.size))
     every = np.zeros(len(drawn), int)
-    return audited(model.take(every), np.full(len(drawn), votes.var()), labelled)
+    predictions = (np.full(len(drawn), x) for x in (expected.mean(), expected.var()))
+    return audited(model.take(every), Predictions(*predictions), labelled)
 
 
-def distance_from_ppi(votes, labels, drawn, low, high):
+def distance_from_ppi(f, labels, drawn, low, high):
     with suppress(ImportError):
         from ppi_py import ppi_mean_ci
 
-        theirs = [ppi_mean_ci(labels[x], votes[x], np.delete(votes, x), alpha=0.05) for x in drawn]
+        theirs = [ppi_mean_ci(labels[x], f[x], np.delete(f, x), alpha=0.05) for x in drawn]
         return f"{abs(np.reshape(theirs, (-1, 2)) - np.column_stack([low, high])).max():.3f}"
     return "not installed"
 
 
-def measure(votes, labels, size=LABELS):
+def measure(scores, labels, size=LABELS):
+    votes, expected = scores.argmax(axis=1) - 1, scores @ [-1, 0, 1]
     rng, truth, model = np.random.default_rng(SEED), labels.mean(), model_estimates(votes)
     drawn = np.array([rng.choice(len(votes), size, replace=False) for _ in range(DRAWS)])
-    low, high = audit_draws(model, votes, labels, drawn).interval()
+    low, high = audit_draws(model, expected, labels, drawn).interval()
     alone = 2 * stdtrit(size - 1, 0.975) * labels[drawn].std(axis=1, ddof=1) / size**0.5
     # The unaudited interval is the same in each draw, so it gets a resampled corpus each time.
     [margin] = (model.interval()[1] - model.interval()[0]) / 2
@@ -70,7 +72,7 @@ def measure(votes, labels, size=LABELS):
         f"{np.mean((low <= truth) & (truth <= high)):.1%}",
         f"{np.mean(high - low):.3f}",
         f"{alone.mean():.3f}",
-        distance_from_ppi(votes, labels, drawn, low, high),
+        distance_from_ppi(expected, labels, drawn, low, high),
     ]
 
 
@@ -82,10 +84,10 @@ def main(bundle="default"):
     )
     show(*header.split(","), "Furthest from ppi-python")
     for name, load in CORPORA.items():
-        votes = probabilities(ensemble, examples := load()).astype(float) @ [-1, 0, 1]
+        scores = probabilities(ensemble, examples := load()).astype(float)
         labels = np.array([example.label - 1.0 for example in examples])
         for size in LABELS, 20:
-            show(name, f"{len(votes):,}", size, *measure(votes, labels, size))
+            show(name, f"{len(scores):,}", size, *measure(scores, labels, size))
 
 
 if __name__ == "__main__":

@@ -43,13 +43,13 @@ def main(name="default"):
     bundle, rng = load_bundle(name), np.random.default_rng(SEED)
     dev, all_means = bundle.metrics["dev"], []
     pooled = Correction.of_dev(dev)
-    print("| Corpus | Posts | Counted labels | `net_sentiment` | Corrected | With its own rates |")
+    print("| Corpus | Posts | `net_sentiment` | Corrected | With its own rates |")
     for corpus, file in TEST_FILES.items():
         by_label = probabilities_by_label(bundle.ensemble, f"$TDSC_DATA/{corpus}/{file}")
         own = Correction.of_dev({key: dev[key] for key in dev if f"/{corpus}/" in key})
         for size in SIZES:
             true, means, counts = drawn(by_label, size, rng)
-            estimates = counts, means, pooled.shares(means, counts), own.shares(means, counts)
+            estimates = counts, pooled.shares(means, counts), own.shares(means, counts)
             errors = (f"{abs((shares - true) @ [-1, 0, 1]).mean():.2f}" for shares in estimates)
             print(f"| {corpus} | {size:,} | {' | '.join(errors)} |")
             all_means.append(means)

@@ -13,6 +13,7 @@ from tdsc.store.aggregate import sentiment_of
 from tdsc.store.database import open_database
 
 DAYS = 4_000
+SEED = 1  # the constants of stats/intervals.py were chosen with seed 0
 
 
 class Crowd(NamedTuple):
@@ -26,25 +27,36 @@ class Crowd(NamedTuple):
 
 
 CROWDS = [
-    Crowd(200),
+    *map(Crowd, [5, 10, 30, 200]),
     *(Crowd(*x) for x in [(8, 1, 20), (20, 2, 30), (50, 3, 50), (200, 4, 100), (1000, 5, 500)]),
     *(Crowd(x, 0, 0, *y) for x, *y in [(50, 5, 10), (200, 10, 30), (200, 50, 5), (1000, 20, 100)]),
     Crowd(200, 4, 100, 10, 50),
 ]
-LEANINGS = {"moderate": (2, 3), "polarised": (0.3, 0.5), "alike": (8, 12)}
-"""The beta distribution of an author's chance to like the target."""
+LEANINGS = {
+    "moderate": (2.2, 1.5, 1.3),
+    "polarised": (0.4, 0.15, 0.25),
+    "alike": (9, 6, 5),
+    "mostly neutral": (0.35, 4.5, 0.15),
+    "mostly negative": (4.25, 0.5, 0.25),
+}
+"""The Dirichlet distribution of an author's chances to write a negative, neutral, positive post."""
+
+
+def true_net(leaning):
+    return (leaning[2] - leaning[0]) / sum(leaning)
 
 
 def draw_posts(rng, crowd, chances):
-    """Each post's day, author, text and vote of ±0.8. `chances` is [days, authors].
+    """Each post's day, author, text and vote of -1, 0 or 1. `chances` is [days, authors, 3].
 
     Retweets vary around their mean as a lognormal does, and come from accounts that did not write.
     """
     days = len(chances)
-    counts = rng.geometric(0.6, chances.shape)
+    counts = rng.geometric(0.6, chances.shape[:2])
     counts[:, : crowd.heavy] = crowd.posts_of_heavy * rng.uniform(0.5, 1.5, (days, crowd.heavy))
-    authors = np.arange(chances.size).repeat(counts.ravel())
-    nets = np.where(rng.random(len(authors)) < chances.ravel()[authors], 0.8, -0.8)
+    authors = np.arange(counts.size).repeat(counts.ravel())
+    lots, own = rng.random(len(authors)), chances.reshape(-1, 3)
+    nets = (lots > 1 - own[authors, 2]).astype(int) - (lots < own[authors, 0])
     firsts = (counts.cumsum() - counts.ravel()).reshape(counts.shape)
     viral = firsts[:, crowd.authors - crowd.viral :].ravel()
     retweets = (crowd.retweets * rng.lognormal(-0.125, 0.5, len(viral))).round().astype(int)
@@ -70,20 +82,21 @@ def sentiment_in(database, votes):
     )
 
 
-def coverage(crowd, leaning, days=DAYS, seed=0):
+def coverage(crowd, leaning, days=DAYS, seed=SEED):
     """Each day draws new authors."""
     rng = np.random.default_rng(seed)
-    posts = draw_posts(rng, crowd, rng.beta(*leaning, (days, crowd.authors)))
+    posts = draw_posts(rng, crowd, rng.dirichlet(leaning, (days, crowd.authors)))
     with open_database() as database:
         votes = posts | {"period": posts["day"], "target": np.zeros_like(posts["day"])}
         low, high = sentiment_in(database, votes).net.interval()
-    truth = 0.8 * (2 * leaning[0] / sum(leaning) - 1)
+    truth = true_net(leaning)
     return np.mean((low <= truth) & (truth <= high))
 
 
 def before_and_after(rng, crowd, chances):
     """The same authors, of whom a fifth think anew."""
-    later = np.where(rng.random(chances.shape) < 0.2, rng.permuted(chances, axis=0), chances)
+    thinks_anew = rng.random((*chances.shape[:2], 1)) < 0.2
+    later = np.where(thinks_anew, rng.permutation(chances), chances)
     one, other = (draw_posts(rng, crowd, x) for x in (later, chances))
     return one, other | {"text_key": -1 - other["text_key"]}, (0, 0)
 
@@ -108,10 +121,10 @@ DIFFERENCES = {before_and_after: 0, rivals: 1.8, groups: 0}
 """The true difference, as a multiple of the first side's net sentiment."""
 
 
-def coverage_of_difference(crowd, sides, leaning=(1, 1.5), days=DAYS // 2, seed=0):
+def coverage_of_difference(crowd, sides, leaning=(1.1, 0.7, 0.7), days=DAYS // 2, seed=SEED):
     """With the overlap of the sides allowed for, and as if there were none."""
     rng = np.random.default_rng(seed)
-    *both, targets = sides(rng, crowd, rng.beta(*leaning, (days, crowd.authors)))
+    *both, targets = sides(rng, crowd, rng.dirichlet(leaning, (days, crowd.authors)))
     for side, (posts, target) in enumerate(zip(both, targets, strict=True)):
         posts |= {"period": 2 * posts["day"] + side, "target": np.full(len(posts["day"]), target)}
     with open_database() as database:
@@ -119,7 +132,7 @@ def coverage_of_difference(crowd, sides, leaning=(1, 1.5), days=DAYS // 2, seed=
         rows = [(2 * day, 2 * day + 1) for day in range(days)]
         pairs = Pairs(database, sentiment_in(database, votes), rows)
         found = pairs.differences()
-    truth = DIFFERENCES[sides] * 0.8 * (2 * leaning[0] / sum(leaning) - 1)
+    truth = DIFFERENCES[sides] * true_net(leaning)
     apart = found._replace(variance=pairs.one.variance + pairs.other.variance)
     return [
         np.mean((low <= truth) & (truth <= high))
@@ -136,6 +149,6 @@ if __name__ == "__main__":
     for crowd in CROWDS:
         show(*crowd, *(f"{coverage(crowd, leaning):.1%}" for leaning in LEANINGS.values()))
     show(*Crowd._fields, *(sides.__name__ for sides in DIFFERENCES))
-    for crowd in (CROWDS[index] for index in (0, 4, 7, 10)):
+    for crowd in (CROWDS[index] for index in (2, 3, 7, 10, 13)):
         shares = (coverage_of_difference(crowd, sides) for sides in DIFFERENCES)
         show(*crowd, *("{:.1%} ({:.1%})".format(*own) for own in shares))

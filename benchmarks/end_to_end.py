@@ -60,7 +60,7 @@ def net_errors(gold, found, least):
     for (text, start, end), label in gold.items():
         labelled[target_name(text[start:end])].append(label - 1)
     for mention in found.values():
-        predicted[target_name(mention.text)].append(mention.p_positive - mention.p_negative)
+        predicted[target_name(mention.text)].append(LABELS.index(mention.label) - 1)
     return [
         abs(fmean(predicted[name]) - fmean(labels)) if name in predicted else None
         for name, labels in labelled.items()

@@ -122,13 +122,14 @@ def compare(work, everything):
     score(work / "some.parquet", work / "some-cpu", gpu_workers=0)
     batched = abs(differences(work / "some-gpu", everything)).max()
     on_cpu = differences(work / "some-cpu", everything)
-    net = (on_cpu @ [-1, 0, 1]).mean()
+    lean = (on_cpu @ [-1, 0, 1]).mean()
     return [
         require(batched < 1e-4, f"in other batches, probabilities move by {batched:.1e} at most"),
         require(
-            abs(on_cpu).mean() < 0.01 and abs(net) < 0.002,
+            abs(on_cpu).mean() < 0.01 and abs(lean) < 0.002,
             f"on the CPU, those of {len(on_cpu):,} mentions move by {abs(on_cpu).mean():.4f} on "
-            f"average and {abs(on_cpu).max():.3f} at most, and net sentiment by {net:+.4f}",
+            f"average and {abs(on_cpu).max():.3f} at most, and the mean of "
+            f"p_positive - p_negative by {lean:+.4f}",
         ),
     ]
 

@@ -11,7 +11,8 @@ import duckdb
 
 BY_PARTY = """
     with votes as (
-        select date, post_id, avg(p_positive - p_negative) as net
+        select date, post_id, case greatest(avg(p_negative), avg(p_neutral), avg(p_positive))
+            when avg(p_negative) then -1 when avg(p_neutral) then 0 else 1 end as net
         from read_parquet($store || '/mentions/*/*.parquet')
         where contains(lower(target), lower($name)) group by all
     )

@@ -34,7 +34,7 @@ def main(bundle="default"):
     print(
         f"{len(here)} mentions: probabilities move by {abs(moves).mean():.4f} on average and "
         f"{abs(moves).max():.4f} at most, {(here.argmax(1) != there.argmax(1)).sum()} labels "
-        f"change, and net sentiment moves by {(moves @ [-1, 0, 1]).mean():+.4f}."
+        f"change, and net sentiment moves by {(there.argmax(1) - here.argmax(1)).mean():+.4f}."
     )
 
 

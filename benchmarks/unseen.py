@@ -48,7 +48,7 @@ def report(corpus, ensemble, examples):
     probabilities = ensemble.member_probabilities(eval_set.windows).mean(axis=0)
     nets = defaultdict(list)
     for (text, spans, label), mean in zip(examples, eval_set.means(probabilities), strict=True):
-        nets[target_name(text[slice(*spans[0])])].append((label - 1, mean[2] - mean[0]))
+        nets[target_name(text[slice(*spans[0])])].append((label - 1, int(mean.argmax()) - 1))
     means = [
         [*map(fmean, zip(*own, strict=True))] for own in nets.values() if len(own) >= LEAST_MENTIONS
     ]

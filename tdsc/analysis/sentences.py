@@ -22,7 +22,9 @@ def sentences_of(pair: Pair, is_change: bool, is_one_of_many: bool = False) -> t
         causes = "; ".join(
             f"{x['name']}: {x['unaudited']}" for x in pair["sides"] if x["unaudited"]
         )
-        by_audit = f"Not audited ({causes}), so the model's error is left out."
+        by_audit = (
+            f"Not audited ({causes}), so this allows for who posted, not for the model's error."
+        )
     return f"By the model:  {by_model}.", by_audit
 
 

@@ -123,14 +123,17 @@ def _require_whole_days(times: TimeRange, start: When, end: When) -> None:
 
 
 def _daily_rows(store: Store, days: list[str]) -> pa.Table:
-    """`net` is the sum of the votes, and `day` the place among `days`."""
-    columns = ["target", "posts", *LABELS, "net_sentiment"]
+    """Return the days' counts, with `net` as the sum of the votes and `day` as a place in `days`.
+
+    The counts mean the same in every format of a store, which `net_sentiment` does not.
+    """
+    columns = ["target", "posts", *LABELS]
     tables = (store.read_day("target_sentiment", day, columns) for day in days)
     rows = pa.concat_tables(
         table.append_column("day", pa.repeat(place, len(table)))
         for place, table in enumerate(tables)
     )
-    return rows.append_column("net", pc.multiply(rows["net_sentiment"], rows["posts"]))
+    return rows.append_column("net", pc.subtract(rows["positive"], rows["negative"]))
 
 
 def _posts_by_target(rows: pa.Table) -> Counter[str]:

@@ -25,7 +25,8 @@ POSTS_COPIED_AT_ONCE = 2_000_000
 DAYS_OF_SUGGESTIONS = 30
 
 _OWN_GROUPS = ["platform", "language", "is_retweet"]
-_OF_A_POST = "post_id", "created_at", "record_hash", "platform", "version_id", "is_untimed", "part"
+_ALSO_OF_A_VOTE = ["post_id", "created_at", "record_hash", "platform", "version_id", "is_untimed"]
+_ALSO_OF_A_VOTE += ["part", "expected_net", "exact_text_key"]
 
 Answer = TypeVar("Answer")
 
@@ -143,13 +144,14 @@ def load_votes(
                 from stored_mentions {"where target in (from targets)" * (names is not None)};
 
                 create or replace table posts as
-                select day, stored_id as post_id, created_at, author_key, text_hash, is_retweet,
+                select day, stored_id as post_id, created_at, author_key, copy_hash, is_retweet,
+                    hash(text_hash) as exact_text_key,
                     record_hash, platform, time_precision is not distinct from 'day' as is_untimed,
                     if(len(edit_ids) > 0, version_id, null) as version_id,
                     ({part})::varchar as part
                 from stored_records where stored_id is not null;
 
-                {fill.format("day_votes")} {votes_query(*_OF_A_POST)};
+                {fill.format("day_votes")} {votes_query(*_ALSO_OF_A_VOTE)};
                 {"alter table mentions rename to" if is_first else "insert into"} day_mentions
                 {"from mentions" * (not is_first)}
             """)

@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 
 TARGETS_PRINTED = 10
 LONGEST_QUOTE = 100
-NET = "Net is the mean of the model's probabilities, so it is nearer 0 than the shares suggest."
-UNAUDITED = "An interval that is not audited leaves out the model's error. See `tdsc audit`."
+NET = "Net is the share of positive posts less the share of negative ones."
+UNAUDITED = (
+    "An interval allows for who posted. Only an audit allows for the model: see `tdsc audit`."
+)
 
 Row = dict[str, Any]
 
@@ -125,6 +127,7 @@ def print_swap(swap: "Swap") -> None:
     say()
     say("Each pair is old → new. The daily change is the mean size of a day's difference.")
     say("A post has one vote for each target that it names.")
+    say("The interval allows for which days were scored, and not for either model's errors.")
     say("This shows what would move, and not which store is right. See `tdsc evaluate`.")
 
 
@@ -162,7 +165,7 @@ def print_audit(rows: list[Row], width: float) -> None:
     print_table(header, cells, words=2)
     say()
     _note_passed_over(sum(row["passed_over"] for row in rows))
-    say("Bias is the model's net sentiment, a mean of probabilities, less the audited one.")
+    say("Bias is the model's net sentiment less the audited one.")
     say(f"More labels is about how many would make the interval {width:g} wide. --width sets that.")
     if any(row["more_labels"] is None and not row["unaudited"] for row in rows):
         say("Where it is out of reach, there are too few authors or distinct texts.")
@@ -198,7 +201,9 @@ def _print_reasons(why: Row) -> None:
     else:
         same, different = signed(why["same_accounts"]), signed(why["different_accounts"])
         count = why["accounts_on_both_sides"]
-        say(f"  {same}  the same accounts wrote otherwise ({count:,} on both sides)")
+        say(
+            f"  {same}  accounts that posted in both periods changed their view ({count:,} of them)"
+        )
         say(f"  {different}  different accounts posted, or posted more or less")
     if not why["most_repeated"]:
         say("No post is repeated.")

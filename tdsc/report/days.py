@@ -70,7 +70,7 @@ class ReportDays:
         return pa.concat_tables(each_day(of_day, days)).combine_chunks()
 
     def posts_on(self, day: str) -> int:
-        if self.store.is_old:
+        if self.store.predates_manifest:
             return len(self.store.read_day("posts", day, ["post_id"]))
         return self.store.manifest.days[day].posts
 

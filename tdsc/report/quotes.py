@@ -19,7 +19,10 @@ PostName = tuple[str, str | None, str | None]
 
 
 class Quote(NamedTuple):
-    """`text` is empty where the store keeps none. `source` is a link, or else the post's id."""
+    """`text` is empty where the store keeps none. `source` is a link, or else the post's id.
+
+    `net` is `p_positive - p_negative`, which tells a strong post from a mild one.
+    """
 
     target: str
     day: str
@@ -50,11 +53,11 @@ def strongest_quotes(votes: Votes) -> list[Quote]:
                 partition by day, target, label, text_key order by created_at, post_id
             ) = 1
         )
-        select target, day, net, post_id, platform, version_id, start from texts
+        select target, day, expected_net, post_id, platform, version_id, start from texts
         qualify row_number() over (
-            partition by day, target, label order by abs(net) desc, created_at, post_id
+            partition by day, target, label order by abs(expected_net) desc, created_at, post_id
         ) <= {QUOTES_OF_A_SIDE}
-        order by day, abs(net) desc, created_at, post_id, target
+        order by day, abs(expected_net) desc, created_at, post_id, target
     """)
     texts = votes.texts({(day, post_id) for _, day, _, post_id, *_ in rows})
     return [

@@ -1,10 +1,12 @@
-"""Net sentiment as people would label it, from the model's votes f and a random draw of labels y.
+"""Net sentiment as people would label it, from predictions f and a random draw of labels y.
 
 This is prediction-powered inference with a tuned weight (Angelopoulos, Duchi and Zrnic 2023):
 
     θ = λ mean_all(f) + mean_labelled(y - λ f),    λ = Cov(y, f) / Var(f)
 
-Its variance has two parts. One is that of the mean of y over all N posts, whose authors and texts
+A post's f is `p_positive - p_negative`, which follows y more closely than its vote of -1, 0 or 1.
+
+The variance has two parts. One is that of the mean of y over all N posts, whose authors and texts
 are drawn as in intervals.py. The other, Var(y - λ f) (1/n - 1/N), comes of labelling only n. Where
 no two posts share an author or a text, they add up to the paper's variance.
 """
@@ -29,8 +31,15 @@ class Labelled(NamedTuple):
 
     groups: np.ndarray
     labels: np.ndarray
-    votes: np.ndarray
+    predictions: np.ndarray
     weights: np.ndarray
+
+
+class Predictions(NamedTuple):
+    """For each group, the mean and the variance of f over all its posts."""
+
+    mean: np.ndarray
+    variance: np.ndarray
 
 
 class Audited(NamedTuple):
@@ -67,11 +76,14 @@ class Audited(NamedTuple):
 
 def audited(
     model: Estimates,
-    variance_of_votes: np.ndarray,
+    predictions: Predictions,
     labelled: Labelled,
     passed_over: np.ndarray | float = 0,
 ) -> Audited:
-    """`passed_over` is the share of a group's drawn posts that the labeller skipped."""
+    """Estimate each group's mean label. `model`, of the votes, tells how its posts are related.
+
+    `passed_over` is the share of a group's drawn posts that the labeller skipped.
+    """
     groups, y, f, weights = labelled
     total = partial(np.bincount, groups)
     shares = weights / total(weights)[groups]
@@ -80,18 +92,18 @@ def audited(
     y, f = y - mean_y[groups], f - mean_f[groups]
     # The paper's weight, which is at most 1, goes with the mean of the unlabelled posts alone.
     most = posts / (posts - count).clip(min=1)
-    weight = (total(shares * y * f) / variance_of_votes.clip(min=1e-9)).clip(0, most)
+    weight = (total(shares * y * f) / predictions.variance.clip(min=1e-9)).clip(0, most)
     squares = count**2 * total((shares * (y - weight[groups] * f)) ** 2)
     of_errors = (squares + PRIOR_SQUARE) / (count - 1).clip(min=1)
     # The part of one vote's variance that is left in the mean: 1/N for unrelated posts.
     left = (model.of_authors * model.related + (model.of_texts + 1e-9) * model.same_text) / (
         model.of_authors + model.of_texts + 1e-9
     )
-    of_posts = np.maximum(weight**2 * model.variance + of_errors * left, model.variance)
+    of_posts = np.maximum((weight**2 * predictions.variance + of_errors) * left, model.variance)
     degrees = degrees_of_sum(
         (of_posts, model.degrees), (_of_labelling(of_errors, count, posts), (count - 2).clip(min=1))
     )
-    mean = (mean_y + weight * (model.mean - mean_f)).clip(-1, 1)
+    mean = (mean_y + weight * (predictions.mean - mean_f)).clip(-1, 1)
     return Audited(mean, posts, count, of_posts, of_errors, degrees, passed_over * (1 + abs(mean)))
 
 

@@ -1,13 +1,15 @@
 """The uncertainty of a mean over posts, where it is authors and texts that are drawn, not posts.
 
-A vote is its author's leaning plus its text's own noise. Two votes of one author share the first,
-and two copies of one text share both. So the mean has the variance
+A vote is -1, 0 or 1: its author's leaning plus its text's own noise. Two votes of one author share
+the first, and two copies of one text share both. So the mean has the variance
 
     σ²_authors P(same author or same text) + σ²_texts P(same text)
 
 where P is the chance of that for two posts drawn at random. Both variances are estimated from all
 distinct texts. The usual cluster-robust estimate instead judges a heavy poster, or a viral post,
 by its own distance from a mean that it has itself pulled over.
+
+The interval allows for who posted. Only an audit, in audited.py, allows for the model's errors.
 """
 
 from functools import partial
@@ -18,6 +20,13 @@ from scipy.special import stdtrit
 
 LEAST_AUTHORS = 5
 LEAST_DEGREES = 4
+
+# Votes are so noisy that σ²_authors often comes out as 0, which would count a heavy poster's 500
+# posts as 500 opinions. Both guards against that were chosen with benchmarks/coverage.py.
+MOST_TEXTS_WEIGHED = 10
+"""In the estimate of σ²_authors, no author weighs more than this many single texts would."""
+LEAST_SHARE_OF_AUTHORS = 0.02
+"""At least this share of a vote's variance is put down to its author."""
 
 
 class OwnerSums(NamedTuple):
@@ -96,11 +105,13 @@ def degrees_of_sum(
 
 
 def estimate(totals: Totals, by_owner: OwnerSums) -> Estimates:
+    """Estimate the two variances of each group, and from them the variance of its mean."""
     groups, count, texts, sums, squared_sums, squares = by_owner
     total = partial(np.bincount, groups)
     owners, means, squared_means = total(count), sums / texts, squared_sums / texts**2
-    within = total(squares - squared_sums / texts)
-    of_texts = (within / (total(count * texts) - owners).clip(min=1)).clip(min=0)
+    # Owners weigh about equally here, as a heavy poster may vary more, or less, than others do.
+    within = total((squares - squared_sums / texts) / texts)
+    of_texts = (within / total(count * (1 - 1 / texts)).clip(min=1e-9)).clip(min=0)
     noise = of_texts[groups] / texts
     weights = np.ones(len(groups))
     for _ in range(3):  # DerSimonian and Kacker (2007): weigh authors by precision, and again
@@ -108,12 +119,15 @@ def estimate(totals: Totals, by_owner: OwnerSums) -> Estimates:
         centre, free = total(shares * means), count * shares * (1 - shares)
         spread = total(shares * squared_means) - centre**2
         of_authors = ((spread - total(free * noise)) / total(free).clip(min=1e-9)).clip(min=0)
-        weights = 1 / (of_authors[groups] + noise + 1e-4)
+        weights = 1 / ((of_authors + of_texts / MOST_TEXTS_WEIGHED)[groups] + noise + 1e-4)
+    shortfall = (LEAST_SHARE_OF_AUTHORS * (of_authors + of_texts) - of_authors).clip(min=0)
+    of_authors, of_texts = of_authors + shortfall, of_texts - shortfall
     variance = of_authors * totals.related + of_texts * totals.same_text
     opinions = np.minimum(totals.authors, owners)
     # Twice Satterthwaite's degrees of freedom, whose normal tails are too long for bounded votes.
     degrees = 2 * (variance / totals.related) ** 2 * total(count * weights**2)
-    least_variance = (0.5 / opinions) ** 2  # even where all agree, the next author might not
+    # Where all agree, the next author might not. This is the variance if one were a step apart.
+    least_variance = (1 / opinions) ** 2
     return Estimates(
         posts=totals.posts,
         authors=totals.authors,

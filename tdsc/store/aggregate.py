@@ -30,7 +30,7 @@ class Sentiment(NamedTuple):
 
 
 def votes_query(*also: str) -> str:
-    """The votes in the views `posts` and `mentions`, `also` with these columns of `posts`."""
+    """The votes in the views `posts` and `mentions`, `also` with these other columns."""
     return f"select {', '.join([*_OF_A_VOTE, *also])} from ({sql('votes')})"
 
 
@@ -92,6 +92,12 @@ def attach_posts_and_mentions(database: Database, store: Store, days: Sequence[s
 def recomputed(store: Store, days: Sequence[str]) -> Iterator[tuple[str, pa.Table]]:
     """Each day with the `target_sentiment` that follows from its stored posts and mentions."""
     with open_database() as database:
-        attach_posts_and_mentions(database, store, days)
+        if store.is_old:  # only its records tell which texts are copies
+            for table in ("records", "mentions"):
+                attach_days(database, store, table, days, name=table)
+            stored = "from records where stored_id is not null"
+            database.define("posts", f"select * replace (stored_id as post_id) {stored}")
+        else:
+            attach_posts_and_mentions(database, store, days)
         tables = dict(by_day([target_sentiment(database, store.correction)]))
     return ((day, tables.get(day, TARGET_SENTIMENT.empty_table())) for day in days)

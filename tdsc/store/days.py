@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, time
 from pathlib import Path
+from tempfile import TemporaryFile
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
@@ -13,7 +14,7 @@ import pyarrow.parquet as pq
 from tdsc.platforms import platform_named
 from tdsc.store.database import Database, parquet_files
 from tdsc.store.layout import EMPTY_DAY, Store, day_file
-from tdsc.store.purges import copy_of
+from tdsc.store.purges import copy_hashes_of, copy_of
 from tdsc.store.tables import (
     MENTIONS,
     RECORDS,
@@ -24,13 +25,14 @@ from tdsc.store.tables import (
 )
 
 POSTS_IN_A_TASK = 100_000
+POSTS_OF_A_LARGE_DAY = 500_000
 DAYS_IN_A_TASK = 64
 FILES_READ_AT_ONCE = 4
 
 _POSTS = pa.schema(
     map(
         RECORDS.field,
-        ["post_id", "author_key", "text_hash", "is_retweet", "created_at", "platform"],
+        ["post_id", "author_key", "copy_hash", "is_retweet", "created_at", "platform"],
     )
 )
 _READ = {
@@ -46,6 +48,7 @@ def attach_days(
     """Define `name` over verified copies of some days, with a `day` column. Gives their folder.
 
     Records also have their `position` in the file. The posts' `text` is null unless it is kept.
+    In an older format only the records have a `copy_hash`.
     """
     folder, schema = database.new_folder(), _READ[table]
     stored = store.manifest.days
@@ -53,17 +56,23 @@ def attach_days(
 
     def fetch(day: str) -> None:
         (copy := folder / f"date={day}" / "copy.parquet").parent.mkdir()
-        if days and not store.is_old:
+        if not days:
+            pq.write_table(schema.empty_table(), copy)
+        elif store.predates_manifest:
+            pq.write_table(_as_today(store, table, day), copy)
+        elif store.is_old and table == "records":
+            _copy_records_of_format_4(store, day, copy)
+        else:
             with copy.open("wb") as file:
                 store.copy(day_file(table, day), file)
-        else:
-            pq.write_table(_as_today(store, table, day) if days else schema.empty_table(), copy)
 
     with ThreadPoolExecutor(FILES_READ_AT_ONCE) as pool:
         list(pool.map(fetch, days or [EMPTY_DAY]))
     columns = [f'"{column}"' for column in schema.names]
     if table == "posts" and not store.settings.keep_text:
         columns[-1] = "null::varchar as text"
+    if table == "posts" and store.is_old:
+        columns.remove('"copy_hash"')
     if table == "records":
         columns.append("file_row_number as position")
     database.define(name, f"select date as day, {', '.join(columns)} from {parquet_files(folder)}")
@@ -100,16 +109,19 @@ def by_day(batches: Iterable[pa.Table]) -> Iterator[tuple[str, pa.Table]]:
 
 
 def records_of_posts(store: Store, day: str) -> pa.Table:
-    """A day's records as far as `posts` shows them, which is all that an older format has."""
+    """A day's records as far as `posts` shows them, which is all that formats 1 to 3 have."""
     posts = store.read_day("posts", day)
     size, own = len(posts), dict(zip(posts.column_names, posts.columns, strict=True))
     names = store.settings.keep_columns
-    kept = {x.casefold(): own[x if store.is_old else kept_column(x)].to_pylist() for x in names}
+    kept = {
+        x.casefold(): own[x if store.predates_manifest else kept_column(x)].to_pylist()
+        for x in names
+    }
     midnight = datetime.combine(date.fromisoformat(day), time(), ZoneInfo(store.settings.timezone))
     is_date = pc.equal(posts["created_at"], midnight.astimezone(UTC))
     offset = (midnight.replace(tzinfo=UTC) - midnight).total_seconds() // 60
     is_unknown = pc.equal(posts["author_key"], UNKNOWN_AUTHOR)
-    if store.is_old:
+    if store.predates_manifest:
         named = pa.array(map(platform_named, kept.get("platform", [None] * size)), pa.string())
         own["platform"] = pc.if_else(pc.starts_with(posts["post_id"], "at://"), "bluesky", named)
         tags = pc.utf8_lower(pa.array(kept.get("language", [None] * size), pa.string()))
@@ -127,14 +139,25 @@ def records_of_posts(store: Store, day: str) -> pa.Table:
         "kept": [as_kept(values[row] for values in kept.values()) for row in range(size)],
         "stored_id": posts["post_id"],
     }
-    if not store.is_old:
+    if not store.predates_manifest:
         mark = f"{SHARED_ID_MARK}[0-9a-f]{{8}}$"
         columns["post_id"] = pc.replace_substring_regex(posts["post_id"], mark, "")
+    if store.is_old:
+        columns["copy_hash"] = copy_hashes_of(pa.table(columns))
     return pa.table(columns, RECORDS)
 
 
+def _copy_records_of_format_4(store: Store, day: str, copy: Path) -> None:
+    """Copy a day's records with today's columns, a batch at a time, as a day may be large."""
+    with TemporaryFile() as stored, pq.ParquetWriter(copy, RECORDS) as writer:
+        store.copy(day_file("records", day), stored)
+        for batch in pq.ParquetFile(stored, pre_buffer=False).iter_batches(use_threads=False):
+            columns = dict(zip(batch.column_names, batch.columns, strict=True))
+            writer.write_table(pa.table(columns | {"copy_hash": copy_hashes_of(batch)}, RECORDS))
+
+
 def _as_today(store: Store, table: str, day: str) -> pa.Table:
-    """A day of an older format, with the columns that `attach_days` reads."""
+    """A day of format 1 to 3, with the columns that `attach_days` reads."""
     if table == "records":
         return records_of_posts(store, day)
     rows = store.read_day(table, day)

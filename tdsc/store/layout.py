@@ -25,7 +25,15 @@ from tdsc.storage import StoragePath
 from tdsc.store.commit import RECORD, STAGED_FOLDER, WORK, committed_path, draft_of, read_committed
 from tdsc.store.manifest import MANIFEST, Day, Digest, Manifest
 from tdsc.store.settings import Settings, require_settings
-from tdsc.store.tables import FORMAT_VERSION, MENTIONS, POSTS, TABLES, TARGET_SENTIMENT, kept_column
+from tdsc.store.tables import (
+    FIRST_FORMAT_WITH_A_MANIFEST,
+    FORMAT_VERSION,
+    MENTIONS,
+    POSTS,
+    TABLES,
+    TARGET_SENTIMENT,
+    kept_column,
+)
 
 EMPTY_DAY = "1970-01-01"
 """A store with no posts has this one day with no rows, so that readers find its columns."""
@@ -66,14 +74,21 @@ class Store:
 
     @classmethod
     def open(cls, folder: StoragePath, run: str = "") -> Self:
-        """As of its last commit. One of an older format has its manifest made from its files."""
+        """Open the store as of its last commit. Before format 4, list its files as a manifest."""
         settings = require_settings(folder)
-        is_old = settings.format_version < FORMAT_VERSION
-        return cls(folder, settings, (manifest_as_found if is_old else _manifest)(folder), run)
+        has_manifest = settings.format_version >= FIRST_FORMAT_WITH_A_MANIFEST
+        manifest = _manifest(folder) if has_manifest else manifest_as_found(folder)
+        return cls(folder, settings, manifest, run)
 
     @property
     def is_old(self) -> bool:
+        """Return whether a writer must upgrade it. Its `target_sentiment` is then out of date."""
         return self.settings.format_version < FORMAT_VERSION
+
+    @property
+    def predates_manifest(self) -> bool:
+        """Return whether its format is 1 to 3, with no manifest, `records/` or `index/`."""
+        return self.settings.format_version < FIRST_FORMAT_WITH_A_MANIFEST
 
     @property
     def staged(self) -> StoragePath:

@@ -1,8 +1,8 @@
 """purged.parquet: what keeps purged posts, and their retweets, out of every later run.
 
 A row with no time is an id that was purged. The others are the fingerprints of records that were
-removed, by which a copy is known whose id is lost or rounded. Their hashes match none in the
-tables, and the author's says nothing to one who lacks the text.
+removed, by which a copy is known whose id is lost or rounded. Their hashes of text and author
+say nothing to one who lacks the text.
 """
 
 import re
@@ -28,11 +28,33 @@ _COLUMNS += ["author_key", "text_hash", "is_retweet", "lost_id", "words", "text_
 _SCHEMA = pa.schema(map(RECORDS.field, _COLUMNS))
 _NUMBER = re.compile("[0-9]{1,40}")
 _NEAR = timedelta(days=2)
+_COPY_PREFIX = "text-"
 
 
 def copy_of(text_hash: str) -> str:
     """The `retweet_of` of a retweet whose file does not say which post it repeats."""
-    return f"text-{short_hash(text_hash)}"
+    return _COPY_PREFIX + copy_hash(text_hash)
+
+
+def copy_hash(text_hash: str) -> str:
+    """Return the `copy_hash` of the posts that have this text, with or without "RT @name:"."""
+    return short_hash(text_hash)
+
+
+def copy_hashes_of(records: pa.Table | pa.RecordBatch) -> pa.Array:
+    """Work out `copy_hash` for records of an older format, whose texts are not at hand.
+
+    A `retweet_of` that `copy_of` made has the hash of the text without its mark. Any other record
+    is taken to have no mark.
+    """
+    pairs = zip(records["retweet_of"].to_pylist(), records["text_hash"].to_pylist(), strict=True)
+    hashes = [
+        original.removeprefix(_COPY_PREFIX)
+        if original and original.startswith(_COPY_PREFIX)
+        else copy_hash(text_hash)
+        for original, text_hash in pairs
+    ]
+    return pa.array(hashes, pa.string())
 
 
 @dataclass(frozen=True)
@@ -41,7 +63,7 @@ class Purges:
 
     @classmethod
     def read(cls, store: Store) -> Self:
-        if not store.is_old:
+        if not store.predates_manifest:
             return cls(store.read_table(PURGED))
         ids = store.read_table(PURGED)["post_id"] if PURGED in store.manifest.files else None
         return cls.of_ids((None, post_id) for post_id in (ids.to_pylist() if ids else []))
@@ -195,7 +217,7 @@ class Purges:
     @cached_property
     def _copies(self) -> pa.Array:
         originals = self.fingerprints.filter(~pc.field("is_retweet"))["text_hash"].unique()
-        return pc.binary_join_element_wise("text-", originals, "")
+        return pc.binary_join_element_wise(_COPY_PREFIX, originals, "")
 
 
 def has_id_in(records: pa.Table, ids: pa.Array) -> np.ndarray:

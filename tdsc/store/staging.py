@@ -21,7 +21,7 @@ from tdsc.store.counted import author_key, counted
 from tdsc.store.database import Database, parquet_files
 from tdsc.store.index import id_hashes
 from tdsc.store.layout import Store
-from tdsc.store.purges import copy_of
+from tdsc.store.purges import copy_hash, copy_of
 from tdsc.store.scored import CHUNK_SUFFIX, FILES_FETCHED_AT_ONCE, Claim
 from tdsc.store.sketch import word_sketch
 from tdsc.store.tables import DATED_RECORDS, MENTIONS, RECORDS, UNKNOWN_AUTHOR, as_kept
@@ -84,13 +84,16 @@ def records_of(store: Store, posts: pa.Table) -> pa.Table:
             hashes, ids, authors, platforms, texts, strict=True
         )
     ]
+    text_hashes = list(map(_text_hash, texts))
+    unmarked = list(map(_hash_without_mark, texts, text_hashes))
     columns = {
         **{name: posts[name] for name in STAGED.names if name in posts.column_names},
         **{name: [own[index] for own in hashes] for index, name in enumerate(Hashes._fields)},
         "version_id": [own[-1] if own else first for first, own in zip(ids, edits, strict=True)],
-        "text_hash": list(map(_text_hash, texts)),
+        "text_hash": text_hashes,
+        "copy_hash": list(map(copy_hash, unmarked)),
         "text_length": pc.utf8_length(posts["text"]),
-        "retweet_of": list(map(_retweet_of, originals, posts["is_retweet"].to_pylist(), texts)),
+        "retweet_of": list(map(_retweet_of, originals, posts["is_retweet"].to_pylist(), unmarked)),
         "kept": list(map(_as_kept, map(tuple, posts["kept"].to_pylist()))),
         "words": list(map(_words, ids, posts["id_is_rounded"].to_pylist(), texts)),
         "stored_id": pa.nulls(len(posts)),
@@ -168,5 +171,11 @@ def _words(post_id: str, id_is_rounded: bool, text: str) -> bytes | None:
     return word_sketch(text) if id_is_rounded or is_row_number(post_id) else None
 
 
-def _retweet_of(original: str | None, is_retweet: bool, text: str) -> str | None:
-    return original if original or not is_retweet else copy_of(_text_hash(_MARK.sub("", text)))
+def _hash_without_mark(text: str, text_hash: str) -> str:
+    """Return the hash of the text that follows "RT @name:", or `text_hash` if there is no mark."""
+    mark = _MARK.match(text)
+    return _text_hash(text[mark.end() :]) if mark else text_hash
+
+
+def _retweet_of(original: str | None, is_retweet: bool, unmarked_hash: str) -> str | None:
+    return original if original or not is_retweet else copy_of(unmarked_hash)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
+FIRST_FORMAT_WITH_A_MANIFEST = 4
 UNKNOWN_AUTHOR = "unknown"
 SHARED_ID_MARK = "~"
 PROBABILITIES = ("p_negative", "p_neutral", "p_positive")
@@ -32,6 +33,7 @@ POSTS = pa.schema(
         "author_length": pa.int32(),
         "platform": pa.string(),
         "language": pa.string(),
+        "copy_hash": pa.string(),
     }
 )
 RECORDS = pa.schema(

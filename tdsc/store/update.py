@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from tdsc.records import RULES_VERSION, OpenLine
-from tdsc.store.days import POSTS_IN_A_TASK, group_days
+from tdsc.store.days import POSTS_IN_A_TASK, POSTS_OF_A_LARGE_DAY, group_days
 from tdsc.store.drafts import DRAFTED_TABLES, Drafting, draft_days
 from tdsc.store.identity import neighbours
 from tdsc.store.index import MapTasks, days_naming, distinct, linked_days
@@ -22,7 +22,6 @@ from tdsc.store.staging import Staged
 from tdsc.store.tables import TABLES
 from tdsc.store.writer import Writer, write_empty_day
 
-POSTS_OF_A_LARGE_DAY = 500_000
 FEWEST_TASKS_OF_A_LARGE_RUN = 16
 
 _NO_DAY = Day(0, [])

@@ -90,7 +90,7 @@ def open_for_a_note(folder: StoragePath) -> Iterator[Writer]:
     require_settings(folder)  # before a lock is left in the folder
     with folder.locked() as check_lock:
         store = Store.open(folder, uuid4().hex)
-        if store.is_old or (folder / RECORD).is_file():
+        if store.predates_manifest or (folder / RECORD).is_file():
             raise InputError(f"{folder}: the next run must first upgrade it or finish a commit.")
         commit = Commit(folder, store.run, check_lock)
         commit.manifest = store.manifest

@@ -3,6 +3,7 @@ import shutil
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tdsc.cli.running import run
@@ -50,6 +51,15 @@ def race_posts():
 @pytest.fixture(scope="session")
 def race(add, race_posts, tmp_path_factory):
     return add(tmp_path_factory.mktemp("race"), race_posts)
+
+
+@pytest.fixture(scope="session")
+def votes(race):
+    """The race's posts, once for each target, with their vote as `net`. Worked out in pandas."""
+    mentions = pd.read_parquet(race / "mentions").groupby(["post_id", "target"])
+    means = mentions[["p_negative", "p_neutral", "p_positive"]].mean()
+    nets = means.assign(net=means.to_numpy().argmax(axis=1) - 1).reset_index()
+    return nets.merge(pd.read_parquet(race / "posts")).fillna({"party": ""})
 
 
 @pytest.fixture

@@ -2,22 +2,41 @@ import pytest
 
 from tests.store.records import leaning, scored
 
+MAY = "target == 'may' and"
+
 
 @pytest.mark.parametrize(
-    ("flags", "names", "truth", "words"),
+    ("flags", "names", "sides", "words"),
     [
-        ("--against BELL", ["may", "bell"], 0.3, "ahead of bell, 95% interval 0."),
-        ("--by party", ["=blue", "red"], -0.6, "red was 0."),
-        ("--split-at 2026-05-03", ["after", "before"], -0.4, "Net sentiment changed by -0."),
+        (
+            "--against BELL",
+            ["may", "bell"],
+            ["target == 'may'", "target == 'bell'"],
+            "ahead of bell, 95% interval 0.",
+        ),
+        (
+            "--by party",
+            ["=blue", "red"],
+            [f"{MAY} party == '=blue'", f"{MAY} party == 'red'"],
+            "red was 0.",
+        ),
+        (
+            "--split-at 2026-05-03",
+            ["after", "before"],
+            [f"{MAY} created_at {x} '2026-05-03 00:00Z'" for x in (">=", "<")],
+            "Net sentiment changed by -0.",
+        ),
     ],
 )
-def test_it_finds_a_planted_difference(tdsc, race, flags, names, truth, words):
+def test_it_finds_a_planted_difference(tdsc, race, votes, flags, names, sides, words):
     question = "compare", race, "--target", "may", *flags.split()
     found = tdsc(*question, "--json")
     one, other = found["sides"]
     assert [one["name"], other["name"]] == names
     assert found["difference"] == pytest.approx(one["net_sentiment"] - other["net_sentiment"])
-    assert found["ci_low"] < truth < found["ci_high"] < found["ci_low"] + 0.2
+    first, second = (votes.query(side)["net"].mean() for side in sides)
+    assert found["difference"] == pytest.approx(first - second)
+    assert found["ci_low"] < first - second < found["ci_high"] < found["ci_low"] + 0.25
     assert found["p"] < 0.001
     assert found["difference_audited"] is None
     assert words in tdsc(*question)
@@ -38,25 +57,25 @@ def test_three_groups_give_every_pair_and_few_authors_no_interval(tdsc, add, tmp
 
 
 def test_a_move_is_split_into_the_same_accounts_others_and_a_viral_post(tdsc, add, tmp_path):
-    """Ten accounts go from +0.5 to +0.1, and thirty new ones retweet one post of -0.9."""
+    """Ten accounts go from positive to neutral, and thirty new ones post one negative text."""
     posts = [
         scored(f"{day}-{n}", leaning(net), day=day, author=f"a{n}", text=f"{day} {n}")
-        for day, net in [(1, 0.5), (2, 0.1)]
+        for day, net in [(1, 0.6), (2, 0.1)]
         for n in range(10)
     ]
     posts += [scored("first", leaning(-0.9), day=2, author="b", text="Liar")]
     posts += [
-        scored(f"r{n}", leaning(-0.9), day=2, author=f"b{n}", text="Liar", retweet=True)
+        scored(f"r{n}", leaning(-0.9), day=2, author=f"b{n}", text="RT @b: Liar", retweet=True)
         for n in range(29)
     ]
     question = "compare", add(tmp_path / "s", posts), "--target", "may", "--split-at", "2026-05-02"
     found = tdsc(*question, "--json")
-    assert found["difference"] == pytest.approx(-0.65 - 0.5)
+    assert found["difference"] == pytest.approx(-0.75 - 1)
     [viral] = found["why"].pop("most_repeated")
     assert found["why"] == pytest.approx(
         {
-            "same_accounts": -0.4 * (1 + 0.25) / 2,
-            "different_accounts": -0.9,
+            "same_accounts": -1 * (1 + 0.25) / 2,
+            "different_accounts": -1.125,
             "accounts_on_both_sides": 10,
             "repeated_posts": -0.75,
         }

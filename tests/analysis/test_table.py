@@ -8,13 +8,6 @@ from tests.in_process import ROOT, read_table, score, write_jsonl
 from tests.store.records import leaning, scored
 
 
-@pytest.fixture(scope="module")
-def votes(race):
-    mentions = pd.read_parquet(race / "mentions").eval("net = p_positive - p_negative")
-    nets = mentions.groupby(["post_id", "target"], as_index=False)["net"].mean()
-    return nets.merge(pd.read_parquet(race / "posts")).fillna({"party": ""})
-
-
 def test_per_day_it_is_target_sentiment(tdsc, race):
     rows, stored = tdsc("table", race, "--json"), read_table(race, "target_sentiment")
     assert len(rows) == len(stored) == 12

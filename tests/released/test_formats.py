@@ -8,10 +8,12 @@ one post purged, one repeated with a local time, and two that share an id.
 """
 
 import json
+import re
 import shutil
 from dataclasses import astuple
 from pathlib import Path
 
+import duckdb
 import pytest
 import spacy
 
@@ -23,9 +25,11 @@ from tdsc.storage import storage_path
 from tdsc.store.check import check_store
 from tdsc.store.health import read_runs
 from tdsc.store.layout import Store
+from tdsc.store.mend import mend_store
 from tdsc.store.purge import purge_posts
 from tdsc.store.tables import FORMAT_VERSION, TABLES
 from tests.in_process import (
+    ROOT,
     SAMPLE,
     all_content,
     assert_same_tables,
@@ -38,6 +42,10 @@ from tests.in_process import (
 STORE = Path(__file__).parent / "store-1"
 BUNDLE = STORE / "models" / "bundle"
 ROWS = [json.loads(line) for line in (SAMPLE / "posts.jsonl").read_text().splitlines()]
+
+
+def counted(row):
+    return (row["positive"] - row["negative"]) / row["posts"]
 
 
 def ruler():
@@ -69,7 +77,7 @@ def test_a_store_answers_questions_as_it_is(number):
     store = STORE.with_name(f"store-{number}")
     rows, stored = tdsc.open_store(store).table().to_pylist(), read_table(store, "target_sentiment")
     found = {(x["period"], x["target"]): x["net_sentiment"] for x in rows}
-    assert found == pytest.approx({(x["date"], x["target"]): x["net_sentiment"] for x in stored})
+    assert found == pytest.approx({(x["date"], x["target"]): counted(x) for x in stored})
 
 
 def test_a_format_1_store_takes_more_posts_and_keeps_its_own(tmp_path, monkeypatch):
@@ -102,7 +110,8 @@ def test_a_format_3_store_takes_more_posts_and_keeps_its_runs(tmp_path, monkeypa
     options = {"model": str(old / "models" / "bundle"), "recogniser": ruler()}
     assert score([SAMPLE / "posts.jsonl"], old, **options).counts.skipped == {"duplicate": 24}
     score([SAMPLE / "posts.jsonl"], tmp_path / "new", **options)
-    assert_same_tables(old, tmp_path / "new")
+    # Format 3 kept no hash of the text that follows "RT @name:".
+    assert_same_tables(old, tmp_path / "new", but=["copy_hash"])
     assert len(read_runs(Store.open(storage_path(old)))) == 2
 
 
@@ -118,8 +127,64 @@ def test_every_store_opens_whole_and_keeps_every_value(tmp_path, number):
     assert json.loads((old / "store.json").read_text())["format_version"] == FORMAT_VERSION
     for table in TABLES:
         for before, after in zip(read_table(released, table), read_table(old, table), strict=True):
-            kept = [name for name in before if not name.endswith("_corrected")]
+            kept = [name for name in before if not re.match("net_sentiment|ci_|.*_corrected", name)]
             assert [after[name] for name in kept] == [before[name] for name in kept]
+    for row in read_table(old, "target_sentiment"):
+        assert row["net_sentiment"] == pytest.approx(counted(row))
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_the_changelogs_query_gives_the_figure_that_a_store_had(tmp_path, number):
+    released = STORE.with_name(f"store-{number}")
+    upgraded = shutil.copytree(released, tmp_path / "store")
+    purge_posts(storage_path(upgraded), [])
+    [query] = re.findall(r"```sql\n(.*?)```", (ROOT / "CHANGELOG.md").read_text(), re.DOTALL)
+    rows = duckdb.sql(query.replace("STORE", str(upgraded))).fetchall()
+    before = read_table(released, "target_sentiment")
+    assert {(str(day), target): net for day, target, net in rows} == pytest.approx(
+        {(x["date"], x["target"]): x["net_sentiment"] for x in before}, abs=1e-6
+    )
+
+
+def test_an_upgrade_of_format_4_keeps_its_other_files_and_what_its_manifest_says(tmp_path):
+    released = STORE.with_name("store-4")
+    upgraded = shutil.copytree(released, tmp_path / "store")
+    purge_posts(storage_path(upgraded), [])
+    before, after = (Store.open(storage_path(x)) for x in (released, upgraded))
+    assert after.manifest.days == before.manifest.days
+    assert after.manifest.files.keys() == before.manifest.files.keys()
+    for name in "purged.parquet", "audits.parquet", "ledger.json", "runs.jsonl", "author.key":
+        assert after.read(name) == before.read(name)
+    order = [("created_at", "ascending"), ("record_hash", "ascending"), ("stored_id", "ascending")]
+    for day in before.manifest.days:
+        records = after.read_day("records", day).drop_columns("copy_hash")
+        assert records.sort_by(order).equals(before.read_day("records", day).sort_by(order))
+
+
+def test_an_upgrade_of_format_4_finds_the_text_that_a_retweet_repeats(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    old = shutil.copytree(STORE.with_name("store-4"), tmp_path / "old")
+    settings = json.loads((old / "store.json").read_text())
+    monkeypatch.setattr(recognisers, "fingerprint", lambda _: settings["recogniser_fingerprint"])
+    retweet = ROWS[20]
+    text = retweet["text"].removeprefix("RT @ashford_news: ")
+    original = retweet | {"id": "original", "author": "ashford_news", "text": text}
+    options = {"model": str(old / "models" / "bundle"), "recogniser": ruler()}
+    score([write_jsonl(tmp_path / "a.jsonl", [original])], old, **options)
+    posts = {row["post_id"]: row for row in read_table(old, "posts")}
+    assert posts["original"]["text_hash"] != posts[retweet["id"]]["text_hash"]
+    assert posts["original"]["copy_hash"] == posts[retweet["id"]]["copy_hash"]
+
+
+@pytest.mark.parametrize("name", ["records/2026-05-04.parquet", "manifest.json"])
+def test_a_damaged_format_4_store_is_not_upgraded_until_it_is_mended(tmp_path, name):
+    old = storage_path(shutil.copytree(STORE.with_name("store-4"), tmp_path / "old"))
+    (old / name).write(b"x" * len((old / name).read()))
+    with pytest.raises(InputError, match=name):
+        purge_posts(old, [])
+    assert mend_store(old) == [name]
+    purge_posts(old, [])
+    assert check_store(old).faults == []
 
 
 def test_a_format_4_store_knows_its_records_and_its_purges(tmp_path, monkeypatch):

@@ -38,7 +38,8 @@ def test_a_real_fall_is_a_move_and_one_accounts_flood_is_not(campaign):
     assert why.different_accounts < why.same_accounts < 0
 
 
-def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover():
+@pytest.mark.parametrize("shares", [(0.4, 0.3, 0.3), (0.07, 0.9, 0.03), (0.85, 0.1, 0.05)])
+def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover(shares):
     rng = np.random.default_rng(0)
 
     def reports(authors, targets=60):
@@ -46,7 +47,8 @@ def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover():
         votes = dict.fromkeys(["author", "text_key"], np.arange(len(groups)))
         votes |= {"period": groups // targets, "target": groups % targets}
         with open_database() as database:
-            _, net = sentiment_in(database, votes | {"net": rng.uniform(-1, 1, len(groups))})
+            nets = rng.choice([-1, 0, 1], len(groups), p=shares)
+            _, net = sentiment_in(database, votes | {"net": nets})
         return map(net.take, np.arange(len(net.mean)).reshape(-1, targets))
 
     assert np.mean([bool(found) for found in map(moved, reports(20), reports(60))]) <= 0.05
@@ -64,7 +66,8 @@ def test_the_last_days_ranking_is_the_stores_and_a_weeks_agrees_with_duckdb(camp
             {key: stored[row.target][key] for key in row._fields}, abs=1e-3
         )
     expected = duckdb.sql(f"""
-        select target, round(avg(p_positive - p_negative), 5) as net, count(distinct author_key)
+        select target, round(avg((label = 'positive')::int - (label = 'negative')::int), 5) as net,
+            count(distinct author_key)
         from '{campaign}/mentions/*/*.parquet'
         join '{campaign}/posts/*/*.parquet' using (date, post_id)
         where date >= '2026-05-04' group by target order by count(distinct author_key) < 5, net desc
@@ -169,12 +172,16 @@ def test_only_a_platforms_id_becomes_a_link(post_id, link):
     assert link_to(post_id, None) == link
 
 
-@pytest.mark.parametrize("name", ["store-1", "store-2"])
+@pytest.mark.parametrize("name", ["store-1", "store-2", "store-3", "store-4"])
 def test_an_older_store_is_reported_on_as_it_is(name):
     store = CASES.with_name("released") / name
-    [period] = content(store).periods
-    stored = {row["target"]: row["net_sentiment"] for row in read_table(store, "target_sentiment")}
-    assert {x.target: x.net_sentiment for x in period.ranking} == pytest.approx(stored, abs=1e-3)
+    report = content(store)
+    counted = {
+        row["target"]: (row["positive"] - row["negative"]) / row["posts"]
+        for row in read_table(store, "target_sentiment")
+        if row["date"] == report.days[-1]
+    }
+    assert {x.target: x.net_sentiment for x in report.periods[0].ranking} == pytest.approx(counted)
 
 
 def test_what_cannot_be_reported_is_named(campaign, add, tmp_path):

@@ -195,7 +195,7 @@ def test_its_answers_are_those_of_tdsc_compare(opened, report, campaign, capsys)
         assert said("--against", "may", "--from", "2026-05-10") in page.text_content("#difference")
         before = "--split-at", "2026-05-10", "--from", "2026-05-09"
         assert said(*before) in page.text_content("#change")
-        assert "leaves out the model's own error" in page.inner_text("#trust")
+        assert "Only an audit allows for the model's own error" in page.inner_text("#trust")
         assert page.inner_text("#trust code").endswith("bell --from 2026-05-10 --to 2026-05-10")
         assert "is different accounts posting" in page.inner_text("#movers")
         page.fill("#to", "2026-05-07")
@@ -203,12 +203,13 @@ def test_its_answers_are_those_of_tdsc_compare(opened, report, campaign, capsys)
 
 
 def test_a_figure_is_rounded_once_and_few_authors_come_last(opened, report_on, add, tmp_path):
-    posts = [scored(n, leaning(0.1349), author=f"a{n}", text=f"{n}") for n in range(5)]
-    posts += [scored(n, leaning(0.6251, "bell"), author=f"a{n}", text=f"{n}") for n in range(5, 10)]
-    posts += [scored(10, leaning(0.9, "once"))]
+    """12 of 89 is 0.1348, which would show as 0.14 if it were first rounded to 0.135."""
+    votes = [leaning(1)] * 12 + [leaning(0)] * 77 + [leaning(1, "bell")] * 5 + [leaning(0, "bell")]
+    posts = [scored(n, vote, author=f"a{n}", text=f"{n}") for n, vote in enumerate(votes)]
+    posts += [scored(100, leaning(0.9, "once"))]
     with opened(report_on(add(tmp_path, posts)) + "#target=once") as page:
         ranking = [row[:2] for row in rows_of(page, "#numbers")]
-        assert ranking == [["bell", "+0.63"], ["may", "+0.13"], ["once", "+0.90"]]
+        assert ranking == [["bell", "+0.83"], ["may", "+0.13"], ["once", "+1.00"]]
         assert "no other text of these days as positive" in page.inner_text("#most-positive")
         assert "no post of these days as negative" in page.inner_text("#most-negative")
 
@@ -261,7 +262,7 @@ def test_a_move_by_a_campaign_says_so(opened, report_on, add, tmp_path):
     ]
     with opened(report_on(add(tmp_path / "store", posts))) as page:
         assert "retweets and copies" in page.inner_text("#movers .warning")
-        assert "from +0.90 to +0.90" in page.inner_text("#movers .warning")
+        assert "from +1.00 to +1.00" in page.inner_text("#movers .warning")
         assert page.text_content("#movers .repeated").count("20 posts on the day and 0 before") == 3
 
 

@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 
 from benchmarks.audit import audit_draws, model_estimates
-from tdsc.stats.audited import Labelled, audited
+from tdsc.stats.audited import Labelled, Predictions, audited
 
 POSTS = 5_000
 
 
 @pytest.fixture(scope="module")
 def biased():
-    """Labels, and the votes of a model that leans positive."""
+    """The estimates of a model that leans positive, its p_positive - p_negative, and the labels."""
     rng = np.random.default_rng(0)
     labels = rng.choice([-1.0, 0, 1], POSTS, p=[0.5, 0.3, 0.2])
     votes = (0.4 * labels + rng.normal(0.2, 0.3, POSTS)).clip(-1, 1)
-    return model_estimates(votes), votes, labels
+    return model_estimates(votes.round()), votes, labels
 
 
 def draws(size):
@@ -56,6 +56,5 @@ def test_weights_undo_a_draw_that_was_denser_where_the_model_errs(biased):
     drawn = np.r_[0:800, 1_000:1_400]
     weights = np.where(drawn < 1_000, 1_000 / 800, 4_000 / 400)
     labelled = Labelled(np.zeros_like(drawn), labels[drawn], votes[drawn], weights)
-    assert audited(model, votes.var()[None], labelled).mean == pytest.approx(
-        labels.mean(), abs=0.05
-    )
+    predictions = Predictions(votes.mean()[None], votes.var()[None])
+    assert audited(model, predictions, labelled).mean == pytest.approx(labels.mean(), abs=0.05)

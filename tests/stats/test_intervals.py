@@ -2,7 +2,14 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from benchmarks.coverage import DIFFERENCES, Crowd, coverage, coverage_of_difference, sentiment_in
+from benchmarks.coverage import (
+    DIFFERENCES,
+    LEANINGS,
+    Crowd,
+    coverage,
+    coverage_of_difference,
+    sentiment_in,
+)
 from tdsc.analysis.pairs import Pairs
 from tdsc.stats.differences import holm
 from tdsc.store.database import open_database
@@ -24,8 +31,9 @@ def estimates(authors, texts, nets):
 @pytest.mark.parametrize(
     "crowd", [Crowd(200), Crowd(50, 3, 50), Crowd(100, viral=10, retweets=20)], ids=str
 )
-def test_the_interval_covers_the_truth_95_times_in_100(crowd):
-    assert 0.93 <= coverage(crowd, leaning=(2, 3), days=1_500) <= 0.97
+@pytest.mark.parametrize("leaning", ["moderate", "mostly negative"])
+def test_the_interval_covers_the_truth_95_times_in_100(crowd, leaning):
+    assert 0.93 <= coverage(crowd, LEANINGS[leaning], days=3_000) <= 0.97
 
 
 @pytest.mark.parametrize("sides", DIFFERENCES)
@@ -35,19 +43,19 @@ def test_so_does_that_of_a_difference_whose_sides_share_authors_and_texts(sides)
 
 
 def test_authors_who_all_agree_still_leave_some_doubt():
-    [low], [high] = estimates([0, 1, 2, 3, *[4] * 9], range(13), [0.5] * 13).interval()
-    assert low < 0.3
-    assert high > 0.7
+    [low], [high] = estimates([0, 1, 2, 3, *[4] * 9], range(13), [0] * 13).interval()
+    assert low < -0.5
+    assert high > 0.5
 
 
 def test_a_hundred_retweets_of_each_text_are_no_surer_than_the_texts():
-    nets = np.array([-0.2, 0.1, 0.3, 0.6, 0.7])
+    nets = np.array([-1, 0, 0, 0, 1])
     low, high = estimates(range(500), np.arange(5).repeat(100), nets.repeat(100)).interval()
     assert (*low, *high) == pytest.approx(scipy.stats.ttest_1samp(nets, 0).confidence_interval())
 
 
 def test_one_text_says_nothing_however_many_post_it():
-    assert estimates(range(99), [0] * 99, [0.4] * 99).interval() == ([-1], [1])
+    assert estimates(range(99), [0] * 99, [1] * 99).interval() == ([-1], [1])
 
 
 @pytest.mark.parametrize(

@@ -35,5 +35,5 @@ def mention(target="may", probabilities=(0.2, 0.3, 0.5), kind="person"):
 
 
 def leaning(net, target="may"):
-    """A mention with this net sentiment."""
+    """A mention with this p_positive - p_negative. It votes neutral unless that is beyond ±0.5."""
     return mention(target, (max(-net, 0), 1 - abs(net), max(net, 0)))

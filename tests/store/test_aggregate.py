@@ -22,17 +22,17 @@ def in_a_slow_loop(posts):
     for (_, target), own in sorted(votes.items(), key=lambda x: (x[0][0], -len(x[1]), x[0][1])):
         labels = Counter(LABELS[shares.argmax()] for _, _, shares in own)
         by_author, by_text = defaultdict(list), defaultdict(list)
-        for post, _, (negative, _, positive) in own:
-            by_author[post.author or post.post_id].append(positive - negative)
+        for post, _, shares in own:
+            by_author[post.author or post.post_id].append(shares.argmax() - 1)
             if not post.is_retweet:
-                by_text[post.text].append(positive - negative)
+                by_text[post.text].append(shares.argmax() - 1)
         yield {
             "target": target,
             "posts": len(own),
             "mentions": sum(count for _, count, _ in own),
             "authors": len(by_author),
             **{label: labels[label] for label in LABELS},
-            "net_sentiment": np.mean([net for nets in by_author.values() for net in nets]),
+            "net_sentiment": (labels["positive"] - labels["negative"]) / len(own),
             "net_sentiment_by_author": np.mean(list(map(np.mean, by_author.values()))),
             "net_sentiment_original": np.mean(list(map(np.mean, by_text.values()))),
         }
@@ -52,11 +52,11 @@ def test_a_post_votes_once_with_the_mean_of_its_mentions(add, tmp_path):
             "negative": 0,
             "neutral": 1,
             "positive": 1,
-            "net_sentiment": pytest.approx(0.35),
+            "net_sentiment": 0.5,
             "ci_low": None,
             "ci_high": None,
-            "net_sentiment_original": pytest.approx(0.35),
-            "net_sentiment_by_author": pytest.approx(0.35),
+            "net_sentiment_original": 0.5,
+            "net_sentiment_by_author": 0.5,
             **dict.fromkeys(["net_sentiment_corrected", *CORRECTED_SHARES]),
             "date": "2026-05-04",
         }
@@ -94,25 +94,25 @@ def test_the_daily_table_agrees_with_a_slow_loop(add, tmp_path, seed):
 
 
 def test_one_account_that_repeats_an_attack_moves_only_the_net_sentiment_by_post(add, tmp_path):
-    crowd = [scored(n, leaning(0.5), author=f"a{n}", text=f"post {n}") for n in range(99)]
+    crowd = [scored(n, leaning(0.6), author=f"a{n}", text=f"post {n}") for n in range(99)]
     flood = [scored(f"x{n}", leaning(-0.9), author="troll", text="liar") for n in range(10_000)]
     [row] = read_table(add(tmp_path, crowd + flood), "target_sentiment")
-    assert row["net_sentiment"] < -0.88
-    assert row["net_sentiment_original"] == pytest.approx((99 * 0.5 - 0.9) / 100)
-    assert row["net_sentiment_by_author"] == pytest.approx((99 * 0.5 - 0.9) / 100)
+    assert row["net_sentiment"] == pytest.approx((99 - 10_000) / 10_099)
+    assert row["net_sentiment_original"] == pytest.approx((99 - 1) / 100)
+    assert row["net_sentiment_by_author"] == pytest.approx((99 - 1) / 100)
 
 
 def test_retweets_have_no_original_vote(add, tmp_path):
     posts = [
-        scored(1, leaning(0.5)),
+        scored(1, leaning(0.6)),
         scored(2, leaning(-0.9), leaning(0, "bell"), text="RT", retweet=True),
     ]
     rows = read_table(add(tmp_path, posts), "target_sentiment")
-    assert [row["net_sentiment_original"] for row in rows] == [pytest.approx(0.5), None]
+    assert [row["net_sentiment_original"] for row in rows] == [1, None]
 
 
 def test_the_interval_of_five_single_posts_is_students_and_four_have_none(add, tmp_path):
-    nets = [-0.2, 0.1, 0.3, 0.6, 0.7]
+    nets = [-1, 0, 0, 0, 1]
     posts = [scored(n, leaning(net), author=f"a{n}", text=f"{n}") for n, net in enumerate(nets)]
     [four] = read_table(
         add(tmp_path, [*posts[:4], scored(9, leaning(0), author="a0")]), "target_sentiment"
@@ -124,10 +124,43 @@ def test_the_interval_of_five_single_posts_is_students_and_four_have_none(add, t
 
 
 def test_posts_with_no_author_are_each_their_own_but_alone_give_no_interval(add, tmp_path):
-    nets = [-0.2, 0.1, 0.3, 0.6, 0.7]
+    nets = [-1, 0, 0, 0, 1]
     add(tmp_path, [scored(n, leaning(net), author="", text=f"{n}") for n, net in enumerate(nets)])
     [alone] = read_table(tmp_path, "target_sentiment")
     assert (alone["authors"], alone["ci_low"]) == (5, None)
     [row] = read_table(add(tmp_path, [scored(9, author="gull")]), "target_sentiment")
+    expected = scipy.stats.ttest_1samp(nets, 0).confidence_interval()
+    assert (row["ci_low"], row["ci_high"]) == pytest.approx(tuple(expected), abs=1e-6)
+
+
+@pytest.mark.parametrize("vote", [-1, 0, 1])
+@pytest.mark.parametrize("authors", [5, 20, 300])
+def test_where_all_agree_the_interval_leaves_room_for_two_who_do_not(add, tmp_path, vote, authors):
+    posts = [scored(n, leaning(0.6 * vote), author=f"a{n}", text=f"{n}") for n in range(authors)]
+    [row] = read_table(add(tmp_path, posts), "target_sentiment")
+    assert row["net_sentiment"] == vote
+    assert row["ci_low"] <= max(vote - 1.9 / authors, -1)
+    assert row["ci_high"] >= min(vote + 1.9 / authors, 1)
+    assert row["ci_high"] - row["ci_low"] < 6 / authors
+
+
+@pytest.mark.parametrize("names_its_original", [False, True])
+def test_a_retweet_with_its_mark_is_a_copy_of_its_original(add, tmp_path, names_its_original):
+    """Six texts with twenty retweets each are six opinions, as Student's interval takes them."""
+    nets = [-1, -1, 0, 0, 0, 1]
+    posts = [scored(n, leaning(x), author=f"a{n}", text=f"text {n}") for n, x in enumerate(nets)]
+    posts += [
+        scored(
+            f"r{n}-{copy}",
+            leaning(net),
+            author=f"b{n}-{copy}",
+            text=f"RT @{'aA'[copy % 2]}{n}: text {n}",
+            retweet=True,
+            retweet_of=str(n) if names_its_original else None,
+        )
+        for n, net in enumerate(nets)
+        for copy in range(20)
+    ]
+    [row] = read_table(add(tmp_path, posts), "target_sentiment")
     expected = scipy.stats.ttest_1samp(nets, 0).confidence_interval()
     assert (row["ci_low"], row["ci_high"]) == pytest.approx(tuple(expected), abs=1e-6)

@@ -114,12 +114,12 @@ def test_a_stray_file_in_a_table_is_refused_and_one_beside_the_tables_is_not(add
 
 def test_a_daily_table_that_was_written_wrong_is_found_by_computing_it_again(store):
     wrong = pq.ParquetFile(store / DAILY).read().to_pylist()
-    schema, wrong[0]["net_sentiment"] = pq.read_schema(store / DAILY), 0.89
+    schema, wrong[0]["net_sentiment"] = pq.read_schema(store / DAILY), 0.99
     with open_store(storage_path(store)) as writer:
         writer.commit.write(DAILY, as_parquet(pa.Table.from_pylist(wrong, schema)))
         writer.commit.finish()
     assert list(faults(store)) == mend_store(storage_path(store)) == [DAILY]
-    assert read_table(store, "target_sentiment")[0]["net_sentiment"] == pytest.approx(0.9)
+    assert read_table(store, "target_sentiment")[0]["net_sentiment"] == 1
 
 
 def test_a_report_reads_the_last_commit_even_if_a_crash_left_it_half_in_place(

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from tdsc.analysis.votes import Votes, sql
 from tdsc.records import LABELS
-from tdsc.stats.audited import Audited, Labelled, audited
+from tdsc.stats.audited import Audited, Labelled, Predictions, audited
 from tdsc.stats.intervals import LEAST_AUTHORS
 from tdsc.store.aggregate import Sentiment, arrays, with_nulls
 from tdsc.store.audits import Audits
@@ -63,13 +63,13 @@ def audit_by_chances(database: Database, sentiment: Sentiment) -> Audit:
     """The same, after `load_chances`."""
     estimates = _no_estimates(size := len(sentiment.totals))
     database.run(sql("audited_votes"))
-    in_sight, variance, passed_over, share_passed_over = arrays(
+    in_sight, mean, variance, passed_over, share_passed_over = arrays(
         database.table("select * exclude (period, target, groups) from groups order by groups")
     )
-    groups, labels, nets, weights, agrees = arrays(
+    groups, labels, predictions, weights, agrees = arrays(
         database.table(f"""
-            select groups, list_position({list(LABELS)}, given) - 2 as given, net, 1 / chance,
-                given = label
+            select groups, list_position({list(LABELS)}, given) - 2 as given, expected_net,
+                1 / chance, given = label
             from audited_votes join groups using (period, target)
             where given is not null and chance is not null
         """)
@@ -88,10 +88,10 @@ def audit_by_chances(database: Database, sentiment: Sentiment) -> Audit:
     cause = np.select(list(causes.values()), range(len(causes)), len(causes))
     rows, is_used = np.flatnonzero(cause == len(causes)), cause[groups] == len(causes)
     if len(rows):
-        columns = rows.searchsorted(groups), labels, nets, weights
+        columns = rows.searchsorted(groups), labels, predictions, weights
         own = audited(
             sentiment.net.take(rows),
-            variance[rows],
+            Predictions(mean[rows], variance[rows]),
             Labelled(*(x[is_used] for x in columns)),
             share_passed_over[rows],
         )

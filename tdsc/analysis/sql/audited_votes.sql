@@ -9,7 +9,7 @@ with reached as (
     select record_hash, created_at, target, arg_max(label, position) as given, true as is_reached
     from reached group by all
 )
-select period, target, net, label, coalesce(in_sight, 0) as in_sight, chance, given,
+select period, target, expected_net, label, coalesce(in_sight, 0) as in_sight, chance, given,
     is_reached and given is null as is_passed_over
 from period_votes left join chances using (day, post_id, target)
 left join labels using (record_hash, created_at, target);
@@ -17,7 +17,7 @@ left join labels using (record_hash, created_at, target);
 -- Numbered as the rows of the store's totals.sql are.
 create or replace table groups as
 select period, target, row_number() over (order by period, target) - 1 as groups,
-    avg(in_sight) as in_sight, var_pop(net) as variance,
+    avg(in_sight) as in_sight, avg(expected_net) as mean, var_pop(expected_net) as variance,
     count(*) filter (is_passed_over) as passed_over,
     coalesce(
         sum(1 / chance) filter (is_passed_over)

@@ -5,7 +5,8 @@ with same as (
     union all
     select key, votes.* from drawn join old_records using (record_hash)
     join votes on is_untimed and starts_with(votes.post_id, 'derived-')
-        and (votes.day, votes.target, text_key) = (old_records.day, drawn.target, hash(text_hash))
+        and (votes.day, votes.target) = (old_records.day, drawn.target)
+        and exact_text_key = hash(text_hash)
         and (author = hash(author_key) or author_key = 'unknown')
 )
 select draw, key, same.post_id, same.record_hash, same.created_at, drawn.target, drawn.label, labeller

@@ -95,8 +95,8 @@ function showTrust({ period, target }) {
   if (row?.unaudited === null) {
     lines.push([`Audited for this period: ${audited(row)}. The model alone says ${signed(row.net_sentiment)}.`]);
   } else if (row) {
-    const figure = `${signed(row.net_sentiment)}${row.ci_low === null ? "" : `, 95% interval ${interval(row.ci_low, row.ci_high)},`}`;
-    lines.push([`Not audited for this period (${row.unaudited}). The model's ${figure} leaves out the model's own error, which can be far larger than an interval.`]);
+    const figure = `${signed(row.net_sentiment)}${row.ci_low === null ? "" : `, 95% interval ${interval(row.ci_low, row.ci_high)}`}`;
+    lines.push([`Not audited for this period (${row.unaudited}). The model says ${figure}. An interval allows for who posted. Only an audit allows for the model's own error, which can be far larger.`]);
   }
   if (audit) {
     const result = audit.unaudited ? `gives no figure (${audit.unaudited})` : `gives ${audited(audit)}, where the model says ${signed(audit.net_sentiment)}`;
