@@ -93,6 +93,11 @@ def short_hash(text: str, key: bytes = b"") -> str:
     return hashlib.blake2b(text.encode(), key=key, digest_size=12).hexdigest()
 
 
+def text_hash(text: str) -> str:
+    """Hash a text. Outer spaces and the kind of line break do not count, as exports change them."""
+    return short_hash(text.strip().replace("\r\n", "\n"))
+
+
 def record_hash(post_id: str, author: str, text: str) -> str:
     return short_hash(json.dumps([post_id, author, text]))
 

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from tdsc.ids import is_row_number, is_unique
 from tdsc.platforms import REPOST_MARK
-from tdsc.records import Hashes, MentionRow, Post, record_hash, short_hash
+from tdsc.records import Hashes, MentionRow, Post, record_hash, text_hash
 from tdsc.storage import StoragePath
 from tdsc.store.counted import author_key, counted
 from tdsc.store.database import Database, parquet_files
@@ -84,7 +84,7 @@ def records_of(store: Store, posts: pa.Table) -> pa.Table:
             hashes, ids, authors, platforms, texts, strict=True
         )
     ]
-    text_hashes = list(map(_text_hash, texts))
+    text_hashes = list(map(text_hash, texts))
     unmarked = list(map(_hash_without_mark, texts, text_hashes))
     columns = {
         **{name: posts[name] for name in STAGED.names if name in posts.column_names},
@@ -162,19 +162,14 @@ def _hashes(post_id: str, author: str, platform: str | None, text: str, key: byt
     return Hashes(hidden, len(author), record_hash(post_id, author, text))
 
 
-def _text_hash(text: str) -> str:
-    """Spreadsheets and exports trim a text, and change its line breaks."""
-    return short_hash(text.strip().replace("\r\n", "\n"))
-
-
 def _words(post_id: str, id_is_rounded: bool, text: str) -> bytes | None:
     return word_sketch(text) if id_is_rounded or is_row_number(post_id) else None
 
 
-def _hash_without_mark(text: str, text_hash: str) -> str:
-    """Return the hash of the text that follows "RT @name:", or `text_hash` if there is no mark."""
+def _hash_without_mark(text: str, own_hash: str) -> str:
+    """Return the hash of the text that follows "RT @name:", or `own_hash` if there is no mark."""
     mark = _MARK.match(text)
-    return _text_hash(text[mark.end() :]) if mark else text_hash
+    return text_hash(text[mark.end() :]) if mark else own_hash
 
 
 def _retweet_of(original: str | None, is_retweet: bool, unmarked_hash: str) -> str | None:
