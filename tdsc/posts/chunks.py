@@ -64,8 +64,10 @@ def read_chunks(sources: Iterable[Source]) -> Iterator[Chunk]:
                     if check.report.fault:
                         break
                     if chunk.is_full:
-                        chunk.counts.bytes_read += file.tell() - position
-                        position = file.tell()
+                        # A short file is read ahead to its end, where its reader closes it.
+                        reached = source.file.size if file.closed else file.tell()
+                        chunk.counts.bytes_read += reached - position
+                        position = reached
                         yield chunk
                         chunk = Chunk()
         except AmbiguousDate as error:
