@@ -174,6 +174,12 @@ def audit(
         if kept.unknown:
             lines = some_of(list(map(str, kept.unknown)))
             note(f"Warning: left out, as purged or never drawn from this store: line {lines}.")
+        if kept.unchecked:
+            lines = some_of(list(map(str, kept.unchecked)))
+            note(
+                f"Warning: neither the id nor the text is as it was drawn on line {lines}, so the "
+                "key alone was trusted. If you sorted the sheet, make sure that the keys moved too."
+            )
     question = partial(audit_result, names=names or (), start=start, end=end, width=width)
     result, notes = ask(storage_path(store), question)
     for message in notes:

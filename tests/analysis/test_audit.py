@@ -119,6 +119,34 @@ def test_a_sheet_as_spreadsheets_save_it_gives_the_same_result(tdsc, own_race, d
     Path("saved.csv").write_text(f"My labels;;;;\n\n{text};;;;\n", "cp1252")
     found = tdsc("audit", own_race, "--labels", "saved.csv", "--json")
     assert found == [pytest.approx(row) for row in expected]
+    assert "the key alone was trusted" in tdsc.notes
+
+
+@pytest.mark.parametrize(
+    ("targets", "columns", "cause"),
+    [
+        (["may"], ["post_id", "target", "text", "label"], "its text is that of another row"),
+        (["may", "bell"], ["post_id", "target", "label"], "its target is that of another row"),
+    ],
+)
+def test_a_sheet_sorted_without_its_keys_is_refused_though_its_ids_are_rounded(
+    tdsc, own_race, draw, keep, targets, columns, cause
+):
+    sheet = draw(40, targets=targets).assign(post_id="1E+18")
+    in_order = sheet.sort_values("text")[[*columns, "key"]]
+    assert cause in keep(in_order.assign(key=sheet["key"].to_numpy()), fails=True)
+    assert "no audit labels" in tdsc("audit", own_race, fails=True)
+    assert [row["labels"] for row in keep(in_order)] == [40] * len(targets)
+    assert ("the key alone was trusted" in tdsc.notes) == ("text" not in columns)
+
+
+def test_an_id_that_is_rounded_to_another_drawn_id_is_no_sign_of_sorting(tdsc, add, tmp_path):
+    posts = [scored(10**18 + n, leaning(1), author=f"a{n}", text=f"post {n}") for n in range(9)]
+    store = add(tmp_path / "store", posts)
+    tdsc("audit", store, "--draw", 9, "--target", "may", "--output", "a.csv")
+    pd.read_csv("a.csv").assign(post_id=10**18, label="neutral").to_csv("a.csv", index=False)
+    [row] = tdsc("audit", store, "--labels", "a.csv", "--json")
+    assert row["labels"] == 9
 
 
 def test_a_faulty_sheet_is_refused_whole(tdsc, own_race, draw, keep):
@@ -201,6 +229,9 @@ def test_texts_come_from_the_inputs_if_all_are_there_and_labels_outlast_a_rescor
     (tmp_path / "list.yaml").write_text("targets: [{name: M. Bell, aliases: [Marcus Bell, Bell]}]")
     rescore("store", "new", targets="list.yaml", timezone="Asia/Tokyo")
     assert tdsc("audit", "new", "--json") == [pytest.approx(expected[0] | {"target": "M. Bell"})]
+    pd.read_csv("a.csv").assign(post_id="").to_csv("no-ids.csv", index=False)
+    assert tdsc("audit", "new", "--labels", "no-ids.csv", "--json")[0]["labels"] == 30
+    assert "Warning" not in tdsc.notes
 
     assert "may hold labels" in tdsc("audit", "store", "--draw", 1, "--output", "a.csv", fails=True)
     files[1].unlink()

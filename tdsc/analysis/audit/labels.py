@@ -4,18 +4,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from io import BufferedReader, BytesIO
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
+from tdsc.analysis.votes import a_few_days_at_a_time
 from tdsc.corpora.labels import parse_label
 from tdsc.errors import InputError
 from tdsc.formats import read_rows
 from tdsc.formats.rows import BadRow, Row, TableShape, find_columns, first_value
 from tdsc.formats.spreadsheet import unguarded
-from tdsc.ids import exact_id
-from tdsc.records import LABELS
+from tdsc.ids import exact_id, roundings
+from tdsc.records import LABELS, text_hash
 from tdsc.storage import StoragePath
 from tdsc.store.audits import Audits
+from tdsc.store.database import open_database
+from tdsc.store.layout import Store
 from tdsc.store.tables import AUDIT_LABELS
 from tdsc.store.writer import open_store
 
@@ -23,16 +27,23 @@ Drawn = dict[str, Any]
 
 
 class Kept(NamedTuple):
-    """Some of the `labels` have `changed` an earlier one. The store lacks the `unknown` lines."""
+    """Some of the `labels` have `changed` an earlier one. The store lacks the `unknown` lines.
+
+    On the `unchecked` lines, neither the id nor the text shows that the key is the row's own.
+    """
 
     labels: int
     changed: int
     blank: int
     unknown: list[int]
+    unchecked: list[int]
 
 
 def keep_labels(folder: StoragePath, sheet: StoragePath, labeller: str | None) -> Kept:
-    """A label replaces an earlier one of that row, and a blank leaves it. A fault keeps none."""
+    """Store the sheet's labels.
+
+    A blank cell keeps the earlier label. If any row is invalid, nothing is stored.
+    """
     rows = list(_rows_of(sheet))
     labels = {row.line: _label(row, sheet) for row in rows}
     if not any(labels.values()):
@@ -41,6 +52,7 @@ def keep_labels(folder: StoragePath, sheet: StoragePath, labeller: str | None) -
         audits = Audits.read(store)
         drawn = audits.drawn.to_pylist()
         matches = _matched(rows, drawn, sheet)
+        unchecked = _check_keys(rows, matches, drawn, _text_hashes(store, audits.drawn), sheet)
         before = {post["key"]: post["label"] for post in drawn}
         given: dict[str, tuple[int, str]] = {}
         for line, post in matches.items():
@@ -63,13 +75,13 @@ def keep_labels(folder: StoragePath, sheet: StoragePath, labeller: str | None) -
     blank = sum(post["draw"] in draws and not post["label"] for post in drawn)
     changed = sum(before[key] not in (None, label) for key, (_, label) in given.items())
     unknown = [line for line, label in labels.items() if label and line not in matches]
-    return Kept(len(given), changed, blank, unknown)
+    return Kept(len(given), changed, blank, unknown, [x for x in unchecked if labels[x]])
 
 
 def _rows_of(sheet: StoragePath) -> Iterator[Row]:
     if not sheet.is_file():
         raise InputError(f"{sheet}: no such file. Give --labels the sheet that you labelled.")
-    # Keys and labels are ASCII, so it does no harm if a spreadsheet has recoded the texts.
+    # Keys and labels are ASCII, so a sheet whose texts a spreadsheet has recoded can be used.
     if b"\0" in (content := sheet.read().decode(errors="replace").encode()):
         raise InputError(f"{sheet}: this is a workbook, or UTF-16. Save it as CSV in UTF-8.")
 
@@ -116,14 +128,63 @@ def _matched(rows: list[Row], drawn: list[Drawn], sheet: StoragePath) -> dict[in
             raise _without_a_key(sheet, line, "is that of several posts")
         if own:
             matches[line] = own[0]
-    for row in rows:
-        by_id = known[_cell(row, "post_id").lower(), _cell(row, "target").lower()]
-        if by_id and row.line in matches and matches[row.line] not in by_id:
-            raise InputError(
-                f"{sheet}, line {row.line}: its key is that of another row, as after sorting only "
-                "some columns. Undo that, or remove the key column. No label is kept."
-            )
     return matches
+
+
+def _text_hashes(store: Store, drawn: pa.Table) -> dict[str, str]:
+    """Return the `text_hash` of each drawn post, by its `record_hash`."""
+    zone = ZoneInfo(store.settings.timezone)
+    days = {f"{moment.astimezone(zone):%F}" for moment in drawn["created_at"].to_pylist()}
+    with open_database() as database:
+        database.create_list("drawn", drawn["record_hash"].to_pylist())
+        query = (
+            "select record_hash, text_hash from stored_records where record_hash in (from drawn)"
+        )
+        return dict(
+            pair
+            for _ in a_few_days_at_a_time(database, store, days & {*store.manifest.days}, "records")
+            for pair in database.rows(query)
+        )
+
+
+def _check_keys(
+    rows: list[Row],
+    matches: dict[int, Drawn],
+    drawn: list[Drawn],
+    text_hashes: dict[str, str],
+    sheet: StoragePath,
+) -> list[int]:
+    """Refuse the sheet if a row has the id, target or text of another drawn post than its key's.
+
+    A value that no drawn post has proves nothing: spreadsheets round ids and recode texts, and a
+    rescore may rename a target. Return the lines on which both the id and the text are like that.
+    """
+
+    def values_of(post: Drawn) -> dict[str, str | None]:
+        own = {name: post[name].lower() for name in ("post_id", "target")}
+        return own | {"text": text_hashes.get(post["record_hash"])}
+
+    known = {pair for post in drawn for pair in values_of(post).items()}
+    unchecked = []
+    for row in (row for row in rows if row.line in matches):
+        expected = values_of(matches[row.line])
+        given = {name: _cell(row, name).lower() for name in ("post_id", "target")}
+        given["text"] = text_hash(_cell(row, "text"))
+        if (
+            given["post_id"] in roundings(expected["post_id"] or "")
+            and given["post_id"] != expected["post_id"]
+        ):
+            del given["post_id"]  # its own id, rounded, may happen to be another's
+        for name, value in given.items():
+            if value != expected[name] and (name, value) in known:
+                raise InputError(
+                    f"{sheet}, line {row.line}: its {name} is that of another row than its key's, "
+                    "as after sorting only some columns. Undo that, so that each row has the key "
+                    "that it was drawn with. No label is kept."
+                )
+        if all(given.get(name) != expected[name] for name in ("post_id", "text")):
+            unchecked.append(row.line)
+    return unchecked
 
 
 def _name_of(row: Row, sheet: StoragePath) -> str | tuple[str, str]:
