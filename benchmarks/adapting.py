@@ -6,8 +6,8 @@
     python -m benchmarks.adapting minutes                 times `tdsc train` on the labels of `gain`
 
 Overrides are of configs/fine-tune.yaml. Bundles and predictions are kept in build/adapting, so the
-same command resumes. The new corpus is the tweets on Obama and Romney, which the default model
-never saw. It has no splits, so its texts are shuffled once, and cut into test, dev and the rest.
+same command resumes. The new corpus is the tweets on Obama and Romney, less those that the default
+model has met. It has no splits, so its texts are shuffled once, and cut into test, dev and others.
 """
 
 import gzip
@@ -68,7 +68,13 @@ def written(name, texts, most=None):
 
 def new_corpus(part):
     """`part` is test, dev, or a number of rows to train on."""
+    met = {
+        text_key(rows[0]["text"])
+        for file in ("train-2", "dev-2")
+        for rows in shuffled(f"model-labelled/{file}")
+    }
     texts = shuffled("stance/obama_romney2012/train")
+    texts = [rows for rows in texts if text_key(rows[0]["text"]) not in met]
     if part in ("test", "dev"):
         own = texts[:TEST_TEXTS] if part == "test" else texts[TEST_TEXTS:][:DEV_TEXTS]
         return written(f"new-{part}", own)

@@ -16,6 +16,7 @@ from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.records import LABELS
 from tdsc.scoring.model import score_mentions
+from tdsc.scoring.scorer import spans_of
 
 CORPORA = {"mitchell": ("train.txt", "test.txt"), "election1": ("train.jsonl", "test.jsonl")}
 LEAST_TO_BE_WATCHED = 3
@@ -26,7 +27,7 @@ def labelled_mentions(corpus, file):
     """Each mention's label, by text and offsets. Handles are left out."""
     return {
         (text, start, end): label
-        for text, spans, label in read_examples(locate(f"$TDSC_DATA/targeted/{corpus}/{file}"))
+        for text, spans, label, _ in read_examples(locate(f"$TDSC_DATA/targeted/{corpus}/{file}"))
         for start, end in spans
         if not text[: start + 1].endswith(("@", "@" + text[start]))
     }
@@ -45,7 +46,7 @@ def matcher_of(training):
 def found_mentions(ensemble, texts, matcher):
     """The corpora leave a hashtag's sign out of a mention."""
     found = find_mentions(texts, load_recogniser("default"), matcher)
-    scored = score_mentions(ensemble, texts, found, [[x[:2] for x in own] for own in found])
+    scored = score_mentions(ensemble, texts, found, spans_of(found))
     return {
         (text, mention.start + mention.text.startswith("#"), mention.end): mention
         for text, mentions in zip(texts, scored, strict=True)

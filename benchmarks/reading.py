@@ -49,10 +49,11 @@ def both_right(model, split):
     )
 
 
-def net_sentiment_of(model, name):
-    """With offsets given, with mentions found, and the share found.
+def mean_score_of(model, name):
+    """Return the mean of p_positive - p_negative: with offsets given, and with mentions found.
 
-    The name takes the liked place and then the disliked place in every post of the test set.
+    The third figure is the share found. The name takes the liked place and then the disliked place
+    in every post of the test set.
     """
     posts = [
         filled(pattern, {own: name, other: INVENTED_NAMES[0]})
@@ -73,10 +74,10 @@ def main(bundle="default"):
         print(
             f"Both right in {both_right(model, split):.0%} of {len(patterns(split))} {split} posts"
         )
-    print("\n| Name | Net sentiment, offsets given | Net sentiment, mentions found | Found |")
+    print("\n| Name | Mean score, offsets given | Mean score, mentions found | Found |")
     print("| --- | --- | --- | --- |")
     for name in REAL_NAMES:
-        print("| {} | {:+.3f} | {:+.3f} | {:.0%} |".format(name, *net_sentiment_of(model, name)))
+        print("| {} | {:+.3f} | {:+.3f} | {:.0%} |".format(name, *mean_score_of(model, name)))
 
 
 if __name__ == "__main__":

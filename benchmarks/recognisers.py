@@ -39,7 +39,7 @@ def main(data: str, *names: str) -> None:
         started = time.monotonic()
         for tweets in corpora.values():
             names_found = (
-                [Entity(start, end, kind) for start, end, _, kind in found if kind != "handle"]
+                [Entity(start, end, kind) for start, end, _, kind, _ in found if kind != "handle"]
                 for found in find_mentions([tweet.text for tweet in tweets], recogniser)
             )
             scores.append(entity_scores((tweet.entities for tweet in tweets), names_found)["f1"])

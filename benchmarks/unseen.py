@@ -47,7 +47,7 @@ def report(corpus, ensemble, examples):
     eval_set = EvalSet.of(examples, ensemble.featuriser)
     probabilities = ensemble.member_probabilities(eval_set.windows).mean(axis=0)
     nets = defaultdict(list)
-    for (text, spans, label), mean in zip(examples, eval_set.means(probabilities), strict=True):
+    for (text, spans, label, _), mean in zip(examples, eval_set.means(probabilities), strict=True):
         nets[target_name(text[slice(*spans[0])])].append((label - 1, int(mean.argmax()) - 1))
     means = [
         [*map(fmean, zip(*own, strict=True))] for own in nets.values() if len(own) >= LEAST_MENTIONS
@@ -66,8 +66,11 @@ def trained_without(corpus, config):
             MemberTraining(training_data, member, folder).run()
 
     train = [name for name in config.data.train if f"/{corpus}/" not in name]
+    offset_files = [name for name in config.data.offset_files if name in train]
     dev = [name for name in config.data.dev if f"/{corpus}/" not in name]
-    data = config.data.model_copy(update={"train": train, "dev": dev, "test": []})
+    data = config.data.model_copy(
+        update={"train": train, "offset_files": offset_files, "dev": dev, "test": []}
+    )
     config = config.model_copy(update={"data": data, "teacher": None})
     with TemporaryDirectory() as folder:
         return train_bundle(config, storage_path(f"{folder}/bundle"), train_members).ensemble

@@ -109,7 +109,7 @@ def by_target(answers: Answers, targets: Sequence[str]) -> list[dict[str, Any]]:
 
 def _target_scores(gold: np.ndarray, probabilities: np.ndarray) -> dict[str, Any]:
     scores = label_scores(gold.tolist(), probabilities.argmax(axis=1).tolist())
-    labelled, net = gold - 1, probabilities[:, 2] - probabilities[:, 0]
+    labelled, net = gold - 1, probabilities.argmax(axis=1) - 1
     errors, count = net - labelled, len(gold)
     low = high = None
     if count >= LEAST_FOR_AN_INTERVAL:

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import tdsc
-from benchmarks.reading import REAL_NAMES, both_right, net_sentiment_of
+from benchmarks.reading import REAL_NAMES, both_right, mean_score_of
 from tdsc.bundle.folder import load_bundle
 from tdsc.bundle.manifest import SHIPPED_BUNDLES, read_config, verify_bundle
 from tdsc.config import TrainConfig, load_config
@@ -126,5 +126,5 @@ def test_no_name_moves_a_score(name):
 
 
 def test_a_name_that_is_left_to_the_recogniser_hardly_moves_it():
-    nets = [net_sentiment_of(load("fast"), name)[1] for name in REAL_NAMES]
+    nets = [mean_score_of(load("fast"), name)[1] for name in REAL_NAMES]
     assert max(nets) - min(nets) <= 0.02
