@@ -50,11 +50,11 @@ def test_the_verdict_follows_macro_f1():
 def test_each_targets_error_in_net_sentiment():
     gold, predicted = [2, 2, 1, 0, 2, 2, 0], [2, 1, 1, 0, 0, 2, 0]
     bell, may = by_target(answers(gold, SURE[predicted]), ["Bell"] * 6 + ["May"])
-    nets = np.array([0.7, 0, 0, -0.7, -0.7, 0.7])
+    nets = np.array([1, 0, 0, -1, -1, 1])
     low, high = stats.ttest_rel(nets, [1, 1, 0, -1, 1, 1]).confidence_interval()
     assert (bell["accuracy"], bell["net_error"]) == pytest.approx((4 / 6, -0.5))
     assert (bell["net_error_ci_low"], bell["net_error_ci_high"]) == pytest.approx((low, high))
-    assert (may["net_error"], may["net_error_ci_low"]) == (pytest.approx(0.3), None)
+    assert (may["net_error"], may["net_error_ci_low"]) == (0, None)
 
 
 def test_the_command_names_targets_as_a_store_does_and_writes_a_safe_sheet(tmp_path, capsys):
