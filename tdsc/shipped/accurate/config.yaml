@@ -1,0 +1,96 @@
+data:
+  train:
+  - $TDSC_DATA/model-labelled/train.jsonl.gz
+  - $TDSC_DATA/model-labelled/train.jsonl.gz
+  - $TDSC_DATA/model-labelled/train-2.jsonl.gz
+  - $TDSC_DATA/model-labelled/train-2.jsonl.gz
+  - $TDSC_DATA/stance/pstance/train.jsonl.gz
+  - $TDSC_DATA/stance/multitarget2016/train.jsonl.gz
+  - $TDSC_DATA/stance/multitarget2016/train.jsonl.gz
+  - $TDSC_DATA/targeted/election1/train.jsonl
+  passages: []
+  dev:
+  - $TDSC_DATA/model-labelled/dev.jsonl.gz
+  - $TDSC_DATA/model-labelled/dev-2.jsonl.gz
+  - $TDSC_DATA/stance/pstance/dev.jsonl.gz
+  - $TDSC_DATA/stance/multitarget2016/dev.jsonl.gz
+  - $TDSC_DATA/targeted/election1/dev.jsonl
+  dev_share: 0.1
+  test:
+  - $TDSC_DATA/model-labelled/test.jsonl.gz
+  - $TDSC_DATA/model-labelled/test-2.jsonl.gz
+  - $TDSC_DATA/stance/pstance/test.jsonl.gz
+  - $TDSC_DATA/stance/multitarget2016/test.jsonl.gz
+  - $TDSC_DATA/stance/kemlm2020/test.jsonl.gz
+  - $TDSC_DATA/stance/semeval2017_topic/test.jsonl.gz
+  - $TDSC_DATA/targeted/election1/test.jsonl
+  offset_files:
+  - $TDSC_DATA/stance/pstance/train.jsonl.gz
+  - $TDSC_DATA/stance/multitarget2016/train.jsonl.gz
+  - $TDSC_DATA/targeted/election1/train.jsonl
+  joined_share: 0.02
+  invented_posts: 4000
+  paired_posts: 300
+  languages: null
+  targets: configs/watchlists/stance-sets.yaml
+features:
+  vectors: default
+  vocabulary_size: 36000
+  max_tokens: 128
+  parser: en_core_web_sm
+  parse_cache: null
+model:
+  name: adapted-encoder
+  encoder: FacebookAI/roberta-base
+  revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+  sha256: 5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81
+  rank: 16
+  frozen_layers: 3
+teacher: null
+training:
+  start_from: null
+  members: 1
+  seed: 0
+  threads: 2
+  epochs: 1
+  batch_size: 32
+  optimizer: adam
+  learning_rate: 0.0005
+  encoder_learning_rate: 5.0e-05
+  learning_rate_decay: 1.0
+  schedule: linear
+  weight_decay: 0.0
+  alpha: 1.0
+  balance_classes: false
+  average_weights: false
+  calibrate: true
+  mixed_precision: true
+notes: "This is tdsc's `accurate` model. `make accurate` rebuilds it from `configs/accurate.yaml`.\n\
+  It reads the author's stance toward each target, with the names of people, organisations\
+  \ and places\nhidden. It is low-rank adapters for roberta-base (Liu et al. 2019,\
+  \ MIT), which tdsc downloads on\nfirst use. tdsc's `docs/measurements.md` has its\
+  \ other figures.\n\n## Data and terms\n\nThe bundle holds none of these texts: only\
+  \ weights and lists of single words. Where no terms are\nstated, they are the publisher's\
+  \ to set. The labels of the first three are their publishers' work.\n\n| Source\
+  \ | Used as | Credit | Terms |\n| --- | --- | --- | --- |\n| P-Stance | stance toward\
+  \ three candidates of 2020 | Li et al. 2021 | MIT |\n| Multi-Target Stance | stance\
+  \ toward four candidates of 2016 | Sobhani, Inkpen and Zhu 2017 | MIT, in the copy\
+  \ used |\n| Election1 | targets in tweets on the UK's 2015 election | Wang, Liakata,\
+  \ Zubiaga and Procter 2017; split by Moore and Rayson | none stated; the text may\
+  \ not be republished |\n| tweets of the US Congress up to September 2020; posts\
+  \ on politics in the US, the UK, Canada, India, Kenya and Nigeria; YouTube and Reddit\
+  \ comments; texts of the sets above, of Bing Liu's on 2012, and of Bestvater and\
+  \ Monroe's on the Women's March | model-labelled targets | the posts' authors, and\
+  \ the collectors in tdsc's `docs/corpora.md` | MIT for some; otherwise none stated\
+  \ |\n| `tdsc/training/contrast.yaml` | invented posts, written and labelled by a\
+  \ language model | tdsc | part of tdsc's source |\n| VADER's lexicon | words for\
+  \ invented clauses | Hutto and Gilbert 2014 | MIT |\n\nA language model labelled\
+  \ the files in `model-labelled/`, and nobody checked them.\n\n## Limits\n\n- It\
+  \ reads English only.\n- It knows nothing of who a target is, so it misses praise\
+  \ or blame that takes such knowledge.\n- Only marked names are hidden, and the recogniser\
+  \ finds some more surely than others. A name that\n  it misses, or takes for a topic,\
+  \ stays readable.\n- A topic is readable, so the model can lean toward what its\
+  \ training posts thought of that topic.\n- It misses much sarcasm.\n- Probabilities\
+  \ are calibrated for the mix of labels in its dev data, and lean toward that mix.\n\
+  \  Do not quote a share as the share of people who hold a view.\n- It learned from\
+  \ political posts. Expect less on news, products and other years.\n"
