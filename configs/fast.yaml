@@ -13,7 +13,7 @@ model:
   dropout: 0.2
 training:
   members: 1
-  epochs: 6
+  epochs: 4
   batch_size: 64
   schedule: linear
   learning_rate: 0.005
