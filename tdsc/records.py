@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -16,7 +17,7 @@ HUB_PREFIX = "hf:"
 MAX_TEXT_LENGTH = 1_000_000
 MAX_MENTIONS = 10_000
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raise it with any change to how posts are read or matched that can shift a store's series."""
 
 Span = tuple[int, int]
@@ -43,9 +44,11 @@ class Mention:
 
 
 class Hashes(NamedTuple):
-    """What a store keeps in place of a post's author."""
+    """What a store keeps in place of a post's author. `RECORDS` describes the fields."""
 
     author_key: str
+    alias_key: str | None
+    author_is_number: bool | None
     author_length: int | None
     record_hash: str
 
@@ -54,9 +57,12 @@ class Post(NamedTuple):
     """`day` is YYYY-MM-DD in the store's time zone. `kept` holds the user's chosen columns.
 
     Id and time are the first version's. `edit_ids` names each later version, up to this one.
-    `lost_id` is one like 6.29697E+17, in place of which `post_id` is derived.
+    `original_ids` are the ids of the post that a retweet repeats.
+    `rounded_id` is the id as written, if it may have lost digits. For one like 6.29697E+17,
+    `post_id` is derived. An id `is_confirmed` if the record shows that its platform gave it out.
+    `handle` is given where the `author` is an account's number.
     `utc_offset` is in minutes, and None for a time that was written with no zone.
-    A post that comes from a store has `hashes` and no author.
+    A post that comes from a store has `hashes` in place of an author, and keeps its `places`.
     """
 
     post_id: str
@@ -69,12 +75,14 @@ class Post(NamedTuple):
     edit_ids: list[str]
     platform: str | None = None
     language: str | None = None
-    retweet_of: str | None = None
-    id_is_rounded: bool = False
-    lost_id: str | None = None
+    original_ids: Sequence[str] = ()
+    rounded_id: str | None = None
+    is_confirmed: bool = False
+    handle: str = ""
     utc_offset: int | None = 0
     time_precision: str | None = "second"
     hashes: Hashes | None = None
+    places: list[int] | None = None
 
 
 class OpenLine(NamedTuple):

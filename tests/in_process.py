@@ -74,7 +74,8 @@ def write_jsonl(path, rows):
 
 def copies_of_the_sample(copies):
     rows = [json.loads(line) for line in (SAMPLE / "posts.jsonl").read_text().splitlines()]
-    return [row | {"id": f"{row['id']}-{copy}"} for copy in range(copies) for row in rows]
+    # The ids are long enough to be trusted, or the copies would be one post.
+    return [row | {"id": str(10**12 + n)} for n, row in enumerate(rows * copies)]
 
 
 def staged_chunks(store):

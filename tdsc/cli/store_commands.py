@@ -160,6 +160,13 @@ def purge(
         note(f"Left alone: {deletions.posts:,} whole posts. To purge those, list their ids alone.")
     if purged.unmet:
         note(f"Ids that are not in the store, and now kept out of it: {len(purged.unmet):,}")
+    if purged.unknown_labels:
+        note(
+            f"No stored post has the id {summaries.some_of(purged.unknown_labels)}. Such ids may "
+            "be row numbers, which any file can use, so later posts with them are not kept out."
+        )
+    if purged.doubts.retweets:
+        note(summaries.unsure_retweets(purged.doubts.retweets))
     if purged.old_versions_remain:
         note(summaries.OLD_VERSIONS)
     if as_json:
@@ -186,8 +193,8 @@ def purge(
             f"{ids}: no post has the id {summaries.some_of(rounded)}, and a spreadsheet seems to "
             "have rounded these ids to 15 digits. Save them as text."
         )
-    if purged.in_doubt:
-        raise InputError(summaries.hidden_by_rounding(purged.in_doubt))
+    if purged.doubts.rounded:
+        raise InputError(summaries.hidden_by_rounding(purged.doubts.rounded))
 
 
 def check(

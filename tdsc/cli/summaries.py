@@ -130,8 +130,10 @@ def _notes(summary: Summary) -> Iterator[str]:
             f"this tdsc reads and matches posts by other rules than those of the store's earlier "
             f"runs, so a series may shift on {summary.new_rules_on}. `tdsc rescore` evens it out."
         )
-    if summary.in_doubt:
-        yield hidden_by_rounding(summary.in_doubt)
+    if summary.doubts.rounded:
+        yield hidden_by_rounding(summary.doubts.rounded)
+    if summary.doubts.retweets:
+        yield unsure_retweets(summary.doubts.retweets)
     if summary.old_versions_remain:
         yield OLD_VERSIONS
     if summary.read_otherwise:
@@ -141,10 +143,20 @@ def _notes(summary: Summary) -> Iterator[str]:
         )
 
 
-def hidden_by_rounding(files: list[str]) -> str:
+def hidden_by_rounding(posts: list[str]) -> str:
     return (
-        f"{some_of(files)}: its ids had lost digits, so it may have brought in purged posts that "
-        "were not found. Score an export of it with whole ids, which removes them."
+        f"{some_of(posts)}: left in the store. Their ids had lost digits, so tdsc cannot know "
+        "whether they are among the purged posts. Score an export with whole ids, which removes "
+        "those that are, or purge them by the ids written here."
+    )
+
+
+def unsure_retweets(posts: list[str]) -> str:
+    return (
+        f"{some_of(posts)}: left in the store. tdsc cannot know whether they are retweets of a "
+        "purged post, as the store has neither their original's id nor its author's handle and "
+        "whole text. Purge them by the ids written here. If the store was upgraded or mended, "
+        "`tdsc rescore` reads them again and leaves out those that are."
     )
 
 

@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import Any
 
 from tdsc.formats.rows import BadRow, ReadMember, Row, find_columns
+from tdsc.ids import has_15_digits, is_long
 from tdsc.platforms.base import Field, Known, Platform
 
 for _module in pkgutil.iter_modules(__path__):
@@ -25,18 +26,40 @@ def _any_of(attribute: str) -> str:
 
 
 REPOST_MARK = rf"\A(?:{_any_of('repost_mark')})"
+ACCOUNT_IN_ID = rf"^(?P<account>{_any_of('account_in_id')})"
 FILE_NAMES = re.compile(_any_of("file_names"), re.IGNORECASE)
 
 KNOWN = "(known)"
 """The key under which `completed` adds a `Known` to a post's fields."""
 
 _NOTHING_KNOWN = Known()
+_ID_SHAPES = {name: re.compile(x.id_shape, re.ASCII) for name, x in PLATFORMS.items() if x.id_shape}
 _NAME = re.compile(r"\w[\w.-]{1,19}(?: \w{1,10})?")
 _DEVICE = re.compile(r"\b(?:android|ios|iphone|ipad|web|mobile|desktop|app|other|unknown)\b")
 
 
 def columns_for(field: Field) -> tuple[str, ...]:
     return tuple(name for x in PLATFORMS.values() for name in x.columns.get(field, "").split())
+
+
+def is_trusted(post_id: str, platform: str | None, is_rounded: bool = False) -> bool:
+    """Return whether an id names one post in any file. Any other id is only a label.
+
+    `is_rounded` says that all long ids at the top of its file look rounded.
+    """
+    if is_long(post_id):
+        return not (is_rounded and has_15_digits(post_id))
+    return platform in _ID_SHAPES and bool(_ID_SHAPES[platform].fullmatch(post_id))
+
+
+def is_trusted_somewhere(post_id: str) -> bool:
+    """Return whether any platform's post may have this for a trusted id."""
+    return any(is_trusted(post_id, platform) for platform in PLATFORMS)
+
+
+def spellings_of(listed_id: str) -> list[str]:
+    """Return the ids under which a store may have the post that an export gives this id."""
+    return [listed_id, *(x.id_prefix + listed_id for x in PLATFORMS.values() if x.id_prefix)]
 
 
 def platform_named(value: object) -> str | None:

@@ -16,6 +16,7 @@ Field = Literal[
     "time",
     "id",
     "author",
+    "handle",  # the name that reposts call an author by, where "author" is an account's number
     "original",  # an object that only a repost has; to score its text, list that first in "text"
     "original_id",  # marks a repost too, and lets a purge of the original find it
     "versions",  # the ids of an edited post's versions, the first one first
@@ -40,7 +41,10 @@ class Known(NamedTuple):
     """Those that a notice or a link may name it by. The last may serve for its link."""
     edited: str | None = None
     """Any string that sorts its edits by time."""
-    original_id: str | None = None
+    is_id_confirmed: bool = False
+    """The record shows that the id is the platform's, even if it looks like a row number."""
+    original_ids: tuple[str, ...] = ()
+    """Each id of the post that a repost repeats."""
     is_repost: bool = False
     is_deleted: bool = False
     """The record is a deletion notice too."""
@@ -68,16 +72,22 @@ class Platform:
     """A pattern to search for in the names of its files, if they have an unusual suffix."""
 
     repost_mark: ClassVar[str] = ""
-    """A pattern for the words with which a repost's text starts, and which name its source."""
+    """A pattern for the words with which a repost's text starts. Its last word names the author."""
+
+    id_shape: ClassVar[str] = ""
+    """A pattern for a whole id of its own, which no row number fits. Long ids need none."""
+
+    id_prefix: ClassVar[str] = ""
+    """What `known` puts before some ids, and a list of ids to purge may leave out."""
+
+    account_in_id: ClassVar[str] = ""
+    """A pattern for the start of an id that names its account, which a notice may delete."""
 
     has_common_keys: ClassVar[bool] = False
     """Whether `posts_in` goes by keys such as `data`, and so yields to a row with text and time."""
 
     shares_author_keys: ClassVar[bool] = False
     """Leave it false. Released stores hash Twitter's and Bluesky's authors with no platform."""
-
-    has_small_ids: ClassVar[bool] = False
-    """Whether an id such as 20 is one of its own, and no row number."""
 
     def is_own(self, fields: dict[str, Any], post_id: str, created_at: datetime) -> bool:
         """Whether a post is this platform's, going by its fields or its id."""
@@ -129,7 +139,7 @@ class Platform:
         return bool(self.repost_mark and re.match(self.repost_mark, text))
 
     def deleted_id(self, record: dict[str, Any]) -> object:
-        """The id of the post that a notice deletes, or None."""
+        """The id of the post or the account that a notice deletes, or None."""
         return None
 
     def time_in_id(self, post_id: object) -> datetime | None:

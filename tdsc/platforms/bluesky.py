@@ -23,6 +23,8 @@ class Bluesky(Platform):
         "author_languages": "record.langs langs",
         "versions": "edit_history_post_ids",
     }
+    id_shape = r"at://\S+"
+    account_in_id = r"at://[^/]+"
     has_common_keys = True
     shares_author_keys = True
 
@@ -69,6 +71,8 @@ class Bluesky(Platform):
                 return self.deleted_id(_as_version_1(record))
             case {"did": did, "commit": {"operation": "delete", "collection": kind, "rkey": key}}:
                 return _post_uri(did, key) if kind == _POST else None
+            case {"did": str(did), "account": {"status": "deleted"}}:
+                return f"at://{did}"
         return None
 
     def link_to(self, post_id: str) -> str | None:
@@ -80,7 +84,8 @@ class Bluesky(Platform):
 
 
 def _as_version_1(event: dict[str, Any]) -> dict[str, Any]:
-    return {"did": event.get("did"), "kind": "any", "time_us": event.get("time"), "commit": event}
+    wrapped = {"did": event.get("did"), "kind": "any", "time_us": event.get("time")}
+    return wrapped | {"commit": event, "account": event.get("account", event)}
 
 
 def _post_uri(did: object, key: object) -> str:

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from tdsc.formats.rows import first_text, first_value, has_column
-from tdsc.ids import is_unique
+from tdsc.ids import is_long
 from tdsc.platforms.base import Known, Platform
 from tdsc.platforms.markup import visible_text
 
@@ -21,6 +21,7 @@ class Mastodon(Platform):
 
     name = "mastodon"
     marks = "account account.acct spoiler_text reblog"
+    id_shape = r"(?:https?|tag):\S+"
     has_common_keys = True
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
@@ -51,10 +52,11 @@ class Mastodon(Platform):
         warning, content = (first_text(fields, shown + x) for x in ("spoiler_text", "content"))
         uri, local_id = first_text(fields, "uri"), first_text(fields, "id")
         other_ids = []
-        if is_unique(local_id):  # a deletion notice has only this one
+        if is_long(local_id):  # a deletion notice has only this one
             other_ids.append(local_id)
         if not is_boost:  # a boost's `url` may be that of its original
             other_ids.append(first_text(fields, "url"))
+        original_ids = [first_text(fields, f"reblog.{name}") for name in ("uri", "id", "url")]
         return Known(
             self.name,
             text=f"{warning}\n\n{visible_text(content)}".strip(),
@@ -62,7 +64,7 @@ class Mastodon(Platform):
             author=first_value(fields, ("account.url", "account.acct")),
             other_ids=tuple(x for x in other_ids if x and x != (uri or local_id)),
             edited=re.sub(r"\D", "", first_text(fields, f"{shown}edited_at"))[:14] or None,
-            original_id=first_text(fields, "reblog.uri", "reblog.id") or None,
+            original_ids=tuple(dict.fromkeys(filter(None, original_ids))),
             is_repost=is_boost,
             is_private=first_text(fields, "visibility") == "direct",
             author_language=first_text(fields, f"{shown}language"),
@@ -71,7 +73,7 @@ class Mastodon(Platform):
     def deleted_id(self, record: dict[str, Any]) -> object:
         match record:
             case {"event": "delete", "payload": str() | int() as local_id}:
-                return local_id if is_unique(str(local_id)) else None
+                return local_id if is_long(str(local_id)) else None
         return None
 
     def link_to(self, post_id: str) -> str | None:

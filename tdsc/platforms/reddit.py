@@ -31,7 +31,8 @@ class Reddit(Platform):
 
     name = "reddit"
     marks = " ".join([*_OWN_COLUMNS, "num_comments", "comms_num"])
-    has_small_ids = True
+    id_shape = r"(?:t3_)?(?![0-9]+\Z)[a-z0-9]{6,10}"
+    id_prefix = _SUBMISSION
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
         match record:
@@ -53,26 +54,28 @@ class Reddit(Platform):
         other_ids: tuple[str, ...] = ()
         if _is_comment(fields, title, body):
             thread = first_text(fields, "link_id", "thread_id").strip().removeprefix(_SUBMISSION)
-            post_id, text, gone = key or None, _own_words(body), GONE.fullmatch(body.strip())
+            post_id, text, is_deleted = key or None, _own_words(body), _says_deleted(body)
             if thread and key:
                 other_ids = (f"{_SUBMISSION}{thread}/{key}",)
         elif has_column(fields, ("title", "subject", "selftext")):
             rest = first_text(fields, "selftext", "body")
+            by_author = first_text(fields, "removed_by_category") in ("deleted", "author")
+            is_deleted = _says_deleted(title) or _says_deleted(rest) or by_author
             rest = "" if GONE.fullmatch(rest.strip()) else _own_words(rest)
             post_id, text = key and _SUBMISSION + key, f"{title}\n\n{rest}".strip()
-            gone = GONE.fullmatch(title.strip())
         else:
             return None
         edited = re.match(r"\d{10}", first_text(fields, "edited"))
+        original = first_text(fields, "crosspost_parent")
         return Known(
             self.name,
             text=text,
             id=post_id,
             other_ids=other_ids,
             edited=edited and edited[0],
-            original_id=first_text(fields, "crosspost_parent") or None,
-            # A moderator may restore what was removed, so that purges no earlier copy.
-            is_deleted=bool(gone and gone[1].lower() == "deleted") or _was_deleted_later(fields),
+            is_id_confirmed=_is_confirmed(key, fields),
+            original_ids=(original,) if original else (),
+            is_deleted=is_deleted or _was_deleted_later(fields),
         )
 
     def why_no_author(self, name: str, fields: dict[str, Any]) -> str | None:
@@ -105,6 +108,20 @@ def _is_comment(fields: dict[str, Any], title: str, body: str) -> bool:
         return has_column(fields, ("body",)) and not (title or first_text(fields, "selftext"))
     of_a_comment = ("link_id", "parent_id", "parent", "comment_id", "submission_id", "selftext")
     return title in ("", "Comment") or bool(first_text(fields, *of_a_comment))
+
+
+def _is_confirmed(key: str, fields: dict[str, Any]) -> bool:
+    """Return whether the record's full name or link repeats an id that is short or all digits."""
+    if not key or (len(key) > 5 and not key.isdigit()):  # its shape says enough
+        return False
+    name, link = first_text(fields, "name"), first_text(fields, "permalink")
+    return name in (f"t1_{key}", f"t3_{key}") or f"/{key}/" in f"{link}/"
+
+
+def _says_deleted(text: str) -> bool:
+    """Return whether the author took the text down. A moderator may restore what is [removed]."""
+    gone = GONE.fullmatch(text.strip())
+    return bool(gone and gone[1].lower() == "deleted")
 
 
 def _was_deleted_later(fields: dict[str, Any]) -> bool:

@@ -17,6 +17,7 @@ class Telegram(Platform):
 
     name = "telegram"
     marks = f"{_CHAT} date_unixtime text_entities"
+    id_shape = r"(?:c|chat)/\d+/\d+"
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
         match record:

@@ -30,6 +30,7 @@ class Twitter(Platform):
         + _WHOLE_TEXT,
         "id": "tweet_id status_id id_str",
         "author": "user_id_str user_id user.id_str user.id author.id",
+        "handle": "user.screen_name author.username user.username author_username",
         "original": "retweeted_status retweeted_tweet",
         "original_id": "retweeted_status.id_str retweeted_status.id retweeted_tweet.id "
         "referenced_tweets.retweeted.id referenced_posts.retweeted.id "
@@ -45,7 +46,6 @@ class Twitter(Platform):
     repost_mark = r"RT @\w+:"
     has_common_keys = True
     shares_author_keys = True
-    has_small_ids = True
 
     def is_own(self, fields: dict[str, Any], post_id: str, created_at: datetime) -> bool:
         """In a plain table, a tweet shows by an id that holds its time."""
@@ -155,7 +155,16 @@ def _time_in_id(post_id: object) -> datetime | None:
 
 
 def _with_includes(posts: list[Any], includes: Any) -> list[Any]:
-    """Included posts are context: they give only a retweet's text and a first version's time."""
+    """Complete posts from their page's `includes`, which are only context and are not scored.
+
+    Those give a retweet's text, a first version's time and an author's handle.
+    """
+    users = includes.get("users") if isinstance(includes, dict) else None
+    handles = {
+        str(user.get("id")): user.get("username")
+        for user in (users if isinstance(users, list) else [])
+        if isinstance(user, dict)
+    }
     included = first_value(includes, ("tweets", "posts")) if isinstance(includes, dict) else None
     by_id = {
         str(post.get("id")): post
@@ -168,6 +177,8 @@ def _with_includes(posts: list[Any], includes: Any) -> list[Any]:
         match post.get("edit_history_tweet_ids") or post.get("edit_history_post_ids"):
             case [first, *_] if "created_at" in by_id.get(str(first), {}):
                 post["created_at"] = by_id[str(first)]["created_at"]
+        if handle := handles.get(str(post.get("author_id"))):
+            post["author_username"] = handle
         if moment := _time_in_id(post.get("id")):
             post.setdefault("created_at", moment)  # v2 sends it only on request
     return posts

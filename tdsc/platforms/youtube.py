@@ -20,6 +20,7 @@ class YouTube(Platform):
     name = "youtube"
     columns: ClassVar[Mapping[Field, str]] = {"author": "authorChannelId.value"}
     marks = " ".join(["textOriginal", "textDisplay", *_FROM_YT_DLP])
+    id_shape = r"[\w.-]{20,}"
     has_common_keys = True
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:

@@ -28,10 +28,9 @@ class FileReport(BaseModel):
     """What the reading of one file showed.
 
     `fault` says why it is set aside whole. `deleted` has the platform and id of each deletion
-    notice. `lost_ids` spans the ids that its rounded ones can have been. `rounded` names the
-    column of each field that has lost digits. `no_posts` and `no_author` say why it has none.
-    It `has_undecoded` records if some were not in its encoding. `dropped` counts the records
-    that gave no post.
+    notice. `rounded` names the column of each field that has lost digits. `no_posts` and
+    `no_author` say why it has none. It `has_undecoded` records if some were not in its encoding.
+    `dropped` counts the records that gave no post, except those of posts that were taken down.
     """
 
     problems: list[Problem] = []
@@ -40,7 +39,6 @@ class FileReport(BaseModel):
     deleted: list[tuple[str, str]] = []
     first_post: str | None = None
     open_line: OpenLine | None = None
-    lost_ids: tuple[int, int] | None = None
     rounded: dict[str, str] = {}
     no_posts: str | None = None
     no_author: str | None = None

@@ -9,8 +9,16 @@ from tdsc.formats import DAMAGE, decompressed, kind_of
 from tdsc.formats.delimited import NO_HEADER
 from tdsc.formats.lines import line_fault, read_lines
 from tdsc.formats.rows import BadRow, Row, TableShape
-from tdsc.ids import exact_id, is_row_number
-from tdsc.platforms import completed, deletion_in, id_in_link, is_long_list, posts_in, rows_in_zip
+from tdsc.ids import exact_id
+from tdsc.platforms import (
+    completed,
+    deletion_in,
+    id_in_link,
+    is_long_list,
+    is_trusted_somewhere,
+    posts_in,
+    rows_in_zip,
+)
 from tdsc.posts.columns import ReadOptions
 from tdsc.posts.fields import to_post
 from tdsc.posts.unpacking import file_rows
@@ -104,12 +112,16 @@ def _take(row: Row, options: ReadOptions, is_table: bool, found: Deletions) -> b
     elif not is_table and _is_whole_post(fields, options):
         found.posts += 1
     elif (listed := options.value("id", fields)) is not None:
-        if is_row_number(str(listed).strip()) and _links_to_a_post(fields):
+        if _is_row_number(str(listed).strip()) and _links_to_a_post(fields):
             cause = "a row number beside a link may not be the post's id; list the links alone"
             found.broken.append(BadRow(row.line, cause))
             return True
         found.add(row.line, listed)
     return True
+
+
+def _is_row_number(listed: str) -> bool:
+    return not (id_in_link(listed) or is_trusted_somewhere(exact_id(listed) or listed))
 
 
 def _links_to_a_post(fields: dict[str, Any]) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from tdsc.formats.rows import BadRow, Row, first_text, first_value
-from tdsc.ids import DERIVED, derived_id, exact_id, id_range, is_placeholder, is_rounded
+from tdsc.ids import derived_id, exact_id, has_15_digits, id_range, is_placeholder, may_be_rounded
 from tdsc.platforms import (
     KNOWN,
     Known,
@@ -30,6 +30,7 @@ from tdsc.text import without_surrogates
 FRAGMENT = "neither a text nor a time; if it continues the text above, put that in quotes"
 NO_POST = "neither a text nor a time; if it is a total or a note, delete the row"
 
+_HANDLES = (*columns_for("handle"), "user_screen_name", "screen_name", "username", "handle")
 _INSIDE_AUTHOR = ("id_str", "id", "did", "screen_name", "username", "handle", "name")
 _ORIGINALS, _ORIGINAL_IDS = columns_for("original"), columns_for("original_id")
 _VERSIONS, _SERVER_TIMES = columns_for("versions"), columns_for("server_time")
@@ -69,29 +70,29 @@ def to_post(row: Row | BadRow, options: ReadOptions) -> Post | Skipped:
     if not is_wanted(language, options):
         return Skipped("other_language", found=language or "")
     author = author_as_given(fields, options)
-    is_lost = not exact_id(author) or (options.rounded_authors and is_rounded(author, True))
+    is_lost = not exact_id(author) or (options.rounded_authors and has_15_digits(author))
     given_id = id_as_given(fields, options)
     own_id = exact_id(given_id) or derived_id(moment.created_at, author, written)
     post_id, *edit_ids = map(without_surrogates, _versions(fields, own_id, known))
     created_at = _first_time(post_id, moment.created_at) if edit_ids else moment.created_at
-    original = without_surrogates(known.original_id or str(first_value(fields, _ORIGINAL_IDS)))
-    has_original = bool(_ID_OF_ORIGINAL.fullmatch(original)) and not is_placeholder(original)
+    originals = _originals_as_given(fields, known)
     return Post(
         post_id=post_id,
         created_at=created_at,
         day=created_at.astimezone(options.timezone).date().isoformat(),
         author="" if is_lost else author,
         text=text,
-        is_retweet=has_original or known.is_repost or _is_retweet(fields, text),
+        is_retweet=bool(originals) or known.is_repost or _is_retweet(fields, text),
         kept=[_as_text(first_value(fields, (name,))) for name in options.keep_columns],
         edit_ids=edit_ids,
         platform=platform_named(first_value(fields, ("platform",)))
         or known.platform
         or platform_of(fields, post_id, created_at),
         language=language,
-        retweet_of=exact_id(original) if has_original else None,
-        id_is_rounded=options.rounded_ids and is_rounded(post_id),
-        lost_id=given_id if post_id.startswith(DERIVED) and id_range(given_id) else None,
+        original_ids=tuple(filter(None, map(exact_id, originals))),
+        rounded_id=_rounded_id(given_id, post_id, options),
+        is_confirmed=known.is_id_confirmed and options.known("id", fields) is not None,
+        handle=_handle(fields) if author.isdigit() and not is_lost else "",
         utc_offset=moment.utc_offset,
         time_precision=moment.precision,
     )
@@ -201,6 +202,26 @@ def _versions(fields: dict[str, Any], own_id: str, known: Known) -> list[str]:
     # A CSV export has the list as text.
     ids = list(map(str, history)) if isinstance(history, list) else re.findall(r"\d+", str(history))
     return ids[: ids.index(own_id) + 1] if own_id in ids else [own_id]
+
+
+def _originals_as_given(fields: dict[str, Any], known: Known) -> list[str]:
+    """Return the ids of the post that a retweet repeats, which may have lost digits."""
+    given = map(without_surrogates, known.original_ids or [str(first_value(fields, _ORIGINAL_IDS))])
+    return [text for text in given if _ID_OF_ORIGINAL.fullmatch(text) and not is_placeholder(text)]
+
+
+def _rounded_id(given_id: str, post_id: str, options: ReadOptions) -> str | None:
+    """Return the id as it is written if it has lost digits, or may have."""
+    if options.rounded_ids and may_be_rounded(post_id):
+        return post_id
+    return (
+        given_id if given_id != post_id and not exact_id(given_id) and id_range(given_id) else None
+    )
+
+
+def _handle(fields: dict[str, Any]) -> str:
+    handle = without_surrogates(first_text(fields, *_HANDLES)).strip()
+    return "" if is_placeholder(handle) else handle.removeprefix("@").casefold()
 
 
 def _first_time(first_id: str, edited_at: datetime) -> datetime:

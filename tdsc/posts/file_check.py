@@ -4,7 +4,7 @@ from typing import Any
 
 from tdsc.formats.lines import NOT_UTF8
 from tdsc.formats.rows import BadRow, Row, place
-from tdsc.ids import id_range, is_rounded
+from tdsc.ids import has_15_digits
 from tdsc.platforms import known_of, why_no_author
 from tdsc.posts.counts import FileReport, Problem
 from tdsc.posts.fields import Skipped, author_as_given, columns_of
@@ -39,7 +39,8 @@ class FileCheck:
             self._why_empty = record.advice or ONLY_NOTICES
             return
         self._records += 1
-        self.report.dropped += isinstance(record.result, Skipped)
+        if isinstance(record.result, Skipped) and record.result.reason != "removed":
+            self.report.dropped += 1
         match record:
             case Record(Row() as row, Post() as post):
                 self._take_post(row, post)
@@ -73,12 +74,10 @@ class FileCheck:
         elif author_as_given(fields, self._reading):
             report.no_author = None
             self._note_rounded("author", fields)
-        if post.lost_id and (ids := id_range(post.lost_id)):
-            low, high = report.lost_ids or ids
-            report.lost_ids = min(low, ids[0]), max(high, ids[1])
+        if post.rounded_id and post.rounded_id != post.post_id:
             self._note_rounded("id", fields)
-        elif post.id_is_rounded and self._records == 2 and is_rounded(post.post_id, True):
-            self._note_rounded("id", fields)
+        elif post.rounded_id and self._records == 2 and has_15_digits(post.post_id):
+            self._note_rounded("id", fields)  # one id may end in zeros by chance
 
     def _note_rounded(self, field: str, fields: dict[str, Any]) -> None:
         if field not in self.report.rounded:

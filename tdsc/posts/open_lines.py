@@ -40,6 +40,12 @@ def was_cut(line: OpenLine, source: Source, has_grown: bool = False) -> bool:
     return False
 
 
+def whole_post(line: OpenLine, source: Source) -> Post | None:
+    """Return the post that stands in `source` where a line that `was_cut` stood."""
+    record = _record_at(line.line, source)
+    return record.result if record and isinstance(record.result, Post) else None
+
+
 def _goes_on_from(line: OpenLine, row: Row) -> bool:
     *others, last = _cells(row)
     return len(last) > line.length and _hash([*others, last[: line.length]]) == line.fields_hash

@@ -81,11 +81,16 @@ def read_records(
 def options_for(source: Source, rows: Sequence[Row | BadRow | Notice]) -> ReadOptions:
     """The options for a file that starts with these rows."""
     top = [row.fields for row in rows[:ROWS_THAT_SHOW_ROUNDING] if isinstance(row, Row)]
-    options = source.options
+    options, is_table = source.options, READERS.get(format_of(source.name)) in ("CSV", "Excel")
+    ids = [exact_id(id_as_given(fields, options)) or "" for fields in top]
+    if is_table or not all(isinstance(options.value("id", fields), str) for fields in top):
+        rounded_ids = are_rounded(ids)
+    else:  # ids that are typed as text lose no digits, unless a spreadsheet had them before
+        rounded_ids = len(ids) > 1 and are_rounded(ids, by_spreadsheet=True)
     return replace(
         options,
-        is_table=READERS.get(format_of(source.name)) in ("CSV", "Excel"),
-        rounded_ids=are_rounded(exact_id(id_as_given(x, options)) or "" for x in top),
+        is_table=is_table,
+        rounded_ids=rounded_ids,
         rounded_authors=are_rounded((author_as_given(x, options) for x in top), True),
     )
 

@@ -5,16 +5,17 @@ import json
 from tdsc.analysis.inputs import as_first_read, file_at
 from tdsc.files import fingerprint
 from tdsc.posts.counts import ReadCounts
-from tdsc.posts.open_lines import was_cut
+from tdsc.posts.open_lines import was_cut, whole_post
 from tdsc.posts.sources import Source
-from tdsc.records import OpenLine
+from tdsc.records import OpenLine, Post
 from tdsc.scoring.plan import Plan, read_options_for
+from tdsc.store.doubts import Doubts
 from tdsc.store.index import MapTasks
 from tdsc.store.layout import SET_ASIDE
 from tdsc.store.ledger import Entry, Ledger
 from tdsc.store.merge import Outcome
 from tdsc.store.purges import Purges
-from tdsc.store.staging import Staged
+from tdsc.store.staging import Staged, posts_table, records_of
 from tdsc.store.update import Update
 from tdsc.store.writer import Writer
 
@@ -36,11 +37,11 @@ class Ingestion:
             x for x in plan.sources if not self.ledger.has_read(x.file, x.options.encoding)
         ]
         self.counts, self.outcomes = ReadCounts(), dict[str, Outcome]()
-        self.in_doubt: list[str] = []
-        """Earlier files whose rounded ids may hide a post that a notice has now deleted."""
+        self.doubts = Doubts()
         self.earlier_chunks, self.chunks_reused = self._update.earlier_chunks, set[int]()
         self.posts_given_to_model = self.posts_reused = 0
         self._update.purge(plan.purges)
+        self._purge_posts(plan.purged_posts)
 
     def add(self, counts: ReadCounts, staged: Staged) -> None:
         self.counts.add(counts)
@@ -57,7 +58,6 @@ class Ingestion:
         self._set_aside_what_may_be_purged()
         cut_lines = self._record_files() if self.sources else []
         self.outcomes = self._update.merge(list(self.counts.set_aside), cut_lines)
-        self.in_doubt = self.ledger.hiding(self._update.purges.among(x for _, x in deleted))
         for outcome in self.outcomes.values():
             self.counts.skipped += outcome.skipped
         scored = sum(outcome.added for outcome in self.outcomes.values())
@@ -68,12 +68,22 @@ class Ingestion:
             )
 
     def _set_aside_what_may_be_purged(self) -> None:
-        """A purged post that the store never had whole can be known only by its whole id."""
-        if rounded := [(x, x.lost_ids) for x in self.counts.files.values() if x.lost_ids]:
-            self._update.complete_purges(self.counts.set_aside)
-            for report, span in rounded:
-                if not report.fault and self._update.purges.has_unmet_within(*span):
-                    report.fault = MAY_BE_PURGED
+        """Set aside files whose rounded ids may hide a purged post that the store never had."""
+        self._update.complete_purges(self.counts.set_aside)
+        self.doubts = self._update.doubts
+        for name in self.doubts.files:
+            if report := self.counts.files.get(name):  # and not a store that is rescored
+                report.fault = MAY_BE_PURGED
+
+    def _take_as_cut(self, line: OpenLine, source: Source) -> OpenLine:
+        """Return a line that was half written. If it was purged, purge the whole one too."""
+        if self._update.purges.has_line(line) and (post := whole_post(line, source)):
+            self._purge_posts([post])
+        return line
+
+    def _purge_posts(self, posts: list[Post]) -> None:
+        records = records_of(self.store, posts_table(posts, [""] * len(posts)))
+        self._update.purge(Purges.of_records(records))
 
     def _record_files(self) -> list[OpenLine]:
         """Gives the last lines that prove to have been half written.
@@ -92,7 +102,7 @@ class Ingestion:
                 before and before.size < source.size and before.first_post == report.first_post
             )
             if line and was_cut(line, source, has_grown):
-                cut.append(line)
+                cut.append(self._take_as_cut(line, source))
                 line = None
             fresh[name] = source
             entries[name] = Entry(
@@ -105,7 +115,6 @@ class Ingestion:
                 has_undecoded=report.has_undecoded,
                 first_post=report.first_post,
                 open_line=report.open_line or line,
-                lost_ids=report.lost_ids,
             )
         cut += self._cut_in_copies(fresh)
         self.ledger.save(self._commit)
@@ -117,15 +126,13 @@ class Ingestion:
         for name, entry in self.ledger.entries.items():
             copies.setdefault(entry.first_post, []).append(name)
         return [
-            line
+            self._take_as_cut(line, source)
             for name, entry in self.ledger.entries.items()
             if (line := entry.open_line) and entry.first_post
-            if any(
-                was_cut(line, source)
-                for other in copies[entry.first_post]
-                if other != name and (name in fresh or other in fresh)
-                for source in ([fresh[other]] if other in fresh else self._as_first_read(other))
-            )
+            for other in copies[entry.first_post]
+            if other != name and (name in fresh or other in fresh)
+            for source in ([fresh[other]] if other in fresh else self._as_first_read(other))
+            if was_cut(line, source)
         ]
 
     def _as_first_read(self, name: str) -> list[Source]:

@@ -14,6 +14,7 @@ from tdsc.posts.inspection import FILES_INSPECTED, Inspection, inspect_sources
 from tdsc.posts.requirements import refuse, unknown_columns, without_posts
 from tdsc.posts.sources import Source
 from tdsc.posts.times import DateOrder
+from tdsc.records import Post
 from tdsc.scoring.setup import Setup, resolve_setup
 from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.storage import StoragePath, output_path, storage_path
@@ -28,6 +29,7 @@ class Plan:
     """Of the `sources`, only the `unseen` are read.
 
     From an old store, `tdsc rescore` adds its `purges`, its author `key` and some `stored_posts`.
+    `purged_posts` are whole lines that were half written when the old store read and purged them.
     """
 
     sources: list[Source]
@@ -37,6 +39,7 @@ class Plan:
     unseen: list[Source]
     passed_over: list[StoragePath] = field(default_factory=list)
     purges: Purges = field(default_factory=Purges)
+    purged_posts: list[Post] = field(default_factory=list)
     key: bytes | None = None
     stored_posts: list[StoredPosts] = field(default_factory=list)
 

@@ -10,9 +10,9 @@ from tdsc.analysis.audit.carrying import carry_audits_over
 from tdsc.analysis.inputs import as_first_read, file_at
 from tdsc.config import ScoreConfig
 from tdsc.errors import InputError
-from tdsc.posts.open_lines import was_cut
+from tdsc.posts.open_lines import was_cut, whole_post
 from tdsc.posts.sources import Source
-from tdsc.records import OpenLine
+from tdsc.records import OpenLine, Post
 from tdsc.scoring.plan import Plan, read_options_for, require_compatible_output
 from tdsc.scoring.run import Engine, Summary, score_posts
 from tdsc.scoring.setup import config_of, is_published, resolve_setup
@@ -22,7 +22,7 @@ from tdsc.store.days import group_stored_days
 from tdsc.store.layout import KEY, Damaged, Store
 from tdsc.store.ledger import Ledger
 from tdsc.store.missing import Search
-from tdsc.store.purges import Purges
+from tdsc.store.older import read_purges
 from tdsc.store.settings import read_settings
 from tdsc.store.writer import KEY_BYTES
 
@@ -59,7 +59,7 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
     if new.is_within(folder):
         raise InputError(f"{new}: this is the old store or inside it. Choose another --output.")
     old = Store.open(folder)
-    ledger, purges = Ledger.read(old), Purges.read(old)
+    ledger, purges = Ledger.read(old), read_purges(old)
     if not (ledger.entries or old.settings.keep_text):
         raise InputError(
             f"{folder}: its ledger lists no input. First give the inputs to `tdsc score` with "
@@ -70,6 +70,7 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
     setup = resolve_setup(config, new if is_published(changes.get("model")) else folder)
     require_compatible_output(new, setup)
     sources, gone, changed, cut_lines = [], [], [], []
+    purged_posts: list[Post] = []
     for name, entry in ledger.entries.items():
         if not (file := file_at(name)):
             gone.append(name)
@@ -79,10 +80,13 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
             changed.append(name)
             if entry.open_line and was_cut(entry.open_line, sources[-1]):
                 cut_lines.append(entry.open_line)
+                if purges.has_line(entry.open_line):
+                    purged_posts += filter(None, [whole_post(entry.open_line, sources[-1])])
     key = _key_of(old)
     if not key or (read_settings(new) and _key_of(Store.open(new)) != key):
         purges = purges.for_another_key()
     plan = Plan(sources, new, setup, config, sources, purges=purges, key=key)
+    plan = replace(plan, purged_posts=purged_posts)
     return Rescoring(plan, gone, changed, cut_lines, old)
 
 

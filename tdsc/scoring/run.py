@@ -12,6 +12,7 @@ from tdsc.scoring.plan import Plan
 from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.scoring.verdict import judge_run
 from tdsc.storage import StoragePath
+from tdsc.store.doubts import Doubts
 from tdsc.store.health import Status, read_runs, write_runs
 from tdsc.store.layout import Store
 from tdsc.store.ledger import Ledger
@@ -65,7 +66,7 @@ class Summary:
     warnings: list[str]
     new_rules_on: str | None
     languages_not_read: list[str]
-    in_doubt: list[str]
+    doubts: Doubts
     old_versions_remain: bool
     model_name: str | None
     model_fingerprint: str
@@ -129,7 +130,7 @@ def score_posts(plan: Plan, engine: Engine) -> Summary:
         warnings=run.warnings,
         new_rules_on=min({*store.manifest.days_of_new_rules()} - {*marked}, default=None),
         languages_not_read=[code for code in settings.languages if code not in languages],
-        in_doubt=ingestion.in_doubt,
+        doubts=ingestion.doubts,
         model_name=store.settings.model_name,
         model_fingerprint=store.settings.model_fingerprint,
         old_versions_remain=bool(removed) and (plan.output / MANIFEST).keeps_old_versions(),

@@ -73,6 +73,8 @@ def _post(row: dict[str, Any], store: Store, options: ReadOptions) -> Post:
     row |= {
         "day": row["created_at"].astimezone(options.timezone).date().isoformat(),
         "author": "",
+        "handle": "",
+        "is_confirmed": row["is_trusted"],
         "text": as_read(row["text"], is_cell=False),  # older rules kept the markup
         "kept": [first_value(kept, (name,)) for name in options.keep_columns],
         "language": row["language"] or language_of({}, row["text"], options.languages),

@@ -7,7 +7,7 @@ from tdsc.scoring.ingestion import Ingestion
 from tdsc.store.health import Run, what_is_unusual
 from tdsc.store.ledger import Entry
 
-_NO_LOSS = ("duplicate", "purged", "file_set_aside")
+_NO_LOSS = ("duplicate", "purged", "removed", "file_set_aside")
 
 
 def judge_run(

@@ -3,6 +3,7 @@
 The model reads a post with all its names hidden, so the others are left out only after scoring.
 """
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
@@ -18,6 +19,12 @@ Mentions = list[MentionRow] | None
 
 
 def author_key(author: str, platform: str | None, key: bytes) -> str:
+    """Return an author's keyed hash, which is the same however Unicode composes their accents."""
+    return key_as_spelled(unicodedata.normalize("NFC", author), platform, key)
+
+
+def key_as_spelled(author: str, platform: str | None, key: bytes) -> str:
+    """Return the keyed hash of exactly these code points, which was the key up to format 4."""
     return short_hash(author if platform in _UNPREFIXED else f"{platform}\0{author}", key)
 
 

@@ -2,26 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, date, datetime, time
 from pathlib import Path
-from tempfile import TemporaryFile
-from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tdsc.platforms import platform_named
 from tdsc.store.database import Database, parquet_files
 from tdsc.store.layout import EMPTY_DAY, Store, day_file
-from tdsc.store.purges import copy_hashes_of, copy_of
+from tdsc.store.older import copy_records_of_format_4, records_of_posts
 from tdsc.store.tables import (
     MENTIONS,
     RECORDS,
-    SHARED_ID_MARK,
-    UNKNOWN_AUTHOR,
-    as_kept,
-    kept_column,
 )
 
 POSTS_IN_A_TASK = 100_000
@@ -61,7 +53,7 @@ def attach_days(
         elif store.predates_manifest:
             pq.write_table(_as_today(store, table, day), copy)
         elif store.is_old and table == "records":
-            _copy_records_of_format_4(store, day, copy)
+            copy_records_of_format_4(store, day, copy)
         else:
             with copy.open("wb") as file:
                 store.copy(day_file(table, day), file)
@@ -106,54 +98,6 @@ def by_day(batches: Iterable[pa.Table]) -> Iterator[tuple[str, pa.Table]]:
         for day, count in (x.values() for x in pc.value_counts(batch["day"]).to_pylist()):
             yield day, rows.slice(start, count)
             start += count
-
-
-def records_of_posts(store: Store, day: str) -> pa.Table:
-    """A day's records as far as `posts` shows them, which is all that formats 1 to 3 have."""
-    posts = store.read_day("posts", day)
-    size, own = len(posts), dict(zip(posts.column_names, posts.columns, strict=True))
-    names = store.settings.keep_columns
-    kept = {
-        x.casefold(): own[x if store.predates_manifest else kept_column(x)].to_pylist()
-        for x in names
-    }
-    midnight = datetime.combine(date.fromisoformat(day), time(), ZoneInfo(store.settings.timezone))
-    is_date = pc.equal(posts["created_at"], midnight.astimezone(UTC))
-    offset = (midnight.replace(tzinfo=UTC) - midnight).total_seconds() // 60
-    is_unknown = pc.equal(posts["author_key"], UNKNOWN_AUTHOR)
-    if store.predates_manifest:
-        named = pa.array(map(platform_named, kept.get("platform", [None] * size)), pa.string())
-        own["platform"] = pc.if_else(pc.starts_with(posts["post_id"], "at://"), "bluesky", named)
-        tags = pc.utf8_lower(pa.array(kept.get("language", [None] * size), pa.string()))
-        own["language"] = pc.if_else(pc.match_substring_regex(tags, "^[a-z]{2}$"), tags, None)
-    texts = zip(posts["is_retweet"].to_pylist(), posts["text_hash"].to_pylist(), strict=True)
-    columns = {
-        "edit_ids": [[]] * size,  # format 1 saw no edits, and did not note an author's length
-        "author_length": pc.if_else(is_unknown, 0, None),
-        **own,
-        "retweet_of": [copy_of(text) if is_retweet else None for is_retweet, text in texts],
-        "id_is_rounded": [False] * size,
-        **dict.fromkeys(["lost_id", "words"], pa.nulls(size)),
-        "utc_offset": pc.if_else(is_date, int(offset), None),
-        "time_precision": pc.if_else(is_date, "day", None),
-        "kept": [as_kept(values[row] for values in kept.values()) for row in range(size)],
-        "stored_id": posts["post_id"],
-    }
-    if not store.predates_manifest:
-        mark = f"{SHARED_ID_MARK}[0-9a-f]{{8}}$"
-        columns["post_id"] = pc.replace_substring_regex(posts["post_id"], mark, "")
-    if store.is_old:
-        columns["copy_hash"] = copy_hashes_of(pa.table(columns))
-    return pa.table(columns, RECORDS)
-
-
-def _copy_records_of_format_4(store: Store, day: str, copy: Path) -> None:
-    """Copy a day's records with today's columns, a batch at a time, as a day may be large."""
-    with TemporaryFile() as stored, pq.ParquetWriter(copy, RECORDS) as writer:
-        store.copy(day_file("records", day), stored)
-        for batch in pq.ParquetFile(stored, pre_buffer=False).iter_batches(use_threads=False):
-            columns = dict(zip(batch.column_names, batch.columns, strict=True))
-            writer.write_table(pa.table(columns | {"copy_hash": copy_hashes_of(batch)}, RECORDS))
 
 
 def _as_today(store: Store, table: str, day: str) -> pa.Table:

@@ -54,12 +54,17 @@ def draft_days(store: Store, task: Drafting) -> dict[str, Digest]:
 
 
 def qualified_ids(records: pa.Table) -> list[str]:
-    """The id of each, as it is written where different posts share it."""
+    """Return the id of each record as it is written where different posts of a day share it.
+
+    Two posts with no author may agree in all else, and then a column `repeat` numbers them.
+    """
     rows = records.select(["post_id", "platform", "record_hash", "created_at"]).to_pylist()
-    return [
-        row["post_id"] + SHARED_ID_MARK + short_hash(str([*map(str, row.values())]))[:8]
-        for row in rows
-    ]
+    repeats = records["repeat"].to_pylist() if "repeat" in records.column_names else [0] * len(rows)
+    ids = []
+    for row, repeat in zip(rows, repeats, strict=True):
+        parts = [*row.values(), repeat] if repeat else row.values()
+        ids.append(row["post_id"] + SHARED_ID_MARK + short_hash(str([*map(str, parts)]))[:8])
+    return ids
 
 
 def _attach_winners(database: Database, store: Store, task: Drafting) -> None:
@@ -72,7 +77,10 @@ def _attach_winners(database: Database, store: Store, task: Drafting) -> None:
     database.define("timed", sql("timed"))
     database.run(sql("winners"))
     for shared in database.batches("""
-        select row, post_id, platform, record_hash, created_at from timed
+        select row, post_id, platform, record_hash, created_at, row_number() over (
+            partition by post_id, platform, record_hash, created_at order by places nulls first
+        ) - 1 as repeat
+        from timed
         semi join (select day, post_id from timed group by all having count(*) > 1)
         using (day, post_id)
     """):

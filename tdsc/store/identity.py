@@ -1,25 +1,25 @@
-"""Decides whether two records are of one post. docs/store.md gives the rules in words.
+"""The first half of the rule for what one post is: records that share a trusted id.
 
-An id alone does not decide: files number their rows, spreadsheets round ids, and some have none.
+`tally.py` has the second half, for records with no trusted id. docs/store.md has both in words.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
+from itertools import combinations
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.ids import DERIVED, id_range, is_row_number, is_unique, roundings
-from tdsc.store.sketch import may_be_cut
+from tdsc.platforms import ACCOUNT_IN_ID
 from tdsc.store.tables import UNKNOWN_AUTHOR
 
 MOST_RECORDS_OF_AN_ID = 100
-"""An id that more distinct records share says nothing, and they are not compared by it alone."""
+"""An id that more distinct records share is a thread's or a user's, and says nothing by itself."""
 
-_MINUTE, _HOUR, _DAY = 60, 3_600, 86_400
-_STEP_OF_ZONES, _WIDEST_ZONE = 15 * _MINUTE, 14 * _HOUR
+MINUTE, DAY = 60, 86_400
+_STEP_OF_ZONES, _WIDEST_ZONE = 15 * MINUTE, 14 * 60 * MINUTE
 
 
 class Record(NamedTuple):
@@ -27,22 +27,31 @@ class Record(NamedTuple):
 
     post_id: str
     edit_ids: list[str]
+    is_trusted: bool
+    rounded_id: str | None
     platform: str | None
     seconds: int
     utc_offset: int | None
     time_precision: str | None
-    id_is_rounded: bool
-    lost_id: str | None
-    is_retweet: bool
-    words: bytes | None
-    text_length: int | None
     author_key: str
+    alias_key: str | None
+    author_is_number: bool | None
     text_hash: str
-    record_hash: str | None
+    places: list[int] | None
 
     @property
-    def has_id(self) -> bool:
-        return not self.post_id.startswith(DERIVED)
+    def has_author(self) -> bool:
+        return self.author_key != UNKNOWN_AUTHOR
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Return whether nothing but its place tells it from others with its text and time."""
+        return not (self.is_trusted or self.has_author)
+
+    @property
+    def unit(self) -> int:
+        """Return how finely its time is written, in seconds."""
+        return {"day": DAY, "minute": MINUTE}.get(self.time_precision or "", 1)
 
     @property
     def is_zoned(self) -> bool:
@@ -50,18 +59,18 @@ class Record(NamedTuple):
 
     @property
     def as_written(self) -> int:
-        """The time on the writer's clock, as if that showed UTC."""
-        return self.seconds + _MINUTE * (self.utc_offset or 0)
+        """Return the time on the writer's clock, as if that showed UTC."""
+        return self.seconds + MINUTE * (self.utc_offset or 0)
 
     @property
     def readings(self) -> set[int]:
-        """What another source, with no zone, may have for this time."""
+        """Return what another source, which writes no zone, may have for this time."""
         return {self.as_written, self.seconds} if self.is_zoned else {self.as_written}
 
-    @property
-    def has_time_of_day(self) -> bool:
-        """Many programs write a bare date as midnight."""
-        return bool(self.as_written % _DAY)
+    def at_time_of(self, other: "Record") -> "Record":
+        return self._replace(
+            seconds=other.seconds, utc_offset=other.utc_offset, time_precision=other.time_precision
+        )
 
 
 def records_in(table: pa.Table) -> list[Record]:
@@ -71,167 +80,96 @@ def records_in(table: pa.Table) -> list[Record]:
 
 
 def all_ids(records: pa.Table) -> pa.Array:
-    """The id of every version of these records' posts."""
+    """Return the id of every version of these records' posts."""
     edits = pc.list_flatten(records["edit_ids"])
     return pa.concat_arrays([records["post_id"].combine_chunks(), edits.combine_chunks()])
 
 
-def same_post(a: Record, b: Record) -> bool:
-    if a.platform and b.platform and a.platform != b.platform:
-        return False
-    if a.post_id != b.post_id:
-        is_edit = a.post_id in b.edit_ids or b.post_id in a.edit_ids
-        return is_edit or _is_copy(a, of=b) or _is_copy(b, of=a)
-    if a.edit_ids or b.edit_ids or not a.has_id or _is_repeat(a, b):
-        return True
-    one_has_zone = a.is_zoned != b.is_zoned
-    if a.text_hash == b.text_hash:
-        if is_row_number(a.post_id) or (a.id_is_rounded and b.id_is_rounded):
-            return not _authors_differ(a, b) and _times_agree(a, b, any_zone=one_has_zone)
-        return True
-    # A whole id may look rounded by chance, so a cut text under one is still the same post.
-    if is_row_number(a.post_id) or (a.id_is_rounded and b.id_is_rounded and not _is_cut(a, b)):
-        return _agree(a, b, any_zone=False) and (_is_cut(a, b) or _is_one_moment(a, b))
-    if a.platform and b.platform:  # one source may name the author, and the other number them
-        return _times_agree(a, b, any_zone=True)
-    return _agree(a, b, any_zone=one_has_zone)
-
-
-def is_rounded_copy(copy: Record, of: Record) -> bool:
-    return (
-        copy.id_is_rounded
-        and not of.id_is_rounded
-        and copy.text_hash == of.text_hash
-        and copy.post_id in roundings(of.post_id)
-        and abs(copy.seconds - of.seconds) < _DAY
-    )
+def accounts_of(records: pa.Table) -> pa.Array:
+    """Return the account that each record's id names, which is null on most platforms."""
+    found = pc.extract_regex(records["post_id"].combine_chunks(), ACCOUNT_IN_ID)
+    return pc.struct_field(found, "account")
 
 
 def twins(records: Sequence[Record]) -> dict[int, set[int]]:
-    """For each record that has any, the places of the other records of its post."""
-    seekers: dict[tuple, list[int]] = defaultdict(list)
-    for place, record in enumerate(records):
-        for key in _keys_sought(record):
-            seekers[key].append(place)
-    seekers = {
-        key: places
-        for key, places in seekers.items()
-        if key[0] == "text" or len(places) <= MOST_RECORDS_OF_AN_ID
-    }
+    """For each record that has any, return the indexes of those that its id joins to it."""
     found: dict[int, set[int]] = defaultdict(set)
-    for place, record in enumerate(records):
-        for other in {other for key in _keys_offered(record) for other in seekers.get(key, ())}:
-            if other != place and same_post(records[other], record):
-                found[place].add(other)
-                found[other].add(place)
+    for group in _groups_to_compare(records):
+        for one, other in combinations(group, 2):
+            if _are_twins(records[one], records[other]):
+                found[one].add(other)
+                found[other].add(one)
     return dict(found)
 
 
 def neighbours(day: str) -> list[str]:
-    """A day and those beside it, on which a wrong zone can put a record of the same post."""
+    """Return a day and those beside it, on which a wrong zone can put a record of the same post."""
     return [str(date.fromisoformat(day) + timedelta(days=step)) for step in (-1, 0, 1)]
 
 
 def days_around(moment: datetime) -> list[str]:
-    """The `neighbours` of a time in UTC, whatever the store's zone."""
+    """Return the `neighbours` of a time in UTC, whatever the store's zone."""
     return [str(moment.date() + timedelta(days=step)) for step in range(-2, 3)]
 
 
-def _is_copy(copy: Record, of: Record) -> bool:
-    """Whether `copy` is the other record with its id lost or rounded."""
-    if copy.has_id:
-        return is_rounded_copy(copy, of)
-    if copy.text_hash != of.text_hash:
+def _groups_to_compare(records: Sequence[Record]) -> Iterator[list[int]]:
+    """Yield the indexes of trusted records that share an id, or would if both ids were floats."""
+    floats = {float(own.post_id) for own in records if own.is_trusted and own.rounded_id}
+    groups: dict[str | float, list[int]] = defaultdict(list)
+    for index, record in enumerate(records):
+        if record.is_trusted:
+            for version in {record.post_id, *record.edit_ids}:
+                groups[version].append(index)
+            if floats and record.post_id.isdecimal() and float(record.post_id) in floats:
+                groups[float(record.post_id)].append(index)
+    for group in groups.values():
+        if len(group) <= MOST_RECORDS_OF_AN_ID:
+            yield group
+            continue
+        alike: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for index in group:
+            alike[records[index].text_hash, records[index].author_key].append(index)
+        yield from (own for own in alike.values() if len(own) <= MOST_RECORDS_OF_AN_ID)
+
+
+def _are_twins(a: Record, b: Record) -> bool:
+    """Return whether two records of one group are of one post.
+
+    One source may cut the text, or misread the time, or have an author's earlier name. But records
+    that differ in two of these are different posts under the id of their thread.
+    """
+    if a.platform and b.platform and a.platform != b.platform:
         return False
-    # Many retweet one text in one minute, so only there must the author be compared.
-    if _may_have_been(copy, of) and not copy.is_retweet:
-        return _times_agree(copy, of, any_zone=True)
-    if not _times_agree(copy, of, any_zone=False):
-        return False
-    if of.has_id:
-        return copy.author_key in (of.author_key, UNKNOWN_AUTHOR)
-    # Times that are written alike give one derived id, unless the authors, now unknown, differed.
-    return copy.author_key == of.author_key and _spelling(copy) != _spelling(of)
-
-
-def _may_have_been(copy: Record, of: Record) -> bool:
-    span = id_range(copy.lost_id or "")
-    return bool(span and roundings(of.post_id) and span[0] <= int(of.post_id) <= span[1])
-
-
-def _is_cut(a: Record, b: Record) -> bool:
-    """Whether one text may be the start of the other."""
-    if not (a.words and b.words):  # an older format noted none
-        return a.has_time_of_day and b.has_time_of_day
-    short, long = sorted((a, b), key=lambda record: record.text_length or 0)
-    return short.text_length != long.text_length and may_be_cut(
-        short.words or b"", long.words or b""
-    )
-
-
-def _is_one_moment(a: Record, b: Record) -> bool:
-    """Whether the time is too exact for two posts to share it by chance, or by a file's habit."""
-    if not (a.time_precision == b.time_precision == "second" and a.has_time_of_day):
-        return False
-    return a.author_key == b.author_key != UNKNOWN_AUTHOR or bool(a.seconds % _MINUTE)
-
-
-def _is_repeat(a: Record, b: Record) -> bool:
-    return (a.record_hash, a.seconds) == (b.record_hash, b.seconds) and bool(a.record_hash)
-
-
-def _spelling(record: Record) -> tuple[bool, str | None]:
-    return record.is_zoned, record.time_precision
-
-
-def _agree(a: Record, b: Record, any_zone: bool) -> bool:
-    return not _authors_differ(a, b) and _times_agree(a, b, any_zone)
+    is_named = a.post_id in (b.post_id, *b.edit_ids) or b.post_id in a.edit_ids
+    if is_named and (a.edit_ids or b.edit_ids):
+        return True
+    is_same_text = a.text_hash == b.text_hash
+    if a.rounded_id or b.rounded_id:
+        # As floats, the ids of two tweets of one millisecond may be equal, so more must agree.
+        if is_same_text:  # beside a whole record, the author's number may be a float as well
+            is_alike = not (a.rounded_id and b.rounded_id and _authors_differ(a, b))
+        else:
+            is_alike = is_named and a.has_author and b.has_author and not _authors_differ(a, b)
+        return is_alike and _times_agree(a, b)
+    differences = [not is_same_text, not _times_agree(a, b), _authors_differ(a, b)]
+    return is_named and differences.count(True) < 2
 
 
 def _authors_differ(a: Record, b: Record) -> bool:
-    return a.author_key != b.author_key and UNKNOWN_AUTHOR not in (a.author_key, b.author_key)
+    """Return whether both authors are known and differ. A number cannot be compared to a name."""
+    are_comparable = a.author_is_number == b.author_is_number
+    return a.has_author and b.has_author and are_comparable and a.author_key != b.author_key
 
 
-def _times_agree(a: Record, b: Record, any_zone: bool) -> bool:
-    """As finely as the coarser was written. With `any_zone`, one with no zone may be in any."""
-    precisions = a.time_precision, b.time_precision
-    unit = _DAY if "day" in precisions else _MINUTE if "minute" in precisions else 1
+def _times_agree(a: Record, b: Record) -> bool:
+    """Compare times as finely as the coarser is written. One with no zone may be in any zone."""
+    unit = max(a.unit, b.unit)
     if a.is_zoned and b.is_zoned:
         return a.seconds // unit == b.seconds // unit
-    gaps = {abs(x // unit - y // unit) * unit for x in a.readings for y in b.readings}
-    if any_zone and unit == _DAY:
-        return min(gaps) == 0 or (min(gaps) == _DAY and precisions != ("day", "day"))
-    return any(gap <= _WIDEST_ZONE * any_zone and not gap % _STEP_OF_ZONES for gap in gaps)
-
-
-# Only records that share a key are compared, so that a viral text does not take quadratic time.
-
-
-def _keys_sought(record: Record) -> Iterator[tuple]:
-    post_id, author, text = record.post_id, record.author_key, record.text_hash
-    yield "record", record.record_hash or post_id, record.seconds
-    if is_unique(post_id) or not record.has_id or record.edit_ids:
-        yield from (("id", version) for version in (post_id, *record.edit_ids))
-    if record.has_id:
-        yield "id and text", post_id, author, text
-        yield from (("id and time", post_id, author, x // _MINUTE) for x in record.readings)
-    else:
-        unit = _DAY if record.time_precision == "day" else _MINUTE
-        yield from (("text", text, author, unit, x // unit) for x in record.readings)
-    if record.id_is_rounded:
-        yield "rounded", post_id, text
-    if record.lost_id:
-        yield "lost", text
-
-
-def _keys_offered(record: Record) -> Iterator[tuple]:
-    post_id, text = record.post_id, record.text_hash
-    yield "record", record.record_hash or post_id, record.seconds
-    yield from (("id", version) for version in (post_id, *record.edit_ids))
-    yield "lost", text
-    yield from (("rounded", rounded, text) for rounded in roundings(post_id))
-    for author in {record.author_key, UNKNOWN_AUTHOR}:
-        yield "id and text", post_id, author, text
-        for reading in record.readings:
-            yield "id and time", post_id, author, reading // _MINUTE
-            yield from (("text", text, author, unit, reading // unit) for unit in (_MINUTE, _DAY))
+    gaps = {abs(own // unit - other // unit) * unit for own in a.readings for other in b.readings}
+    if 0 in gaps or a.unit == b.unit == DAY:
+        return 0 in gaps
+    if unit == DAY:
+        return DAY in gaps
+    is_one_zoned = a.is_zoned or b.is_zoned
+    return is_one_zoned and any(gap <= _WIDEST_ZONE and not gap % _STEP_OF_ZONES for gap in gaps)

@@ -1,20 +1,24 @@
 """index/: hashes of the ids that each day's records name, so that a run opens few days."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from tdsc.store.identity import all_ids
+from tdsc.store.identity import accounts_of, all_ids
 from tdsc.store.layout import Store
 
 INDEX = pa.schema({"hash": pa.int64()})
 DAYS_READ_AT_ONCE = 8
 BYTES_IN_A_TASK = 256 * 2**20
+
+HAS_ROUNDED_IDS, HAS_UNLINKED_RETWEETS = "(rounded ids)", "(retweets with no original's id)"
+"""The index has these marks too, for the days on which a purge may be in doubt."""
 
 MapTasks = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]
 """An engine's `map`: calls a function on each item, wherever it likes, and keeps their order."""
@@ -32,8 +36,24 @@ def id_hashes(ids: Iterable[str]) -> np.ndarray:
 
 
 def index_of(records: pa.Table) -> pa.Table:
-    originals = records["retweet_of"].drop_null().unique()
-    return pa.table({"hash": id_hashes([*all_ids(records).to_pylist(), *originals.to_pylist()])})
+    others = [
+        pc.list_flatten(records["original_ids"]),
+        records["original_key"],
+        accounts_of(records),
+    ]
+    names = [name for column in others for name in column.drop_null().unique().to_pylist()]
+    return pa.table(
+        {"hash": id_hashes([*all_ids(records).to_pylist(), *names, *marks_of(records)])}
+    )
+
+
+def marks_of(records: pa.Table) -> set[str]:
+    has_no_original = pc.equal(pc.list_value_length(records["original_ids"]), 0)
+    flags = {
+        HAS_ROUNDED_IDS: records["rounded_id"].is_valid(),
+        HAS_UNLINKED_RETWEETS: pc.and_(records["is_retweet"], has_no_original),
+    }
+    return {mark for mark, applies in flags.items() if pc.any(applies).as_py()}
 
 
 def look_up(store: Store, hashes: np.ndarray, map_tasks: MapTasks) -> list[tuple[str, np.ndarray]]:
@@ -60,6 +80,21 @@ def _look_up(store: Store, hashes: np.ndarray, days: list[str]) -> list[tuple[st
 
 def days_naming(store: Store, ids: Iterable[str], map_tasks: MapTasks = map) -> set[str]:
     return {day for day, _ in look_up(store, id_hashes(ids), map_tasks)}
+
+
+def days_by_mark(
+    store: Store, ids: Iterable[str], marks: Collection[str], map_tasks: MapTasks
+) -> tuple[set[str], dict[str, set[str]]]:
+    """Return the `days_naming` these ids, and the days that have each mark, from one reading."""
+    hashes = id_hashes([*ids, *marks])
+    mark_at = {int(hashes.searchsorted(id_hashes([mark])[0])): mark for mark in marks}
+    naming, marked = set(), {mark: set[str]() for mark in marks}
+    for day, places in look_up(store, hashes, map_tasks):
+        is_mark = np.isin(places, list(mark_at))
+        naming |= set() if is_mark.all() else {day}
+        for place in places[is_mark].tolist():
+            marked[mark_at[place]].add(day)
+    return naming, marked
 
 
 def linked_days(

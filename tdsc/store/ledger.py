@@ -10,13 +10,12 @@ from tdsc.records import OpenLine
 from tdsc.storage import File
 from tdsc.store.commit import Commit
 from tdsc.store.layout import Damaged, Store
-from tdsc.store.purges import Purges
 
 LEDGER = "ledger.json"
 
 
 class Entry(BaseModel):
-    """`first_post` is a hash that a copy of the file shares. `lost_ids` spans its rounded ids.
+    """`first_post` is a hash that a copy of the file shares.
 
     It `has_undecoded` records if some of the `dropped` were not in its `encoding`.
     """
@@ -30,7 +29,6 @@ class Entry(BaseModel):
     has_undecoded: bool = False
     first_post: str | None = None
     open_line: OpenLine | None = None
-    lost_ids: tuple[int, int] | None = None
 
 
 _ENTRIES = TypeAdapter(dict[str, Entry])
@@ -61,11 +59,6 @@ class Ledger:
         """Another `encoding` is worth another reading only where the last one lost records."""
         entry = self.entry_of(file)
         return bool(entry and not (entry.has_undecoded and encoding not in (None, entry.encoding)))
-
-    def hiding(self, purges: Purges) -> list[str]:
-        """The files in which a purged post may have come with a rounded id."""
-        spans = ((name, entry.lost_ids) for name, entry in sorted(self.entries.items()))
-        return [name for name, span in spans if span and purges.has_unmet_within(*span)]
 
     def save(self, commit: Commit) -> None:
         entries = {

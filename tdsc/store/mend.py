@@ -10,7 +10,6 @@ from tdsc.storage import StoragePath
 from tdsc.store.aggregate import recomputed
 from tdsc.store.check import faults_of
 from tdsc.store.commit import Commit
-from tdsc.store.days import records_of_posts
 from tdsc.store.health import RUNS
 from tdsc.store.index import index_of
 from tdsc.store.layout import (
@@ -27,6 +26,7 @@ from tdsc.store.layout import (
 )
 from tdsc.store.ledger import LEDGER
 from tdsc.store.manifest import MANIFEST, Day, Digest
+from tdsc.store.older import records_of_posts, with_todays_columns
 from tdsc.store.settings import SETTINGS, require_settings
 from tdsc.store.tables import AUDIT_LABELS, RECORDS, TABLES
 from tdsc.store.writer import locked_store
@@ -77,7 +77,7 @@ def _derived(store: Store, name: str) -> pa.Table | None:
         except Damaged:
             has_posts = store.manifest.days[day].posts
             records = records_of_posts(store, day) if has_posts else RECORDS.empty_table()
-        return records if table == "records" else index_of(records)
+        return records if table == "records" else index_of(with_todays_columns(records))
     return None
 
 

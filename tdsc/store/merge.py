@@ -4,8 +4,9 @@ The verdicts go to a file, from which `drafts.py` writes the days that change.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -19,8 +20,11 @@ from tdsc.storage import StoragePath
 from tdsc.store.commit import draft_of
 from tdsc.store.database import Database, open_database, sql
 from tdsc.store.days import attach_days
-from tdsc.store.layout import Store
+from tdsc.store.doubts import Doubts, find_doubts
+from tdsc.store.index import marks_of
+from tdsc.store.layout import AUDITS, Store
 from tdsc.store.matching import match
+from tdsc.store.places import place_staged
 from tdsc.store.purges import Purges
 from tdsc.store.staging import attach_chunks
 from tdsc.store.tables import DATED_RECORDS
@@ -63,7 +67,8 @@ class Outcome:
 
     Of the day's `posts` afterwards, some are `kept` from before. `departures` counts, by their new
     day, the posts that take the time of another record. `removed` has the `record_hash` of each
-    stored post that is purged, and `forgotten` those of its other records.
+    stored post that is purged, and `forgotten` those of its other records. `successors` has, for
+    each audited post that a better record of the same text replaces, the new hash and time.
     """
 
     verdicts: StoragePath | None = None
@@ -78,6 +83,7 @@ class Outcome:
     removed: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     departures: Counter[str] = field(default_factory=Counter)
+    successors: dict[tuple[str, datetime], tuple[str, datetime]] = field(default_factory=dict)
 
     @property
     def has_input(self) -> bool:
@@ -95,19 +101,39 @@ def attach_batch(
     attach_days(database, store, "mentions", days_of_mentions, name="stored_mentions")
     attach_chunks(database, batch.chunks, name="staged")
     attach_chunks(database, batch.earlier_chunks, name="staged_earlier")
+    place_staged(database)
     database.define("records", sql("records"))
     database.run(sql("verdicts"))
 
 
-def purges_learned(store: Store, exclusions: Exclusions, batch: Batch) -> tuple[Purges, set[str]]:
-    """What the batch's records add to the purge list, and the days that have purged ones."""
+class Learned(NamedTuple):
+    """What some days' records add to the purge list.
+
+    `purged` has those of the records that are purged, and `marks` those of the index that fit some.
+    """
+
+    purges: Purges
+    purged: pa.Table
+    marks: set[str]
+
+
+def purges_learned(store: Store, exclusions: Exclusions, batch: Batch) -> Learned:
+    parts, marks = [DATED_RECORDS.empty_table()], set()
     with open_database(is_small=not batch.is_large) as database:
         _attach_usable(database, store, exclusions, batch)
-        parts = [
-            records.filter(exclusions.purges.holds(records)) for records, _ in _undecided(database)
-        ]
-    purged = pa.concat_tables([DATED_RECORDS.empty_table(), *parts])
-    return exclusions.purges.learned_from(purged), set(purged["day"].unique().to_pylist())
+        for records, _ in _undecided(database):
+            parts.append(records.filter(exclusions.purges.may_hold(records)))
+            marks |= marks_of(records)
+    learned = exclusions.purges.learned_from(suspects := pa.concat_tables(parts))
+    return Learned(learned, suspects.filter(exclusions.purges.holds(suspects)), marks)
+
+
+def doubts_in(
+    store: Store, exclusions: Exclusions, ids: Collection[str], originals: pa.Table, batch: Batch
+) -> Doubts:
+    with open_database(is_small=not batch.is_large) as database:
+        _attach_usable(database, store, exclusions, batch)
+        return find_doubts(database, exclusions.purges, ids, originals)
 
 
 def decide(store: Store, exclusions: Exclusions, batch: Batch) -> dict[str, Outcome]:
@@ -115,13 +141,14 @@ def decide(store: Store, exclusions: Exclusions, batch: Batch) -> dict[str, Outc
         _attach_usable(database, store, exclusions, batch)
         if len(exclusions.purges) or exclusions.cut_lines:
             _exclude(database, exclusions)
-        match(database)
+        match(database, exclusions.purges)
         if database.rows("select true from staged where not is_scored limit 1"):
             _borrow_scores(database, store, batch)
         verdicts = _save_verdicts(database, store)
         outcomes = {day: Outcome(verdicts) for day in batch.days}
         _count_fates(database, outcomes)
         _count_added_mentions(database, outcomes)
+        _find_successors(database, store, outcomes)
     return outcomes
 
 
@@ -207,6 +234,23 @@ def _count_fates(database: Database, outcomes: dict[str, Outcome]) -> None:
             outcome.has_changed |= fate != ("wins" if origin == "won" else "loses")
     for day, count in new_losers.items():
         outcomes[day].has_changed |= count != 0
+
+
+def _find_successors(database: Database, store: Store, outcomes: dict[str, Outcome]) -> None:
+    if not database.rows("from verdicts where replaces is not null or fate = 'moves' limit 1"):
+        return
+    database.create("audited", store.read_table(AUDITS, ["record_hash", "created_at"]))
+    pairs = database.table("""
+        select new.day, old.record_hash as old_hash, old.created_at as old_time,
+            new.record_hash, coalesce(new.new_time.created_at, new.created_at) as created_at
+        from decided as new
+        join (from records semi join audited using (record_hash, created_at)) as old
+            on old.row = coalesce(new.replaces, new.row)
+        where new.day in (from own_days) and (new.replaces is not null or new.fate = 'moves')
+            and old.day = coalesce(new.new_time.day, new.day)  -- a draw's chances are by day
+    """)
+    for day, old_hash, old_time, new_hash, new_time in (row.values() for row in pairs.to_pylist()):
+        outcomes[day].successors[old_hash, old_time] = new_hash, new_time
 
 
 def _count_added_mentions(database: Database, outcomes: dict[str, Outcome]) -> None:

@@ -9,7 +9,7 @@ from tdsc.store.drafts import DRAFTED_TABLES, Drafting, draft_days
 from tdsc.store.layout import AUDITS, EMPTY_DAY, PURGED, SET_ASIDE, Store, as_parquet, day_file
 from tdsc.store.manifest import Day, Digest
 from tdsc.store.merge import Batch
-from tdsc.store.purges import Purges
+from tdsc.store.older import read_purges
 from tdsc.store.settings import SETTINGS
 from tdsc.store.tables import AUDIT_LABELS, FORMAT_VERSION, TABLES
 
@@ -33,6 +33,7 @@ def migrate(store: Store, commit: Commit) -> Store:
     if not store.days():
         for table, schema in store.schemas.items():
             commit.write(day_file(table, EMPTY_DAY), as_parquet(schema.empty_table()))
+    commit.write(PURGED, as_parquet(read_purges(store).table))
     settings = store.settings.model_copy(update={"format_version": FORMAT_VERSION})
     commit.write(SETTINGS, settings.as_json())
     commit.finish()
@@ -40,7 +41,7 @@ def migrate(store: Store, commit: Commit) -> Store:
 
 
 def _add_files_of_format_4(store: Store, commit: Commit) -> None:
-    """Give a store of format 1 to 3 a manifest, a purge list and a place for audit labels.
+    """Give a store of format 1 to 3 a manifest and a place for audit labels.
 
     Its posts are marked as read under the first rules.
     """
@@ -51,7 +52,6 @@ def _add_files_of_format_4(store: Store, commit: Commit) -> None:
     }
     for day in store.days():
         commit.set_day(day, Day(len(store.read_day("posts", day, ["post_id"])), rules=[1]))
-    commit.write(PURGED, as_parquet(Purges.read(store).table))
     commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
     for file in (store.folder / SET_ASIDE).files():
         lines = map(_without_input, file.path.read().splitlines())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from tdsc.records import OpenLine, short_hash
+from tdsc.records import RULES_VERSION, OpenLine, short_hash
 from tdsc.store.database import Database, open_database
 from tdsc.store.days import attach_days
 from tdsc.store.identity import all_ids, neighbours, records_in, twins
@@ -14,8 +14,9 @@ from tdsc.store.index import days_naming
 from tdsc.store.layout import Damaged, Store
 from tdsc.store.manifest import Day
 from tdsc.store.merge import Exclusions
-from tdsc.store.purges import Purges
+from tdsc.store.older import read_purges
 from tdsc.store.tables import DATED_RECORDS, UNKNOWN_AUTHOR
+from tdsc.store.tally import Tally
 
 _TAKEN_DOWN = ("[removed]", "[deleted]", "[ Removed by Reddit ]")
 """Older rules scored these as texts."""
@@ -52,7 +53,7 @@ class Search(NamedTuple):
 
     def missing_on(self, days: list[str]) -> Iterator[pa.Table]:
         """The records of the posts that the new store lacks, with `text` if the old one kept it."""
-        exclusions = Exclusions([], Purges.read(self.new), self.cut_lines)
+        exclusions = Exclusions([], read_purges(self.new), self.cut_lines)
         near, has_texts = {other for day in days for other in neighbours(day)}, False
         with open_database() as database:
             for posts in self._without_an_equal(database, days, near):
@@ -76,12 +77,25 @@ class Search(NamedTuple):
         database.create_list("taken_down", list(map(short_hash, _TAKEN_DOWN)))
         author = "author_key" if self.has_same_key else f"'{UNKNOWN_AUTHOR}'"
         is_wanted = "language is null or language in (from languages)" if self.languages else "true"
+        stored = self.old.manifest.days
+        database.create_list(
+            "read_otherwise", (x for x in days if stored[x].rules != [RULES_VERSION])
+        )
         for posts in database.batches(f"""
+            -- Newer rules may read another text from the same row.
+            with read_anew as (
+                select (post_id, created_at, {author}) as own
+                from near anti join old_records using (record_hash)
+            )
             select * replace ({author} as author_key) from old_records
             anti join near on near.record_hash = old_records.record_hash
                 and near.created_at = old_records.created_at
                 and near.platform is not distinct from old_records.platform
             where stored_id is not null and ({is_wanted}) and text_hash not in (from taken_down)
+                and not (
+                    day in (from read_otherwise) and not is_trusted
+                    and (post_id, created_at, {author}) in (from read_anew)
+                )
             order by day, position
         """):
             yield _as_records(posts)
@@ -109,11 +123,13 @@ class Search(NamedTuple):
             if place < size:  # where the text was kept, a shorter one is not good enough
                 least = lengths[place] * self.old.settings.keep_text
                 found[place] = any(x >= size and lengths[x] >= least for x in others)
-        # The id that is derived from a bare date changes with the store's time zone.
-        known = {(x.text_hash, x.as_written, x.author_key) for x in rows[size:] if not x.has_id}
-        known |= {(text, time, UNKNOWN_AUTHOR) for text, time, _ in known}
-        dated = [not x.has_id and (x.text_hash, x.as_written, x.author_key) in known for x in rows]
-        return found | np.array(dated[:size], bool)
+        labelled = {row: record for row, record in enumerate(rows[:size]) if not record.is_trusted}
+        tally = Tally(labelled.values())
+        for record in rows[size:]:
+            tally.add(record)
+        for row, record in labelled.items():
+            found[row] = tally.holds(record)
+        return found
 
 
 def _with_texts(database: Database, posts: pa.Table) -> pa.Table:

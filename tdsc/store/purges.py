@@ -1,39 +1,37 @@
 """purged.parquet: what keeps purged posts, and their retweets, out of every later run.
 
-A row with no time is an id that was purged. The others are the fingerprints of records that were
-removed, by which a copy is known whose id is lost or rounded. Their hashes of text and author
-say nothing to one who lacks the text.
+A row with no time is a ban: a trusted id that was purged, with its platform if that is known. The
+other rows are the fingerprints of records that were removed, which go on standing for their posts
+under the rule of `identity.py` and `tally.py`. Their hashes of text and author say nothing to one
+who lacks the text.
 """
 
-import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.ids import roundings
-from tdsc.records import short_hash
-from tdsc.store.identity import all_ids, days_around, records_in, twins
-from tdsc.store.layout import PURGED, Store
-from tdsc.store.tables import RECORDS, UNKNOWN_AUTHOR
+from tdsc.ids import DERIVED
+from tdsc.records import OpenLine, short_hash
+from tdsc.store.identity import Record, accounts_of, all_ids, days_around, records_in, twins
+from tdsc.store.tables import PURGES, UNKNOWN_AUTHOR
+from tdsc.store.tally import (
+    Key,
+    Tally,
+    keys_offered,
+    keys_sought,
+    names_offered,
+    names_sought,
+    place_of,
+)
 
-_COLUMNS = ["post_id", "platform", "created_at", "utc_offset", "time_precision", "id_is_rounded"]
-_COLUMNS += ["author_key", "text_hash", "is_retweet", "lost_id", "words", "text_length"]
-_SCHEMA = pa.schema(map(RECORDS.field, _COLUMNS))
-_NUMBER = re.compile("[0-9]{1,40}")
 _NEAR = timedelta(days=2)
-_COPY_PREFIX = "text-"
-
-
-def copy_of(text_hash: str) -> str:
-    """The `retweet_of` of a retweet whose file does not say which post it repeats."""
-    return _COPY_PREFIX + copy_hash(text_hash)
 
 
 def copy_hash(text_hash: str) -> str:
@@ -41,81 +39,62 @@ def copy_hash(text_hash: str) -> str:
     return short_hash(text_hash)
 
 
-def copy_hashes_of(records: pa.Table | pa.RecordBatch) -> pa.Array:
-    """Work out `copy_hash` for records of an older format, whose texts are not at hand.
+def hidden_author(author_key: str, text_hash: str) -> str:
+    """Return what a fingerprint has for an author, which is the `original_key` of the retweets."""
+    return short_hash(author_key + text_hash)
 
-    A `retweet_of` that `copy_of` made has the hash of the text without its mark. Any other record
-    is taken to have no mark.
-    """
-    pairs = zip(records["retweet_of"].to_pylist(), records["text_hash"].to_pylist(), strict=True)
-    hashes = [
-        original.removeprefix(_COPY_PREFIX)
-        if original and original.startswith(_COPY_PREFIX)
-        else copy_hash(text_hash)
-        for original, text_hash in pairs
-    ]
-    return pa.array(hashes, pa.string())
+
+def label_as_author(post_id: str, time_precision: str | None, author_key: str) -> str:
+    """Return what stands for the author in a fingerprint that only the very same row may match."""
+    # An id that is derived from a bare date changes with the store's time zone.
+    label = DERIVED if post_id.startswith(DERIVED) and time_precision == "day" else post_id
+    return f"{'no author' if author_key == UNKNOWN_AUTHOR else 'an author'} and the id {label}"
 
 
 @dataclass(frozen=True)
 class Purges:
-    table: pa.Table = field(default_factory=_SCHEMA.empty_table)
+    table: pa.Table = field(default_factory=PURGES.empty_table)
 
     @classmethod
-    def read(cls, store: Store) -> Self:
-        if not store.predates_manifest:
-            return cls(store.read_table(PURGED))
-        ids = store.read_table(PURGED)["post_id"] if PURGED in store.manifest.files else None
-        return cls.of_ids((None, post_id) for post_id in (ids.to_pylist() if ids else []))
+    def of_rows(cls, rows: list[dict[str, Any]]) -> Self:
+        return cls(pa.Table.from_pylist(rows, PURGES))
 
     @classmethod
     def of_ids(cls, ids: Iterable[tuple[str | None, str]]) -> Self:
-        """Each with its platform, or with None if that may be any."""
-        rows = [{"platform": platform, "post_id": post_id} for platform, post_id in set(ids)]
-        return cls(pa.Table.from_pylist(rows, _SCHEMA))
-
-    @classmethod
-    def of_records(cls, records: pa.Table) -> Self:
-        own = _fingerprints(records)
-        return cls(
-            own.set_column(_COLUMNS.index("words"), "words", pa.nulls(len(own), pa.binary()))
+        """Ban ids, each with its platform or with None for any. Labels are never affected."""
+        return cls.of_rows(
+            [{"platform": platform, "post_id": own, "is_trusted": True} for platform, own in {*ids}]
         )
 
     @classmethod
-    def of_records_alone(cls, records: pa.Table) -> Self:
-        """For records whose id is left to other posts. Time and words then stand in for the id."""
-        own = _fingerprints(records)
-        any_text = [
-            row | {"author_key": UNKNOWN_AUTHOR, "text_hash": ""} for row in own.to_pylist()
-        ]
-        return cls(pa.concat_tables([own, pa.Table.from_pylist(any_text, _SCHEMA)]))
+    def of_records(cls, records: pa.Table) -> Self:
+        return cls(_fingerprints(records))
 
     def __len__(self) -> int:
         return len(self.table)
 
     def __or__(self, other: Self) -> Self:
-        both = pa.concat_tables([self.table, other.table]).group_by(_COLUMNS).aggregate([])
-        return type(self)(both.cast(_SCHEMA).sort_by([(name, "ascending") for name in _COLUMNS]))
+        """Return the rows of both, with any repeats, which only `-` takes out."""
+        return type(self)(pa.concat_tables([self.table, other.table]))
 
     def __sub__(self, other: Self) -> Self:
+        """Return the rows that the other lacks, each once."""
         near = other.table.filter(is_among(other.table["post_id"], self.table["post_id"]))
-        known = {tuple(row.values()) for row in near.to_pylist()}
-        is_new = [tuple(row.values()) not in known for row in self.table.to_pylist()]
-        return type(self)(self.table.filter(pa.array(is_new, pa.bool_())))
-
-    def among(self, ids: Iterable[str]) -> Self:
-        wanted = pa.array(list(ids), pa.string())
-        return type(self)(self.table.filter(is_among(self.table["post_id"], wanted)))
+        known = set(map(repr, near.to_pylist()))
+        own = {repr(row): row for row in self.table.to_pylist()}
+        return self.of_rows([own[name] for name in sorted(own.keys() - known)])
 
     def for_another_key(self) -> Self:
-        """Under another author key, no fingerprint's author is known."""
-        authors = pc.if_else(self.table["created_at"].is_valid(), UNKNOWN_AUTHOR, None)
-        return type(self)(
-            self.table.set_column(_COLUMNS.index("author_key"), "author_key", authors)
-        )
+        """Return the purges for a store with another key, where no author can be compared."""
+        rows = self.table.to_pylist()
+        for row in rows:
+            if row["created_at"] and not row["is_trusted"] and _is_hash(row["author_key"]):
+                author = label_as_author(row["post_id"], row["time_precision"], row["author_key"])
+                row |= {"author_key": author, "alias_key": None}
+        return self.of_rows(rows)
 
     @cached_property
-    def ids(self) -> pa.Table:
+    def bans(self) -> pa.Table:
         return self.table.filter(pc.field("created_at").is_null())
 
     @cached_property
@@ -124,123 +103,216 @@ class Purges:
 
     @cached_property
     def unmet_ids(self) -> list[str]:
-        """Those with no fingerprint, whose posts cannot be known without their id."""
-        is_met = is_among(self.ids["post_id"], self.fingerprints["post_id"])
-        return self.ids["post_id"].filter(~is_met).to_pylist()
+        """Return the banned ids with no fingerprint, whose posts are known by nothing else."""
+        is_met = is_among(self.bans["post_id"], self.fingerprints["post_id"])
+        is_met |= is_among(self.bans["post_id"], accounts_of(self.fingerprints).drop_null())
+        return self.bans["post_id"].filter(~is_met).to_pylist()
 
-    def has_unmet_within(self, low: int, high: int) -> bool:
-        numbers = self._unmet_numbers
-        return bisect_left(numbers, low) < bisect_right(numbers, high)
+    def has_line(self, line: OpenLine) -> bool:
+        """Return whether the post that was made of a file's last line has been purged."""
+        own = self.fingerprints.filter(pc.field("record_hash") == line.fingerprint)
+        return line.created_at in own["created_at"].to_pylist()
 
     def names(self) -> list[str]:
-        """What the index has for a day that holds some of these posts, or their retweets."""
-        ids = self.table["post_id"].unique().to_pylist()
-        return [*ids, *self._unmet_rounded.to_pylist(), *self._copies.to_pylist()]
+        """Return what the index has for a day that holds some of these posts, or their retweets."""
+        return [*self.table["post_id"].unique().to_pylist(), *self._original_keys.to_pylist()]
 
     def days(self) -> set[str]:
-        """The days on which a copy with no id may lie."""
+        """Return the days on which a record with no trusted id may be of one of these posts."""
         dates = pc.floor_temporal(self.fingerprints["created_at"], unit="day").unique()
         return {day for moment in dates.to_pylist() for day in days_around(moment)}
 
+    def records_with(self, hidden_texts: Collection[str]) -> list[Record]:
+        """Return the fingerprints that have one of these texts, each given by its hash's hash."""
+        wanted = pa.array(list(hidden_texts), pa.string())
+        return _as_records(
+            self.fingerprints.filter(is_among(self.fingerprints["text_hash"], wanted))
+        )
+
+    def posts_with(self, text_hashes: Collection[str]) -> dict[str, list[Record]]:
+        """Return, for some texts, the purged posts that count in their tallies."""
+        found: dict[str, list[Record]] = defaultdict(list)
+        texts = {short_hash(text): text for text in text_hashes} if len(self.fingerprints) else {}
+        for record in filter(_is_countable, self.records_with(texts)):
+            text = texts[record.text_hash]
+            found[text].append(record._replace(text_hash=text))
+        return found
+
     def holds(self, records: pa.Table) -> np.ndarray:
+        """Return, for each record, whether it is of a purged post or of a retweet of one."""
         if not (len(self) and len(records)):
             return np.zeros(len(records), bool)
-        return self._by_id(records) | self._as_retweet(records) | self._by_fingerprint(records)
+        return self._by_id(records) | self._as_retweet(records) | self._by_content(records)
+
+    def may_hold(self, records: pa.Table) -> np.ndarray:
+        """Return `holds`, widened to the records that share an id with one of those."""
+        is_purged = self.holds(records)
+        return is_purged | has_id_in(records, all_ids(records.filter(is_purged)))
 
     def learned_from(self, records: pa.Table) -> Self:
-        """What these records add: fingerprints, and the ids of a purged post's other versions.
+        """Return what these records add: fingerprints, and the other ids of purged posts.
 
-        A record that was itself known only by a fingerprint adds none, or one purge could spread.
+        A record that was known only by its content adds nothing, or one purge could spread.
         """
-        by_id = self._by_id(records)
-        edited = records.filter(by_id & (pc.list_value_length(records["edit_ids"]).to_numpy() > 0))
-        versions = self.of_ids(
+        if not len(records):
+            return type(self)()
+        is_named, as_retweet = self._by_id(records), self._as_retweet(records)
+        by_id = is_named.copy()
+        for row, others in twins(records_in(records)).items():
+            by_id[row] |= is_named[list(others)].any()
+        other_ids = [
             (row["platform"], version)
-            for row in edited.to_pylist()
+            for row in records.filter(by_id).filter(pc.field("is_trusted")).to_pylist()
+            if row["edit_ids"]
             for version in (row["post_id"], *row["edit_ids"])
-        )
-        return (
-            versions | self.of_records(records.filter(by_id | self._as_retweet(records)))
-        ) - self
+        ]
+        other_ids += [
+            (row["platform"], original)
+            for row in records.filter(as_retweet).to_pylist()
+            if row["original_ids"][1:]
+            for original in row["original_ids"]
+        ]
+        return (self.of_ids(other_ids) | self.of_records(records.filter(by_id | as_retweet))) - self
 
     def _by_id(self, records: pa.Table) -> np.ndarray:
-        found = np.zeros(len(records), bool)
-        for ids, may_be_of_platform in self._ids_by_platform(records):
-            found |= may_be_of_platform & has_id_in(records, ids)
-        if (is_rounded := records["id_is_rounded"].to_numpy().astype(bool)).any():
-            found |= is_rounded & is_among(records["post_id"], self._unmet_rounded)
+        """Find the records whose id or account is banned, or whose id is a fingerprint's."""
+        found, is_trusted = np.zeros(len(records), bool), as_flags(records["is_trusted"])
+        accounts = accounts_of(records)
+        named = pa.concat_arrays([all_ids(records), accounts.drop_null()])
+        for platform, bans in self._bans_among(named):
+            ids = bans["post_id"].combine_chunks()
+            is_named = is_trusted & (has_id_in(records, ids) | is_among(accounts, ids))
+            # Older formats banned ids of any kind, and kept no fingerprint that could stand in.
+            is_named |= is_among(records["post_id"], ids.filter(~as_flags(bans["is_trusted"])))
+            found |= is_named & (_is_of(records, platform) if platform else True)
+        purged = self.fingerprints.filter(is_among(self.fingerprints["post_id"], named))
+        is_rounded = as_flags(records["rounded_id"].is_valid())
+        if (is_trusted & is_rounded).any():
+            purged = pa.concat_tables([purged, self._near(records)])
+        is_open = is_rounded | has_id_in(records, purged["post_id"].combine_chunks())
+        rows = np.flatnonzero(is_trusted & is_open & ~found)
+        both = [*_hidden(records.take(rows)), *_as_records(purged)] if len(rows) else []
+        for index, others in twins(both).items():
+            if index < len(rows) <= max(others):
+                found[rows[index]] = True
         return found
 
     def _as_retweet(self, records: pa.Table) -> np.ndarray:
-        found = is_among(records["retweet_of"], self._copies)
-        for ids, may_be_of_platform in self._ids_by_platform(records):
-            found |= may_be_of_platform & is_among(records["retweet_of"], ids)
+        found = is_among(records["original_key"], self._original_keys)
+        originals = records["original_ids"].combine_chunks()
+        for platform, bans in self._bans_among(originals.flatten()):
+            # A retweet in a plain table may show no platform, but its original's id is trusted.
+            may_be = _is_of(records, platform) | _is_of(records, None) if platform else True
+            found |= may_be & _has_any(originals, bans["post_id"].combine_chunks())
         return found
 
-    def _by_fingerprint(self, records: pa.Table) -> np.ndarray:
-        found = np.zeros(len(records), bool)
+    def _by_content(self, records: pa.Table) -> np.ndarray:
+        """Find the records that agree with a fingerprint, where either has no trusted id."""
+        found, near = np.zeros(len(records), bool), self._near(records)
+        if not len(near):
+            return found
+        texts = pa.array(map(short_hash, records["text_hash"].to_pylist()), pa.string())
+        rows = np.flatnonzero(is_among(texts, near["text_hash"]))
+        seekers = _hidden(records.take(rows))
+        tally = Tally(record for record in seekers if not record.is_trusted)
+        labelled: set[tuple[Key, int]] = set()
+        for purged in self.records_with({record.text_hash for record in seekers}):
+            if _is_countable(purged):
+                tally.add(purged)
+            if not purged.is_trusted:
+                keys = keys_offered(purged, names_offered(purged) or [UNKNOWN_AUTHOR])
+                labelled.update((key, place_of(purged, key.unit)) for key in keys)
+        for row, record in zip(rows, seekers, strict=True):
+            found[row] = (not record.is_trusted and tally.holds(record)) or (
+                bool(labelled) and _is_one_of(record, labelled)
+            )
+        return found
+
+    def _near(self, records: pa.Table) -> pa.Table:
         first, last = pc.min_max(records["created_at"]).as_py().values()
         time = pc.field("created_at")
-        near = self.fingerprints.filter((time >= first - _NEAR) & (time <= last + _NEAR))
-        if len(near):
-            texts = pa.array(map(short_hash, records["text_hash"].to_pylist()), pa.string())
-            has_text = is_among(pa.chunked_array([texts]), near["text_hash"])
-            rows = np.flatnonzero(has_text | is_among(records["post_id"], near["post_id"]))
-            both = pa.concat_tables([_fingerprints(records.take(rows)), near])
-            both = both.append_column("edit_ids", pa.repeat(pa.scalar([]), len(both)))
-            both = both.append_column("record_hash", pa.nulls(len(both)))
-            for place, others in twins(records_in(both)).items():
-                if place < len(rows) <= max(others):
-                    found[rows[place]] = True
-        return found
+        return self.fingerprints.filter((time >= first - _NEAR) & (time <= last + _NEAR))
 
-    def _ids_by_platform(self, records: pa.Table) -> Iterable[tuple[pa.Array, np.ndarray]]:
-        """Those of the purged ids that these records name."""
-        named = pa.concat_arrays([all_ids(records), records["retweet_of"].combine_chunks()])
-        ids = self.ids.filter(is_among(self.ids["post_id"], named))
-        for platform in ids["platform"].unique():
-            own = ids["post_id"].filter(
-                is_among(ids["platform"], pa.array([platform], pa.string()))
-            )
-            may_be = pc.equal(records["platform"], platform).fill_null(True)
-            yield own.combine_chunks(), may_be.to_numpy().astype(bool)
+    def _bans_among(self, ids: pa.Array) -> Iterator[tuple[str | None, pa.Table]]:
+        bans = self.bans.filter(is_among(self.bans["post_id"], ids))
+        for platform in bans["platform"].unique().to_pylist():
+            yield platform, bans.filter(_is_of(bans, platform))
 
     @cached_property
-    def _unmet_numbers(self) -> list[int]:
-        return sorted(int(post_id) for post_id in self.unmet_ids if _NUMBER.fullmatch(post_id))
-
-    @cached_property
-    def _unmet_rounded(self) -> pa.Array:
-        rounded = [x for whole in self.unmet_ids for x in roundings(whole) if x != whole]
-        return pa.array(rounded, pa.string())
-
-    @cached_property
-    def _copies(self) -> pa.Array:
-        originals = self.fingerprints.filter(~pc.field("is_retweet"))["text_hash"].unique()
-        return pc.binary_join_element_wise(_COPY_PREFIX, originals, "")
+    def _original_keys(self) -> pa.Array:
+        originals = self.fingerprints.filter(~pc.field("is_retweet"))
+        keys = [originals[name].combine_chunks() for name in ("author_key", "alias_key")]
+        return pa.concat_arrays(keys).drop_null().unique()
 
 
 def has_id_in(records: pa.Table, ids: pa.Array) -> np.ndarray:
-    """Whether any version's id is among `ids`."""
+    """Return, for each record, whether any version's id is among `ids`."""
     # The lookup table is built from the second argument, and a day may have the fewer ids.
     ids = ids.filter(pc.is_in(ids, all_ids(records))) if len(ids) > len(records) else ids
-    found = pc.is_in(records["post_id"], ids).to_numpy().astype(bool)
-    edits = records["edit_ids"].combine_chunks()
-    found[edits.value_parent_indices().filter(pc.is_in(edits.flatten(), ids)).to_numpy()] = True
+    return is_among(records["post_id"], ids) | _has_any(records["edit_ids"].combine_chunks(), ids)
+
+
+def is_among(column: pa.Array | pa.ChunkedArray, values: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    return as_flags(pc.is_in(column, values))
+
+
+def as_flags(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    return np.array(column, bool)
+
+
+def _has_any(lists: pa.ListArray, values: pa.Array) -> np.ndarray:
+    found = np.zeros(len(lists), bool)
+    found[lists.value_parent_indices().filter(pc.is_in(lists.flatten(), values)).to_numpy()] = True
     return found
 
 
-def is_among(column: pa.ChunkedArray, values: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    return pc.is_in(column, values).to_numpy().astype(bool)
+def _is_of(rows: pa.Table, platform: str | None) -> np.ndarray:
+    return is_among(rows["platform"], pa.array([platform], pa.string()))
+
+
+def _is_hash(author_key: str) -> bool:
+    return author_key != UNKNOWN_AUTHOR and " " not in author_key
+
+
+def _is_countable(purged: Record) -> bool:
+    """Return whether its id or author tells a purged post from others with its text and time."""
+    return purged.is_trusted or _is_hash(purged.author_key)
+
+
+def _is_one_of(record: Record, labelled: set[tuple[Key, int]]) -> bool:
+    """Return whether a record is one of some purged posts that had no trusted id.
+
+    One with no author stands only for its own place among such rows. It never stands for a record
+    that has an author, which may be anyone's.
+    """
+    authors = names_sought(record) or [UNKNOWN_AUTHOR]
+    if any((key, place_of(record, key.unit)) in labelled for key in keys_sought(record, authors)):
+        return True
+    same_row = label_as_author(record.post_id, record.time_precision, record.author_key)
+    return any((key, 0) in labelled for key in keys_sought(record, [same_row]))
 
 
 def _fingerprints(records: pa.Table) -> pa.Table:
-    texts, authors = records["text_hash"].to_pylist(), records["author_key"].to_pylist()
+    texts = records["text_hash"].to_pylist()
     hidden = {
-        "text_hash": list(map(short_hash, texts)),
-        "author_key": [
-            author if author == UNKNOWN_AUTHOR else short_hash(author + text)
-            for author, text in zip(authors, texts, strict=True)
-        ],
+        name: [
+            key if key in (None, UNKNOWN_AUTHOR) else hidden_author(key, text)
+            for key, text in zip(records[name].to_pylist(), texts, strict=True)
+        ]
+        for name in ("author_key", "alias_key")
     }
-    return pa.table({name: hidden.get(name, records[name]) for name in _COLUMNS}, _SCHEMA)
+    hidden["text_hash"] = list(map(short_hash, texts))
+    hidden["record_hash"] = list(map(short_hash, records["record_hash"].to_pylist()))
+    return pa.table({name: hidden.get(name, records[name]) for name in PURGES.names}, PURGES)
+
+
+def _as_records(fingerprints: pa.Table, edit_ids: pa.ChunkedArray | None = None) -> list[Record]:
+    size = len(fingerprints)
+    edits = pa.array([[]] * size, pa.list_(pa.string())) if edit_ids is None else edit_ids
+    whole = fingerprints.append_column("edit_ids", edits)
+    return records_in(whole.append_column("author_is_number", pa.nulls(size)))
+
+
+def _hidden(records: pa.Table) -> list[Record]:
+    """Return records with their hashes hidden, so that they can be compared to fingerprints."""
+    return _as_records(_fingerprints(records), records["edit_ids"])

@@ -1,25 +1,34 @@
 """Works out which days a run touches, has them merged, and adds the changes to its commit."""
 
-import operator
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tdsc.records import RULES_VERSION, OpenLine
 from tdsc.store.days import POSTS_IN_A_TASK, POSTS_OF_A_LARGE_DAY, group_days
+from tdsc.store.doubts import Doubts
 from tdsc.store.drafts import DRAFTED_TABLES, Drafting, draft_days
 from tdsc.store.identity import neighbours
-from tdsc.store.index import MapTasks, days_naming, distinct, linked_days
+from tdsc.store.index import (
+    HAS_ROUNDED_IDS,
+    HAS_UNLINKED_RETWEETS,
+    MapTasks,
+    days_by_mark,
+    distinct,
+    linked_days,
+)
 from tdsc.store.layout import AUDITS, EMPTY_DAY, PURGED, as_parquet, day_file, day_folder
 from tdsc.store.manifest import Day, Digest
-from tdsc.store.merge import Batch, Exclusions, Outcome, decide, purges_learned
-from tdsc.store.purges import Purges, is_among
+from tdsc.store.merge import Batch, Exclusions, Outcome, decide, doubts_in, purges_learned
+from tdsc.store.older import read_purges
+from tdsc.store.purges import Purges
 from tdsc.store.scored import earlier_chunks
 from tdsc.store.staging import Staged
-from tdsc.store.tables import TABLES
+from tdsc.store.tables import AUDIT_LABELS, DATED_RECORDS, TABLES
 from tdsc.store.writer import Writer, write_empty_day
 
 FEWEST_TASKS_OF_A_LARGE_RUN = 16
@@ -32,9 +41,12 @@ class Update:
 
     def __init__(self, writer: Writer, map_tasks: MapTasks) -> None:
         self.writer, self._map = writer, map_tasks
-        self.purges = Purges.read(writer.store)
+        self.purges = read_purges(writer.store)
         self.earlier_chunks = earlier_chunks(writer.store)
         self._size_of_purges, self._unsought = len(self.purges), Purges()
+        self.doubts = Doubts()
+        self._is_complete = False
+        self._named_ids: set[str] = set()
         self._days_with_purged: set[str] = set()
         self._chunks = list(self.earlier_chunks)
         self._chunks_of: dict[str, set[int]] = defaultdict(set)
@@ -42,6 +54,7 @@ class Update:
         self._posts = Counter[str]()
 
     def add(self, staged: Staged) -> None:
+        self._is_complete = False
         self._posts.update(staged.days)
         for day in staged.days:
             self._chunks_of[day] |= {len(self._chunks), *staged.earlier_chunks}
@@ -49,22 +62,32 @@ class Update:
         self._chunks.append(self.writer.store.staged / staged.name)
 
     def purge(self, purges: Purges) -> None:
-        if len(fresh := purges - self.purges):
-            self.purges, self._unsought = self.purges | fresh, self._unsought | fresh
+        self._named_ids.update(purges.bans["post_id"].to_pylist())
+        self._note(purges)
 
     def complete_purges(self, set_aside: Iterable[str]) -> None:
-        """Follow purged posts to their other versions and their retweets, until none is left."""
-        store = self.writer.store
-        while len(self.purges):
-            fresh, self._unsought = self._unsought, Purges()
-            days = days_naming(store, fresh.names(), self._map)
+        """Follow purged posts to their other versions and their retweets, and fill in `doubts`."""
+        if self._is_complete or not len(self.purges):
+            return
+        store, files = self.writer.store, list(set_aside)
+        purged, marked = [DATED_RECORDS.empty_table()], defaultdict[str, set[str]](set)
+        while not self._is_complete:
+            fresh, self._unsought, self._is_complete = self._unsought, Purges(), True
+            marks = [HAS_ROUNDED_IDS, HAS_UNLINKED_RETWEETS] if fresh or self._named_ids else []
+            days, marked_days = days_by_mark(store, fresh.names(), marks, self._map)
             days |= fresh.days() & store.manifest.days.keys()
-            learn = partial(purges_learned, store, Exclusions(list(set_aside), self.purges, []))
-            found = list(self._map(learn, self._batches({*days, *self._posts}, {})))
-            self.purge(reduce(operator.or_, (learned for learned, _ in found), Purges()))
-            self._days_with_purged.update(day for _, own in found for day in own)
-            if not len(self._unsought):
-                return
+            batches = self._batches({*days, *self._posts}, {})
+            learn = partial(purges_learned, store, Exclusions(files, self.purges, []))
+            for batch, learned in zip(batches, list(self._map(learn, batches)), strict=True):
+                self._note(learned.purges)
+                purged.append(learned.purged)
+                for mark in learned.marks:
+                    marked[mark].update(batch.days)
+            for mark, own in marked_days.items():
+                marked[mark] |= own
+        records = pa.concat_tables(purged)
+        self._days_with_purged.update(records["day"].unique().to_pylist())
+        self.doubts = self._find_doubts(files, records, marked)
 
     def merge(
         self, set_aside: Collection[str] = (), cut_lines: Iterable[OpenLine] = ()
@@ -81,6 +104,28 @@ class Update:
         sources = self._add_arrivals(outcomes)
         self._add_to_commit(outcomes, self._draft(outcomes, sources))
         return outcomes
+
+    def _note(self, purges: Purges) -> None:
+        if len(fresh := purges - self.purges):
+            self.purges, self._unsought = self.purges | fresh, self._unsought | fresh
+            self._is_complete = False
+
+    def _find_doubts(
+        self, set_aside: list[str], purged: pa.Table, marked: Mapping[str, set[str]]
+    ) -> Doubts:
+        """Search only the `marked` days that this run's purges or new files can concern."""
+        originals = purged.filter(~pc.field("is_retweet"))
+        days = marked[HAS_ROUNDED_IDS]
+        if days and self._named_ids.isdisjoint(self.purges.unmet_ids):
+            days = days & self._posts.keys()
+        if len(originals):
+            first = min(neighbours(pc.min(originals["day"]).as_py()))
+            days = days | {day for day in marked[HAS_UNLINKED_RETWEETS] if day >= first}
+        if not days:
+            return Doubts()
+        exclusions = Exclusions(set_aside, self.purges, [])
+        search = partial(doubts_in, self.writer.store, exclusions, self._named_ids, originals)
+        return Doubts.joined(list(self._map(search, self._batches(days, {}))))
 
     def _related_days(self) -> dict[str, set[str]]:
         """For each day that staged records may touch, the days that may have its posts' records."""
@@ -170,10 +215,23 @@ class Update:
             write_empty_day(self.writer)
         if len(self.purges) > self._size_of_purges:
             commit.write(PURGED, as_parquet(self.purges.table))
-        if removed := [digest for x in outcomes.values() for digest in (*x.removed, *x.forgotten)]:
-            labels = store.read_table(AUDITS)
-            if (is_purged := is_among(labels["record_hash"], pa.array(removed))).any():
-                commit.write(AUDITS, as_parquet(labels.filter(~is_purged)))
+        self._update_audits(outcomes.values())
+
+    def _update_audits(self, outcomes: Collection[Outcome]) -> None:
+        """Drop the labels of purged posts. A label follows its post to a better record of it."""
+        store, commit = self.writer
+        removed = {digest for day in outcomes for digest in (*day.removed, *day.forgotten)}
+        successors = {old: new for day in outcomes for old, new in day.successors.items()}
+        if not (removed or successors):
+            return
+        before, after = store.read_table(AUDITS).to_pylist(), []
+        for label in before:
+            own = label["record_hash"], label["created_at"]
+            digest, created_at = successors.get(own, own)
+            if digest not in removed:
+                after.append(label | {"record_hash": digest, "created_at": created_at})
+        if after != before:
+            commit.write(AUDITS, as_parquet(pa.Table.from_pylist(after, AUDIT_LABELS)))
 
 
 def _day_first(file: str) -> tuple[str, str]:

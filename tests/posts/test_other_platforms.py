@@ -128,7 +128,11 @@ def test_a_post_has_its_platform_id_author_time_and_text(read, name):
 def test_a_repost_has_the_text_and_any_id_of_its_original(read, name):
     record, original = REPOSTS[name]
     [post], _ = read(record)
-    assert (post.text, post.is_retweet, post.retweet_of) == (TEXT, True, original)
+    assert (post.text, post.is_retweet, next(iter(post.original_ids), None)) == (
+        TEXT,
+        True,
+        original,
+    )
 
 
 @pytest.mark.parametrize(("record", "text"), TEXTS)

@@ -28,7 +28,7 @@ def close(monkeypatch, name, *methods):
 def inbox(tmp_path):
     (tmp_path / "inbox" / "may").mkdir(parents=True)
     for key, name in enumerate(["a.jsonl", "b.jsonl", "may/c.jsonl"]):
-        write_jsonl(tmp_path / "inbox" / name, [COMMENT | {"id": f"k{key}z"}])
+        write_jsonl(tmp_path / "inbox" / name, [COMMENT | {"id": f"k3x9a{key}z"}])
     return tmp_path / "inbox"
 
 

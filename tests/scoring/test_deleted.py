@@ -22,7 +22,7 @@ TEXT = "Marcus Bell owes me a favour"
 
 
 def tweet(time, author, text, **more):
-    user = {"id_str": author}
+    user = {"id_str": author, "screen_name": "gull" if author == "11" else "tern"}
     return {"id_str": tweet_id(time), "created_at": time, "user": user, "text": text} | more
 
 
@@ -33,10 +33,13 @@ RETWEETS = [
     {"id": "5", "date": "2026-06-20", "author": "tern", "text": f"RT @gull: {TEXT}"},
 ]
 NOTICE = {"delete": {"status": {"id_str": POST["id_str"], "user_id_str": "11"}}}
+PARTS = [POST, OTHER], RETWEETS, [NOTICE]
 
 
-@pytest.mark.parametrize("is_one_night", [False, True])
-@pytest.mark.parametrize("parts", [*itertools.permutations([[POST, OTHER], RETWEETS, [NOTICE]])])
+@pytest.mark.parametrize(
+    ("parts", "is_one_night"),
+    [(PARTS, True), *((order, False) for order in itertools.permutations(PARTS))],
+)
 def test_a_notice_removes_its_post_and_the_retweets_in_any_order(
     tmp_path, store, parts, is_one_night
 ):

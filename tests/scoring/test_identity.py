@@ -1,13 +1,13 @@
 """Each post counts once, and no two count as one, whatever their files did to ids and times."""
 
-import itertools
+import unicodedata
 from decimal import Decimal
 
 import pytest
 
-from tdsc.storage import storage_path
-from tdsc.store.purge import purge_posts
-from tests.in_process import assert_same_tables, read_table, score, texts_in, tweet_id, write_jsonl
+from tdsc.platforms import is_trusted
+from tests.in_process import assert_same_tables, read_table, texts_in, tweet_id, write_jsonl
+from tests.scoring.unscored import deliver, purge
 
 HEADER = "id,date,author,text"
 TEXT = "Marcus Bell lied to us again"
@@ -20,15 +20,14 @@ TWEETS = [
 
 @pytest.fixture
 def in_any_order(tmp_path):
-    """Scores files one a night in each order, and all at once. Gives the one store that results."""
+    """Gives two files in each order, one a night, and returns the one store that results."""
 
-    def run(*files, **settings):
-        score(files, tmp_path / "at once", keep_text=True, **settings)
-        for number, order in enumerate(itertools.permutations(files)):
+    def run(first, second):
+        for name, order in (("forward", (first, second)), ("backward", (second, first))):
             for file in order:
-                score([file], tmp_path / str(number), keep_text=True, **settings)
-            assert_same_tables(tmp_path / str(number), tmp_path / "at once")
-        return tmp_path / "at once"
+                deliver(tmp_path / name, file)
+        assert_same_tables(tmp_path / "forward", tmp_path / "backward")
+        return tmp_path / "forward"
 
     return run
 
@@ -45,147 +44,136 @@ def as_float(number):
     return str(int(float(number)))
 
 
-@pytest.mark.parametrize("authors", [("a{}", "b{}"), ("a{}", "a{}"), ("", "")])
-@pytest.mark.parametrize("date", ["2026-05-04", "2026-05-04 00:00:00", "2026-05-04 09:00"])
-def test_files_that_number_their_rows_lose_no_post(write_csv, in_any_order, authors, date):
-    rows = [
-        [(n, date, author.format(n), f"{TEXT} {name}{n}") for n in range(1, 6)]
-        for name, author in zip("xy", authors, strict=True)
-    ]
-    store = in_any_order(write_csv("x.csv", HEADER, rows[0]), write_csv("y.csv", HEADER, rows[1]))
-    texts = {row["post_id"]: row["text"] for row in read_table(store, "posts")}
-    assert sorted(texts.values()) == sorted(row[3] for row in rows[0] + rows[1])
-    assert sorted(row["post_id"] for row in read_table(store, "mentions")) == sorted(texts)
-    assert read_table(store, "target_sentiment")[0]["posts"] == 10
-
-
 @pytest.mark.parametrize(
-    ("post_id", "other"),
+    ("platform", "trusted", "labels"),
     [
-        ("7", ("2026-05-04 10:00", "tern", TEXT)),
-        ("7", ("2026-05-04 14:00", "gull", "Rain")),
-        ("7", ("2026-05-05 10:00", "gull", TEXT)),
-        ("a7f3-c9d2-x", ("2026-05-04 10:00", "tern", "Rain")),
-        ("1000000000000000007", ("2026-05-04 10:20", "gull", "Rain")),
+        (None, "1467810369 x2051240415851446273 9f86d081884c7d65", "1 9999999 row-5 0000000001"),
+        (None, "123e4567-e89b-12d3-a456-abc614174000", "batch2-row17 20260504-17 k3x9a1b"),
+        (None, "https://x.com/i/status/2051240415851446273", "derived-9f86d081884c7d659a2feaa0"),
+        ("twitter", "2051240415851446273", "20"),
+        ("reddit", "k3x9a1b kxyz123 t3_1abcde", "1 t3_1 t3_123456 post1"),
+        ("telegram", "c/1500/1", "1"),
     ],
 )
-def test_an_id_does_not_join_records_that_differ_too_much(write_csv, in_any_order, post_id, other):
-    first = write_csv("a.csv", HEADER, [(post_id, "2026-05-04 10:00", "gull", TEXT)])
-    store = in_any_order(first, write_csv("b.csv", HEADER, [(post_id, *other)]))
-    assert len(read_table(store, "posts")) == 2
+def test_which_ids_are_trusted(platform, trusted, labels):
+    ids = [*trusted.split(), *labels.split()]
+    assert [own for own in ids if is_trusted(own, platform)] == trusted.split()
 
 
-@pytest.mark.parametrize("post_id", ["7", "a7f3-c9d2-x", tweet_id("2026-05-05T03:30Z"), ""])
-@pytest.mark.parametrize("local", ["2026-05-04 23:30", "2026-05-04"])
-def test_a_time_with_a_zone_decides_the_day(write_csv, in_any_order, post_id, local):
-    store = in_any_order(
-        write_csv("local.csv", HEADER, [(post_id, local, "gull", TEXT)]),
-        write_csv("zoned.csv", HEADER, [(post_id, "2026-05-04T23:30-04:00", "gull", TEXT)]),
-    )
-    for table in ("posts", "mentions"):
-        assert [f"{row['created_at']:%d %H:%M}" for row in read_table(store, table)] == ["05 03:30"]
-    assert [(x["date"], x["posts"]) for x in read_table(store, "target_sentiment")] == [
-        ("2026-05-05", 1)
+def test_numbered_tables_that_look_like_reddits_lose_no_post(write_csv, store):
+    header = "id,date,author,title,body,num_comments"
+    rows = {x: [(n, "2026-05-04", f"{x}{n}", f"{x} {n}", TEXT, 0) for n in (1, 2, 3)] for x in "ab"}
+    deliver(store, *(write_csv(f"{name}.csv", header, own) for name, own in rows.items()))
+    posts = read_table(store, "posts")
+    assert len(posts) == len({post["post_id"] for post in posts}) == 6
+    assert read_table(store, "target_sentiment")[0]["posts"] == 6
+
+
+def test_two_rows_0_of_one_second_with_no_author_are_two_posts(write_csv, store):
+    texts = [TEXT, f"{TEXT} and again", "Rain"]
+    deliver(store, *(write_csv(f"{len(x)}.csv", "id,date,text", [(0, TIMES[0], x)]) for x in texts))
+    assert texts_in(store) == texts
+
+
+def test_an_export_with_shifted_rows_or_with_real_ids_adds_nothing(write_csv, store):
+    rows = [
+        (TIMES[n % 6], f"author {n % 50}" * (n % 3 > 0), f"{TEXT} {n % 131}") for n in range(393)
     ]
+    ids = {
+        "numbered": range(393),
+        "shifted": range(1, 394),
+        "real": [tweet_id(time, n + 1) for n, (time, *_) in enumerate(rows)],
+    }
+    for name, own in ids.items():
+        file = write_csv(
+            f"{name}.csv", HEADER, [(x, *row) for x, row in zip(own, rows, strict=True)]
+        )
+        assert deliver(store, file).posts_scored == (393 if name == "numbered" else 0)
+        assert len(read_table(store, "posts")) == 393
+    assert {post["post_id"] for post in read_table(store, "posts")} == set(ids["real"])
+
+
+def test_a_trusted_id_joins_records_unless_they_differ_in_two_things(write_csv, in_any_order):
+    first = ("2026-05-04 10:00", "gull", TEXT)
+    one_post = [
+        ("2026-04-05 10:00", "gull", TEXT),
+        ("2026-05-04 10:00", "tern", TEXT),
+        ("2026-05-04 10:00", "4711", TEXT[:15]),
+    ]
+    two_posts = [("2026-05-04 10:00", "tern", "Rain"), ("2026-05-04 10:20", "gull", "Rain")]
+    rows = [(f"1093485739{n}", *row) for n, row in enumerate([*one_post, *two_posts])]
+    firsts = write_csv("a.csv", HEADER, [(row[0], *first) for row in rows])
+    store = in_any_order(firsts, write_csv("b.csv", HEADER, rows))
+    assert texts_in(store) == [TEXT] * 5 + ["Rain"] * 2
+
+
+def test_a_time_with_a_zone_decides_the_day(write_csv, in_any_order):
+    ids = ["7", "", tweet_id("2026-05-05T03:30Z", 1), "8", "", tweet_id("2026-05-05T03:30Z", 2)]
+    local = [(x, ["2026-05-04 23:30", "2026-05-04"][n // 3], "gull", n) for n, x in enumerate(ids)]
+    zoned = [(post_id, "2026-05-04T23:30-04:00", *rest) for post_id, _, *rest in local]
+    store = in_any_order(write_csv("a.csv", HEADER, local), write_csv("b.csv", HEADER, zoned))
+    for table in ("posts", "mentions"):
+        assert [f"{x['created_at']:%d %H:%M}" for x in read_table(store, table)] == ["05 03:30"] * 6
+    assert [row["date"] for row in read_table(store, "target_sentiment")] == ["2026-05-05"]
 
 
 def test_one_source_may_have_the_whole_text_and_another_the_zone(write_csv, in_any_order):
     post_id = tweet_id("2026-05-05T03:30:12Z")
+    numbered = ("1", "2026-05-05 03:30:12", "gull", TEXT)  # has the one's text and the other's time
     store = in_any_order(
-        write_csv("scraped.csv", HEADER, [(post_id, "2026-05-04 23:30:12", "gull", TEXT)]),
+        write_csv("a.csv", HEADER, [(post_id, "2026-05-04 23:30:12", "gull", TEXT), numbered]),
         write_csv("api.csv", HEADER, [(post_id, "2026-05-05T03:30:12Z", "4711", TEXT[:15])]),
     )
     assert [(x["date"], x["text"]) for x in read_table(store, "posts")] == [("2026-05-05", TEXT)]
     assert [x["date"] for x in read_table(store, "mentions")] == ["2026-05-05"]
 
 
-def test_a_post_that_one_source_dates_months_off_counts_once(write_csv, in_any_order):
-    post_id, time, author, text = TWEETS[0]
-    store = in_any_order(
-        write_csv("swapped.csv", HEADER, [(post_id, "2026-04-05 10:00", author, text)]),
-        write_csv("api.csv", HEADER, [(post_id, time, author, text)]),
-    )
-    assert [row["date"] for row in read_table(store, "posts")] == ["2026-05-04"]
-
-
-def test_an_hourly_bot_with_no_ids_loses_no_post(write_csv, in_any_order):
+def test_an_hourly_bot_with_no_ids_loses_no_post(write_csv, store):
     rows = [(f"2026-05-04T{hour:02}:30:00-04:00", "bot", TEXT) for hour in range(24)]
     resaved = [(time[:16], author, text) for time, author, text in rows[:3]]
-    files = (
-        write_csv("a.csv", "date,author,text", rows),
-        write_csv("b.csv", "date,author,text", resaved),
-    )
-    assert len(read_table(in_any_order(*files), "posts")) == 24
+    header = "date,author,text"
+    deliver(store, write_csv("a.csv", header, rows), write_csv("b.csv", header, resaved))
+    assert len(read_table(store, "posts")) == 24
 
 
-@pytest.fixture(params=[as_scientific, as_15_digits, as_float])
-def resaved(request, write_csv):
-    """The tweets twice over, as a spreadsheet saves them: long numbers rounded, and no seconds."""
-    rounded = request.param
+@pytest.mark.parametrize("rounded", [as_scientific, as_15_digits, as_float])
+def test_a_purge_and_a_file_with_rounded_ids_in_any_order(write_csv, store, tmp_path, rounded):
+    """The file has the tweets twice, as a spreadsheet saves them: rounded, and with no seconds."""
     rows = [(rounded(i), f"5/4/2026 {t[11:16]}", rounded(a), text) for i, t, a, text in TWEETS]
-    return write_csv("resaved.csv", HEADER, rows * 2)
+    resaved, order = write_csv("resaved.csv", HEADER, rows * 2), {"date_order": "month-first"}
+    deliver(store, resaved, **order)
+    purged = purge(store, TWEETS[0][0])
+    assert (purged.posts, len(purged.doubts.rounded)) == (0, 6 if rounded is as_scientific else 1)
+    copy = write_csv("copy.csv", HEADER, rows)
+    assert "lost digits" in deliver(store, copy, **order).counts.set_aside[str(copy)]
+    deliver(store, write_csv("whole.csv", HEADER, TWEETS))
+    assert [x["post_id"] for x in read_table(store, "posts")] == [x[0] for x in TWEETS[1:]]
+    assert deliver(store, copy, **order).counts.skipped == {"duplicate": 5, "purged": 1}
 
 
-def test_stored_and_purged_posts_are_known_with_rounded_ids(write_csv, resaved, store, tmp_path):
-    score([write_csv("whole.csv", HEADER, TWEETS[:5])], store, keep_text=True)
-    purge_posts(storage_path(store), [TWEETS[0][0]])
-    summary = score([resaved], store, keep_text=True, date_order="month-first")
-    assert (summary.posts_scored, summary.counts.skipped) == (1, {"duplicate": 9, "purged": 2})
-    assert texts_in(store) == [text for *_, text in TWEETS[1:]]
-
-
-@pytest.mark.parametrize(
-    "changes",
-    [
-        {0: as_float, 2: as_float},
-        {0: as_scientific, 2: as_15_digits},
+def test_stored_and_purged_posts_are_known_in_exports_that_changed_more(write_csv, store):
+    deliver(store, write_csv("whole.csv", HEADER, TWEETS[:2]))
+    purge(store, TWEETS[0][0])
+    known = [
         {0: lambda _: "", 2: as_15_digits},
         {0: lambda number: f"{int(as_15_digits(number)):,}"},
-        {0: as_scientific, 1: lambda time: time.replace("T10", " 06")[:-1], 2: as_scientific},
         {0: as_scientific, 2: as_scientific, 3: "{} ".format},
+    ]
+    in_doubt = [
+        {0: as_scientific, 1: lambda time: time.replace("T10", " 06")[:-1], 2: as_scientific},
         {0: as_scientific, 2: lambda _: "gull"},
-    ],
-)
-def test_so_they_are_where_the_export_has_changed_more(write_csv, store, changes):
-    score([write_csv("whole.csv", HEADER, TWEETS[:2])], store)
-    purge_posts(storage_path(store), [TWEETS[0][0]])
-    rows = [[changes.get(n, str)(cell) for n, cell in enumerate(row)] for row in TWEETS[:2]]
-    summary = score([write_csv("resaved.csv", HEADER, rows)], store)
-    assert summary.counts.skipped == {"duplicate": 1, "purged": 1}
-
-
-@pytest.mark.parametrize("cut", [TEXT[:14], f"{TEXT[:14]}… https://t.co/x"])
-@pytest.mark.parametrize("date", ["2026-05-04", "2026-05-04 09:00"])
-def test_a_text_that_was_cut_short_is_known_under_a_row_number(write_csv, in_any_order, date, cut):
-    files = (write_csv(f"{len(x)}.csv", HEADER, [(1, date, "", x)]) for x in (cut, f"{TEXT} today"))
-    assert texts_in(in_any_order(*files)) == [f"{TEXT} today"]
-
-
-def test_whole_ids_replace_rounded_ones(write_csv, resaved, store, tmp_path):
-    score([resaved], store, date_order="month-first")
-    for folder in (store, tmp_path / "clean"):
-        score([write_csv("whole.csv", HEADER, TWEETS)], folder)
-    assert_same_tables(store, tmp_path / "clean")
-
-
-def test_a_post_that_was_purged_unseen_does_not_come_in_with_a_rounded_id(
-    write_csv, resaved, store
-):
-    score(
-        [write_csv("other.csv", HEADER, [(1, "2026-05-01", "gull", "Rain")])], store, keep_text=True
-    )
-    purge_posts(storage_path(store), [TWEETS[0][0]])
-    summary = score([resaved], store, keep_text=True, date_order="month-first")
-    assert TWEETS[0][3] not in texts_in(store)
-    assert summary.counts.skipped["purged"] == 2 or "lost digits" in str(summary.counts.set_aside)
-
-
-def test_a_purge_finds_a_post_with_a_rounded_id_or_says_that_it_cannot(write_csv, resaved, store):
-    score([resaved], store, keep_text=True, date_order="month-first")
-    purged = purge_posts(storage_path(store), [TWEETS[0][0]])
-    assert (purged.posts, purged.in_doubt) in [(1, []), (0, [str(resaved)])]
-    score([write_csv("whole.csv", HEADER, TWEETS)], store, keep_text=True)
-    assert texts_in(store) == [text for *_, text in TWEETS[1:]]
+    ]
+    files = [
+        write_csv(
+            f"{n}.csv",
+            HEADER,
+            [[own.get(n, str)(x) for n, x in enumerate(row)] for row in TWEETS[:2]],
+        )
+        for n, own in enumerate([*known, *in_doubt])
+    ]
+    summary = deliver(store, *files)
+    assert summary.counts.skipped == {"duplicate": 3, "purged": 3, "file_set_aside": 4}
+    assert list(summary.counts.set_aside) == list(map(str, files[3:]))
 
 
 def test_authors_that_lost_digits_are_unknown_and_their_posts_stay_apart(write_csv, store):
@@ -194,16 +182,32 @@ def test_authors_that_lost_digits_are_unknown_and_their_posts_stay_apart(write_c
         ("", "2026-05-04", author, f"{TEXT} {n // 2}") for n, author in enumerate(authors[::-1])
     ]
     rows[2] = ("", "2026-05-04", authors[0], f"{TEXT} 0")
-    summary = score([write_csv("a.csv", "id,date,User ID,text", rows)], store)
+    summary = deliver(store, write_csv("a.csv", "id,date,User ID,text", rows))
     keys = [row["author_key"] for row in read_table(store, "posts")]
     assert (len(keys), keys.count("unknown")) == (4, 3)
     assert read_table(store, "target_sentiment")[0]["authors"] == 4
     assert [report.rounded for report in summary.counts.files.values()] == [{"author": "User ID"}]
 
 
-def test_ids_and_authors_of_different_platforms_do_not_collide(write_csv, in_any_order):
+def test_names_that_differ_only_in_unicode_composition_are_one_author(write_csv, store):
+    composed, apart = (unicodedata.normalize(form, "Zoë Peña") for form in ("NFC", "NFD"))
+    rows = [(1, TIMES[0], composed, TEXT), (2, TIMES[0], apart, TEXT), (3, TIMES[1], apart, "Rain")]
+    deliver(store, write_csv("a.csv", HEADER, rows))
+    [day] = read_table(store, "target_sentiment")
+    assert (day["posts"], day["authors"]) == (2, 1)
+
+
+def test_a_handle_joins_a_name_to_a_number_but_not_two_numbers(write_csv, store):
+    accounts = [(n, TIMES[0], f"471{n}", "Gull", TEXT) for n in (1, 2)]
+    by_number = write_csv("a.csv", "id,date,user_id,username,text", accounts)
+    deliver(store, by_number, write_csv("b.csv", HEADER, [(9, TIMES[0], "@gull", TEXT)]))
+    assert len(read_table(store, "posts")) == 2
+
+
+def test_ids_and_authors_of_different_platforms_do_not_collide(write_csv, store):
     row = ("109348573928475", "2026-05-04T10:00Z", "gull", f"{TEXT}, and he will do so tomorrow")
-    store = in_any_order(
+    deliver(
+        store,
         write_csv("a.csv", f"{HEADER},Platform", [(*row, "Mastodon")]),
         write_csv("b.csv", f"{HEADER},Platform", [(*row, "X"), (*row, "Twitter for iPhone")]),
     )
@@ -217,28 +221,8 @@ def test_ids_and_authors_of_different_platforms_do_not_collide(write_csv, in_any
 
 def test_a_platform_shows_without_a_column_and_one_that_is_kept_stays_as_it_is(tmp_path, store):
     ids = {"twitter": TWEETS[0][0], "bluesky": "at://did:plc:x/app.bsky.feed.post/3k", None: "7"}
-    rows = [{"id": x, "date": TIMES[0], "text": "Hi", "platform": "Web"} for x in ids.values()]
-    score([write_jsonl(tmp_path / "a.jsonl", rows)], store, keep_columns=["platform"])
+    rows = [{"id": x, "date": TIMES[0], "text": x, "platform": "Web"} for x in ids.values()]
+    deliver(store, write_jsonl(tmp_path / "a.jsonl", rows), keep_columns=["platform"])
     posts = read_table(store, "posts")
     assert {row["platform"]: row["post_id"] for row in posts} == ids
     assert {row["kept_platform"] for row in posts} == {"Web"}
-
-
-def test_a_row_number_purges_one_post_or_none(write_csv, store):
-    def deliver(name, day, text):
-        score(
-            [write_csv(name, HEADER, [(3, f"2026-05-0{day} 10:00", "gull", text)])],
-            store,
-            keep_text=True,
-        )
-
-    deliver("a.csv", 4, "First")
-    assert purge_posts(storage_path(store), ["3"]).posts == 1
-    deliver("a.csv", 4, "First, and longer")
-    deliver("b.csv", 5, "Second")
-    deliver("c.csv", 6, "Third")
-    doubtful = purge_posts(storage_path(store), ["3"])
-    assert (doubtful.posts, texts_in(store)) == (0, ["Second", "Third"])
-    second, day = doubtful.shared["3"][0].split()
-    assert (day, purge_posts(storage_path(store), [second]).posts) == ("(2026-05-05)", 1)
-    assert texts_in(store) == ["Third"]

@@ -53,7 +53,7 @@ def test_a_run_reads_only_files_that_are_new_or_changed(inbox, store):
     )
     times = (inbox / "b.jsonl").stat()
     (inbox / "b.jsonl").write_text(
-        (inbox / "b.jsonl").read_text().replace("sample-48", "sample-49")
+        (inbox / "b.jsonl").read_text().replace(ROWS[47]["text"][:9], "Bell lost")
     )
     os.utime(inbox / "b.jsonl", ns=(times.st_atime_ns, times.st_mtime_ns))
     assert score([inbox], store).posts_scored == 1
@@ -95,8 +95,9 @@ def test_a_file_that_is_set_aside_adds_no_post_and_is_tried_again(inbox, store):
 
 def test_purged_posts_leave_their_days_and_stay_out(inbox, store, tmp_path):
     score([inbox], store, keep_text=True)
-    assert purge_posts(storage_path(store), [ROWS[7]["id"], ROWS[40]["id"]])[:2] == (1, 1)
-    write_jsonl(inbox / "b.jsonl", ROWS)
+    unseen = ROWS[40] | {"id": "1467810369"}
+    assert purge_posts(storage_path(store), [ROWS[7]["id"], unseen["id"]])[:2] == (1, 1)
+    write_jsonl(inbox / "b.jsonl", [*ROWS[:40], unseen, *ROWS[41:]])
     assert score([inbox], store, keep_text=True).counts.skipped == {"purged": 2, "duplicate": 29}
     others = write_jsonl(tmp_path / "others.jsonl", ROWS[:7] + ROWS[8:40] + ROWS[41:])
     score([others], tmp_path / "clean", keep_text=True)

@@ -34,7 +34,7 @@ ROWS = [json.loads(line) for line in POSTS.read_text().splitlines()]
 
 @pytest.mark.slow
 def test_over_1000_objects_give_the_store_that_one_local_file_does(s3, tmp_path):
-    rows = [ROWS[number % len(ROWS)] | {"id": str(number)} for number in range(1_010)]
+    rows = [ROWS[number % len(ROWS)] | {"id": str(10**12 + number)} for number in range(1_010)]
     inbox = storage_path(f"{s3}/inbox/")
     with ThreadPoolExecutor(8) as pool:
         list(

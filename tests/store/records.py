@@ -24,7 +24,7 @@ def scored(
         retweet,
         [party],
         list(edits),
-        **more,
+        **{"is_confirmed": True} | more,  # so that a short id tells posts apart
     )
     spans = [(*row[:3], start, start + 1, *row[3:]) for start, row in enumerate(mentions)]
     return post, spans, "posts.jsonl"

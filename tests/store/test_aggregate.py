@@ -156,7 +156,7 @@ def test_a_retweet_with_its_mark_is_a_copy_of_its_original(add, tmp_path, names_
             author=f"b{n}-{copy}",
             text=f"RT @{'aA'[copy % 2]}{n}: text {n}",
             retweet=True,
-            retweet_of=str(n) if names_its_original else None,
+            original_ids=[str(10**12 + n)] if names_its_original else [],
         )
         for n, net in enumerate(nets)
         for copy in range(20)

@@ -28,7 +28,7 @@ def record(number, source):
         time, offset = time + timedelta(minutes=OFFSET), None
     if "minute" in source:
         time, precision = time.replace(second=0), "minute"
-    if "cut" in source:
+    if "cut" in source and post_id != "7":  # only a trusted id joins two texts
         text = text[:6]
     if "no id" in source:
         post_id = derived_id(time, author, text)

@@ -8,9 +8,14 @@ from tests.in_process import assert_same_tables, read_table
 from tests.store.records import mention, scored
 
 
+def tweet(name):
+    """A trusted id for a short name."""
+    return f"146781036900{name}"
+
+
 def record(number, text, author, party, version=0, has_history=True, late=False):
     """Post 2 has the versions 2p, 2a and 2b. Without its history, a version looks like a post."""
-    ids = [f"{number}{letter}" for letter in "pab"][: version + 1]
+    ids = [tweet(f"{number}{letter}") for letter in "pab"][: version + 1]
     post_id, *edits = ids if has_history else ids[-1:]
     day = 4 + number % 2 + (late and version and not has_history)
     fields = {"author": author, "text": text, "party": party, "edits": edits}
@@ -27,7 +32,7 @@ RECORDS = st.builds(
     st.booleans(),
     st.booleans(),
 )
-PURGES = st.lists(st.sampled_from(["0p", "0a", "1b", "2a"]), max_size=1)
+PURGES = st.lists(st.sampled_from(["0p", "0a", "1b", "2a"]).map(tweet), max_size=1)
 
 
 @settings(max_examples=15)
@@ -48,11 +53,11 @@ def test_the_last_version_wins_whatever_its_length(add, tmp_path):
     for one in (alone, record(0, "x", "gull", None, version=2), record(0, "abc", "gull", None)):
         add(tmp_path, [one])
     [post] = read_table(tmp_path, "posts")
-    assert (post["post_id"], post["version_id"], post["text"]) == ("0p", "0b", "x")
+    assert (post["post_id"], post["version_id"], post["text"]) == (tweet("0p"), tweet("0b"), "x")
     assert [row["target"] for row in read_table(tmp_path, "mentions")] == ["x"]
 
 
-@pytest.mark.parametrize("post_id", ["0p", "0a", "0b"])
+@pytest.mark.parametrize("post_id", list(map(tweet, ["0p", "0a", "0b"])))
 def test_the_id_of_any_version_purges_a_post_for_good(add, tmp_path, post_id):
     other = record(1, "b", "gull", None)
     add(add(tmp_path / "store", [record(0, "a", "gull", None, version=2), other]), [], [post_id])
@@ -62,15 +67,14 @@ def test_the_id_of_any_version_purges_a_post_for_good(add, tmp_path, post_id):
 
 
 def test_a_store_whose_posts_are_all_purged_still_opens(add, tmp_path):
-    add(add(tmp_path, [record(0, "a", "gull", None)]), [], ["0p"])
+    add(add(tmp_path, [record(0, "a", "gull", None)]), [], [tweet("0p")])
     assert read_table(tmp_path, "target_sentiment") == []
     assert [path.name for path in tmp_path.glob("*/date=*")] == ["date=1970-01-01"] * 3
 
 
 def test_a_whole_value_beats_one_that_was_cut_short(add, tmp_path):
-    for number in range(8):
-        add(tmp_path, [record(number, "a", "gull", "Harbor"), record(number, "a", "gull", "Har")])
-        add(tmp_path, [record(number, "a", "gu", "Harbor")])
+    add(tmp_path, [record(n, "a", "gull", party) for n in range(8) for party in ("Harbor", "Har")])
+    add(tmp_path, [record(n, "a", "gu", "Harbor") for n in range(8)])
     assert {(r["author_length"], r["party"]) for r in read_table(tmp_path, "posts")} == {
         (4, "Harbor")
     }
@@ -91,6 +95,6 @@ def test_records_that_disagree_on_the_author_give_the_same_count_under_any_key(a
 
 
 def test_the_id_of_an_edit_is_not_called_unknown_when_it_purges_its_post(add, tmp_path):
-    add(tmp_path, [scored("first-version", edits=["second-version", "third-version"])])
-    purged = purge_posts(storage_path(tmp_path), ["second-version", "never-seen"])
-    assert (purged.posts, purged.unmet) == (1, ["never-seen"])
+    add(tmp_path, [record(0, "a", "gull", None, version=2)])
+    purged = purge_posts(storage_path(tmp_path), [tweet("0a"), tweet("1p")])
+    assert (purged.posts, purged.unmet) == (1, [tweet("1p")])

@@ -14,7 +14,7 @@ from tdsc.errors import InputError
 from tdsc.formats import read_rows
 from tdsc.formats.rows import BadRow, Row, TableShape, find_columns, first_value
 from tdsc.formats.spreadsheet import unguarded
-from tdsc.ids import exact_id, roundings
+from tdsc.ids import exact_id, is_rounded_from
 from tdsc.records import LABELS, text_hash
 from tdsc.storage import StoragePath
 from tdsc.store.audits import Audits
@@ -170,10 +170,7 @@ def _check_keys(
         expected = values_of(matches[row.line])
         given = {name: _cell(row, name).lower() for name in ("post_id", "target")}
         given["text"] = text_hash(_cell(row, "text"))
-        if (
-            given["post_id"] in roundings(expected["post_id"] or "")
-            and given["post_id"] != expected["post_id"]
-        ):
+        if is_rounded_from(given["post_id"], expected["post_id"] or ""):
             del given["post_id"]  # its own id, rounded, may happen to be another's
         for name, value in given.items():
             if value != expected[name] and (name, value) in known:

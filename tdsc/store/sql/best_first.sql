@@ -1,21 +1,36 @@
 -- The contested records that are `asked` about, and all that may be of their posts, the best first.
-select *, row in (from asked) as is_asked from contested
-where row in (
-    select row from shared_ids where id in (select id from shared_ids where row in (from asked))
+with of_their_texts as (
+    select row from asked
     union
     select row from shared_texts
     where text_hash in (select text_hash from shared_texts where row in (from asked))
 )
+select *, row in (from asked) as is_asked from contested
+where row in (
+    from of_their_texts
+    union
+    select row from shared_ids
+    where id in (select id from shared_ids where row in (from of_their_texts))
+)
 order by
-    -- The latest version wins, then the longest text, then the smallest hash.
+    -- Under a trusted id the latest version wins, then the longest text, then the smallest hash.
     -- A version's id ends in # and the time of the edit, where a platform gives it no id.
-    if(len(edit_ids) > 0, split_part(version_id, '#', 2), '') desc,
-    len(edit_ids) desc, if(len(edit_ids) > 0, version_id, '') desc, text_length desc, text_hash,
-    -- The rest makes the choice certain, and prefers a whole value to one that was cut or lost.
-    -- Nulls come last.
-    starts_with(post_id, 'derived-'), id_is_rounded, author_key = 'unknown', platform, language,
+    is_trusted desc,
+    if(is_trusted, (
+        if(len(edit_ids) > 0, split_part(version_id, '#', 2), ''),
+        len(edit_ids), if(len(edit_ids) > 0, version_id, ''), text_length
+    ), null) desc,
+    text_hash, is_trusted and rounded_id is not null,
+    -- Then a whole value comes before one that was cut or lost. Nulls come last.
+    author_key = 'unknown', if(is_trusted, (platform, language), null),
     time_precision is not distinct from 'day', utc_offset is null,
-    coalesce(time_precision, 'unnoted') desc, created_at desc, is_retweet desc,
-    author_length desc, length(kept) desc, kept,
+    coalesce(time_precision, 'unnoted') desc,
+    -- The rows of one file keep their order. A longer copy of the file knows of more such rows.
+    coalesce(places[case time_precision when 'day' then 3 when 'minute' then 2 else 1 end], 0),
+    places desc,
+    -- The rest makes the choice certain.
+    starts_with(post_id, 'derived-'), rounded_id is not null, platform,
+    language, text_length desc, created_at desc, is_retweet desc, author_length desc,
+    length(kept) desc, kept, post_id,
     -- `record_hash` stands in for the author, whose key differs from store to store.
-    record_hash, retweet_of, utc_offset, row
+    record_hash, len(original_ids) desc, original_ids, alias_key is null, utc_offset, row

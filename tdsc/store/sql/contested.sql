@@ -1,3 +1,12 @@
+-- What format 4 decided about a record stands when its file is given again.
+insert into verdicts (row, fate)
+select row, 'repeats' from undecided
+semi join (from undecided where taken_from = 'records') as settled
+    on (settled.record_hash, settled.version_id, settled.created_at)
+        = (undecided.record_hash, undecided.version_id, undecided.created_at)
+    and coalesce(settled.platform = undecided.platform, true)
+where origin = 'staged';
+
 -- Of records that are equal in every column, all but the first are repeats.
 insert into verdicts (row, fate)
 with alike as not materialized (
@@ -7,29 +16,39 @@ with alike as not materialized (
 select row, 'repeats' from alike
 anti join (select min(row) as row, * exclude (row) from alike group by all) using (row);
 
--- Two other records can be of one post only if they share an id, or if they share a text and one
--- of them has no whole id. Only those go to the rules in identity.py.
+-- Two other records can be of one post only if they share a trusted id (identity.py), or if they
+-- share a text and one of them has no whole trusted id (tally.py).
 create view versions as
-select row, post_id as id from undecided
+select row, post_id as id from undecided where is_trusted
 union all
-select row, unnest(edit_ids) from undecided where len(edit_ids) > 0;
+select row, unnest(edit_ids) from undecided where is_trusted and len(edit_ids) > 0;
 
 create table shared_ids as
 from versions where id in (select id from versions group by id having count(*) > 1);
 
 create table shared_texts as
-with kinds as (
-    select distinct text_hash, starts_with(post_id, 'derived-') as has_no_id, id_is_rounded,
-        utc_offset is null, time_precision
-    from undecided
+with alike as (
+    select row, text_hash, author_key, alias_key, is_trusted, rounded_id from undecided
     where text_hash in (
-        select text_hash from undecided where starts_with(post_id, 'derived-') or id_is_rounded
+        select text_hash from undecided where not is_trusted or rounded_id is not null
+        intersect (
+            select text_hash from records where origin = 'staged'
+            union all
+            select text_hash from undecided semi join shared_ids using (row)
+        )
     )
+), names as (
+    select row, text_hash, unnest([author_key, alias_key]) as name, is_trusted from alike
 )
-select row, text_hash from undecided
-where text_hash in (
-    select text_hash from kinds group by text_hash having count(*) > 1
-);
+select row, text_hash from alike
+where text_hash in (  -- any of these may be of one post
+    select text_hash from alike group by text_hash
+    having count(*) > 1 and bool_or(if(is_trusted, rounded_id is not null, author_key = 'unknown'))
+)
+union
+select row, text_hash from names semi join (  -- only those of one author may
+    select text_hash, name from names group by all having count(*) > 1 and not bool_and(is_trusted)
+) using (text_hash, name);
 
 create table contested as
 from undecided where row in (select row from shared_ids union select row from shared_texts);

@@ -7,4 +7,6 @@ select * exclude (position), null::varchar as file, false as is_scored,
         as row
 from stored_records
 union all by name
-select * exclude (text, mentions), 'staged' as origin from staged
+select staged.* exclude (text, mentions) replace (coalesce(staged.places, placed.places) as places),
+    'staged' as origin
+from staged left join placed using (row)

@@ -16,7 +16,7 @@ from stored_mentions join (select row, day, stored_id from records where origin 
 create table verdicts (
     row bigint,
     fate varchar,  -- wins, moves, loses, repeats, or the reason for which the summary counts it
-    is_known boolean default false,  -- the store has this post with this text
+    replaces bigint,  -- the row of the stored post that is this post, with this text
     new_time struct(created_at timestamptz, utc_offset smallint, time_precision varchar, day varchar)
 );
 
@@ -26,8 +26,8 @@ create table borrowed (row bigint, scores_from bigint);
 create view undecided as from records anti join verdicts using (row);
 
 create view decided as
-select records.*, new_time, coalesce(scores_from, row) as scores_from,
+select records.*, new_time, replaces, coalesce(scores_from, row) as scores_from,
     coalesce(verdicts.fate, if(origin = 'lost', 'loses', 'wins')) as fate,
-    origin = 'staged' and coalesce(verdicts.fate in ('wins', 'moves') and not is_known, true)
+    origin = 'staged' and coalesce(verdicts.fate in ('wins', 'moves') and replaces is null, true)
         as is_new
 from records left join verdicts using (row) left join borrowed using (row);
