@@ -209,7 +209,8 @@ class Purges:
     def _by_content(self, records: pa.Table) -> np.ndarray:
         """Find the records that agree with a fingerprint, where either has no trusted id."""
         found, near = np.zeros(len(records), bool), self._near(records)
-        if not len(near):
+        has_labels = not all(as_flags(rows["is_trusted"]).all() for rows in (records, near))
+        if not (len(near) and has_labels):
             return found
         texts = pa.array(map(short_hash, records["text_hash"].to_pylist()), pa.string())
         rows = np.flatnonzero(is_among(texts, near["text_hash"]))
