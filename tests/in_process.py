@@ -74,8 +74,11 @@ def write_jsonl(path, rows):
 
 def copies_of_the_sample(copies):
     rows = [json.loads(line) for line in (SAMPLE / "posts.jsonl").read_text().splitlines()]
-    # The ids are long enough to be trusted, or the copies would be one post.
-    return [row | {"id": str(10**12 + n)} for n, row in enumerate(rows * copies)]
+    # Trusted ids keep the copies apart, and other authors keep them apart from the sample itself.
+    return [
+        row | {"id": str(10**12 + number), "author": f"{row['author']}_2"}
+        for number, row in enumerate(rows * copies)
+    ]
 
 
 def staged_chunks(store):
