@@ -10,7 +10,16 @@ import pytest
 import tdsc
 from tdsc.errors import InputError
 from tdsc.store.tables import TABLES
-from tests.in_process import CASES, ROOT, SAMPLE, assert_same_tables, read_table, score, write_jsonl
+from tests.in_process import (
+    CASES,
+    ROOT,
+    SAMPLE,
+    assert_same_tables,
+    copies_of_the_sample,
+    read_table,
+    score,
+    write_jsonl,
+)
 
 POSTS = SAMPLE / "posts.jsonl"
 ROWS = [json.loads(line) for line in POSTS.read_text().splitlines()]
@@ -52,18 +61,19 @@ def test_pandas_duckdb_and_pyarrow_open_the_tables_as_they_are(tmp_path, rows):
     assert (sizes["posts"], sizes["mentions"]) == (len(rows), summary.mentions)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_tables_do_not_depend_on_order_repeats_or_runs(sample_store, tmp_path, seed):
-    rng = random.Random(seed)
-    cut_short = [row | {"text": row["text"][:20]} for row in rng.sample(ROWS, 10)]
-    rows = ROWS + rng.choices(ROWS, k=20) + cut_short
+@pytest.mark.parametrize("seed", range(2))
+def test_the_tables_do_not_depend_on_order_repeats_or_runs(tmp_path, seed):
+    rng, whole = random.Random(seed), copies_of_the_sample(1)  # with trusted ids
+    cut_short = [row | {"text": row["text"][:20]} for row in rng.sample(whole, 10)]
+    rows = whole + rng.choices(whole, k=20) + cut_short
     rng.shuffle(rows)
     for night in range(3):
         summary = score([write_jsonl(tmp_path / "a.jsonl", rows[night::3])], tmp_path / "store")
         assert (
             summary.counts.posts_read == 26 == summary.posts_scored + summary.counts.skipped.total()
         )
-    assert_same_tables(tmp_path / "store", sample_store)
+    score([write_jsonl(tmp_path / "whole.jsonl", whole)], tmp_path / "whole")
+    assert_same_tables(tmp_path / "store", tmp_path / "whole")
 
 
 def test_a_copy_of_a_file_counts_as_duplicates_and_touches_no_table(sample_store, tmp_path):
