@@ -74,7 +74,11 @@ def write_jsonl(path, rows):
 
 def copies_of_the_sample(copies):
     rows = [json.loads(line) for line in (SAMPLE / "posts.jsonl").read_text().splitlines()]
-    return [row | {"id": f"{row['id']}-{copy}"} for copy in range(copies) for row in rows]
+    # Trusted ids keep the copies apart, and other authors keep them apart from the sample itself.
+    return [
+        row | {"id": str(10**12 + number), "author": f"{row['author']}_2"}
+        for number, row in enumerate(rows * copies)
+    ]
 
 
 def staged_chunks(store):
