@@ -114,7 +114,7 @@ def test_a_partly_labelled_sample_is_read_back_after_a_spreadsheet(
             writer.writerow([text, target, label, "1E+18", ""])
         writer.writerow([""] * 5)
     examples = read_examples(tmp_path / "saved.csv")
-    assert Counter((text[slice(*spans[0])], label) for text, spans, label in examples) == {
+    assert Counter((text[slice(*spans[0])], label) for text, spans, label, _ in examples) == {
         ("@bell", 0): 3,
         ("@raman", 2): 3,
     }
