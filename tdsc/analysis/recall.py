@@ -1,6 +1,6 @@
 """How many of the posts that use a name the recogniser has found it in.
 
-It finds names, so it takes a word such as "rice" for one only now and then. Those few posts say
+It finds names, so it takes a word such as "ferry" for one only now and then. Those few posts say
 nothing of the rest.
 """
 

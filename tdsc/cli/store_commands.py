@@ -186,7 +186,8 @@ def purge(
     if purged.shared:
         raise InputError(
             f"{ids}: different posts have had the id {summaries.some_of(sorted(purged.shared))}. "
-            "The other ids are purged; list the posts that you mean as they are written above."
+            "Nothing was removed for that id, and any others are purged. List the posts that "
+            "you mean as they are written above."
         )
     if are_rounded(deletions.ids, True) and (rounded := sorted(deletions.ids & {*purged.unmet})):
         raise InputError(

@@ -60,10 +60,12 @@ def read_time(
     if not isinstance(written, datetime):
         return start_of_day(written, zone)
     clock = _CLOCK.search(value) if isinstance(value, str) else None
+    # A spreadsheet that cuts a time to the minute keeps no zone, and may write its seconds as 00.
+    may_be_cut = not (written.tzinfo or written.second or written.microsecond)
     return Moment(
         written.astimezone(UTC) if written.tzinfo else written.replace(tzinfo=UTC),
         _minutes(written.utcoffset()),
-        "minute" if clock and not clock[1] else "second",
+        "minute" if may_be_cut or (clock and not clock[1]) else "second",
     )
 
 

@@ -115,7 +115,7 @@ class Purges:
 
     def names(self) -> list[str]:
         """Return what the index has for a day that holds some of these posts, or their retweets."""
-        return [*self.table["post_id"].unique().to_pylist(), *self._original_keys.to_pylist()]
+        return [*self.table["post_id"].unique().to_pylist(), *self._originals["key"].to_pylist()]
 
     def days(self) -> set[str]:
         """Return the days on which a record with no trusted id may be of one of these posts."""
@@ -198,7 +198,10 @@ class Purges:
         return found
 
     def _as_retweet(self, records: pa.Table) -> np.ndarray:
-        found = is_among(records["original_key"], self._original_keys)
+        """Find the retweets of purged posts. One from days before a post repeats another."""
+        purged = self._originals
+        since = purged["since"].take(pc.index_in(records["original_key"], purged["key"]))
+        found = as_flags(pc.greater_equal(records["created_at"], since).fill_null(False))
         originals = records["original_ids"].combine_chunks()
         for platform, bans in self._bans_among(originals.flatten()):
             # A retweet in a plain table may show no platform, but its original's id is trusted.
@@ -240,10 +243,15 @@ class Purges:
             yield platform, bans.filter(_is_of(bans, platform))
 
     @cached_property
-    def _original_keys(self) -> pa.Array:
-        originals = self.fingerprints.filter(~pc.field("is_retweet"))
-        keys = [originals[name].combine_chunks() for name in ("author_key", "alias_key")]
-        return pa.concat_arrays(keys).drop_null().unique()
+    def _originals(self) -> pa.Table:
+        """Return each `original_key` of the purged posts, and `since` when a retweet may be."""
+        posts = self.fingerprints.filter(~pc.field("is_retweet"))
+        since = pc.subtract(posts["created_at"], _NEAR)
+        keyed = pa.concat_tables(
+            pa.table({"key": posts[name], "since": since}) for name in ("author_key", "alias_key")
+        )
+        earliest = keyed.drop_null().group_by("key").aggregate([("since", "min")])
+        return earliest.rename_columns({"since_min": "since"})
 
 
 def has_id_in(records: pa.Table, ids: pa.Array) -> np.ndarray:

@@ -125,11 +125,11 @@ def test_a_watched_target_is_chosen_by_any_alias_and_never_rises(tmp_path):
 
 @pytest.mark.parametrize("keep_text", [False, True])
 def test_a_word_that_is_seldom_taken_for_a_name_is_refused(tmp_path, keep_text):
-    texts = [f"The rice was late again, for {n} hours, said Marcus Bell" for n in range(40)]
-    rows = [{"date": "2026-05-04", "text": x} for x in [*texts, "I met Mr Rice in Boston today"]]
+    texts = [f"The ferry was late again, for {n} hours, said Marcus Bell" for n in range(40)]
+    rows = [{"date": "2026-05-04", "text": x} for x in [*texts, "I met Mr Ferry in Boston today"]]
     score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "store", keep_text=keep_text)
     with pytest.raises(InputError, match=r"only 1 of 41 posts .* Add it to a watchlist"):
-        content(tmp_path / "store", ["rice"])
+        content(tmp_path / "store", ["ferry"])
     assert "watchlist" not in str(content(tmp_path / "store", ["Marcus Bell"]).notices)
 
 

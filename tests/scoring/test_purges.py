@@ -169,3 +169,41 @@ def test_a_line_that_was_purged_while_it_was_cut_stays_out_when_it_is_whole(tmp_
     rescore(store, tmp_path / "new")
     deliver(store, path)
     assert texts_in(store) == texts_in(tmp_path / "new") == ["Rain"]
+
+
+def test_a_retweet_from_days_before_a_post_is_of_another(write_csv, store):
+    rows = [
+        (1, TIME, "sam", "Bell must go"),
+        (2, "2026-05-04T11:00:00Z", "cat", "RT @sam: Bell must go"),
+        (3, "2026-05-07T10:00:00Z", "sam", "Bell must go"),
+    ]
+    deliver(store, write_csv("a.csv", HEADER, rows))
+    assert purge(store, "3").posts == 1
+    assert purge(store, "1").posts == 2
+
+
+def test_a_reddit_purge_casts_no_doubt_on_retweets(tmp_path, write_csv, store):
+    comment = COMMENT | {"author": "[deleted]"}
+    retweet = write_csv("a.csv", HEADER, [(1, "2030-01-01", "cat", "RT @ann: Vote Be…")])
+    deliver(store, write_jsonl(tmp_path / "a.jsonl", [comment]), retweet)
+    purged = purge(store, COMMENT["id"])
+    assert (purged.posts, purged.doubts.retweets) == (1, [])
+
+
+@pytest.mark.parametrize("author", ["ann{}", ""])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_copy_with_its_seconds_set_to_zero_adds_nothing(write_csv, store, author, step):
+    def export(name, seconds):
+        rows = [(n, f"{DAY} 10:01:{x:02}", author.format(n), "Go") for n, x in enumerate(seconds)]
+        return write_csv(name, HEADER, rows)
+
+    for file in [export("a.csv", [0, 0, 17, 17, 40]), export("cut.csv", [0] * 5)][::step]:
+        deliver(store, file)
+        assert len(texts_in(store)) == 5
+
+
+def test_nor_does_it_bring_a_purged_post_back(write_csv, store):
+    deliver(store, write_csv("a.csv", HEADER, [(TWEET, "2026-05-04T10:00:17Z", "ann", "Secret")]))
+    purge(store, TWEET)
+    cut = write_csv("b.csv", HEADER, [("2.05124E+18", f"{DAY} 10:00:00", "ann", "Secret")])
+    assert deliver(store, cut).counts.skipped == {"purged": 1}

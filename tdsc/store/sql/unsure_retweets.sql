@@ -3,7 +3,7 @@ with retweets as (
     from undecided where origin != 'lost' and is_retweet and len(original_ids) = 0
 ), purged as (
     -- A wrong time zone may put a retweet before its original.
-    select copy_hash, author_key, alias_key, created_at - interval 1 day as since,
+    select platform, copy_hash, author_key, alias_key, created_at - interval 1 day as since,
         alias_key is null and author_is_number is distinct from false as has_no_handle
     from originals
 ), handles as (
@@ -18,10 +18,13 @@ union
 from retweets semi join handles
     on handles.original_author = retweets.original_author and created_at >= since
 union
--- The text is cut, and the author's handle is not known.
+-- The text is cut, and the author's handle is not known. Only X cuts retweets so.
 from retweets
 where original_author is not null
-    and created_at >= (select min(since) from purged where has_no_handle)
+    and created_at >= (
+        select min(since) from purged
+        where has_no_handle and coalesce(platform, 'twitter') = 'twitter'
+    )
 union
 -- An upgrade or a mend could not tell whose post it repeats.
 from retweets where taken_from is not null and created_at >= (select min(since) from purged)
