@@ -69,7 +69,7 @@ class FileCheck:
             self._garbled += is_garbled(post.text)
         if row.is_open:
             report.open_line = open_line_of(row, post)
-        if post.author:
+        if post.author or known_of(fields).is_deleted:
             report.no_author = None
         elif author_as_given(fields, self._reading):
             report.no_author = None

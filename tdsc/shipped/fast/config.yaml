@@ -2,29 +2,32 @@ data:
   train:
   - $TDSC_DATA/model-labelled/train.jsonl.gz
   - $TDSC_DATA/model-labelled/train.jsonl.gz
+  - $TDSC_DATA/model-labelled/train-2.jsonl.gz
+  - $TDSC_DATA/model-labelled/train-2.jsonl.gz
   - $TDSC_DATA/stance/pstance/train.jsonl.gz
   - $TDSC_DATA/stance/multitarget2016/train.jsonl.gz
   - $TDSC_DATA/stance/multitarget2016/train.jsonl.gz
-  - $TDSC_DATA/stance/semeval2016_topic/train.jsonl.gz
-  - $TDSC_DATA/stance/obama_romney2012/train.jsonl.gz
-  - $TDSC_DATA/targeted/election1/train.jsonl
   - $TDSC_DATA/targeted/election1/train.jsonl
   passages: []
   dev:
   - $TDSC_DATA/model-labelled/dev.jsonl.gz
+  - $TDSC_DATA/model-labelled/dev-2.jsonl.gz
+  - $TDSC_DATA/stance/pstance/dev.jsonl.gz
   - $TDSC_DATA/stance/multitarget2016/dev.jsonl.gz
   - $TDSC_DATA/targeted/election1/dev.jsonl
   dev_share: 0.1
   test:
   - $TDSC_DATA/model-labelled/test.jsonl.gz
+  - $TDSC_DATA/model-labelled/test-2.jsonl.gz
   - $TDSC_DATA/stance/pstance/test.jsonl.gz
   - $TDSC_DATA/stance/multitarget2016/test.jsonl.gz
   - $TDSC_DATA/stance/kemlm2020/test.jsonl.gz
   - $TDSC_DATA/stance/semeval2017_topic/test.jsonl.gz
   - $TDSC_DATA/targeted/election1/test.jsonl
-  - $TDSC_DATA/targeted/dong/test.raw
-  - $TDSC_DATA/targeted/newsmtsc/devtest_rw.jsonl
-  - $TDSC_DATA/targeted/mitchell/test.txt
+  offset_files:
+  - $TDSC_DATA/stance/pstance/train.jsonl.gz
+  - $TDSC_DATA/stance/multitarget2016/train.jsonl.gz
+  - $TDSC_DATA/targeted/election1/train.jsonl
   joined_share: 0.1
   invented_posts: 30000
   paired_posts: 8000
@@ -35,6 +38,7 @@ features:
   vocabulary_size: 36000
   max_tokens: 128
   parser: en_core_web_sm
+  parse_cache: null
 model:
   name: blind-lstm
   word_size: 64
@@ -42,32 +46,32 @@ model:
   dropout: 0.2
   word_dropout: 0.05
 teacher:
-  bundle: default
+  bundle: accurate
   posts:
-    $TDSC_DATA/posts/congress-2020/2020-01.csv.gz: 2000
-    $TDSC_DATA/posts/congress-2020/2020-02.csv.gz: 2000
-    $TDSC_DATA/posts/congress-2020/2020-03.csv.gz: 2000
-    $TDSC_DATA/posts/congress-2020/2020-04.csv.gz: 2000
-    $TDSC_DATA/posts/congress-2020/2020-05.csv.gz: 2000
-    $TDSC_DATA/posts/congress-2020/2020-06.csv.gz: 2000
-    $TDSC_DATA/posts/congress-2020/2020-07.csv.gz: 2000
-    $TDSC_DATA/posts/congress-2020/2020-08.csv.gz: 2000
-    $TDSC_DATA/posts/congress-2020/2020-09.csv.gz: 2000
+    $TDSC_DATA/posts/congress-2020/2020-01.csv.gz: 1500
+    $TDSC_DATA/posts/congress-2020/2020-02.csv.gz: 1500
+    $TDSC_DATA/posts/congress-2020/2020-03.csv.gz: 1500
+    $TDSC_DATA/posts/congress-2020/2020-04.csv.gz: 1500
+    $TDSC_DATA/posts/congress-2020/2020-05.csv.gz: 1500
+    $TDSC_DATA/posts/congress-2020/2020-06.csv.gz: 1500
+    $TDSC_DATA/posts/congress-2020/2020-07.csv.gz: 1500
+    $TDSC_DATA/posts/congress-2020/2020-08.csv.gz: 1500
+    $TDSC_DATA/posts/congress-2020/2020-09.csv.gz: 1500
     $TDSC_DATA/posts/us2016.jsonl.gz: 5000
+    $TDSC_DATA/posts/youtube_debate2024.jsonl.gz: 6000
+    $TDSC_DATA/posts/reddit_us.jsonl.gz: 3500
     $TDSC_DATA/posts/brexit2016_2019.jsonl.gz: 4000
     $TDSC_DATA/posts/india2014.jsonl.gz: 500
-    $TDSC_DATA/posts/india2019_rahul.jsonl.gz: 1500
-    $TDSC_DATA/posts/india2023.jsonl.gz: 1000
-    $TDSC_DATA/posts/nigeria2023.jsonl.gz: 500
-    $TDSC_DATA/posts/us2024_october.jsonl.gz: 1000
-    $TDSC_DATA/stance/pstance/train.jsonl.gz: 1500
+    $TDSC_DATA/posts/india2019_rahul.jsonl.gz: 2000
+    $TDSC_DATA/posts/india2023.jsonl.gz: 1500
+    $TDSC_DATA/stance/pstance/train.jsonl.gz: 6000
   labels: build/labels
 training:
   start_from: null
   members: 1
   seed: 0
   threads: 1
-  epochs: 6
+  epochs: 4
   batch_size: 64
   optimizer: adam
   learning_rate: 0.005
@@ -81,31 +85,32 @@ training:
   calibrate: true
   mixed_precision: false
 notes: "This is tdsc's `fast` model. `make fast` rebuilds it from `configs/fast.yaml`.\n\
-  It reads the author's stance toward each target, with all names hidden. tdsc's\n\
-  `docs/measurements.md` has its other figures.\n\n## Data and terms\n\nThe bundle\
-  \ holds none of these texts: only weights and lists of single words. Where no terms\
-  \ are\nstated, they are the publisher's to set. The labels of the first five are\
-  \ their publishers' work.\n\n| Source | Used as | Credit | Terms |\n| --- | ---\
-  \ | --- | --- |\n| P-Stance | stance toward three candidates of 2020, and model-labelled\
-  \ targets in its training tweets | Li et al. 2021 | MIT |\n| Multi-Target Stance\
-  \ | stance toward four candidates of 2016 | Sobhani, Inkpen and Zhu 2017 | MIT,\
-  \ in the copy used |\n| Obama and Romney | opinion of the candidates of 2012 | Bing\
-  \ Liu's course at UIC | none stated |\n| Election1 | targets in tweets on the UK's\
-  \ 2015 election | Wang, Liakata, Zubiaga and Procter 2017; split by Moore and Rayson\
-  \ | none stated; the text may not be republished |\n| SemEval-2016, task 4C | sentiment\
-  \ toward topics | Nakov et al. 2016 | MIT, in the copy used |\n| tweets of the US\
-  \ Congress up to September 2020, and on elections in the US, the UK, India and Nigeria\
-  \ | model-labelled targets | the accounts' authors | MIT for those of 2016; otherwise\
-  \ none stated |\n| `tdsc/training/contrast.yaml` | invented posts, written and labelled\
-  \ by a language model | tdsc | part of tdsc's source |\n| VADER's lexicon | words\
-  \ for invented clauses | Hutto and Gilbert 2014 | MIT |\n| `en_core_web_lg` | word\
-  \ vectors | Explosion | MIT |\n\nA language model labelled the files in `model-labelled/`.\
-  \ The other model-labelled targets have\nthe probabilities of tdsc's `default` model,\
-  \ which is fine-tuned from distilroberta-base\n(Apache 2.0). Nobody checked either.\n\
-  \n## Limits\n\n- It reads English only.\n- It knows nothing of who a target is,\
-  \ so it misses praise or blame that takes such knowledge.\n- Only marked names are\
-  \ hidden, and the recogniser finds some more surely than others. Mentions\n  in\
-  \ lower case that `topics.json` lists stay readable.\n- It misses most sarcasm,\
+  It reads the author's stance toward each target, with the names of people, organisations\
+  \ and places\nhidden. tdsc's `docs/measurements.md` has its other figures.\n\n##\
+  \ Data and terms\n\nThe bundle holds none of these texts: only weights and lists\
+  \ of single words. Where no terms are\nstated, they are the publisher's to set.\
+  \ The labels of the first three are their publishers' work.\n\n| Source | Used as\
+  \ | Credit | Terms |\n| --- | --- | --- | --- |\n| P-Stance | stance toward three\
+  \ candidates of 2020 | Li et al. 2021 | MIT |\n| Multi-Target Stance | stance toward\
+  \ four candidates of 2016 | Sobhani, Inkpen and Zhu 2017 | MIT, in the copy used\
+  \ |\n| Election1 | targets in tweets on the UK's 2015 election | Wang, Liakata,\
+  \ Zubiaga and Procter 2017; split by Moore and Rayson | none stated; the text may\
+  \ not be republished |\n| tweets of the US Congress up to September 2020; posts\
+  \ on politics in the US, the UK, Canada, India, Kenya and Nigeria; YouTube and Reddit\
+  \ comments; texts of the sets above, of Bing Liu's on 2012, and of Bestvater and\
+  \ Monroe's on the Women's March | model-labelled targets | the posts' authors, and\
+  \ the collectors in tdsc's `docs/corpora.md` | MIT for some; otherwise none stated\
+  \ |\n| `tdsc/training/contrast.yaml` | invented posts, written and labelled by a\
+  \ language model | tdsc | part of tdsc's source |\n| VADER's lexicon | words for\
+  \ invented clauses | Hutto and Gilbert 2014 | MIT |\n| `en_core_web_lg` | word vectors\
+  \ | Explosion | MIT |\n\nA language model labelled the files in `model-labelled/`.\
+  \ The other model-labelled targets have\nthe probabilities of tdsc's `accurate`\
+  \ model, which builds on roberta-base (MIT). Nobody checked either.\n\n## Limits\n\
+  \n- It reads English only.\n- It knows nothing of who a target is, so it misses\
+  \ praise or blame that takes such knowledge.\n- Only marked names are hidden, and\
+  \ the recogniser finds some more surely than others. A name that\n  it misses, or\
+  \ takes for a topic, stays readable.\n- A topic is readable, so the model can lean\
+  \ toward what its training posts thought of that topic.\n- It misses most sarcasm,\
   \ and idioms made of plain words.\n- It tells two targets apart best in two plain\
   \ clauses. In a long post it often gives them the\n  same label.\n- Probabilities\
   \ are calibrated for the mix of labels in its dev data, and lean toward that mix.\n\
