@@ -70,7 +70,8 @@ def config_for(tiny_parser, tiny_encoder):
         small = ["training.members=1", "training.epochs=3", "features.vocabulary_size=500"]
         small += [f"model.name={name.removesuffix('-bert')}", f"features.parser={tiny_parser}"]
         if "bert" in name or "encoder" in name:
-            small += [f"model.encoder={tiny_encoder}", "training.encoder_learning_rate=0.003"]
+            rate = 0.0005 if name == "adapted-encoder" else 0.003  # adapters take ten times it
+            small += [f"model.encoder={tiny_encoder}", f"training.encoder_learning_rate={rate}"]
         elif MODELS[name].has_epochs:
             small += ["model.hidden_size=20"]
         return load_config(TrainConfig, ROOT / "configs" / "demo.yaml", [*small, *overrides])

@@ -19,7 +19,7 @@ from tdsc.errors import InputError
 from tdsc.features.batches import Batch
 from tdsc.features.featuriser import Featuriser
 from tdsc.models.compact_encoder import MentionReader, Transformer
-from tdsc.models.published import transformer_weights
+from tdsc.models.published import require_bert_or_roberta, transformer_weights
 from tdsc.models.quantised import input_sizes, quantise
 
 ADAPTER_SCALE = 2
@@ -33,8 +33,9 @@ class AdaptedEncoder(MentionReader):
     def __init__(self, config: AdaptedEncoderConfig, featuriser: Featuriser) -> None:
         assert featuriser.tokeniser
         architecture = featuriser.tokeniser.architecture
+        require_bert_or_roberta(config.encoder, architecture)
         saved = safetensors.torch.load_file(encoder_weights(config))
-        published = transformer_weights(config.encoder, saved, architecture)
+        published = transformer_weights(saved, architecture)
         pieces = nn.Embedding.from_pretrained(published["pieces.weight"])
         transformer = Transformer(architecture, pieces, architecture["intermediate_size"])
         transformer.load_state_dict(published, assign=True)

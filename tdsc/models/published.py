@@ -18,12 +18,15 @@ _PUBLISHED_NAMES = {
 }
 
 
-def transformer_weights(
-    encoder: str, saved: Mapping[str, Tensor], architecture: dict[str, Any]
-) -> dict[str, Tensor]:
-    """Return the `saved` weights of an encoder, with or without a task's head, under our names."""
+def require_bert_or_roberta(encoder: str, architecture: dict[str, Any]) -> None:
     if architecture["model_type"] not in ("bert", "roberta", "xlm-roberta"):
         raise InputError(f"{encoder}: not a BERT or a RoBERTa. Use model.name=blind-encoder.")
+
+
+def transformer_weights(
+    saved: Mapping[str, Tensor], architecture: dict[str, Any]
+) -> dict[str, Tensor]:
+    """Return the `saved` weights of an encoder, with or without a task's head, under our names."""
     published = {_usual_name(name): tensor.float() for name, tensor in saved.items()}
     pieces, positions, segments = (
         published[f"embeddings.{name}_embeddings.weight"]

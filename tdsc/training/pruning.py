@@ -16,7 +16,7 @@ from tdsc.config.sections import CompactEncoderConfig
 from tdsc.features.batches import Batch
 from tdsc.models.compact_encoder import Transformer
 from tdsc.models.encoder import published_weights
-from tdsc.models.published import transformer_weights
+from tdsc.models.published import require_bert_or_roberta, transformer_weights
 from tdsc.models.quantised import Int4Embedding
 from tdsc.training.checkpoint import Weights
 
@@ -30,7 +30,8 @@ def pruned_weights(
     config: CompactEncoderConfig,
     sample: Iterable[Batch],
 ) -> Weights:
-    weights = transformer_weights(encoder, published_weights(encoder), architecture)
+    require_bert_or_roberta(encoder, architecture)
+    weights = transformer_weights(published_weights(encoder), architecture)
     weights = _with_pieces_in_four_bits(weights)
     units = architecture["intermediate_size"]
     if units <= config.feed_forward_size:

@@ -158,7 +158,7 @@ def test_no_text_that_either_bundle_has_learned_is_judged(tmp_path, capsys):
 
     assert evaluate(old, tmp_path / "b", "fast") == (len(old), 0, "trained_on_this_file")
     assert evaluate(old + new, "fast", tmp_path / "b") == (3, len(old), "no_clear_difference")
-    assert "can check whether that text" in (tmp_path / "b" / "README.md").read_text()
+    assert "leave it out of a copy that you share" in (tmp_path / "b" / "README.md").read_text()
 
     save_bundle(replace(load_bundle(tmp_path / "a"), learned=None), tmp_path / "older")
     for data, words in (tmp_path / "test.jsonl", "no texts"), (SAMPLE / "targets.csv", "too well"):

@@ -90,7 +90,9 @@ def test_score_predict_and_explain_agree(trained, name, tmp_path):
 
 @every_model
 def test_only_models_that_use_trees_have_a_parser(trained, name):
-    uses_trees = "gat" in name or name.startswith(("tdp", "transformer", "cdt", "ada", "feature"))
+    uses_trees = "gat" in name or name.startswith(
+        ("tdp", "transformer", "cdt", "adarnn", "feature")
+    )
     assert (trained(name)[0].ensemble.featuriser.parser is not None) == uses_trees
 
 
