@@ -38,7 +38,8 @@ class ReadOptions:
     """How to read rows. `columns` has the user's own choice for text, time, id or author.
 
     The rest is about one file. It `is_table` if it is CSV or a workbook. `rounded_ids` and
-    `rounded_authors` say that all of its long numbers there look rounded.
+    `rounded_authors` say that all of its long numbers there look rounded, and `cut_times` that its
+    times look cut to the minute.
     """
 
     columns: dict[str, str] = field(default_factory=dict)
@@ -50,6 +51,7 @@ class ReadOptions:
     is_table: bool = False
     rounded_ids: bool = False
     rounded_authors: bool = False
+    cut_times: bool = False
 
     @property
     def column_flags(self) -> dict[str, str]:

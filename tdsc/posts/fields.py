@@ -94,7 +94,7 @@ def to_post(row: Row | BadRow, options: ReadOptions) -> Post | Skipped:
         is_confirmed=known.is_id_confirmed and options.known("id", fields) is not None,
         handle=_handle(fields) if author.isdigit() and not is_lost else "",
         utc_offset=moment.utc_offset,
-        time_precision=moment.precision,
+        time_precision="minute" if options.cut_times and moment.may_be_cut else moment.precision,
     )
 
 

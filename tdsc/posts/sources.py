@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from io import BufferedReader
 from itertools import chain, dropwhile, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from tdsc.formats import DECOMPRESSORS, READERS, format_of
 from tdsc.formats.rows import BadRow, Row
 from tdsc.ids import are_rounded, exact_id
 from tdsc.posts.columns import ReadOptions
-from tdsc.posts.fields import Skipped, author_as_given, id_as_given, time_value, to_post
-from tdsc.posts.times import SAY_WHICH, AmbiguousDate, DateOrder, order_shown_by
+from tdsc.posts.fields import Skipped, author_as_given, id_as_given, moment_of, time_value, to_post
+from tdsc.posts.times import SAY_WHICH, AmbiguousDate, DateOrder, Moment, order_shown_by
 from tdsc.posts.unpacking import Notice, post_rows
 from tdsc.records import Post
 from tdsc.storage import File
@@ -92,7 +92,15 @@ def options_for(source: Source, rows: Sequence[Row | BadRow | Notice]) -> ReadOp
         is_table=is_table,
         rounded_ids=rounded_ids,
         rounded_authors=are_rounded((author_as_given(x, options) for x in top), True),
+        cut_times=is_table and _are_cut_to_the_minute(top, options),
     )
+
+
+def _are_cut_to_the_minute(rows: list[dict[str, Any]], options: ReadOptions) -> bool:
+    """Return whether all these rows' times may be, though their seconds are written as 00."""
+    orders = [replace(options, date_order=order) for order in get_args(DateOrder)]
+    moments = (moment_of(fields, ordered) for fields in rows for ordered in orders)
+    return all(moment.may_be_cut for moment in moments if isinstance(moment, Moment))
 
 
 def date_order_of(

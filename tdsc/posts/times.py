@@ -48,6 +48,11 @@ class Moment(NamedTuple):
     utc_offset: int | None
     precision: Literal["day", "minute", "second"]
 
+    @property
+    def may_be_cut(self) -> bool:
+        """Return whether it is as a spreadsheet saves a time: with no zone, and on the minute."""
+        return self.utc_offset is None and not self.created_at.second
+
 
 def read_time(
     value: object, order: DateOrder | None, zone: ZoneInfo, column: ZoneColumn | None = None
@@ -60,12 +65,10 @@ def read_time(
     if not isinstance(written, datetime):
         return start_of_day(written, zone)
     clock = _CLOCK.search(value) if isinstance(value, str) else None
-    # A spreadsheet that cuts a time to the minute keeps no zone, and may write its seconds as 00.
-    may_be_cut = not (written.tzinfo or written.second or written.microsecond)
     return Moment(
         written.astimezone(UTC) if written.tzinfo else written.replace(tzinfo=UTC),
         _minutes(written.utcoffset()),
-        "minute" if may_be_cut or (clock and not clock[1]) else "second",
+        "minute" if clock and not clock[1] else "second",
     )
 
 

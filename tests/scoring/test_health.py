@@ -35,7 +35,10 @@ def backfilled(tmp_path_factory):
         (USUAL * 4, "the volume is 400 posts a night"),
         (USUAL + [""] * 100, "the share of posts dropped is 50%, against a usual 0%"),
         (USUAL + ["nothing to see"] * 100, "the share of posts with no target is 50%"),
-        (["well, Marcus Bell then", "so Dana Whitfield and all that?!"] * 50, "the model's mean"),
+        (
+            ["Marcus Bell is not the worst", "Dana Whitfield, love her or hate her"] * 50,
+            "the model's mean",
+        ),
     ],
 )
 def test_a_night_unlike_the_usual_gets_one_warning(backfilled, tmp_path, texts, start):

@@ -9,6 +9,7 @@ import spacy
 from tdsc.bundle.folder import load_bundle
 from tdsc.config import watchlist
 from tdsc.errors import InputError
+from tdsc.records import RULES_VERSION
 from tdsc.scoring.finding import Finder
 from tdsc.storage import storage_path
 from tdsc.store.health import read_runs
@@ -83,7 +84,7 @@ def test_a_store_and_its_runs_name_the_model_and_the_rules(tmp_path, store, tiny
     score([shutil.copy(POSTS, tmp_path)], store, model=str(store / "models" / "bundle"))
     assert json.loads((store / "store.json").read_text())["model_name"] == "harbor-2026"
     assert [(x.model_name, x.rules) for x in read_runs(Store.open(storage_path(store)))] == [
-        ("harbor-2026", 2)
+        ("harbor-2026", RULES_VERSION)
     ]
 
 
