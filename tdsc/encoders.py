@@ -36,7 +36,8 @@ def encoder_weights(config: AdaptedEncoderConfig) -> Path:
     """Return the encoder's file of weights, which is downloaded if no folder or cache has it."""
     given = os.environ.get(FOLDER_VARIABLE) if config.sha256 else None
     if given or is_folder(config.encoder):
-        weights = local_path(given or config.encoder) / WEIGHTS
+        place = local_path(given or config.encoder)
+        weights = place if place.is_file() else place / WEIGHTS
     else:
         weights = _download(config)
     if not weights.is_file():
@@ -62,7 +63,8 @@ def _download(config: AdaptedEncoderConfig) -> Path:
     except (errors.LocalEntryNotFoundError, errors.HTTPError, errors.HFValidationError):
         raise InputError(
             f"{config.encoder}: this model needs that encoder, which cannot be downloaded from the "
-            f"Hugging Face Hub. Check the network. {_how_to_give_a_folder(config)}"
+            "Hugging Face Hub. Check the network and HF_HUB_OFFLINE. "
+            f"{_how_to_give_a_folder(config)}"
         ) from None
 
 

@@ -6,6 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from tdsc.features.spelling import word_lists
 from tdsc.kinds import kind_of_type
+from tdsc.mentions.ordinary import is_ordinary
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.records import Span, TargetKind
 
@@ -47,8 +48,11 @@ def kind_of_entity(mention: str, entity_type: str, recogniser: Recogniser) -> Ta
 def kind_of_listed(name: str, target_type: str, recogniser: Recogniser) -> TargetKind:
     """Return the kind of a watchlist's target: by its type or, failing that, by its name alone.
 
-    All its mentions are then read alike, whatever their spelling and context.
+    All its mentions are then read alike, whatever their spelling and context. An ordinary word
+    with a capital, such as Reform, may be a party's name, and so is hidden as an actor.
     """
+    if not kind_of_type(target_type) and name.istitle() and is_ordinary(name):
+        return "actor"
     span = len(_BEFORE_A_NAME), len(_BEFORE_A_NAME) + len(name)
     sentence = _BEFORE_A_NAME + name + _AFTER_A_NAME
     return kind_of_type(target_type) or kinds_at([sentence], [[span]], recogniser)[0]

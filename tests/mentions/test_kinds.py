@@ -44,12 +44,14 @@ def test_without_a_telling_type_a_target_has_one_kind_by_its_name(target_type):
     listed = [
         {"name": "Marcus Bell", "aliases": ["the ringer"]},
         {"name": "Ohio"},
+        {"name": "Reform"},
         {"name": "immigration", "aliases": ["Open Borders"]},
     ]
-    text = "the ringer spoke on Open Borders in Ohio"
+    text = "the ringer spoke on Open Borders in Ohio for Reform"
     assert kinds_found(text, *(target | target_type for target in listed)) == {
         "the ringer": "actor",
         "Open Borders": "topic",
+        "Reform": "actor",
         "Ohio": "place",
     }
 

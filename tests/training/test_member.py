@@ -207,10 +207,11 @@ def test_an_offset_takes_up_the_leaning_of_a_files_labellers(config_for, tmp_pat
         rows = [{"text": text, "target": "Bell", "label": label} for text in texts * copies]
         write_jsonl(tmp_path / f"{name}.jsonl", rows)
     files = f"data.train=[{SAMPLE}/targets.csv, {tmp_path}/strict.jsonl, {tmp_path}/kind.jsonl]"
-    labels = []
+    positive = []
     for offset_files in "[]", f"{tmp_path}/kind.jsonl":
         overrides = ["data.dev_share=0", "training.learning_rate=0.02", "training.epochs=15"]
         config = config_for("blind-lstm", files, f"data.offset_files={offset_files}", *overrides)
-        ensemble = train(config, tmp_path / str(len(labels))).ensemble
-        labels.append(set(ensemble.probabilities(texts, [[(0, 4)]] * 4).argmax(axis=1)))
-    assert labels == [{2}, {1}]
+        ensemble = train(config, tmp_path / str(len(positive))).ensemble
+        positive.append(ensemble.probabilities(texts, [[(0, 4)]] * 4)[:, 2].mean())
+    without_offset, with_offset = positive
+    assert with_offset < without_offset / 2

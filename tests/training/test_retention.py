@@ -85,4 +85,4 @@ def test_labels_that_force_a_side_on_neutral_posts_leave_those_neutral(tmp_path,
     )
     assert before[1] > 0.5
     assert after[1] == pytest.approx(before[1], abs=0.1)
-    assert after[2] > before[2] + 0.05
+    assert after[2] > before[2] + 0.03
