@@ -1,22 +1,21 @@
 """Reads labelled targets as a store would meet them: by any alias, and among other names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.corpora import locate, read_examples
 from tdsc.features.featuriser import Featuriser
+from tdsc.features.hiding import AllSpans
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.kinds import kinds_at
 from tdsc.mentions.matcher import Aliases
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
-from tdsc.records import Example, TargetSpan
+from tdsc.records import Example, TargetKind, TargetSpan
 from tdsc.text import PlainText
 
 TEXTS_AT_ONCE = 2_000
-
-AllSpans = Sequence[Sequence[TargetSpan]]
 
 
 def read_labelled(path: Path, watchlist: str | None) -> list[Example]:
@@ -57,12 +56,10 @@ def completed_spans(texts: Sequence[str], spans: AllSpans) -> list[list[TargetSp
 
     The shipped recogniser finds those names, and gives a kind to each span that has none.
     """
-    recogniser = load_recogniser("default")
+    recogniser, guesses = load_recogniser("default"), guessed_kinds(texts, spans)
     completed = []
     for first in range(0, len(texts), TEXTS_AT_ONCE):
         some = slice(first, first + TEXTS_AT_ONCE)
-        offsets = [[span[:2] for span in given] for given in spans[some]]
-        guesses = iter(kinds_at(texts[some], offsets, recogniser))
         for given, found in zip(spans[some], find_mentions(texts[some], recogniser), strict=True):
             own = [
                 span._replace(kind=span.kind or guess)
@@ -75,3 +72,11 @@ def completed_spans(texts: Sequence[str], spans: AllSpans) -> list[list[TargetSp
             ]
             completed.append(own + others if given else [])
     return completed
+
+
+def guessed_kinds(texts: Sequence[str], spans: AllSpans) -> Iterator[TargetKind]:
+    """Yield the kind that the shipped recogniser gives each span of each text, in order."""
+    for first in range(0, len(texts), TEXTS_AT_ONCE):
+        some = slice(first, first + TEXTS_AT_ONCE)
+        offsets = [[span[:2] for span in given] for given in spans[some]]
+        yield from kinds_at(texts[some], offsets, load_recogniser("default"))

@@ -7,12 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tdsc.errors import InputError
-from tdsc.evaluation.labelled import TEXTS_AT_ONCE, completed_spans
+from tdsc.evaluation.labelled import completed_spans, guessed_kinds
 from tdsc.evaluation.measures import lacking_classes
 from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
-from tdsc.mentions.kinds import kinds_at
-from tdsc.mentions.recognisers import load_recogniser
 from tdsc.records import LABELS, Example, Passage, TargetSpan
 from tdsc.training.splits import Splits
 
@@ -131,17 +129,14 @@ def with_countries_as_places(marked: Sequence[MarkedText]) -> list[MarkedText]:
     A corpus calls China an actor in "China lied", but in scoring it will be a place. So the model
     learns that a place too can be blamed.
     """
-    recogniser, changed = load_recogniser("default"), []
-    for first in range(0, len(marked), TEXTS_AT_ONCE):
-        posts = marked[first : first + TEXTS_AT_ONCE]
-        offsets = [[span[:2] for span in post.spans] for post in posts]
-        guesses = iter(kinds_at([post.text for post in posts], offsets, recogniser))
-        for post in posts:
-            spans = [
-                span._replace(kind=guess) if (span.kind, guess) == ("actor", "place") else span
-                for span, guess in zip(post.spans, guesses, strict=False)
-            ]
-            changed.append(post._replace(spans=spans))
+    guesses = guessed_kinds([post.text for post in marked], [post.spans for post in marked])
+    changed = []
+    for post in marked:
+        spans = [
+            span._replace(kind=guess) if (span.kind, guess) == ("actor", "place") else span
+            for span, guess in zip(post.spans, guesses, strict=False)
+        ]
+        changed.append(post._replace(spans=spans))
     return changed
 
 
