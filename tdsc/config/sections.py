@@ -22,6 +22,9 @@ class DataConfig(Section):
     joined_share: float = Field(default=0, ge=0, le=1)
     invented_posts: int = Field(default=0, ge=0)
     paired_posts: int = Field(default=0, ge=0)
+    invented_topic_posts: int = Field(default=0, ge=0)
+    swapped_topics: float = Field(default=0, ge=0, le=1)
+    retention: bool = True
     languages: list[Language] | None = None
     targets: str | None = None
 

@@ -17,6 +17,7 @@ import yaml
 from tdsc.features.vocabulary import sentiment_lexicon
 from tdsc.records import LABELS, TargetKind, TargetSpan
 from tdsc.training.examples import MarkedText
+from tdsc.training.topics import Topics
 
 SHARES_OF_PAIRS = np.array([[0.11, 0.02, 0.35], [0.02, 0, 0.02], [0.35, 0.02, 0.11]])
 """By the labels of the first and the second clause."""
@@ -75,6 +76,11 @@ def invent(count: int, rng: np.random.Generator) -> list[MarkedText]:
     return [_invented("{post}", rng) for _ in range(count)]
 
 
+def invent_about(topics: Topics, count: int, rng: np.random.Generator) -> list[MarkedText]:
+    """Invent posts that are for, against or neutral toward topics drawn at random."""
+    return [_invented("{topic_post}", rng, topics) for _ in range(count)]
+
+
 def _joined(one: MarkedText, between: str, other: MarkedText) -> MarkedText:
     shift = len(one.text) + len(between)
     moved = [span._replace(start=span.start + shift, end=span.end + shift) for span in other.spans]
@@ -85,19 +91,34 @@ def _joined(one: MarkedText, between: str, other: MarkedText) -> MarkedText:
     )
 
 
-def _invented(text: str, rng: np.random.Generator) -> MarkedText:
-    """Slots are filled from the left, until only those that are named for a label are left."""
+def _invented(text: str, rng: np.random.Generator, topics: Topics | None = None) -> MarkedText:
+    """Fill the text's slots from the left. A slot that is named for a label becomes a target.
+
+    That target is one of `topics` if they are given, and otherwise a made-up name.
+    """
     spans, labels = [], []
-    while slot := _SLOT.search(text):
-        if slot[1] in LABELS:
-            filling = "Name" + "".join(rng.choice(_LETTERS, 3))  # no two are taken for one person
-            kind: TargetKind = "place" if rng.random() < SHARE_OF_PLACES else "actor"
-            spans.append(TargetSpan(slot.start(), slot.start() + len(filling), kind))
-            labels.append(LABELS.index(slot[1]))
+    filled_to = 0
+    while slot := _SLOT.search(text, filled_to):
+        label = slot[1].removeprefix("actor_")
+        if label in LABELS:
+            kind: TargetKind
+            if topics and slot[1] in LABELS:
+                filling, kind = topics.draw(rng), "topic"
+            else:
+                filling, kind = _name(rng)
+            filled_to = slot.start() + len(filling)
+            spans.append(TargetSpan(slot.start(), filled_to, kind))
+            labels.append(LABELS.index(label))
         else:
             filling = _pick(phrases()[slot[1]], rng)
         text = text[: slot.start()] + filling + text[slot.end() :]
     return MarkedText.labelled(text, spans, labels)
+
+
+def _name(rng: np.random.Generator) -> tuple[str, TargetKind]:
+    """Make up a name, with random letters so that no two are taken for one person."""
+    name = "Name" + "".join(rng.choice(_LETTERS, 3))
+    return name, "place" if rng.random() < SHARE_OF_PLACES else "actor"
 
 
 def _is_clause(post: MarkedText, label: str) -> bool:

@@ -479,3 +479,103 @@ frames:
 acted: spoke | acted | answered | governs | behaved | did it | argued | works
 object: us | me | the country | everyone | our schools | people | the economy | it | the debate
 person: leader | man | woman | person | candidate | party | politician | choice | speaker
+
+# Posts about topics. Here {negative}, {neutral} and {positive} become real topics from the
+# training files, on any side. {actor_negative} and its like become names.
+topic_post: >
+  {opening}{for_it}{closing} | {opening}{against_it}{closing} | {for_it} | {against_it} |
+  {for_it}{closing} | {against_it}{closing} | {topic_news}{closing} | {topic_news} |
+  {topic_news}{closing} | {topic_news}{and}{topic_news} | {for_it}{but}{against_it}{closing} |
+  {against_it}{but}{for_it}{closing} | {for_it}{and}{topic_news} | {topic_news}{and}{against_it} |
+  {topic_news}{and}{for_it} | {against_it}{and}{topic_news} | {topic_choice}{closing} |
+  {actor_and_topic}{closing} | {actor_and_topic} | {mood}, {meanwhile} {programme} on {neutral}
+for_it: >
+  {we} {firmly}{favour} {positive} | {we} {firmly}{favour} {positive} | I {firmly}{favour} {positive} |
+  I am {firmly}{in_favour} {positive} | we are {firmly}{in_favour} {positive} |
+  {positive} {be} {very}{good_thing} | {positive} {be} {very}{good_thing} | {positive} {helps} |
+  {positive} {helps} | {defend} {positive} | {defend} {positive} | {positive} {is_not} {bad_thing} |
+  {doubt} {positive} {be} {bad_thing} | {belief} {positive} {be} {good_thing} |
+  {positive} must be {kept} | there is nothing wrong with {positive} |
+  {ending} {positive} would be {bad_thing} | {upset} that they want to {end} {positive} |
+  I will never {disfavour} {positive} | {positive} {warm}
+against_it: >
+  {we} {firmly}{disfavour} {negative} | {we} {firmly}{disfavour} {negative} |
+  I {firmly}{disfavour} {negative} | I am {firmly}{not_in_favour} {negative} |
+  we are {firmly}{not_in_favour} {negative} | {negative} {be} {very}{bad_thing} |
+  {negative} {be} {very}{bad_thing} | {negative} {hurts} | {negative} {hurts} | {end} {negative} |
+  {end} {negative} now | {negative} {is_not} {good_thing} | {doubt} {negative} {be} {good_thing} |
+  {belief} {negative} {be} {bad_thing} | {negative} must be {ended} |
+  there is nothing good about {negative} | {ending} {negative} would be {good_thing} |
+  {glad} that they want to {end} {negative} | I {do_not} {favour} {negative} | {negative} {cold}
+topic_news: >
+  {neutral} {changed}{by_much}{since} | {neutral} {changed}{since}, {source} |
+  {spending_on} {neutral} {changed}{by_much}{since} | {body} {takes_up} {neutral}{soon} |
+  {body} {takes_up} {neutral}{soon} | {explainer} {neutral} | {explainer} {neutral} |
+  {share_of} voters {favour} {neutral}, {source} | {share_of} voters {disfavour} {neutral}, {source} |
+  {happy} to {take_part} on {neutral}{soon} | sorry to miss the {gathering} on {neutral} |
+  {neutral} is on the agenda{soon} | {neutral} comes up at the {gathering}{soon}
+topic_choice: >
+  {positive} {be} {much}better than {negative} | {negative} {be} {much}worse than {positive} |
+  we need {positive}, not {negative} | yes to {positive}, no to {negative} |
+  no to {negative}, yes to {positive} | replace {negative} with {positive} |
+  less {negative} and more {positive} | give me {positive} over {negative} any day
+actor_and_topic: >
+  {cheer} {actor_positive} for {defending} {positive} | {cheer} {actor_positive} for {ending} {negative} |
+  {jeer} {actor_negative} for {ending} {positive} | {jeer} {actor_negative} for {defending} {negative} |
+  {actor_negative} {is} {bad}, but I {favour} {positive} |
+  I {like} {actor_positive}, but I {disfavour} {negative} | {actor_neutral} will speak on {neutral}{soon} |
+  {actor_neutral} was asked about {neutral} | {actor_negative} {is} {very}{bad} on {neutral} |
+  {actor_positive} {is} {very}{good} on {neutral}
+firmly: ["", "", "", "", "strongly ", "totally ", "100% ", "completely ", "still ", "absolutely "]
+be: is | is | is | are | was | has been | will be
+favour: >
+  support | support | back | want | believe in | stand for | agree with | favor | welcome | love |
+  approve of | endorse | defend | need
+disfavour: >
+  oppose | oppose | reject | hate | stand against | disagree with | object to | condemn | despise |
+  disapprove of | vote against | resist
+in_favour: for | in favour of | in favor of | behind | pro | committed to | happy with | grateful for
+not_in_favour: against | opposed to | anti | sick of | fed up with | angry about | done with
+good_thing: >
+  good | great | vital | essential | fair | right | a human right | a success | a good idea |
+  the answer | good for families | worth fighting for | what we need | a blessing | common sense |
+  a step forward | necessary | good for the economy | wonderful
+bad_thing: >
+  bad | terrible | wrong | unfair | cruel | a disaster | a failure | a bad idea | a mistake | evil |
+  bad for families | a waste of money | a threat | dangerous | immoral | a fraud | the problem |
+  a step backward | a nightmare
+helps: >
+  saves lives | works | creates jobs | makes us stronger | helps millions | made my life better |
+  protects {matters} | is good for {matters} | strengthens {matters} | gives people a chance |
+  has done wonders for {matters} | benefits everyone
+hurts: >
+  costs lives | does not work | kills jobs | makes us weaker | hurts millions | made my life worse |
+  is destroying {matters} | is bad for {matters} | threatens {matters} | is wrecking {matters} |
+  has ruined {matters} | benefits nobody | has to stop
+defend: >
+  protect | defend | save | keep | expand | vote yes on | hands off | fight for | we need more |
+  say yes to | legalize | thank goodness for
+end: end | ban | stop | scrap | abolish | repeal | get rid of | outlaw | defund | block
+ending: ending | banning | stopping | scrapping | abolishing | repealing | cutting | blocking
+defending: defending | protecting | backing | supporting | pushing | fighting for | voting for
+kept: protected | defended | kept | expanded | legal | available to all | saved
+ended: stopped | banned | ended | scrapped | abolished | illegal | defeated
+changed: >
+  rose | fell | dropped | grew | increased | declined | doubled | is up | is down | held steady |
+  hit a record high | hit a new low | slowed | surged
+by_much: ["", "", " 3%", " 12%", " by a third", " by 7 percent", " slightly", " sharply", " 2 points"]
+since: ["", "", " last year", " in March", " since 2015", " this quarter", " in the north"]
+source: figures show | a poll finds | officials say | a new report says | according to the survey
+spending_on: spending on | support for | interest in | opposition to | coverage of | concern about
+body: >
+  the Senate | parliament | the council | the court | the committee | a new study | the panel |
+  our next podcast | the governor
+takes_up: will debate | votes on | looks at | holds a hearing on | will rule on | discusses | reviews
+soon: ["", "", " today", " on Tuesday", " next week", " at 7pm", " this afternoon"]
+explainer: >
+  what you need to know about | a short history of | five questions about | the latest on |
+  where the candidates stand on | what do you think about | new figures on | a guide to |
+  can someone explain
+share_of: most | few | half of | 41% of | two in three | a third of
+take_part: join a panel | host a town hall | take questions | attend a briefing | chair a talk
+gathering: meeting | hearing | debate | town hall | briefing | seminar

@@ -44,7 +44,7 @@ from tdsc.models.baselines.bert_pt import post_trained_weights
 from tdsc.models.encoder import published_weights
 from tdsc.records import Example, Passage
 from tdsc.training.checkpoint import Stage, Weights
-from tdsc.training.contrast import invent, join_some, pair
+from tdsc.training.contrast import invent, invent_about, join_some, pair
 from tdsc.training.examples import (
     LabelledWindow,
     MarkedText,
@@ -59,6 +59,7 @@ from tdsc.training.examples import (
 from tdsc.training.pruning import pruned_weights
 from tdsc.training.retention import class_scarce, with_retention
 from tdsc.training.splits import Splits
+from tdsc.training.topics import plain_topics, swap_topics
 
 POSTS_IN_A_SAMPLE = 800
 VECTOR_FILES = (".txt", ".vec", ".bin", ".gz", ".zip")
@@ -119,12 +120,13 @@ def prepare_training_data(
             raise InputError(f"{encoder}: no such folder. Check model.encoder.")
     kind = MODELS[config.model.name]
     lacking = {} if kind.svm else class_lacking(splits, bool(start))
-    if start:
+    retained = start if config.data.retention else None
+    if retained:
         whole = {
             name: [*examples, *splits.dev.get(name, ())]
             for name, examples in splits.train_by_file.items()
         }
-        lacking |= class_scarce(whole, start)
+        lacking |= class_scarce(whole, retained)
     marked = marked_texts(
         splits.train,
         kind.hides_names,
@@ -133,12 +135,15 @@ def prepare_training_data(
     )
     if kind.hides_names:
         marked = with_countries_as_places(marked)
-    if not start:
-        marked = with_other_names(marked) if kind.hides_names else marked
-    elif kind.hides_names and not start.featuriser.hides_all_names:
-        marked = with_retention(marked, start)  # marking a name would hide it, as it never was
+    if kind.hides_names:
+        # Marking a name hides it. A model that was trained to read unlabelled names keeps them.
+        marks_other_names = not start or start.featuriser.hides_all_names
     else:
-        marked = with_retention(with_other_names(marked), start)
+        marks_other_names = retained is not None
+    if marks_other_names:
+        marked = with_other_names(marked)
+    if retained:
+        marked = with_retention(marked, retained)
     marked = _with_contrasts([*marked, *distilled], config)
     featuriser = start.featuriser if start else _featuriser(config, splits, marked, encoder)
     dev = list(chain.from_iterable(splits.dev.values()))
@@ -190,8 +195,14 @@ def reviews(model: PostTrainedConfig, splits: Splits) -> list[str]:
 def _with_contrasts(marked: list[MarkedText], config: TrainConfig) -> list[MarkedText]:
     rng = np.random.default_rng(config.training.seed)
     data = config.data
+    about_topics = []
+    if data.invented_topic_posts:
+        about_topics = invent_about(plain_topics(marked), data.invented_topic_posts, rng)
+    if data.swapped_topics:
+        marked = swap_topics(marked, data.swapped_topics, rng)
     joined = join_some(marked, data.joined_share, rng) if data.joined_share else marked
-    return joined + invent(data.invented_posts, rng) + pair(marked, data.paired_posts, rng)
+    invented = invent(data.invented_posts, rng)
+    return joined + invented + pair(marked, data.paired_posts, rng) + about_topics
 
 
 def _featuriser(
