@@ -17,8 +17,8 @@ from benchmarks.coverage import sentiment_in, show
 from benchmarks.stance import probabilities, read
 from benchmarks.unseen import sanders
 from tdsc.bundle.folder import load_bundle
-from tdsc.stats.audited import Labelled, Predictions, audited
-from tdsc.store.database import open_database
+from tdsc.database import open_database
+from tdsc.stats.audited import AuditLabels, Predictions, audited
 
 DRAWS, LABELS, SEED = 1_000, 100, 0
 CORPORA = {
@@ -41,7 +41,9 @@ def model_estimates(votes):
 def audit_draws(model, expected, labels, drawn):
     """Audit each row of indices in `drawn`. `expected` is each post's p_positive - p_negative."""
     groups = np.arange(len(drawn)).repeat(drawn.shape[1])
-    labelled = Labelled(groups, labels[drawn].ravel(), expected[drawn].ravel(), np.ones(drawn.size))
+    labelled = AuditLabels(
+        groups, labels[drawn].ravel(), expected[drawn].ravel(), np.ones(drawn.size)
+    )
     every = np.zeros(len(drawn), int)
     predictions = (np.full(len(drawn), x) for x in (expected.mean(), expected.var()))
     return audited(model.take(every), Predictions(*predictions), labelled)

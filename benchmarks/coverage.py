@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from tdsc.analysis.pairs import Pairs
-from tdsc.store.aggregate import sentiment_of
-from tdsc.store.database import open_database
+from tdsc.database import open_database
+from tdsc.store.daily_sentiment import sentiment_of
 
 DAYS = 4_000
 SEED = 1  # the constants of stats/intervals.py were chosen with seed 0

@@ -12,11 +12,11 @@ import time
 from datetime import UTC, datetime, timedelta
 
 from tdsc.config import ScoreConfig
-from tdsc.posts.chunks import CHUNK_RECORDS
+from tdsc.readers.chunks import CHUNK_RECORDS
 from tdsc.records import Post
 from tdsc.scoring.setup import resolve_setup
 from tdsc.storage import storage_path
-from tdsc.store.scored import Claim
+from tdsc.store.already_scored import Claim
 from tdsc.store.staging import MentionRow, posts_table, records_of, stage
 from tdsc.store.update import Update
 from tdsc.store.writer import open_or_create_store

@@ -7,6 +7,7 @@ import sys
 from collections import Counter, defaultdict
 from statistics import fmean
 
+from tdsc.api.model import score_mentions
 from tdsc.bundle.folder import load_bundle
 from tdsc.config.watchlist import Target, Watchlist
 from tdsc.corpora import locate, read_examples
@@ -15,7 +16,6 @@ from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.records import LABELS
-from tdsc.scoring.model import score_mentions
 from tdsc.scoring.scorer import spans_of
 
 CORPORA = {"mitchell": ("train.txt", "test.txt"), "election1": ("train.jsonl", "test.jsonl")}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.invariance import kill_after, read_congress
 from benchmarks.measuring import measure_score
-from tdsc.posts.chunks import CHUNK_RECORDS
+from tdsc.readers.chunks import CHUNK_RECORDS
 
 ROOT = Path(__file__).parents[1]
 NIGHTLY = "--model", "fast", "--config", ROOT / "configs" / "nightly.yaml"

@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.mentions.matcher import WatchlistMatcher
-from tdsc.posts.chunks import read_chunks
-from tdsc.posts.columns import ReadOptions
-from tdsc.posts.inputs import sources_in
+from tdsc.readers.chunks import read_chunks
+from tdsc.readers.columns import ReadOptions
+from tdsc.readers.input_files import sources_in
 from tdsc.text import PlainText, unstyled
 
 PEOPLE = "Donald Trump", "Joe Biden", "Nancy Pelosi", "Mitch McConnell"

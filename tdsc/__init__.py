@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from tdsc.records import Mention
 
 if TYPE_CHECKING:
-    from tdsc.analysis.reader import StoreReader
-    from tdsc.scoring.model import Model
+    from tdsc.api.model import Model
+    from tdsc.api.store_reader import StoreReader
 
 __all__ = ["Mention", "load", "open_store"]
 
@@ -21,14 +21,14 @@ def load(
 
     `targets` is the path of a watchlist.
     """
-    from tdsc.scoring.model import load_model
+    from tdsc.api.model import load_model
 
     return load_model(bundle, targets)
 
 
 def open_store(path: str | os.PathLike[str]) -> StoreReader:
     """Open the folder or s3:// prefix that `tdsc score` wrote, to ask it for tables."""
-    from tdsc.analysis.reader import StoreReader
+    from tdsc.api.store_reader import StoreReader
     from tdsc.storage import storage_path
 
     return StoreReader(storage_path(path))

@@ -9,7 +9,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from tdsc.config.sections import AdaptedEncoderConfig
+from tdsc.config.training import AdaptedEncoderConfig
 from tdsc.errors import InputError
 from tdsc.files import local_path, sha256
 

@@ -1,5 +1,6 @@
 """Every post and label in these tests is invented."""
 
+import csv
 import os
 from functools import cache
 from pathlib import Path
@@ -11,11 +12,11 @@ from hypothesis import settings
 
 import tdsc.engines.on_ray  # noqa: F401  First, or Ray listens beyond 127.0.0.1.
 from tdsc.config import TrainConfig, load_config
+from tdsc.identity.purge_list import Purges
 from tdsc.models import MODELS
 from tdsc.storage import storage_path
 from tdsc.storage.s3_client import client, file_system
-from tdsc.store.purges import Purges
-from tdsc.store.scored import Claim
+from tdsc.store.already_scored import Claim
 from tdsc.store.settings import Settings
 from tdsc.store.staging import posts_table, records_of, stage
 from tdsc.store.update import Update
@@ -24,6 +25,8 @@ from tests import miniatures
 from tests.in_process import ROOT, train
 from tests.miniatures import ROUNDED_ENCODERS
 from tests.s3_server import WEED, s3_server
+
+pytest_plugins = ["tests.analysis.race"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -93,6 +96,21 @@ def trained(config_for, tmp_path_factory):
         return train(config_for(name, *overrides), folder), folder
 
     return trained
+
+
+@pytest.fixture
+def store(tmp_path):
+    return tmp_path / "store"
+
+
+@pytest.fixture
+def write_csv(tmp_path):
+    def write(name, header, rows):
+        with (tmp_path / name).open("w", newline="") as file:
+            csv.writer(file).writerows([header.split(","), *rows])
+        return tmp_path / name
+
+    return write
 
 
 @pytest.fixture(scope="session")

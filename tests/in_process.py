@@ -11,12 +11,12 @@ import pytest
 from tdsc.config import ScoreConfig
 from tdsc.config.scoring import EngineConfig
 from tdsc.engines.local import LocalEngine
-from tdsc.posts.chunks import read_chunks
-from tdsc.posts.columns import ReadOptions
-from tdsc.posts.counts import ReadCounts
-from tdsc.posts.sources import Source
+from tdsc.maintenance.rescore import plan_rescoring, rescore_posts
+from tdsc.readers.chunks import read_chunks
+from tdsc.readers.columns import ReadOptions
+from tdsc.readers.counts import ReadCounts
+from tdsc.readers.sources import Source
 from tdsc.scoring.plan import plan_scoring
-from tdsc.scoring.rescore import plan_rescoring, rescore_posts
 from tdsc.scoring.run import score_posts
 from tdsc.storage import storage_path
 from tdsc.store.tables import TABLES

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
 from tdsc.config import ScoreConfig
-from tdsc.posts.chunks import read_chunks
+from tdsc.readers.chunks import read_chunks
 from tdsc.scoring.plan import plan_scoring
 from tdsc.scoring.worker import Worker
-from tdsc.store.scored import ScoredRecords
+from tdsc.store.already_scored import ScoredRecords
 from tdsc.store.staging import posts_table
 from tdsc.store.update import Update
 from tdsc.store.writer import open_or_create_store

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from tdsc.analysis.audit.figures import Audit, audit_of
+from tdsc.analysis.audited_figures import Audit, audit_of
 from tdsc.analysis.pairs import Pairs
 from tdsc.analysis.reasons import Reasons, reasons_for
-from tdsc.analysis.times import TimeRange, moment_of
+from tdsc.analysis.time_range import TimeRange, typed_moment
 from tdsc.analysis.votes import Votes, load_votes
 from tdsc.errors import InputError
 from tdsc.stats.audited import audited_differences
 from tdsc.stats.differences import Differences, differences, holm
-from tdsc.store.aggregate import Sentiment, sentiment_of, with_nulls
+from tdsc.store.daily_sentiment import Sentiment, sentiment_of, with_nulls
 from tdsc.store.layout import Store
 
 MOST_GROUPS = 8
@@ -78,7 +78,7 @@ def compare_groups(store: Store, times: TimeRange, target: str, by: str) -> Comp
 
 def compare_times(store: Store, times: TimeRange, target: str, split_at: str | date) -> Comparison:
     """After less before, and why."""
-    moment = moment_of(split_at, times.zone)
+    moment = typed_moment(split_at, times.zone)
     with load_votes(store, times, [target], cut_days=times.days_cut_by(moment)) as votes:
         votes.database.create("split", pa.table({"moment": [moment]}))
         periods = "select votes.*, if(created_at < moment, 'before', 'after') as period"

@@ -4,8 +4,8 @@ import codecs
 
 import pyarrow as pa
 
-from tdsc.formats.spreadsheet import guarded
-from tdsc.store.database import open_database
+from tdsc.database import open_database
+from tdsc.spreadsheet import guarded
 
 
 def as_csv(rows: pa.Table) -> bytes:

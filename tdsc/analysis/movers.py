@@ -10,7 +10,7 @@ from tdsc.analysis.standings import Standing, standings_of
 from tdsc.analysis.votes import Votes
 from tdsc.stats.differences import Differences, holm
 from tdsc.stats.intervals import Estimates, degrees_of_sum
-from tdsc.store.aggregate import sentiment_of
+from tdsc.store.daily_sentiment import sentiment_of
 
 DAYS_BEFORE_A_MOVE = 7
 CHANCE_OF_A_FALSE_MOVE = 0.05

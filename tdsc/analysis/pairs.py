@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from tdsc.analysis.votes import sql
+from tdsc.database import Database, read_sql
 from tdsc.stats.differences import Differences, Overlap, covariance, differences
-from tdsc.store.aggregate import Sentiment, arrays
-from tdsc.store.database import Database
+from tdsc.store.daily_sentiment import Sentiment, arrays
 
 
 class Pairs:
@@ -35,7 +34,9 @@ class Pairs:
         database.create("sides", pa.table(sides))
 
     def covariance(self) -> np.ndarray:
-        overlap = Overlap(*arrays(self.database.table(sql("overlap")), Overlap._fields))
+        overlap = Overlap(
+            *arrays(self.database.table(read_sql("analysis/sql/overlap.sql")), Overlap._fields)
+        )
         return covariance(self.one, self.other, overlap)
 
     def differences(self) -> Differences:

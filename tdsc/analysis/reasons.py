@@ -4,7 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from tdsc.analysis.pairs import Pairs
-from tdsc.analysis.votes import Votes, sql
+from tdsc.analysis.votes import Votes
+from tdsc.database import read_sql
 
 POSTS_NAMED = 3
 
@@ -42,9 +43,9 @@ class Reasons(NamedTuple):
 def reasons_for(votes: Votes, pairs: Pairs) -> list[Reasons]:
     """For pairs of a later period and an earlier one."""
     database, texts = pairs.database, defaultdict(list)
-    accounts = {pair: rest for pair, *rest in database.rows(sql("accounts"))}
+    accounts = {pair: rest for pair, *rest in database.rows(read_sql("analysis/sql/accounts.sql"))}
     for pair, *text, _ in database.rows(
-        f"from ({sql('repeated')}) where rank <= {POSTS_NAMED} order by rank"
+        f"from ({read_sql('analysis/sql/repeated.sql')}) where rank <= {POSTS_NAMED} order by rank"
     ):
         texts[pair].append(Repeated(*text))
     kept = votes.texts({(x.day, x.post_id) for own in texts.values() for x in own})

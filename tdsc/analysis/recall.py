@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from tdsc.analysis.inputs import inputs_of
 from tdsc.analysis.votes import Votes
-from tdsc.posts.chunks import read_chunks
+from tdsc.readers.chunks import read_chunks
 from tdsc.records import record_hash
+from tdsc.store.ledger_inputs import inputs_of
 from tdsc.text import find_name
 
 POSTS_SEARCHED = 50_000

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tdsc.stats.intervals import LEAST_AUTHORS
-from tdsc.store.aggregate import Sentiment, with_nulls
+from tdsc.store.daily_sentiment import Sentiment, with_nulls
 
 
 class Standing(NamedTuple):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.analysis.audit.figures import audit_of
-from tdsc.analysis.times import PERIODS, TimeRange, When, name_of_hour, name_of_period
+from tdsc.analysis.audited_figures import audit_of
+from tdsc.analysis.time_range import PERIODS, TimeRange, When, name_of_hour, name_of_period
 from tdsc.analysis.votes import Votes, load_votes
 from tdsc.errors import InputError
 from tdsc.records import LABELS
-from tdsc.store.aggregate import Sentiment, sentiment_of, sentiment_table
+from tdsc.store.daily_sentiment import Sentiment, sentiment_of, sentiment_table
 from tdsc.store.layout import Store
 
 SECONDS_IN_A_STEP = 900

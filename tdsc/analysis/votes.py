@@ -4,21 +4,20 @@ import shutil
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TypeVar
 
 import pyarrow as pa
 
 from tdsc.analysis.targets import spelled_as_stored, unknown_target
-from tdsc.analysis.times import TimeRange
+from tdsc.analysis.time_range import TimeRange
+from tdsc.database import Database, open_database
 from tdsc.errors import InputError
-from tdsc.formats.rows import find_columns
+from tdsc.readers.formats.rows import find_columns
 from tdsc.storage import StoragePath
-from tdsc.store.aggregate import votes_query
-from tdsc.store.database import Database, open_database
-from tdsc.store.database import sql as sql_file
+from tdsc.store.daily_sentiment import votes_query
 from tdsc.store.days import attach_days, group_days
 from tdsc.store.layout import Changed, Store
+from tdsc.store.migration.view import in_todays_format
 from tdsc.store.tables import TABLES, kept_column
 
 POSTS_COPIED_AT_ONCE = 2_000_000
@@ -29,8 +28,6 @@ _ALSO_OF_A_VOTE = ["post_id", "created_at", "record_hash", "platform", "version_
 _ALSO_OF_A_VOTE += ["part", "expected_net", "exact_text_key"]
 
 Answer = TypeVar("Answer")
-
-sql = partial(sql_file, package="tdsc.analysis")
 
 
 class NoTimes(InputError):
@@ -113,7 +110,7 @@ def ask(folder: StoragePath, question: Callable[[Store], Answer]) -> Answer:
     def answer() -> Answer:
         store = Store.open(folder)
         store.require_whole(within=TABLES)
-        return question(store)
+        return question(in_todays_format(store))
 
     try:
         return answer()

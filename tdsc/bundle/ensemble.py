@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tdsc.config.sections import ModelConfig
+from tdsc.config.training import ModelConfig
 from tdsc.features.batches import Batch, Window
 from tdsc.features.featuriser import Featuriser, GivenSpans
 from tdsc.models import load_member

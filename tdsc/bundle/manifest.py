@@ -23,7 +23,7 @@ LEARNED = "learned.safetensors"
 SHIPPED_BUNDLES = {name: Path(__file__).parents[1] / "shipped" / name for name in SHIPPED_MODELS}
 
 
-class Manifest(BaseModel):
+class BundleManifest(BaseModel):
     format_version: int
     name: str | None = None
     languages: list[str] | None = None
@@ -39,7 +39,7 @@ def locate_bundle(name: str | os.PathLike[str]) -> StoragePath:
 def write_manifest(folder: Path, languages: list[str], name: str | None = None) -> str:
     """Return the fingerprint. The card is left out of it, so that its owner can edit it."""
     hashes = {file: digest for file, digest in file_hashes(folder).items() if file != CARD}
-    manifest = Manifest(
+    manifest = BundleManifest(
         format_version=FORMAT_VERSION, name=name, languages=languages, sha256=hashes
     )
     (folder / MANIFEST).write_text(json.dumps(manifest.model_dump(), indent=2) + "\n")
@@ -59,7 +59,7 @@ def verify_bundle(folder: Path, origin: str = "") -> str:
             f"{where}: {cause}. Give default, accurate, fast or a folder that `tdsc train` wrote."
         )
     try:
-        manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+        manifest = BundleManifest.model_validate_json((folder / MANIFEST).read_bytes())
     except ValidationError:
         raise _damaged(where, f"{MANIFEST} cannot be read") from None
     if manifest.format_version > FORMAT_VERSION:
@@ -87,7 +87,7 @@ def read_config(folder: Path) -> TrainConfig:
 
 def name_of(folder: Path, given: str | os.PathLike[str]) -> str:
     """That of a verified bundle. One that records none is named after its place, as `given`."""
-    if name := Manifest.model_validate_json((folder / MANIFEST).read_bytes()).name:
+    if name := BundleManifest.model_validate_json((folder / MANIFEST).read_bytes()).name:
         return name
     if is_on_hub(given):
         return str(given).partition("/")[2].partition("@")[0]
@@ -99,7 +99,7 @@ def languages_of(folder: Path) -> list[str]:
 
     Formats 1 and 2 do not say, but a model on the English word vectors reads only English.
     """
-    manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    manifest = BundleManifest.model_validate_json((folder / MANIFEST).read_bytes())
     if manifest.languages is not None:
         return manifest.languages
     config = yaml.safe_load((folder / "config.yaml").read_bytes())

@@ -29,7 +29,7 @@ _READING_FLAGS = (
 
 def note_authors_that_are_ids(plan: "Plan") -> None:
     """An id cannot be told from a handle or a name, so only `accounts` can leave its posts out."""
-    from tdsc.posts.inspection import first_authors
+    from tdsc.readers.inspection import first_authors
 
     settings, _, watchlist, _ = plan.setup
     has_accounts = watchlist and any(target.accounts for target in watchlist.targets)

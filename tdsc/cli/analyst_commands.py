@@ -84,8 +84,8 @@ def sample(
     if only_watchlist and not targets:
         raise InputError("--only-watchlist needs a watchlist. Give one with --targets.")
 
-    from tdsc.posts.columns import ReadOptions
-    from tdsc.posts.inputs import sources_in
+    from tdsc.readers.columns import ReadOptions
+    from tdsc.readers.input_files import sources_in
     from tdsc.scoring.sampling import Excluded, sample_posts
     from tdsc.scoring.setup import read_watchlist
 
@@ -119,7 +119,7 @@ def sample(
 
 
 def _day(given: str | None, flag: str) -> date | None:
-    from tdsc.posts.times import parse_time
+    from tdsc.readers.dates import parse_time
 
     try:
         return None if given is None else date(*parse_time(given, None).timetuple()[:3])

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from tdsc.analysis.compare import Comparison
-    from tdsc.analysis.swap import Swap
+    from tdsc.analysis.compare_stores import Swap
     from tdsc.analysis.table import Table
 
 TARGETS_PRINTED = 10

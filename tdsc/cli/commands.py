@@ -27,7 +27,7 @@ from tdsc.storage import output_path, storage_path
 
 if TYPE_CHECKING:
     from tdsc.bundle.folder import Bundle
-    from tdsc.config.sections import ResourcesConfig
+    from tdsc.config.training import ResourcesConfig
     from tdsc.training.distillation import Shard
     from tdsc.training.trials import Trial
 
@@ -143,7 +143,7 @@ def predict(
     as_json: Json = False,
 ) -> None:
     """Score the targets in one text."""
-    from tdsc.scoring.model import load_model
+    from tdsc.api.model import load_model
 
     [mentions] = load_model(model, targets).predict([text], [target] if target else None)
     for name in target or ():

@@ -9,7 +9,7 @@ from tdsc.cli.terminal import note, print_json, say
 from tdsc.storage import StoragePath
 
 if TYPE_CHECKING:
-    from tdsc.posts.inspection import Inspection
+    from tdsc.readers.inspection import Inspection
 
 
 def inspect(
@@ -23,11 +23,11 @@ def inspect(
     as_json: Json = False,
 ) -> None:
     """Show how files of posts would be read, and all that is wrong with them. Writes nothing."""
-    from tdsc.posts.columns import ReadOptions
-    from tdsc.posts.inputs import expand_inputs
-    from tdsc.posts.inspection import inspect_sources
-    from tdsc.posts.requirements import refuse, unknown_columns
-    from tdsc.posts.sources import Source
+    from tdsc.readers.columns import ReadOptions
+    from tdsc.readers.input_files import expand_inputs
+    from tdsc.readers.inspection import inspect_sources
+    from tdsc.readers.refusals import refuse, unknown_columns
+    from tdsc.readers.sources import Source
 
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
     options = ReadOptions(columns, date_order=date_order, languages=("en",), encoding=encoding)

@@ -50,7 +50,7 @@ def _score(arguments: list[str]) -> tuple[Ending, str | None, dict[str, Any]]:
 
 def _record_failure(arguments: list[str], cause: str) -> None:
     """A store holds no post's text, so `cause` must quote none."""
-    from tdsc.store.health import record_failure
+    from tdsc.store.run_log import record_failure
 
     score = get_group(app).commands["score"]
     try:

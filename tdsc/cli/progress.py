@@ -16,8 +16,8 @@ from tdsc.cli.terminal import note
 from tdsc.storage import File, StoragePath
 
 if TYPE_CHECKING:
-    from tdsc.posts.counts import ReadCounts
-    from tdsc.posts.sources import Source
+    from tdsc.readers.counts import ReadCounts
+    from tdsc.readers.sources import Source
     from tdsc.scoring.run import Engine
     from tdsc.scoring.stored_posts import StoredPosts
     from tdsc.store.layout import Store

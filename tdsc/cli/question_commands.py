@@ -94,7 +94,7 @@ def compare(
         raise InputError(f"Give one --target. To compare two, give --against {more[0]}.")
 
     from tdsc.analysis.compare import Comparison, compare_groups, compare_targets, compare_times
-    from tdsc.analysis.times import TimeRange
+    from tdsc.analysis.time_range import TimeRange
     from tdsc.analysis.votes import ask
     from tdsc.store import layout
 
@@ -119,7 +119,7 @@ def compare(
 def _compare_stores(
     store: str, other: str, names: list[str], start: str | None, end: str | None, as_json: bool
 ) -> None:
-    from tdsc.analysis.swap import compare_stores
+    from tdsc.analysis.compare_stores import compare_stores
     from tdsc.analysis.votes import ask
 
     question = partial(compare_stores, names=names, start=start, end=end)
@@ -162,9 +162,9 @@ def audit(
         _draw(store, draw, output, names or [], start, end, seed, as_json)
         return
 
-    from tdsc.analysis.audit.labels import keep_labels
-    from tdsc.analysis.audit.result import audit_result
+    from tdsc.analysis.audit_results import audit_result
     from tdsc.analysis.votes import ask
+    from tdsc.audit.labels import keep_labels
 
     if labels is not None:
         kept = keep_labels(output_path(store), storage_path(labels), labeller)
@@ -202,7 +202,7 @@ def _draw(
 ) -> None:
     file = new_sheet_at(output)
 
-    from tdsc.analysis.audit.draw import draw_sheet
+    from tdsc.audit.draw import draw_sheet
 
     sheet = draw_sheet(output_path(store), size, names, start, end, seed)
     file.write(sheet.content)

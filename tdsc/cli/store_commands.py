@@ -25,7 +25,7 @@ from tdsc.cli.progress import WithProgress
 from tdsc.cli.terminal import native_messages_hidden, note, print_json, say
 from tdsc.errors import InputError
 from tdsc.files import local_path
-from tdsc.ids import are_rounded
+from tdsc.readers.ids import are_rounded
 from tdsc.storage import StoragePath, output_path, storage_path
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def rescore(
     as_json: Json = False,
 ) -> None:
     """Score a store's posts into a new store. Settings that you do not give stay as they were."""
-    from tdsc.scoring.rescore import plan_rescoring, rescore_posts
+    from tdsc.maintenance.rescore import plan_rescoring, rescore_posts
 
     changes = _settings(context)
     rescoring = plan_rescoring(store, output, changes)
@@ -146,9 +146,9 @@ def purge(
     """Remove posts and their retweets from a store, and keep them out of later runs."""
     from tdsc.config.scoring import EngineConfig
     from tdsc.engines import engine_for_store
-    from tdsc.formats.rows import place
-    from tdsc.posts.deletions import read_deletions
-    from tdsc.store.purge import purge_posts
+    from tdsc.maintenance.purge import purge_posts
+    from tdsc.readers.deletion_notices import read_deletions
+    from tdsc.readers.formats.rows import place
 
     deletions = read_deletions(storage_path(ids), encoding)
     with engine_for_store(
@@ -206,8 +206,8 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Verify every file of a store, recompute its daily table, and say how to mend any damage."""
-    from tdsc.store.check import check_store
-    from tdsc.store.mend import mend_store
+    from tdsc.maintenance.check import check_store
+    from tdsc.maintenance.mend import mend_store
 
     mended = mend_store(storage_path(store)) if mend else []
     files, days, faults = check_store(storage_path(store))

@@ -108,7 +108,7 @@ def note_problems(summary: Summary, reports: str) -> None:
 
 
 def _notes(summary: Summary) -> Iterator[str]:
-    from tdsc.posts.counts import notes_on
+    from tdsc.readers.counts import notes_on
 
     used = {name: x for name, x in sorted(summary.counts.files.items()) if not x.fault}
     yield from notes_on(used)

@@ -14,8 +14,8 @@ from tdsc.storage import StoragePath, output_path, storage_path
 
 if TYPE_CHECKING:
     from tdsc.mentions.drafting.review import Review
-    from tdsc.posts.counts import ReadCounts
-    from tdsc.posts.sources import Source
+    from tdsc.readers.counts import ReadCounts
+    from tdsc.readers.sources import Source
     from tdsc.records import Post
 
 NAMES_SHOWN = 8
@@ -42,9 +42,9 @@ def watchlist(
     from tdsc.mentions.drafting.as_yaml import as_yaml
     from tdsc.mentions.drafting.review import check_watchlist, draft_watchlist
     from tdsc.mentions.recognisers import load_recogniser
-    from tdsc.posts.columns import ReadOptions
-    from tdsc.posts.counts import ReadCounts
-    from tdsc.posts.inputs import sources_in
+    from tdsc.readers.columns import ReadOptions
+    from tdsc.readers.counts import ReadCounts
+    from tdsc.readers.input_files import sources_in
     from tdsc.scoring.setup import read_watchlist
     from tdsc.scoring.worker import loading_models
 
@@ -87,7 +87,7 @@ def _new_watchlist_at(name: str) -> StoragePath:
 def _posts_in(
     sources: "list[Source]", counts: "ReadCounts", advance: Advance
 ) -> "Iterator[list[Post]]":
-    from tdsc.posts.chunks import read_chunks
+    from tdsc.readers.chunks import read_chunks
 
     size = max(sum(source.file.size for source in sources), 1)
     for chunk in read_chunks(sources):

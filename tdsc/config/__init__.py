@@ -2,6 +2,6 @@
 
 from tdsc.config.loading import load_config
 from tdsc.config.scoring import ScoreConfig
-from tdsc.config.sections import TrainConfig
+from tdsc.config.training import TrainConfig
 
 __all__ = ["ScoreConfig", "TrainConfig", "load_config"]

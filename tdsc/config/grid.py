@@ -6,7 +6,7 @@ from math import prod
 from typing import Any
 
 from tdsc.config.loading import with_values
-from tdsc.config.sections import TrainConfig
+from tdsc.config.training import TrainConfig
 from tdsc.errors import InputError
 
 MOST_TRIALS = 64

@@ -8,7 +8,7 @@ import yaml
 from pydantic import ValidationError
 
 from tdsc.config.scoring import ScoreConfig
-from tdsc.config.sections import ModelConfig, Section
+from tdsc.config.training import ModelConfig, Section
 from tdsc.errors import InputError
 from tdsc.records import HUB_PREFIX, SHIPPED_MODELS
 

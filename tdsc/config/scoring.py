@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from tdsc.config.sections import Language, Section
+from tdsc.config.training import Language, Section
 
 EngineName = Literal["auto", "local", "ray"]
 

@@ -7,7 +7,7 @@ import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from tdsc.config.loading import parse_config
-from tdsc.config.sections import Section
+from tdsc.config.training import Section
 from tdsc.config.watchlist_typing import refuse_aliases_run_together, refuse_hashtags_in_comments
 
 

@@ -16,7 +16,7 @@ from tdsc.corpora.passages import read_passage_lines, read_passage_table
 from tdsc.corpora.semeval import read_semeval
 from tdsc.corpora.tables import FindTarget, read_table
 from tdsc.errors import InputError
-from tdsc.formats import READERS, format_of
+from tdsc.readers.formats import READERS, format_of
 from tdsc.records import Example, Passage
 from tdsc.storage import DiskPath, StoragePath, storage_path
 from tdsc.text import find_name

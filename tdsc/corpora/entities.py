@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tdsc.corpora.files import numbered_rows
-from tdsc.formats.rows import TableShape
+from tdsc.readers.formats.rows import TableShape
 from tdsc.records import Entity
 
 SPLITS = {

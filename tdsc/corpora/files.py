@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tdsc.errors import InputError
-from tdsc.formats import read_rows
-from tdsc.formats.lines import line_fault, read_lines
-from tdsc.formats.rows import BadRow, TableShape, find_columns, first_value
+from tdsc.readers.formats import read_rows
+from tdsc.readers.formats.lines import line_fault, read_lines
+from tdsc.readers.formats.rows import BadRow, TableShape, find_columns, first_value
 
 LINES_NAMED = 20
 

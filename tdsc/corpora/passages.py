@@ -7,7 +7,7 @@ from typing import Any
 from tdsc.corpora.files import numbered_lines, numbered_rows, parse_each, required
 from tdsc.corpora.labels import is_label, parse_label
 from tdsc.errors import InputError
-from tdsc.formats.rows import TableShape, find_columns, first_value
+from tdsc.readers.formats.rows import TableShape, find_columns, first_value
 from tdsc.records import LABELS, Passage
 
 _TEXT = ("text", "TweetText")

@@ -9,10 +9,10 @@ from typing import Any
 from tdsc.corpora.files import numbered_rows, parse_each, required
 from tdsc.corpora.labels import is_label, parse_label
 from tdsc.errors import InputError
-from tdsc.formats.rows import TableShape, find_columns, first_value, has_column
-from tdsc.formats.spreadsheet import unguarded
 from tdsc.kinds import kind_of_type
+from tdsc.readers.formats.rows import TableShape, find_columns, first_value, has_column
 from tdsc.records import Example, Span, TargetKind
+from tdsc.spreadsheet import unguarded
 from tdsc.text import checked_span, find_name
 
 FindTarget = Callable[[str, str], list[Span]]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tdsc.corpora.files import numbered_lines
-from tdsc.formats import format_of, read_rows
-from tdsc.formats.rows import Row, TableShape, find_columns, first_value
+from tdsc.readers.formats import format_of, read_rows
+from tdsc.readers.formats.rows import Row, TableShape, find_columns, first_value
 
 TEXT = ("full_text", "text", "tweet_text", "record.text", "content")
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from tdsc.config.scoring import EngineConfig
-from tdsc.posts.counts import ReadCounts
-from tdsc.posts.sources import Source
+from tdsc.readers.counts import ReadCounts
+from tdsc.readers.sources import Source
 from tdsc.scoring.stored_posts import StoredPosts, read_sources
 from tdsc.scoring.worker import Worker
 from tdsc.storage import StoragePath
+from tdsc.store.already_scored import ScoredRecords
 from tdsc.store.layout import Store
-from tdsc.store.scored import ScoredRecords
 from tdsc.store.staging import Staged, posts_table
 
 

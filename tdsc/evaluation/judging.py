@@ -20,8 +20,8 @@ from tdsc.evaluation.measures import (
     paired_test,
 )
 from tdsc.evaluation.sentiment import EvalSet
-from tdsc.formats.spreadsheet import as_spreadsheet
 from tdsc.records import LABELS, Example
+from tdsc.spreadsheet import as_spreadsheet
 from tdsc.text import without_surrogates
 
 LEAST_FOR_AN_INTERVAL = 5

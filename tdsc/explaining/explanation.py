@@ -12,7 +12,7 @@ from tdsc.evaluation.labelled import spans_to_read
 from tdsc.features.batches import Window
 from tdsc.features.syntax import HEAD, RELATION
 from tdsc.features.tokens import Tokens
-from tdsc.models.rgat import RGAT
+from tdsc.models.papers.rgat import RGAT
 from tdsc.records import LABELS, Span, TargetSpan
 from tdsc.text import PlainText, find_name
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from tdsc.errors import InputError
 from tdsc.features.pipelines import load_pipeline
-from tdsc.formats.lines import read_lines
+from tdsc.readers.formats.lines import read_lines
 
 _GLOVE_TWITTER_PLACEHOLDERS = {"<user>": "<handle>", "<url>": "<link>"}
 _WORD2VEC_HEADER = re.compile(r"\d+ \d+")

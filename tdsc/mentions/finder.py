@@ -9,7 +9,7 @@ from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.names import full_names, target_name
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.mentions.rules import has_own_s, names_by_rule
-from tdsc.platforms import REPOST_MARK
+from tdsc.readers.platforms import REPOST_MARK
 from tdsc.records import Entity, Span, TargetKind, TargetSpan
 from tdsc.text import EMAIL, HANDLE, LINK, PlainText, unstyled
 

@@ -14,7 +14,7 @@ from tdsc.mentions.names import by_spelling, fold, target_name
 from tdsc.mentions.ordinary import is_date_or_verb, is_ordinary
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.mentions.slogans import LONGEST_HASHTAG, Hashtag
-from tdsc.platforms import REPOST_MARK
+from tdsc.readers.platforms import REPOST_MARK
 from tdsc.records import Span, TargetKind
 from tdsc.text import EMAIL, HANDLE, LINK, PlainText, find_name, unstyled
 

@@ -11,16 +11,21 @@ from typing import Any, Literal, NamedTuple
 
 from torch import Tensor, nn
 
-from tdsc.config.sections import ModelConfig
+from tdsc.config.training import ModelConfig
 from tdsc.features.featuriser import Featuriser
 from tdsc.models.adapted_encoder import AdaptedEncoder
-from tdsc.models.baselines.adarnn import AdaRNN
-from tdsc.models.baselines.aen import AEN
-from tdsc.models.baselines.cdt import CDT
-from tdsc.models.baselines.feature_svm import NGrams
-from tdsc.models.baselines.ian import IAN
-from tdsc.models.baselines.mgan import MGAN
-from tdsc.models.baselines.pooled import (
+from tdsc.models.blind_encoder import BlindEncoder
+from tdsc.models.blind_lstm import BlindLSTM
+from tdsc.models.compact_encoder import CompactEncoder
+from tdsc.models.encoder import SentencePair
+from tdsc.models.papers.adarnn import AdaRNN
+from tdsc.models.papers.aen import AEN
+from tdsc.models.papers.cdt import CDT
+from tdsc.models.papers.feature_svm import NGrams
+from tdsc.models.papers.ian import IAN
+from tdsc.models.papers.mgan import MGAN
+from tdsc.models.papers.mttdsc import MTTDSC, SharedGRU
+from tdsc.models.papers.pooled import (
     LEXICON,
     SIDES,
     Context,
@@ -30,19 +35,14 @@ from tdsc.models.baselines.pooled import (
     whole,
     within,
 )
-from tdsc.models.baselines.sluice import Sluice
-from tdsc.models.baselines.svm import Kernel, UnderSVM
-from tdsc.models.baselines.target_dependent import TCLSTM, TargetDependent, WholeTextLSTM
-from tdsc.models.baselines.td_gat import TDGAT
-from tdsc.models.baselines.tnet import TNet
-from tdsc.models.blind_encoder import BlindEncoder
-from tdsc.models.blind_lstm import BlindLSTM
-from tdsc.models.compact_encoder import CompactEncoder
-from tdsc.models.encoder import SentencePair
-from tdsc.models.mttdsc import MTTDSC, SharedGRU
+from tdsc.models.papers.recurrent import GRU, LSTM
+from tdsc.models.papers.rgat import RGAT
+from tdsc.models.papers.sluice import Sluice
+from tdsc.models.papers.svm import Kernel, UnderSVM
+from tdsc.models.papers.target_dependent import TCLSTM, TargetDependent, WholeTextLSTM
+from tdsc.models.papers.td_gat import TDGAT
+from tdsc.models.papers.tnet import TNet
 from tdsc.models.quantised import dequantised_weights, load_weights
-from tdsc.models.recurrent import GRU, LSTM
-from tdsc.models.rgat import RGAT
 
 
 class Kind(NamedTuple):

@@ -13,7 +13,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from tdsc.config.sections import AdaptedEncoderConfig
+from tdsc.config.training import AdaptedEncoderConfig
 from tdsc.encoders import encoder_weights
 from tdsc.errors import InputError
 from tdsc.features.batches import Batch

@@ -8,7 +8,7 @@ import re
 import torch
 from torch import Tensor, nn
 
-from tdsc.config.sections import BlindEncoderConfig
+from tdsc.config.training import BlindEncoderConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
 from tdsc.models.encoder import Encoder

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding, pad
 
-from tdsc.config.sections import BlindLSTMConfig
+from tdsc.config.training import BlindLSTMConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
 from tdsc.records import LABELS

@@ -16,7 +16,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, gelu, scaled_dot_product_attention
 
-from tdsc.config.sections import CompactEncoderConfig
+from tdsc.config.training import CompactEncoderConfig
 from tdsc.features.batches import Batch
 from tdsc.features.featuriser import Featuriser
 from tdsc.models.quantised import Int4Embedding, input_sizes, quantise

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from tdsc.config.sections import PairConfig
+from tdsc.config.training import PairConfig
 from tdsc.features.batches import Batch
 from tdsc.features.featuriser import Featuriser
 from tdsc.features.pieces import encoder_error

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.analysis.audit.result import audit_rows
+from tdsc.analysis.audit_results import audit_rows
 from tdsc.analysis.compare import Row
 from tdsc.analysis.movers import DAYS_BEFORE_A_MOVE, Mover, movers_on
-from tdsc.analysis.rising import DAYS_BEFORE_A_RISE, Rising, rising
+from tdsc.analysis.rising_names import DAYS_BEFORE_A_RISE, Rising, rising
 from tdsc.analysis.targets import spelled_as_stored
-from tdsc.analysis.times import TimeRange
+from tdsc.analysis.time_range import TimeRange
 from tdsc.analysis.votes import load_votes
 from tdsc.report.choosing import check_recall, rivals_among, shown_targets
 from tdsc.report.days import ReportDays
@@ -20,7 +20,7 @@ from tdsc.report.quotes import Quote, strongest_quotes
 from tdsc.report.series import Series, largest_groups, series_of
 from tdsc.stats.intervals import LEAST_AUTHORS
 from tdsc.store.audits import Audits
-from tdsc.store.health import Run, read_runs, was_checked
+from tdsc.store.run_log import Run, read_runs, was_checked
 
 MOST_COMPARED, RUNS_SHOWN = 500, 7
 
@@ -86,7 +86,7 @@ def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = N
         series, quotes = series_of(votes, days, groups), strongest_quotes(votes)
         kept = Audits.read(store)
         audits = audit_rows(votes, kept, width=2).to_pylist() if len(kept.labelled) else []
-    counts, runs = list(map(report_days.posts_on, days)), read_runs(store)
+    counts, runs = list(map(store.posts_on, days)), read_runs(store)
     return Content(
         days=days,
         notices=notices,

@@ -12,7 +12,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.errors import InputError
-from tdsc.store.aggregate import recomputed
 from tdsc.store.layout import Store
 
 DAYS_UNASKED = 366
@@ -62,22 +61,17 @@ class ReportDays:
         """`target_sentiment` with a `date`, for each day's most talked about and `also` these."""
 
         def of_day(day: str) -> pa.Table:
-            table = self._target_sentiment(day)
+            table = self.store.read_day("target_sentiment", day)
             is_top = np.arange(len(table)) < TARGETS_READ_OF_A_DAY
             table = table.filter(pc.or_(is_top, is_among(table, also)))
             return table.append_column("date", pa.repeat(day, len(table)))
 
         return pa.concat_tables(each_day(of_day, days)).combine_chunks()
 
-    def posts_on(self, day: str) -> int:
-        if self.store.predates_manifest:
-            return len(self.store.read_day("posts", day, ["post_id"]))
-        return self.store.manifest.days[day].posts
-
     def _end_on_a_whole_day(self, first: str) -> None:
         """Not on a misdated post, nor on the first hour of a day that is still being collected."""
         days, today, left_out = self.stored_days, self.store.settings.today, []
-        posts = cache(self.posts_on)
+        posts = cache(self.store.posts_on)
         while days[1:] and days[-2] >= first:
             is_sliver = posts(days[-1]) < median(map(posts, days[-8:-1])) * SHARE_OF_A_WHOLE_DAY
             if not (is_sliver or days[0] <= today < days[-1]):
@@ -91,11 +85,6 @@ class ReportDays:
         if days[-1] < days_before(today, 1):
             age = date.fromisoformat(today) - date.fromisoformat(days[-1])
             self.notices.append(f"The last day is {age.days:,} days before this was written.")
-
-    def _target_sentiment(self, day: str) -> pa.Table:
-        if not self.store.is_old:
-            return self.store.read_day("target_sentiment", day)
-        return dict(recomputed(self.store, [day]))[day]
 
 
 def each_day(read: Callable[[str], Result], days: Sequence[str]) -> list[Result]:

@@ -12,7 +12,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from tdsc.analysis import rising
+from tdsc.analysis import rising_names
 from tdsc.analysis.sentences import signed
 from tdsc.analysis.votes import ask
 from tdsc.report.content import Content, content_of
@@ -20,7 +20,7 @@ from tdsc.report.days import ReportDays
 from tdsc.report.page_data import page_data
 from tdsc.report.quotes import Quote, around, within_budget
 from tdsc.storage import StoragePath
-from tdsc.store.index import MapTasks
+from tdsc.store.id_index import MapTasks
 from tdsc.store.layout import Store
 
 BYTES_OF_A_PAGE = 9_600_000
@@ -69,7 +69,7 @@ def _page(content: Content, is_latest: bool) -> str:
         **content._asdict(),
         data=page_data(content, quotes),
         is_latest=is_latest,
-        rises=rising,
+        rises=rising_names,
         quote_of=Quote.of,
         written=datetime.now(UTC),
         scripts=scripts,

@@ -11,7 +11,7 @@ from tdsc.analysis.sentences import sentences_of
 from tdsc.analysis.standings import Standing, standings_of
 from tdsc.analysis.votes import Votes
 from tdsc.report.days import days_before
-from tdsc.store.aggregate import sentiment_of
+from tdsc.store.daily_sentiment import sentiment_of
 
 LENGTHS = {"Last day": 1, "Last 7 days": 7, "Last 30 days": 30}
 ALL_DAYS = "All days"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tdsc.analysis.standings import standings_of
 from tdsc.analysis.table import sentiment_per
-from tdsc.analysis.times import TimeRange, name_of_hour, name_of_period
+from tdsc.analysis.time_range import TimeRange, name_of_hour, name_of_period
 from tdsc.analysis.votes import NoTimes, Votes
 from tdsc.report.days import days_before, days_between
 

@@ -2,19 +2,19 @@
 
 import json
 
-from tdsc.analysis.inputs import as_first_read, file_at
 from tdsc.files import fingerprint
-from tdsc.posts.counts import ReadCounts
-from tdsc.posts.open_lines import was_cut, whole_post
-from tdsc.posts.sources import Source
+from tdsc.identity.doubtful_purges import Doubts
+from tdsc.identity.purge_list import Purges
+from tdsc.readers.counts import ReadCounts
+from tdsc.readers.sources import Source
+from tdsc.readers.unfinished_lines import was_cut, whole_post
 from tdsc.records import OpenLine, Post
 from tdsc.scoring.plan import Plan, read_options_for
-from tdsc.store.doubts import Doubts
-from tdsc.store.index import MapTasks
+from tdsc.store.id_index import MapTasks
 from tdsc.store.layout import SET_ASIDE
-from tdsc.store.ledger import Entry, Ledger
+from tdsc.store.ledger import Ledger, LedgerEntry
+from tdsc.store.ledger_inputs import as_first_read, file_at
 from tdsc.store.merge import Outcome
-from tdsc.store.purges import Purges
 from tdsc.store.staging import Staged, posts_table, records_of
 from tdsc.store.update import Update
 from tdsc.store.writer import Writer
@@ -105,7 +105,7 @@ class Ingestion:
                 cut.append(self._take_as_cut(line, source))
                 line = None
             fresh[name] = source
-            entries[name] = Entry(
+            entries[name] = LedgerEntry(
                 size=source.file.size,
                 stamp=source.file.stamp,
                 columns=source.options.columns,

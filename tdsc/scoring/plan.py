@@ -8,19 +8,19 @@ from zoneinfo import ZoneInfo
 from tdsc.config import ScoreConfig
 from tdsc.config.scoring import EngineConfig
 from tdsc.errors import InputError
-from tdsc.posts.columns import ReadOptions
-from tdsc.posts.inputs import expand_inputs
-from tdsc.posts.inspection import FILES_INSPECTED, Inspection, inspect_sources
-from tdsc.posts.requirements import refuse, unknown_columns, without_posts
-from tdsc.posts.sources import Source
-from tdsc.posts.times import DateOrder
+from tdsc.identity.purge_list import Purges
+from tdsc.readers.columns import ReadOptions
+from tdsc.readers.dates import DateOrder
+from tdsc.readers.input_files import expand_inputs
+from tdsc.readers.inspection import FILES_INSPECTED, Inspection, inspect_sources
+from tdsc.readers.refusals import refuse, unknown_columns, without_posts
+from tdsc.readers.sources import Source
 from tdsc.records import Post
 from tdsc.scoring.setup import Setup, resolve_setup
 from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.storage import StoragePath, output_path, storage_path
 from tdsc.store.layout import Store
 from tdsc.store.ledger import Ledger
-from tdsc.store.purges import Purges
 from tdsc.store.settings import read_settings, require_same
 
 

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, Self
 
-from tdsc.posts.counts import FileReport, ReadCounts
-from tdsc.posts.sources import GONE_OR_CLOSED, Source
+from tdsc.identity.doubtful_purges import Doubts
+from tdsc.readers.counts import FileReport, ReadCounts
+from tdsc.readers.sources import GONE_OR_CLOSED, Source
 from tdsc.scoring.ingestion import Ingestion
 from tdsc.scoring.plan import Plan
+from tdsc.scoring.run_status import judge_run
 from tdsc.scoring.stored_posts import StoredPosts
-from tdsc.scoring.verdict import judge_run
 from tdsc.storage import StoragePath
-from tdsc.store.doubts import Doubts
-from tdsc.store.health import Status, read_runs, write_runs
 from tdsc.store.layout import Store
 from tdsc.store.ledger import Ledger
 from tdsc.store.manifest import MANIFEST
+from tdsc.store.run_log import Status, read_runs, write_runs
 from tdsc.store.staging import Staged
 from tdsc.store.writer import open_or_create_store
 

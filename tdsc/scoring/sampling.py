@@ -16,15 +16,15 @@ from tdsc.corpora import locate
 from tdsc.corpora.files import numbered_rows
 from tdsc.errors import InputError
 from tdsc.features.tokens import text_key
-from tdsc.formats.rows import TableShape, find_columns, first_value
-from tdsc.formats.spreadsheet import as_spreadsheet, unguarded
 from tdsc.mentions.finder import Found, find_mentions
 from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.recognisers import load_recogniser
-from tdsc.posts.chunks import read_chunks
-from tdsc.posts.counts import ReadCounts
-from tdsc.posts.sources import Source
+from tdsc.readers.chunks import read_chunks
+from tdsc.readers.counts import ReadCounts
+from tdsc.readers.formats.rows import TableShape, find_columns, first_value
+from tdsc.readers.sources import Source
 from tdsc.records import Post
+from tdsc.spreadsheet import as_spreadsheet, unguarded
 from tdsc.text import PlainText, find_name
 
 LONGEST_TEXT, MOST_TARGETS = 2_000, 10

@@ -7,15 +7,15 @@ from zoneinfo import available_timezones
 from tdsc.bundle.hub import is_on_hub, pinned
 from tdsc.bundle.manifest import languages_of, locate_bundle, name_of, read_config, verify_bundle
 from tdsc.config import ScoreConfig
-from tdsc.config.sections import AdaptedEncoderConfig
+from tdsc.config.training import AdaptedEncoderConfig
 from tdsc.config.watchlist import Watchlist
 from tdsc.encoders import encoder_weights
 from tdsc.errors import InputError
 from tdsc.features.syntax import Parser
 from tdsc.files import file_hashes, fingerprint
-from tdsc.formats.rows import find_columns
 from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, installed_recogniser
+from tdsc.readers.formats.rows import find_columns
 from tdsc.records import SHIPPED_MODELS
 from tdsc.storage import StoragePath, storage_path
 from tdsc.store.layout import WATCHLIST, Store, model_copy

@@ -6,17 +6,17 @@ from datetime import date
 from itertools import chain, groupby
 from typing import Any, NamedTuple, cast
 
-from tdsc.formats.rows import first_value
-from tdsc.posts.chunks import CHUNK_RECORDS, Chunk, read_chunks
-from tdsc.posts.columns import ReadOptions
-from tdsc.posts.fields import is_wanted
-from tdsc.posts.languages import language_of
-from tdsc.posts.sources import Source
-from tdsc.posts.texts import as_read
-from tdsc.posts.times import start_of_day
+from tdsc.readers.chunks import CHUNK_RECORDS, Chunk, read_chunks
+from tdsc.readers.columns import ReadOptions
+from tdsc.readers.dates import start_of_day
+from tdsc.readers.fields import is_wanted
+from tdsc.readers.formats.rows import first_value
+from tdsc.readers.languages import language_of
+from tdsc.readers.sources import Source
+from tdsc.readers.text_repair import as_read
 from tdsc.records import Hashes, Post
 from tdsc.store.layout import Store
-from tdsc.store.missing import Search
+from tdsc.store.missing_posts import Search
 
 BYTES_OF_A_POST = 200
 

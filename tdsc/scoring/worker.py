@@ -11,8 +11,8 @@ import pyarrow as pa
 
 from tdsc.records import MentionRow
 from tdsc.scoring.finding import Finder
+from tdsc.store.already_scored import Claim, ClaimRecords
 from tdsc.store.layout import Store
-from tdsc.store.scored import Claim, ClaimRecords
 from tdsc.store.staging import Staged, records_of, stage
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ PRIOR_SQUARE = 0.5
 """One more squared error, since a few labels may all happen to agree with the model."""
 
 
-class Labelled(NamedTuple):
+class AuditLabels(NamedTuple):
     """One of each for each label, from -1 to 1. A weight is the inverse of its post's chance.
 
     Every group has some.
@@ -77,7 +77,7 @@ class Audited(NamedTuple):
 def audited(
     model: Estimates,
     predictions: Predictions,
-    labelled: Labelled,
+    labelled: AuditLabels,
     passed_over: np.ndarray | float = 0,
 ) -> Audited:
     """Estimate each group's mean label. `model`, of the votes, tells how its posts are related.

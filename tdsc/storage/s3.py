@@ -16,7 +16,7 @@ from s3fs import S3File
 from tdsc.errors import InputError
 from tdsc.storage.base import File, StoragePath
 from tdsc.storage.lease import leased
-from tdsc.storage.s3_client import file_system, plain_errors, request
+from tdsc.storage.s3_client import file_system, plain_s3_errors, request
 
 BYTES_IN_A_REQUEST = 8 * 2**20
 KEYS_IN_A_DELETE = 1_000
@@ -68,7 +68,7 @@ class S3Path(StoragePath):
                     yield from self._files({name: details}) or match.files()
 
     def open(self) -> io.BufferedReader:
-        with plain_errors(str(self)):
+        with plain_s3_errors(str(self)):
             return io.BufferedReader(_Object(file_system(), str(self), "rb", BYTES_IN_A_REQUEST))
 
     def read(self) -> bytes:
@@ -78,7 +78,7 @@ class S3Path(StoragePath):
     def write(self, content: bytes | Path, private: bool = False) -> None:
         """From 100 MiB s3fs sends parts, so the 5 GB that one PUT takes are no limit."""
         if isinstance(content, Path):
-            with plain_errors(str(self)):
+            with plain_s3_errors(str(self)):
                 file_system().put_file(str(content), str(self))
         else:
             self._call("pipe_file", content)
@@ -132,7 +132,7 @@ class S3Path(StoragePath):
         return request(str(self), operation, Bucket=self.bucket, Key=self.key, **arguments)
 
     def _call(self, method: str, *arguments: Any, **options: Any) -> Any:
-        with plain_errors(str(self)):
+        with plain_s3_errors(str(self)):
             return getattr(file_system(), method)(str(self), *arguments, **options)
 
     def _itself(self) -> list[File]:
@@ -162,5 +162,5 @@ class _Object(S3File):
     """Reads one version of an object, a range at a time, so no connection idles while we score."""
 
     def _fetch_range(self, start: int, end: int) -> bytes:
-        with plain_errors(self.path):
+        with plain_s3_errors(self.path):
             return super()._fetch_range(start, end)

@@ -67,7 +67,7 @@ def request(url: str, operation: str, **arguments: Any) -> dict[str, Any]:
         response = getattr(client(), operation)(**arguments)
         return response | {"Body": response["Body"].read()} if "Body" in response else response
 
-    with plain_errors(url):
+    with plain_s3_errors(url):
         for _ in range(ATTEMPTS - 1):
             with suppress(exceptions.ResponseStreamingError, exceptions.IncompleteReadError):
                 return attempt()
@@ -75,7 +75,7 @@ def request(url: str, operation: str, **arguments: Any) -> dict[str, Any]:
 
 
 @contextmanager
-def plain_errors(url: str) -> Iterator[None]:
+def plain_s3_errors(url: str) -> Iterator[None]:
     """Turns the errors of boto3 and s3fs into ones that name the object and the remedy."""
     try:
         yield

@@ -8,13 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tdsc.store.database import Database, parquet_files
+from tdsc.database import Database, parquet_files
+from tdsc.identity.record_columns import RECORDS
 from tdsc.store.layout import EMPTY_DAY, Store, day_file
-from tdsc.store.older import copy_records_of_format_4, records_of_posts
-from tdsc.store.tables import (
-    MENTIONS,
-    RECORDS,
-)
+from tdsc.store.tables import MENTIONS
 
 POSTS_IN_A_TASK = 100_000
 POSTS_OF_A_LARGE_DAY = 500_000
@@ -40,7 +37,6 @@ def attach_days(
     """Define `name` over verified copies of some days, with a `day` column. Gives their folder.
 
     Records also have their `position` in the file. The posts' `text` is null unless it is kept.
-    In an older format only the records have a `copy_hash`.
     """
     folder, schema = database.new_folder(), _READ[table]
     stored = store.manifest.days
@@ -50,10 +46,6 @@ def attach_days(
         (copy := folder / f"date={day}" / "copy.parquet").parent.mkdir()
         if not days:
             pq.write_table(schema.empty_table(), copy)
-        elif store.predates_manifest:
-            pq.write_table(_as_today(store, table, day), copy)
-        elif store.is_old and table == "records":
-            copy_records_of_format_4(store, day, copy)
         else:
             with copy.open("wb") as file:
                 store.copy(day_file(table, day), file)
@@ -63,8 +55,6 @@ def attach_days(
     columns = [f'"{column}"' for column in schema.names]
     if table == "posts" and not store.settings.keep_text:
         columns[-1] = "null::varchar as text"
-    if table == "posts" and store.is_old:
-        columns.remove('"copy_hash"')
     if table == "records":
         columns.append("file_row_number as position")
     database.define(name, f"select date as day, {', '.join(columns)} from {parquet_files(folder)}")
@@ -98,20 +88,3 @@ def by_day(batches: Iterable[pa.Table]) -> Iterator[tuple[str, pa.Table]]:
         for day, count in (x.values() for x in pc.value_counts(batch["day"]).to_pylist()):
             yield day, rows.slice(start, count)
             start += count
-
-
-def _as_today(store: Store, table: str, day: str) -> pa.Table:
-    """A day of format 1 to 3, with the columns that `attach_days` reads."""
-    if table == "records":
-        return records_of_posts(store, day)
-    rows = store.read_day(table, day)
-    if table == "posts":  # a column of that name was the user's own
-        rows = rows.select(
-            [
-                name
-                for name in rows.column_names
-                if name in _READ[table].names and name != "platform"
-            ]
-        )
-        return rows.append_column("platform", pa.nulls(len(rows), pa.string()))
-    return rows

@@ -12,16 +12,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tdsc.database import Database, open_database, read_sql
+from tdsc.identity.record_columns import RECORDS
 from tdsc.records import short_hash
 from tdsc.storage import StoragePath
-from tdsc.store.aggregate import target_sentiment
-from tdsc.store.database import Database, open_database, sql
+from tdsc.store.daily_sentiment import target_sentiment
 from tdsc.store.days import attach_days, by_day
-from tdsc.store.index import INDEX, distinct, index_of
+from tdsc.store.id_index import INDEX, distinct, index_of
 from tdsc.store.layout import Store, day_file
 from tdsc.store.manifest import Digest
-from tdsc.store.merge import Batch, attach_batch, load_verdicts
-from tdsc.store.tables import MENTIONS, POSTS, RECORDS, SHARED_ID_MARK
+from tdsc.store.merge import DayGroup, attach_batch, load_verdicts
+from tdsc.store.tables import MENTIONS, POSTS, SHARED_ID_MARK
 
 DRAFTED_TABLES = ("target_sentiment", "mentions", "records", "posts")
 """The slowest first. `index` is written with `records`."""
@@ -30,7 +31,7 @@ DRAFTED_TABLES = ("target_sentiment", "mentions", "records", "posts")
 class Drafting(NamedTuple):
     """One task. The batch's related days are those from which posts have moved to its own."""
 
-    batch: Batch
+    batch: DayGroup
     tables: tuple[str, ...]
     verdicts: set[StoragePath]
     days_with_posts: list[str]
@@ -74,8 +75,8 @@ def _attach_winners(database: Database, store: Store, task: Drafting) -> None:
     if "posts" in task.tables and store.settings.keep_text:
         attach_days(database, store, "posts", days, name="stored_posts")
     load_verdicts(database, task.verdicts)
-    database.define("timed", sql("timed"))
-    database.run(sql("winners"))
+    database.define("timed", read_sql("store/sql/timed.sql"))
+    database.run(read_sql("store/sql/winners.sql"))
     for shared in database.batches("""
         select row, post_id, platform, record_hash, created_at, row_number() over (
             partition by post_id, platform, record_hash, created_at order by places nulls first
@@ -85,7 +86,7 @@ def _attach_winners(database: Database, store: Store, task: Drafting) -> None:
         using (day, post_id)
     """):
         database.insert("qualified", pa.table({"row": shared["row"], "id": qualified_ids(shared)}))
-    database.define("mentions", sql("mentions"))
+    database.define("mentions", read_sql("store/sql/mentions.sql"))
 
 
 def _rows_of(database: Database, store: Store, table: str) -> Iterable[pa.Table]:

@@ -20,6 +20,7 @@ from pydantic import ValidationError
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
+from tdsc.identity.purge_list import Purges
 from tdsc.stats.correction import Correction
 from tdsc.storage import StoragePath
 from tdsc.store.commit import RECORD, STAGED_FOLDER, WORK, committed_path, draft_of, read_committed
@@ -27,7 +28,6 @@ from tdsc.store.manifest import MANIFEST, Day, Digest, Manifest
 from tdsc.store.settings import Settings, require_settings
 from tdsc.store.tables import (
     FIRST_FORMAT_WITH_A_MANIFEST,
-    FORMAT_VERSION,
     MENTIONS,
     POSTS,
     TABLES,
@@ -74,16 +74,14 @@ class Store:
 
     @classmethod
     def open(cls, folder: StoragePath, run: str = "") -> Self:
-        """Open the store as of its last commit. Before format 4, list its files as a manifest."""
+        """Open the store as of its last commit, in whatever format it has.
+
+        To read its tables or purges, pass it through `migration.view.in_todays_format`.
+        """
         settings = require_settings(folder)
         has_manifest = settings.format_version >= FIRST_FORMAT_WITH_A_MANIFEST
         manifest = _manifest(folder) if has_manifest else manifest_as_found(folder)
         return cls(folder, settings, manifest, run)
-
-    @property
-    def is_old(self) -> bool:
-        """Return whether a writer must upgrade it. Its `target_sentiment` is then out of date."""
-        return self.settings.format_version < FORMAT_VERSION
 
     @property
     def predates_manifest(self) -> bool:
@@ -116,6 +114,12 @@ class Store:
     def days(self) -> list[str]:
         """The days that have posts."""
         return sorted(name for name, day in self.manifest.days.items() if day.posts)
+
+    def posts_on(self, day: str) -> int:
+        return self.manifest.days[day].posts
+
+    def read_purges(self) -> Purges:
+        return Purges(self.read_table(PURGED))
 
     @cached_property
     def author_key(self) -> bytes:

@@ -14,7 +14,7 @@ from tdsc.store.layout import Damaged, Store
 LEDGER = "ledger.json"
 
 
-class Entry(BaseModel):
+class LedgerEntry(BaseModel):
     """`first_post` is a hash that a copy of the file shares.
 
     It `has_undecoded` records if some of the `dropped` were not in its `encoding`.
@@ -31,14 +31,14 @@ class Entry(BaseModel):
     open_line: OpenLine | None = None
 
 
-_ENTRIES = TypeAdapter(dict[str, Entry])
+_ENTRIES = TypeAdapter(dict[str, LedgerEntry])
 
 
 @dataclass
 class Ledger:
     """`entries` are by each file's resolved path or URL."""
 
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, LedgerEntry] = field(default_factory=dict)
 
     @classmethod
     def read(cls, store: Store) -> Self:
@@ -50,7 +50,7 @@ class Ledger:
         except ValueError:
             raise Damaged(store.folder / LEDGER) from None
 
-    def entry_of(self, file: File) -> Entry | None:
+    def entry_of(self, file: File) -> LedgerEntry | None:
         """None for a file that is new, has grown or has changed."""
         entry = self.entries.get(str(file.path.resolve()))
         return entry if entry and (entry.size, entry.stamp) == file[1:] else None

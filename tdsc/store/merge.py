@@ -15,24 +15,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from tdsc.database import Database, open_database, read_sql
+from tdsc.identity.doubtful_purges import Doubts, find_doubts
+from tdsc.identity.identical_rows import place_staged
+from tdsc.identity.purge_list import Purges
+from tdsc.identity.record_columns import DATED_RECORDS
+from tdsc.identity.winner import match
 from tdsc.records import OpenLine, short_hash
 from tdsc.storage import StoragePath
 from tdsc.store.commit import draft_of
-from tdsc.store.database import Database, open_database, sql
 from tdsc.store.days import attach_days
-from tdsc.store.doubts import Doubts, find_doubts
-from tdsc.store.index import marks_of
+from tdsc.store.id_index import marks_of
 from tdsc.store.layout import AUDITS, Store
-from tdsc.store.matching import match
-from tdsc.store.places import place_staged
-from tdsc.store.purges import Purges
 from tdsc.store.staging import attach_chunks
-from tdsc.store.tables import DATED_RECORDS
 
 _COUNTED_BY_NAME = ("purged", "file_set_aside", "too_long")
 
 
-class Batch(NamedTuple):
+class DayGroup(NamedTuple):
     """One task's days, and the other days that may have records of their posts.
 
     `chunks` are the staged files of all those days, and `earlier_chunks` have some of their scores.
@@ -91,7 +91,7 @@ class Outcome:
 
 
 def attach_batch(
-    database: Database, store: Store, batch: Batch, days_of_mentions: Sequence[str] = ()
+    database: Database, store: Store, batch: DayGroup, days_of_mentions: Sequence[str] = ()
 ) -> None:
     """Define `records`, and the tables and views of sql/verdicts.sql."""
     days = [*batch.days, *batch.related_days]
@@ -102,8 +102,8 @@ def attach_batch(
     attach_chunks(database, batch.chunks, name="staged")
     attach_chunks(database, batch.earlier_chunks, name="staged_earlier")
     place_staged(database)
-    database.define("records", sql("records"))
-    database.run(sql("verdicts"))
+    database.define("records", read_sql("store/sql/records.sql"))
+    database.run(read_sql("store/sql/verdicts.sql"))
 
 
 class Learned(NamedTuple):
@@ -117,7 +117,7 @@ class Learned(NamedTuple):
     marks: set[str]
 
 
-def purges_learned(store: Store, exclusions: Exclusions, batch: Batch) -> Learned:
+def purges_learned(store: Store, exclusions: Exclusions, batch: DayGroup) -> Learned:
     parts, marks = [DATED_RECORDS.empty_table()], set()
     with open_database(is_small=not batch.is_large) as database:
         _attach_usable(database, store, exclusions, batch)
@@ -129,14 +129,14 @@ def purges_learned(store: Store, exclusions: Exclusions, batch: Batch) -> Learne
 
 
 def doubts_in(
-    store: Store, exclusions: Exclusions, ids: Collection[str], originals: pa.Table, batch: Batch
+    store: Store, exclusions: Exclusions, ids: Collection[str], originals: pa.Table, batch: DayGroup
 ) -> Doubts:
     with open_database(is_small=not batch.is_large) as database:
         _attach_usable(database, store, exclusions, batch)
         return find_doubts(database, exclusions.purges, ids, originals)
 
 
-def decide(store: Store, exclusions: Exclusions, batch: Batch) -> dict[str, Outcome]:
+def decide(store: Store, exclusions: Exclusions, batch: DayGroup) -> dict[str, Outcome]:
     with open_database(is_small=not batch.is_large) as database:
         _attach_usable(database, store, exclusions, batch)
         if len(exclusions.purges) or exclusions.cut_lines:
@@ -163,10 +163,12 @@ def load_verdicts(database: Database, files: set[StoragePath]) -> None:
             database.insert("borrowed", rows.select(["row", "scores_from"]).drop_null())
 
 
-def _attach_usable(database: Database, store: Store, exclusions: Exclusions, batch: Batch) -> None:
+def _attach_usable(
+    database: Database, store: Store, exclusions: Exclusions, batch: DayGroup
+) -> None:
     attach_batch(database, store, batch)
     database.create_list("set_aside", exclusions.files)
-    database.run(sql("unusable"))
+    database.run(read_sql("store/sql/unusable.sql"))
 
 
 def _undecided(database: Database) -> Iterator[tuple[pa.Table, pa.ChunkedArray]]:
@@ -186,8 +188,8 @@ def _exclude(database: Database, exclusions: Exclusions) -> None:
             database.insert("verdicts", pa.table({"row": own, "fate": pa.repeat(fate, len(own))}))
 
 
-def _borrow_scores(database: Database, store: Store, batch: Batch) -> None:
-    database.run(sql("borrowed"))
+def _borrow_scores(database: Database, store: Store, batch: DayGroup) -> None:
+    database.run(read_sql("store/sql/borrowed.sql"))
     if database.rows("from borrowed where scores_from is null limit 1"):
         raise RuntimeError("An input changed while it was read. Nothing was stored: run again.")
     if database.rows(

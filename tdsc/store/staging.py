@@ -14,16 +14,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tdsc.platforms import REPOST_MARK, is_trusted
+from tdsc.database import Database, parquet_files
+from tdsc.identity.purge_list import copy_hash, hidden_author
+from tdsc.identity.record_columns import DATED_RECORDS, RECORDS, UNKNOWN_AUTHOR
+from tdsc.readers.platforms import REPOST_MARK, is_trusted
 from tdsc.records import Hashes, MentionRow, Post, record_hash, text_hash
 from tdsc.storage import StoragePath
-from tdsc.store.counted import author_key, counted, key_as_spelled
-from tdsc.store.database import Database, parquet_files
-from tdsc.store.index import id_hashes
+from tdsc.store.already_scored import CHUNK_SUFFIX, FILES_FETCHED_AT_ONCE, Claim
+from tdsc.store.counted_mentions import author_key, counted, key_as_spelled
+from tdsc.store.id_index import id_hashes
 from tdsc.store.layout import Store
-from tdsc.store.purges import copy_hash, hidden_author
-from tdsc.store.scored import CHUNK_SUFFIX, FILES_FETCHED_AT_ONCE, Claim
-from tdsc.store.tables import DATED_RECORDS, MENTIONS, RECORDS, UNKNOWN_AUTHOR, as_kept
+from tdsc.store.tables import MENTIONS, as_kept
 
 MENTION_FIELDS = [field for field in MENTIONS if field.name not in ("post_id", "created_at")]
 STAGED = pa.schema(

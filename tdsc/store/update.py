@@ -8,12 +8,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tdsc.identity.by_id import neighbours
+from tdsc.identity.doubtful_purges import Doubts
+from tdsc.identity.purge_list import Purges
+from tdsc.identity.record_columns import DATED_RECORDS
 from tdsc.records import RULES_VERSION, OpenLine
+from tdsc.store.already_scored import earlier_chunks
 from tdsc.store.days import POSTS_IN_A_TASK, POSTS_OF_A_LARGE_DAY, group_days
-from tdsc.store.doubts import Doubts
 from tdsc.store.drafts import DRAFTED_TABLES, Drafting, draft_days
-from tdsc.store.identity import neighbours
-from tdsc.store.index import (
+from tdsc.store.id_index import (
     HAS_ROUNDED_IDS,
     HAS_UNLINKED_RETWEETS,
     MapTasks,
@@ -23,12 +26,9 @@ from tdsc.store.index import (
 )
 from tdsc.store.layout import AUDITS, EMPTY_DAY, PURGED, as_parquet, day_file, day_folder
 from tdsc.store.manifest import Day, Digest
-from tdsc.store.merge import Batch, Exclusions, Outcome, decide, doubts_in, purges_learned
-from tdsc.store.older import read_purges
-from tdsc.store.purges import Purges
-from tdsc.store.scored import earlier_chunks
+from tdsc.store.merge import DayGroup, Exclusions, Outcome, decide, doubts_in, purges_learned
 from tdsc.store.staging import Staged
-from tdsc.store.tables import AUDIT_LABELS, DATED_RECORDS, TABLES
+from tdsc.store.tables import AUDIT_LABELS, TABLES
 from tdsc.store.writer import Writer, write_empty_day
 
 FEWEST_TASKS_OF_A_LARGE_RUN = 16
@@ -41,7 +41,7 @@ class Update:
 
     def __init__(self, writer: Writer, map_tasks: MapTasks) -> None:
         self.writer, self._map = writer, map_tasks
-        self.purges = read_purges(writer.store)
+        self.purges = writer.store.read_purges()
         self.earlier_chunks = earlier_chunks(writer.store)
         self._size_of_purges, self._unsought = len(self.purges), Purges()
         self.doubts = Doubts()
@@ -167,7 +167,7 @@ class Update:
         parts = self._map(partial(draft_days, self.writer.store), tasks)
         return {file: digest for part in parts for file, digest in part.items()}
 
-    def _batches(self, days: set[str], related: Mapping[str, set[str]]) -> list[Batch]:
+    def _batches(self, days: set[str], related: Mapping[str, set[str]]) -> list[DayGroup]:
         """A large run has larger batches, as each may have to open every staged file."""
 
         def posts(day: str) -> int:
@@ -179,7 +179,7 @@ class Update:
             others = sorted({x for day in group for x in related.get(day, ())}.difference(group))
             numbers = {number for day in (*group, *others) for number in self._chunks_of[day]}
             batches.append(
-                Batch(
+                DayGroup(
                     group,
                     others,
                     chunks={x: self._chunks[x] for x in numbers if x >= first},

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
+from tdsc.identity.purge_list import Purges
 from tdsc.storage import StoragePath
 from tdsc.store.commit import RECORD, WORK, Commit
 from tdsc.store.layout import (
@@ -24,8 +25,8 @@ from tdsc.store.layout import (
     day_file,
     model_copy,
 )
-from tdsc.store.migration import migrate
-from tdsc.store.purges import Purges
+from tdsc.store.migration.upgrade import upgrade
+from tdsc.store.migration.view import needs_migration
 from tdsc.store.settings import SETTINGS, Settings, read_settings, require_same, require_settings
 from tdsc.store.tables import AUDIT_LABELS
 
@@ -38,7 +39,7 @@ class Writer(NamedTuple):
 
 
 @contextmanager
-def open_store(folder: StoragePath) -> Iterator[Writer]:
+def open_for_writing(folder: StoragePath) -> Iterator[Writer]:
     """Be the only writer of a store that exists."""
     with locked_store(folder) as (run, commit):
         writer = _opened(folder, run, commit)
@@ -133,8 +134,8 @@ def _locked(folder: StoragePath, keep_chunks: bool = False) -> Iterator[tuple[st
 
 def _opened(folder: StoragePath, run: str, commit: Commit) -> Writer:
     store = Store.open(folder, run)
-    if store.is_old:
-        return Writer(migrate(store, commit), commit)
+    if needs_migration(store):
+        return Writer(upgrade(store, commit), commit)
     commit.manifest = store.manifest
     return Writer(store, commit)
 

@@ -11,7 +11,7 @@ import numpy as np
 from tdsc.bundle.ensemble import Ensemble, indexed_batches
 from tdsc.bundle.manifest import SHIPPED_BUNDLES
 from tdsc.config import TrainConfig
-from tdsc.config.sections import (
+from tdsc.config.training import (
     AdaptedEncoderConfig,
     CompactEncoderConfig,
     DataConfig,
@@ -40,8 +40,8 @@ from tdsc.features.vocabulary import (
 )
 from tdsc.files import local_path
 from tdsc.models import MODELS, trainable_weights
-from tdsc.models.baselines.bert_pt import post_trained_weights
 from tdsc.models.encoder import published_weights
+from tdsc.models.papers.bert_pt import post_trained_weights
 from tdsc.records import Example, Passage
 from tdsc.training.checkpoint import Stage, Weights
 from tdsc.training.contrast import invent, invent_about, join_some, pair

@@ -20,7 +20,7 @@ from tdsc.bundle.ensemble import Ensemble
 from tdsc.bundle.folder import Bundle, load_bundle
 from tdsc.bundle.hub import is_on_hub
 from tdsc.bundle.manifest import locate_bundle, verify_bundle
-from tdsc.config.sections import TeacherConfig
+from tdsc.config.training import TeacherConfig
 from tdsc.corpora import locate_all
 from tdsc.corpora.unlabelled import TEXT, read_texts
 from tdsc.errors import InputError
@@ -28,7 +28,7 @@ from tdsc.features.tokens import text_key
 from tdsc.files import fingerprint, sha256
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.recognisers import load_recogniser
-from tdsc.posts.languages import language_of
+from tdsc.readers.languages import language_of
 from tdsc.records import LABELS, TargetSpan
 from tdsc.storage import StoragePath, storage_path
 from tdsc.text import without_surrogates

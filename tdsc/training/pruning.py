@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from tdsc.config.sections import CompactEncoderConfig
+from tdsc.config.training import CompactEncoderConfig
 from tdsc.features.batches import Batch
 from tdsc.models.compact_encoder import Transformer
 from tdsc.models.encoder import published_weights

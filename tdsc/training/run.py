@@ -17,14 +17,14 @@ from tdsc.bundle.learned import text_hashes
 from tdsc.bundle.manifest import MANIFEST
 from tdsc.config import TrainConfig
 from tdsc.config.grid import grid_of
-from tdsc.config.sections import AdaptedEncoderConfig
+from tdsc.config.training import AdaptedEncoderConfig
 from tdsc.encoders import with_encoder_pinned
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import EvalSet, evaluate
 from tdsc.files import file_hashes, fingerprint
 from tdsc.models import MODELS
 from tdsc.models.compact_encoder import MentionReader
-from tdsc.posts.languages import main_languages
+from tdsc.readers.languages import main_languages
 from tdsc.storage import DiskPath, StoragePath, storage_path
 from tdsc.training.calibration import best_temperature, tempered
 from tdsc.training.checkpoint import Checkpoint, best_epoch

@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tdsc.config.sections import DataConfig
+from tdsc.config.training import DataConfig
 from tdsc.corpora import locate, read_passages
 from tdsc.errors import InputError
 from tdsc.evaluation.labelled import read_labelled

@@ -9,7 +9,7 @@ from torch.nn.functional import cross_entropy
 
 from tdsc.bundle.ensemble import batches_by_length
 from tdsc.features.batches import Window
-from tdsc.models.baselines.svm import SVM, Kernel, UnderSVM
+from tdsc.models.papers.svm import SVM, Kernel, UnderSVM
 from tdsc.records import LABELS
 from tdsc.training.data import TrainingData
 from tdsc.training.examples import class_weights

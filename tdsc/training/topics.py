@@ -7,6 +7,7 @@ call every mention of that topic negative, even "I support ...".
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -27,7 +28,7 @@ class Topics:
 
     @classmethod
     def of(cls, spellings: Sequence[str]) -> Self:
-        """Weigh each topic by the square root of its count, so that no one topic swamps the rest."""
+        """Weigh each topic by the square root of its count, so that none swamps the rest."""
         if not spellings:
             raise InputError(
                 "data.swapped_topics and data.invented_topic_posts need training files in which "
@@ -100,4 +101,4 @@ def _is_judged(shares: np.ndarray) -> bool:
 
 def _has_overlaps(spans: Sequence[TargetSpan]) -> bool:
     ordered = sorted(spans, key=lambda span: span.start)
-    return any(one.end > other.start for one, other in zip(ordered, ordered[1:], strict=False))
+    return any(one.end > other.start for one, other in pairwise(ordered))

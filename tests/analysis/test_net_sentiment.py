@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from tdsc import open_store
-from tdsc.analysis.times import PERIODS
+from tdsc.analysis.time_range import PERIODS
 from tdsc.records import LABELS
 from tdsc.report.content import content_of
 from tdsc.report.days import ReportDays

@@ -10,10 +10,10 @@ import sys
 import pytest
 
 from tdsc.cli import jobs, running, webhook
+from tdsc.maintenance.check import check_store
 from tdsc.scoring import plan
 from tdsc.scoring.ingestion import Ingestion
 from tdsc.storage import storage_path, working_copy
-from tdsc.store.check import check_store
 from tests.in_process import (
     CASES,
     SAMPLE,

@@ -20,10 +20,10 @@ import tdsc
 from tdsc.cli.commands import train
 from tdsc.config.scoring import EngineConfig
 from tdsc.errors import InputError
+from tdsc.maintenance.purge import purge_posts
 from tdsc.report.page import write_report
 from tdsc.storage import storage_path
 from tdsc.store import update
-from tdsc.store.purge import purge_posts
 from tests.cluster.asking import wait_for
 from tests.in_process import (
     LOCAL,
@@ -36,7 +36,7 @@ from tests.in_process import (
     staged_chunks,
     write_jsonl,
 )
-from tests.posts import exports
+from tests.readers import exports
 from tests.s3_server import WEED
 
 POSTS = SAMPLE / "posts.jsonl"
@@ -103,7 +103,7 @@ def test_a_killed_worker_loses_no_post(on_ray, tmp_path):
 @pytest.mark.parametrize(
     ("verb", "module", "function", "file_of"),
     [
-        ("reading", "tdsc.posts.chunks", "read_records", lambda source, _: source.name),
+        ("reading", "tdsc.readers.chunks", "read_records", lambda source, _: source.name),
         ("scoring", "tdsc.scoring.worker", "records_of", lambda _, posts: str(posts["file"])),
     ],
 )
@@ -187,7 +187,7 @@ def test_workers_read_every_platforms_export_on_s3(on_ray, s3, tmp_path):
 def test_the_two_steps_for_a_gpu_give_what_one_worker_does(on_ray, tmp_path):
     from tdsc.engines.on_ray import stages
     from tdsc.engines.on_ray.coordinator import start_coordinator
-    from tdsc.posts.counts import ReadCounts
+    from tdsc.readers.counts import ReadCounts
     from tdsc.store.staging import Staged
 
     class InTwoSteps:

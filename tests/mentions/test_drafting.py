@@ -13,8 +13,8 @@ from tdsc.config.watchlist import Target, Watchlist
 from tdsc.mentions.drafting.advice import MOST_DRAFTED, Advice
 from tdsc.mentions.drafting.as_yaml import as_yaml
 from tdsc.mentions.drafting.grouping import Name, group_names
-from tdsc.mentions.drafting.review import Entry, Review, drafted_from
-from tdsc.mentions.drafting.survey import Sample, Survey
+from tdsc.mentions.drafting.review import Review, ReviewedTarget, drafted_from
+from tdsc.mentions.drafting.survey import PostSample, Survey
 from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.records import Post
 from tests.in_process import write_jsonl
@@ -172,7 +172,7 @@ def test_any_names_give_a_draft_that_a_run_accepts(counts):
 def test_a_sample_is_the_same_in_any_order_and_with_repeats():
     moment = datetime(2026, 5, 4, tzinfo=UTC)
     posts = [Post(str(n), moment, "2026-05-04", "", f"text {n}", False, [], []) for n in range(50)]
-    one, other = Sample(10), Sample(10)
+    one, other = PostSample(10), PostSample(10)
     for sample, order in (one, posts), (other, posts[::-1] + posts):
         for post in order:
             sample.add(post)
@@ -183,7 +183,7 @@ def test_a_sample_is_the_same_in_any_order_and_with_repeats():
 @given(st.text("a#:'\"\\{,-&*!%@\x85\x1b\ufffe🎉 ", max_size=8))
 def test_any_name_stays_text_in_the_yaml(signs):
     target = Target(name=f"{signs}x", aliases=[f"no{signs}"])
-    written = as_yaml(Review([Entry(target, 1, Counter(), Advice())], 1, 1, True, []))
+    written = as_yaml(Review([ReviewedTarget(target, 1, Counter(), Advice())], 1, 1, True, []))
     assert yaml.safe_load(written)["targets"][0]["name"] == target.name
     assert Watchlist.parse(written.encode(), "").targets == [target]
 

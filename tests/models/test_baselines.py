@@ -11,9 +11,9 @@ from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
 from tdsc.features.pieces import PieceTokeniser
 from tdsc.features.vocabulary import NO_WORDS
-from tdsc.models.baselines.aen import text_and_target_apart
-from tdsc.models.baselines.bert_pt import post_trained_weights
-from tdsc.models.baselines.feature_svm import BUCKETS
+from tdsc.models.papers.aen import text_and_target_apart
+from tdsc.models.papers.bert_pt import post_trained_weights
+from tdsc.models.papers.feature_svm import BUCKETS
 from tdsc.training.data import reviews
 from tdsc.training.splits import load_splits
 from tests.models.networks import FEATURISER, network, vectors

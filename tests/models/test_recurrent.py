@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from tdsc.features.batches import Window
-from tdsc.models.recurrent import GRU
+from tdsc.models.papers.recurrent import GRU
 from tests.models.networks import FEATURISER, network, vectors
 
 HIDDEN = 4

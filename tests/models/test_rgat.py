@@ -6,7 +6,7 @@ import torch
 
 from tdsc.features.batches import Window
 from tdsc.features.syntax import HEAD, RELATION, TAG
-from tdsc.models.rgat import with_shuffled_relations
+from tdsc.models.papers.rgat import with_shuffled_relations
 from tests.models.networks import FEATURISER, network, vectors
 
 IDS, TARGET = [1, 2, 3, 4, 5, 6], (1, 3)

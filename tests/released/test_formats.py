@@ -19,14 +19,14 @@ import spacy
 
 import tdsc
 from tdsc.errors import InputError
+from tdsc.maintenance.check import check_store
+from tdsc.maintenance.mend import mend_store
+from tdsc.maintenance.purge import purge_posts
 from tdsc.mentions import recognisers
 from tdsc.report.page import write_report
 from tdsc.storage import storage_path
-from tdsc.store.check import check_store
-from tdsc.store.health import read_runs
 from tdsc.store.layout import Store
-from tdsc.store.mend import mend_store
-from tdsc.store.purge import purge_posts
+from tdsc.store.run_log import read_runs
 from tdsc.store.tables import FORMAT_VERSION, TABLES
 from tests.in_process import (
     ROOT,

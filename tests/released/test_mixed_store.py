@@ -12,9 +12,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from tdsc.cli.running import run
+from tdsc.maintenance.check import check_store
 from tdsc.mentions import recognisers
 from tdsc.storage import storage_path
-from tdsc.store.check import check_store
 from tests.in_process import all_content, read_table, score, texts_in, tweet_id, write_jsonl
 from tests.released.test_formats import ruler
 from tests.scoring.unscored import deliver, purge, rescore

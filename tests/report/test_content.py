@@ -8,15 +8,15 @@ import pytest
 
 from benchmarks.coverage import sentiment_in
 from tdsc.analysis.movers import moved
-from tdsc.analysis.rising import rising
+from tdsc.analysis.rising_names import rising
 from tdsc.cli.running import run
+from tdsc.database import open_database
 from tdsc.errors import InputError
-from tdsc.platforms import link_to
+from tdsc.readers.platforms import link_to
 from tdsc.report.content import content_of
 from tdsc.report.days import ReportDays
 from tdsc.report.quotes import within_budget
 from tdsc.storage import storage_path
-from tdsc.store.database import open_database
 from tdsc.store.layout import Store
 from tests.in_process import CASES, ROOT, read_table, score, write_jsonl
 from tests.store.records import scored

@@ -6,7 +6,7 @@ import pytest
 
 from tdsc.storage import DiskPath
 from tests.in_process import rescore, score, write_jsonl
-from tests.posts.exports import COMMENT
+from tests.readers.exports import COMMENT
 
 DENIED = "it cannot be read (Permission denied)"
 

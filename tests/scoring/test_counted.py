@@ -6,9 +6,9 @@ import pytest
 
 import tdsc
 from tdsc.errors import InputError
+from tdsc.maintenance.check import check_store
 from tdsc.report.page import write_report
 from tdsc.storage import storage_path
-from tdsc.store.check import check_store
 from tests.in_process import SAMPLE, assert_same_tables, read_table, rescore, score, write_jsonl
 
 WATCHLIST = """targets:

@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 from tdsc.errors import InputError
+from tdsc.maintenance.purge import purge_posts
 from tdsc.storage import storage_path
-from tdsc.store.purge import purge_posts
 from tests.in_process import (
     all_content,
     assert_same_tables,

@@ -9,9 +9,9 @@ import pytest
 from tdsc.bundle import manifest
 from tdsc.config.loading import load_score_settings
 from tdsc.errors import InputError
+from tdsc.maintenance.purge import purge_posts
 from tdsc.scoring import setup
 from tdsc.storage import storage_path
-from tdsc.store.purge import purge_posts
 from tests.in_process import (
     ROOT,
     SAMPLE,

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from tdsc.cli.running import run
-from tdsc.posts import fields
+from tdsc.readers import fields
 from tdsc.store import update
 from tests.in_process import assert_same_tables, read_table, rescore, score, texts_in, write_jsonl
-from tests.posts.exports import (
+from tests.readers.exports import (
     BETTER,
     COMMENT,
     ISO,

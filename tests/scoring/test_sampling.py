@@ -12,7 +12,7 @@ from tdsc.config import TrainConfig, load_config
 from tdsc.corpora import read_examples
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import evaluate
-from tdsc.formats.spreadsheet import as_spreadsheet, unguarded
+from tdsc.spreadsheet import as_spreadsheet, unguarded
 from tests.in_process import ROOT, train, write_jsonl
 
 WORDS = ["ferry", "school", "budget", "weather", "library", "market", "bridge", "clinic"]

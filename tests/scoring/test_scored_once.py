@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tdsc.posts import chunks
+from tdsc.maintenance.purge import purge_posts
+from tdsc.readers import chunks
 from tdsc.scoring.scorer import Scorer
 from tdsc.storage import storage_path
-from tdsc.store.purge import purge_posts
 from tests.in_process import (
     LOCAL,
     all_content,

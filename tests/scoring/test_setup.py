@@ -12,8 +12,8 @@ from tdsc.errors import InputError
 from tdsc.records import RULES_VERSION
 from tdsc.scoring.finding import Finder
 from tdsc.storage import storage_path
-from tdsc.store.health import read_runs
 from tdsc.store.layout import Store
+from tdsc.store.run_log import read_runs
 from tests.in_process import SAMPLE, read_table, score, train, write_jsonl
 
 POSTS = SAMPLE / "posts.jsonl"

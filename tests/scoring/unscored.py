@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from tdsc.maintenance.purge import purge_posts
 from tdsc.scoring.stored_posts import read_sources
 from tdsc.scoring.worker import filter_chunk
 from tdsc.storage import storage_path
-from tdsc.store.purge import purge_posts
-from tdsc.store.scored import ScoredRecords
+from tdsc.store.already_scored import ScoredRecords
 from tdsc.store.staging import posts_table, stage
 from tests import in_process
 

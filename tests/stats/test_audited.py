@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.audit import audit_draws, model_estimates
-from tdsc.stats.audited import Labelled, Predictions, audited
+from tdsc.stats.audited import AuditLabels, Predictions, audited
 
 POSTS = 5_000
 
@@ -55,6 +55,6 @@ def test_weights_undo_a_draw_that_was_denser_where_the_model_errs(biased):
     labels = np.where(np.arange(POSTS) < 1_000, 1, labels)
     drawn = np.r_[0:800, 1_000:1_400]
     weights = np.where(drawn < 1_000, 1_000 / 800, 4_000 / 400)
-    labelled = Labelled(np.zeros_like(drawn), labels[drawn], votes[drawn], weights)
+    labelled = AuditLabels(np.zeros_like(drawn), labels[drawn], votes[drawn], weights)
     predictions = Predictions(votes.mean()[None], votes.var()[None])
     assert audited(model, predictions, labelled).mean == pytest.approx(labels.mean(), abs=0.05)

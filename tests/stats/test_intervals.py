@@ -11,8 +11,8 @@ from benchmarks.coverage import (
     sentiment_in,
 )
 from tdsc.analysis.pairs import Pairs
+from tdsc.database import open_database
 from tdsc.stats.differences import holm
-from tdsc.store.database import open_database
 
 
 def estimates(authors, texts, nets):

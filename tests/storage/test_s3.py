@@ -11,12 +11,12 @@ from botocore.awsrequest import AWSResponse
 
 import tdsc
 from tdsc.errors import InputError
-from tdsc.scoring.rescore import plan_rescoring
+from tdsc.maintenance.check import check_store
+from tdsc.maintenance.purge import purge_posts
+from tdsc.maintenance.rescore import plan_rescoring
 from tdsc.scoring.run import score_posts
 from tdsc.storage import lease, storage_path
 from tdsc.storage.s3_client import client
-from tdsc.store.check import check_store
-from tdsc.store.purge import purge_posts
 from tests.in_process import (
     LOCAL,
     SAMPLE,

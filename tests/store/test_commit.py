@@ -8,7 +8,7 @@ import pytest
 from tdsc.errors import InputError
 from tdsc.storage import DiskPath, storage_path
 from tdsc.store.tables import TABLES
-from tdsc.store.writer import open_store
+from tdsc.store.writer import open_for_writing
 from tests.in_process import assert_same_tables, read_table
 from tests.store.records import mention, scored
 
@@ -88,7 +88,7 @@ def test_a_run_rewrites_only_the_days_that_it_changes(add, tmp_path):
 
 def test_a_second_writer_is_refused(add, tmp_path):
     with (
-        open_store(storage_path(add(tmp_path, []))),
+        open_for_writing(storage_path(add(tmp_path, []))),
         pytest.raises(InputError, match="another run"),
     ):
         add(tmp_path, FIRST)

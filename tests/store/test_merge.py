@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tdsc.maintenance.purge import purge_posts
 from tdsc.storage import storage_path
-from tdsc.store.purge import purge_posts
 from tests.in_process import assert_same_tables, read_table
 from tests.store.records import mention, scored
 

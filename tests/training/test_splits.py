@@ -1,6 +1,6 @@
 import pytest
 
-from tdsc.config.sections import DataConfig
+from tdsc.config.training import DataConfig
 from tdsc.errors import InputError
 from tdsc.training.splits import load_splits
 from tests.in_process import SAMPLE, write_jsonl

@@ -11,8 +11,8 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy as OnN
 
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
+from tdsc.store.already_scored import Claim, ScoredRecords
 from tdsc.store.layout import Store
-from tdsc.store.scored import Claim, ScoredRecords
 
 RESTARTS = 3
 FILES_NAMED = 20

@@ -4,7 +4,7 @@ import os
 
 import ray
 
-from tdsc.config.sections import ResourcesConfig
+from tdsc.config.training import ResourcesConfig
 from tdsc.engines import has_cluster
 from tdsc.errors import InputError
 

@@ -22,8 +22,8 @@ from tdsc.engines.on_ray.capacity import has_cpus, never_met
 from tdsc.engines.on_ray.cluster import plain_errors, ray_cluster, unpack_on_every_node
 from tdsc.engines.on_ray.coordinator import RESTARTS, start_coordinator
 from tdsc.engines.on_ray.pools import Pools, size_pools
-from tdsc.posts.counts import ReadCounts
-from tdsc.posts.sources import Source
+from tdsc.readers.counts import ReadCounts
+from tdsc.readers.sources import Source
 from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.storage import StoragePath
 from tdsc.store.layout import Store

@@ -15,12 +15,12 @@ import pyarrow as pa
 from tdsc.engines.on_ray.coordinator import attempt, claim
 from tdsc.engines.on_ray.devices import describe_worker, own_device
 from tdsc.mentions.finder import Found
-from tdsc.posts.sources import Source
+from tdsc.readers.sources import Source
 from tdsc.scoring.finding import Finder
 from tdsc.scoring.stored_posts import StoredPosts, read_sources
 from tdsc.scoring.worker import Worker, filter_chunk, loading_models
+from tdsc.store.already_scored import Claim
 from tdsc.store.layout import Store
-from tdsc.store.scored import Claim
 from tdsc.store.staging import Staged, posts_table, stage
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ import torch
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
 from tdsc.bundle.folder import load_featuriser
-from tdsc.config.sections import ResourcesConfig
+from tdsc.config.training import ResourcesConfig
 from tdsc.engines.on_ray.autoscaler import Resources, can_grow
 from tdsc.engines.on_ray.capacity import grant, live_nodes, never_met
 from tdsc.engines.on_ray.cluster import plain_errors, ray_cluster, unpack_on_every_node

@@ -6,7 +6,7 @@ from math import inf
 import yaml
 
 from tdsc.mentions.drafting.grouping import Name
-from tdsc.mentions.drafting.review import Entry, Review
+from tdsc.mentions.drafting.review import Review, ReviewedTarget
 
 HASHTAGS_SHOWN, COMMENT_COLUMN = 5, 40
 
@@ -22,7 +22,7 @@ def as_yaml(review: Review) -> str:
     return "\n".join(lines)
 
 
-def _lines_of(entry: Entry) -> Iterator[str]:
+def _lines_of(entry: ReviewedTarget) -> Iterator[str]:
     target, posts, by_alias, advice = entry
     own = f"{posts:,} in all, {by_alias[target.name]:,} by this name"
     yield _with_comment(f"  - name: {_quoted(target.name)}", own)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tdsc.config.watchlist import Target, Watchlist
 from tdsc.mentions.drafting.advice import Advice, advise, first_watchlist, most_named, target_of
 from tdsc.mentions.drafting.grouping import Group, Name, group_names
-from tdsc.mentions.drafting.survey import Sample, Survey, lot_of, survey_of
+from tdsc.mentions.drafting.survey import PostSample, Survey, lot_of, survey_of
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.matcher import Match, WatchlistMatcher
 from tdsc.mentions.recognisers import Recogniser
@@ -18,7 +18,7 @@ from tdsc.text import PlainText, unstyled
 Advance = Callable[[float], None]
 
 
-class Entry(NamedTuple):
+class ReviewedTarget(NamedTuple):
     """`by_alias` counts the posts that each of the target's names matches, its own name too."""
 
     target: Target
@@ -34,7 +34,7 @@ class Review(NamedTuple):
     The entries' counts are of the `counted` ones. `unlisted` are much named, and not on the list.
     """
 
-    entries: list[Entry]
+    entries: list[ReviewedTarget]
     counted: int
     sampled: int
     is_whole: bool
@@ -67,9 +67,9 @@ class AliasCounts:
             self.posts[target] += posts
             self.by_alias[target].update(dict.fromkeys(aliases, posts))
 
-    def entries(self, watchlist: Watchlist, advice: dict[str, Advice]) -> list[Entry]:
+    def entries(self, watchlist: Watchlist, advice: dict[str, Advice]) -> list[ReviewedTarget]:
         entries = (
-            Entry(x, self.posts[x.name], self.by_alias[x.name], advice[x.name])
+            ReviewedTarget(x, self.posts[x.name], self.by_alias[x.name], advice[x.name])
             for x in watchlist.targets
         )
         return sorted(entries, key=lambda entry: -entry.posts)
@@ -78,7 +78,7 @@ class AliasCounts:
 def draft_watchlist(
     chunks: Iterable[list[Post]], recogniser: Recogniser, advance: Advance
 ) -> Review:
-    sample = Sample()
+    sample = PostSample()
     for posts in chunks:
         for post in posts:
             sample.add(post)
@@ -95,7 +95,7 @@ def draft_watchlist(
 def check_watchlist(
     watchlist: Watchlist, chunks: Iterable[list[Post]], recogniser: Recogniser, advance: Advance
 ) -> Review:
-    sample, counts, seen = Sample(), AliasCounts(watchlist, recogniser), set[int]()
+    sample, counts, seen = PostSample(), AliasCounts(watchlist, recogniser), set[int]()
     for posts in chunks:
         new = {lot: post for post in posts if (lot := lot_of(post)) not in seen}
         seen.update(new)

@@ -25,7 +25,7 @@ _OFFICE = re.compile("|".join(["vp", "pm", *(x for x in OFFICES if len(x) > 2)])
 _OPENING_HANDLES = re.compile(r"(?:[.\s]*@\S+\s)*")
 
 
-class Sample:
+class PostSample:
     """Keeps the distinct posts with the smallest hashes, whatever their order."""
 
     def __init__(self, size: int = POSTS_SAMPLED) -> None:

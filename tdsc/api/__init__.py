@@ -1,0 +1,1 @@
+"""The objects behind `tdsc.load` and `tdsc.open_store`."""
