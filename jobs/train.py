@@ -1,4 +1,7 @@
-"""ray job submit --working-dir=. -- python jobs/train.py CONFIG [key=value ...] --output BUNDLE"""
+"""The training job: `tdsc train` on a Ray cluster.
+
+ray job submit --working-dir=. -- python jobs/train.py CONFIG [key=value ...] --output BUNDLE
+"""
 
 from tdsc.cli.jobs import train
 

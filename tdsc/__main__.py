@@ -1,4 +1,4 @@
-"""`python -m tdsc` is the `tdsc` command."""
+"""The entry point of `python -m tdsc`, which is the same as the `tdsc` command."""
 
 from tdsc.cli import main
 

@@ -1,4 +1,4 @@
-"""The command line: argument parsing and printing, nothing else."""
+"""The command line, which parses arguments, calls the other packages and prints their results."""
 
 import sys
 
@@ -6,4 +6,5 @@ from tdsc.cli.running import run
 
 
 def main() -> None:
+    """Run the command that the process was started with, and exit with its status."""
     sys.exit(run(sys.argv[1:]).status)

@@ -1,4 +1,4 @@
-"""Runs `score` and `train` for the scripts in jobs/, with endings that a scheduler can read."""
+"""The nightly and the training job of the scripts in jobs/, with endings that a scheduler reads."""
 
 import io
 import json
@@ -10,54 +10,78 @@ from typing import Any
 
 from typer.main import get_group
 
-from tdsc.cli.commands import app
-from tdsc.cli.running import Ending, run, run_with_gist
+from tdsc.cli.app import app
+from tdsc.cli.running import Ending, run, run_with_safe_cause
 from tdsc.cli.terminal import note
 from tdsc.storage import output_path
 
 
 def train() -> None:
+    """Run `tdsc train` with the script's arguments, and exit with its status."""
     sys.exit(run(["train", *sys.argv[1:]]).status)
 
 
 def nightly() -> None:
-    """The last line is one JSON object: the summary of `tdsc score`, a status and any error."""
+    """Run `tdsc score` with the script's arguments, print one line of JSON, and exit.
+
+    That last line has the run's summary, its status and any error. It is also posted to the
+    address in TDSC_WEBHOOK, if that is set. A failure is recorded in the store's log of runs.
+    """
     if "--help" in sys.argv:
         sys.exit(run(["score", "--help"]).status)
-    ending, gist, summary = _score(sys.argv[1:])
+    arguments = sys.argv[1:]
+    ending, safe_cause, summary = _run_score(arguments)
     if ending.status:
         cause = ending.cause or "interrupted"
         if summary.get("status") != "failed":  # else the run has recorded that itself
-            _record_failure(sys.argv[1:], gist or cause)
+            _record_failure(arguments, safe_cause or cause)
         summary |= {"status": "failed", "error": cause}
-    if address := os.environ.get("TDSC_WEBHOOK", "").strip():
-        from tdsc.cli.webhook import post_json
-
-        if fault := post_json(address, summary):
-            summary["webhook_error"] = fault
+    webhook_error = _post_to_webhook(summary)
+    if webhook_error:
+        summary["webhook_error"] = webhook_error
     print(json.dumps(summary), flush=True)
     sys.exit(ending.status)
 
 
-def _score(arguments: list[str]) -> tuple[Ending, str | None, dict[str, Any]]:
-    """`timeout` and schedulers end a job with SIGTERM, which must leave a last line too."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _run_score(arguments: list[str]) -> tuple[Ending, str | None, dict[str, Any]]:
+    """Run `tdsc score --json`, and return its ending, a cause that quotes no post, and its summary.
+
+    The summary is empty if the run did not get that far. SIGTERM is handled like Ctrl-C, since
+    `timeout` and schedulers end a job with it, and such a job must print its last line too.
+    """
+    earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     with redirect_stdout(io.StringIO()) as printed:
-        ending, gist = run_with_gist(["score", "--json", *arguments])
-    signal.signal(signal.SIGTERM, before)
-    return ending, gist, json.loads(printed.getvalue() or "{}")
+        ending, safe_cause = run_with_safe_cause(["score", "--json", *arguments])
+    signal.signal(signal.SIGTERM, earlier_handler)
+    return ending, safe_cause, json.loads(printed.getvalue() or "{}")
 
 
 def _record_failure(arguments: list[str], cause: str) -> None:
-    """A store holds no post's text, so `cause` must quote none."""
+    """Add a failed run to runs.jsonl in the store that the arguments give as --output.
+
+    A store holds no post's text, so `cause` must quote none.
+    """
     from tdsc.store.run_log import record_failure
 
-    score = get_group(app).commands["score"]
+    score_command = get_group(app).commands["score"]
     try:
-        options = score.make_context(
+        parsed = score_command.make_context(
             "score", [*arguments], resilient_parsing=True, ignore_unknown_options=True
         )
-        if output := options.params.get("output"):
+        output = parsed.params.get("output")
+        if output:
             record_failure(output_path(output), cause)
-    except Exception as error:  # nothing may keep the first failure from being told
-        note(f"This failure is not in runs.jsonl: {getattr(error, 'strerror', None) or error}")
+    except Exception as error:  # a second failure must not hide the first
+        reason = getattr(error, "strerror", None) or error
+        note(f"This failure could not be recorded in the store's runs.jsonl: {reason}")
+
+
+def _post_to_webhook(summary: dict[str, Any]) -> str | None:
+    """Post the summary to TDSC_WEBHOOK, if that is set. Return the reason if it did not arrive."""
+    address = os.environ.get("TDSC_WEBHOOK", "").strip()
+    if not address:
+        return None
+
+    from tdsc.cli.webhook import post_json
+
+    return post_json(address, summary)

@@ -1,62 +1,151 @@
-"""The options that several commands share."""
+"""The arguments and options that several commands share.
+
+An option's help states its default in words. Most defaults are None in the code, since a config
+file or the store may supply the value.
+"""
 
 import codecs
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from tdsc.cli.output_files import page_at  # noqa: F401 MOVED
 from tdsc.errors import InputError
-from tdsc.storage import StoragePath, output_path
+
+if TYPE_CHECKING:
+    from tdsc.readers.columns import ReadOptions
+
+DateOrderName = Literal["day-first", "month-first"]
+
+MODEL_HELP = "The model: default, accurate, fast, a bundle's folder or hf:ORG/NAME."
 
 
-def _codec_name(name: str | None) -> str | None:
-    """One name for all spellings of an encoding, and None for UTF-8."""
+def _standard_encoding_name(name: str | None) -> str | None:
+    """Return Python's one name for any spelling of an encoding, or None for UTF-8.
+
+    A name that is no text encoding is refused.
+    """
     if name is None:
         return None
     try:
-        b"text".decode(name, "backslashreplace")  # codecs such as zip and idna cannot
+        b"text".decode(name, "backslashreplace")  # fails too for codecs such as zip and idna
     except (LookupError, UnicodeError):
         raise InputError(
             f"--encoding {name}: no such encoding. Give one such as cp1252 or utf-16."
         ) from None
-    return None if (known := codecs.lookup(name).name).startswith("utf-8") else known
+    standard_name = codecs.lookup(name).name
+    return None if standard_name.startswith("utf-8") else standard_name
 
 
-BUNDLES = "default, accurate, fast, a bundle's folder, or hf:ORG/NAME."
-
-Inputs = Annotated[
-    list[str], Argument(metavar="INPUT...", help="Files, folders, globs or s3:// prefixes.")
+# Of many commands
+StoreArgument = Annotated[
+    str, Argument(metavar="STORE", help="A folder that `tdsc score` wrote, on disk or S3.")
 ]
-Store = Annotated[str, Argument(metavar="STORE", help="A folder that `tdsc score` wrote.")]
-Targets = Annotated[str | None, Option(metavar="WATCHLIST", help="A YAML file of targets.")]
-Column = Annotated[str | None, Option(metavar="C", help="Needed only if its name is unusual.")]
-Order = Annotated[
-    Literal["day-first", "month-first"] | None, Option(help="How to read 03/04/2020.")
-]
-Encoding = Annotated[
+WatchlistOption = Annotated[
     str | None,
-    Option(metavar="NAME", callback=_codec_name, help="If not UTF-8, such as cp1252 or utf-16."),
+    Option(metavar="WATCHLIST", help="A YAML file of your targets and their aliases."),
 ]
-Engine = Annotated[
-    Literal["auto", "local", "ray"] | None, Option(help="Work in this process, or on Ray.")
+EngineOption = Annotated[
+    Literal["auto", "local", "ray"] | None,
+    Option(help="Work in this process or on Ray. Default: auto, which chooses for you."),
 ]
-Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+JsonOption = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+SeedOption = Annotated[
+    int, Option(metavar="N", show_default=False, help="Another seed draws other posts. Default: 0.")
+]
+
+# Of the commands that read files of posts
+InputsArgument = Annotated[
+    list[str],
+    Argument(metavar="INPUT...", help="Files of posts, or folders, globs or s3:// addresses."),
+]
+TextColumnOption = Annotated[
+    str | None, Option(metavar="COLUMN", help="The text's column. Default: found by its name.")
+]
+TimeColumnOption = Annotated[
+    str | None, Option(metavar="COLUMN", help="The time's column. Default: found by its name.")
+]
+IdColumnOption = Annotated[
+    str | None, Option(metavar="COLUMN", help="The post id's column. Default: found by its name.")
+]
+AuthorColumnOption = Annotated[
+    str | None, Option(metavar="COLUMN", help="The author's column. Default: found by its name.")
+]
+DateOrderOption = Annotated[
+    DateOrderName | None,
+    Option(help="How to read 03/04/2020. Default: as the file's other dates show."),
+]
+EncodingOption = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        callback=_standard_encoding_name,
+        help="The input's encoding, such as cp1252. Default: UTF-8.",
+    ),
+]
+
+# Of `score` and `rescore`
+StoreModelOption = Annotated[
+    str | None,
+    Option(metavar="BUNDLE", help=f"{MODEL_HELP} Default: the store's, or else `default`."),
+]
+OnlyWatchlistOption = Annotated[
+    bool | None,
+    Option("--only-watchlist", help="Score only the watchlist's targets, to save time."),
+]
+ConfigOption = Annotated[
+    str | None, Option(metavar="FILE", help="A YAML file of settings. Options override it.")
+]
+TimezoneOption = Annotated[
+    str | None,
+    Option(
+        metavar="ZONE",
+        help="The days' time zone, such as Europe/Paris. Default: the store's, or else UTC.",
+    ),
+]
+KeepColumnsOption = Annotated[
+    list[str] | None,
+    Option(
+        "--keep-column", metavar="COLUMN", help="Store this column, to split by later. Repeatable."
+    ),
+]
+KeepTextOption = Annotated[
+    bool | None, Option("--keep-text", help="Store each post's text, so that reports can quote it.")
+]
+
+# Of the commands that ask a store a question
+StartOption = Annotated[
+    str | None,
+    Option(
+        "--from",
+        metavar="TIME",
+        help="The first day or time, such as 2020-10-22T21:00, in the store's time zone. "
+        "Default: no limit.",
+    ),
+]
+EndOption = Annotated[
+    str | None,
+    Option(
+        "--to", metavar="TIME", help="The last day, or the time to stop before. Default: no limit."
+    ),
+]
+
+# Of `predict` and `explain`
+TextArgument = Annotated[str, Argument(metavar="TEXT", help="A post's text, in quotes.")]
+ModelOption = Annotated[
+    str, Option(metavar="BUNDLE", show_default=False, help=f"{MODEL_HELP} Default: `default`.")
+]
 
 
 def chosen_columns(**names: str | None) -> dict[str, str]:
+    """Return the column that the user named for each field, leaving out the fields with none."""
     return {field: name for field, name in names.items() if name}
 
 
-def new_sheet_at(name: str) -> StoragePath:
-    if not name.lower().endswith(".csv"):
-        raise InputError(f"{name}: the sheet is a CSV file. End --output with .csv.")
-    if (file := output_path(name)).is_file() or file.names():
-        raise InputError(f"{name}: this exists, and may hold labels. Choose another --output.")
-    return file
+def english_read_options(
+    columns: dict[str, str], date_order: DateOrderName | None, encoding: str | None
+) -> "ReadOptions":
+    """Return the options for reading only English posts, as the commands with no store do."""
+    from tdsc.readers.columns import ReadOptions
 
-
-def page_at(name: str) -> StoragePath:
-    if not name.lower().endswith((".html", ".htm")):
-        raise InputError(f"{name}: the report is a web page. End its name with .html.")
-    (page := output_path(name)).require_writable()
-    return page
+    return ReadOptions(columns, date_order=date_order, languages=("en",), encoding=encoding)

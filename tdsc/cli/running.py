@@ -1,4 +1,7 @@
-"""Runs a command. Whatever goes wrong, the last line on standard error names the cause."""
+"""Running a command, and turning its errors into an exit status and a one-line message.
+
+Whatever goes wrong, the last line on standard error names the cause.
+"""
 
 import errno
 import io
@@ -8,74 +11,105 @@ import traceback
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tdsc.cli.commands import app
+from tdsc.cli.app import app
 from tdsc.cli.terminal import note
 from tdsc.errors import InputError, RecordsRefused
 from tdsc.storage import working_copy
 
-_WRONG_PATH = (PermissionError, FileNotFoundError, NotADirectoryError, IsADirectoryError)
+SUCCESS = 0
+FAILURE = 1
+WRONG_INPUT = 2
+
+_WRONG_PATH_ERRORS = (PermissionError, FileNotFoundError, NotADirectoryError, IsADirectoryError)
 _STORAGE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOLCK, errno.EROFS)
-_MISSING_PATH = re.compile(r"(?!s3://).*no such (file|folder|bundle)", re.IGNORECASE)
-_UNREADABLE = "the input lacks a column, or has no post that can be read"
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_MISSING_LOCAL_PATH = re.compile(r"(?!s3://).*no such (file|folder|bundle)", re.IGNORECASE)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_UNREADABLE_INPUT = "the input lacks a column, or has no post that can be read"
 
 
 class Ending(NamedTuple):
-    """There is no `cause` after success or an interrupt."""
+    """How a command ended: its exit status, and the message that says why it failed.
+
+    There is no `cause` after success or an interrupt.
+    """
 
     status: int
     cause: str | None = None
 
 
 def run(arguments: Sequence[str]) -> Ending:
-    return run_with_gist(arguments)[0]
+    """Run the command line `tdsc ARGUMENTS...` in this process, and return how it ended."""
+    ending, _ = run_with_safe_cause(arguments)
+    return ending
 
 
-def run_with_gist(arguments: Sequence[str]) -> tuple[Ending, str | None]:
-    """The gist can stand in for a cause that may quote posts. That of a crash is its type."""
+def run_with_safe_cause(arguments: Sequence[str]) -> tuple[Ending, str | None]:
+    """Run a command, and return how it ended and a cause that is safe to keep in a store.
+
+    The safe cause stands in for a message that may quote posts. For a crash it is the error's
+    type. It is None where the ending's own cause quotes no post.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(list(arguments), prog_name="tdsc")
-    except SystemExit as ended:
-        # The argument parser exits while it handles its own error, which it has printed.
-        usage = getattr(ended.__context__, "format_message", None)
-        return Ending(ended.code if isinstance(ended.code, int) else 1, usage and usage()), None
+    except SystemExit as system_exit:
+        return _ending_of_exit(system_exit), None
     except Exception as error:
-        gist = _UNREADABLE if isinstance(error, RecordsRefused) else None
-        if not (ending := _foreseen(error)):
+        safe_cause = _UNREADABLE_INPUT if isinstance(error, RecordsRefused) else None
+        ending = _ending_of_expected_error(error)
+        if ending is None:
             traceback.print_exc()
-            ending, gist = Ending(1, _in_a_line(error)), type(error).__name__
+            ending = Ending(FAILURE, _crash_in_one_line(error))
+            safe_cause = type(error).__name__
         note(f"tdsc: {ending.cause}")
-        return ending, gist
-    return Ending(0), None
+        return ending, safe_cause
+    return Ending(SUCCESS), None
 
 
-def _foreseen(error: Exception) -> Ending | None:
+def _ending_of_exit(system_exit: SystemExit) -> Ending:
+    """Return the status that typer exited with, and its message if the arguments were wrong."""
+    status = system_exit.code if isinstance(system_exit.code, int) else FAILURE
+    # The argument parser exits while it handles its own error, which it has printed.
+    format_usage_error = getattr(system_exit.__context__, "format_message", None)
+    return Ending(status, format_usage_error() if format_usage_error else None)
+
+
+def _ending_of_expected_error(error: Exception) -> Ending | None:
+    """Return the ending for wrong input, a wrong path or a storage fault, and None for a crash."""
     if isinstance(error, InputError):
-        return Ending(2, _with_hint(str(error)))
+        return Ending(WRONG_INPUT, _with_upload_hint(str(error)))
     if not isinstance(error, OSError):
         return None
     fault = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    if isinstance(error, _WRONG_PATH) and error.filename:
-        return Ending(2, _with_hint(f"{fault}. Check the path and its permissions."))
+    if isinstance(error, _WRONG_PATH_ERRORS) and error.filename:
+        cause = f"{fault}. Check the path and its permissions."
+        return Ending(WRONG_INPUT, _with_upload_hint(cause))
     if error.errno in _STORAGE_FAULTS:
-        return Ending(1, f"{fault}. Nothing is lost: mend that, and run this again.")
+        return Ending(FAILURE, f"{fault}. Nothing is lost: mend that, and run this again.")
     return None
 
 
-def _with_hint(cause: str) -> str:
-    """The user sees the file in the checkout, and may not know that a job runs on a copy."""
-    if working_copy() and _MISSING_PATH.match(cause):
+def _with_upload_hint(cause: str) -> str:
+    """Return the cause, with a hint added if a Ray job cannot find a local file.
+
+    The user sees the file in the checkout, and may not know that a job runs on an uploaded copy.
+    """
+    if working_copy() and _MISSING_LOCAL_PATH.match(cause):
         return (
-            f"{cause} A job's upload leaves out what .gitignore and .rayignore list, such as "
-            "build/ and docs/. Move such a file, or put it on S3."
+            f"{cause} A Ray job runs on an uploaded copy of your folder, which leaves out what "
+            ".gitignore and .rayignore list, such as build/ and docs/. Move such a file, or put "
+            "it on S3."
         )
     return cause
 
 
-def _in_a_line(error: Exception) -> str:
-    """A worker's error holds a traceback, whose last line is the cause. Others begin with it."""
-    lines = _COLOUR.sub("", str(error)).strip().splitlines() or [""]
+def _crash_in_one_line(error: Exception) -> str:
+    """Return the error's type and the line of its message that names the cause.
+
+    That is the first line, or the last if the message holds a traceback, as a Ray worker's does.
+    """
+    lines = _COLOUR_CODE.sub("", str(error)).strip().splitlines() or [""]
     has_traceback = any(line.lstrip().startswith("File ") for line in lines)
-    return f"{type(error).__name__}: {lines[-1] if has_traceback else lines[0]}"
+    cause = lines[-1] if has_traceback else lines[0]
+    return f"{type(error).__name__}: {cause}"

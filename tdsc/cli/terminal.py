@@ -1,4 +1,7 @@
-"""Lines and tables in which users' text stays text: no markup, no control characters."""
+"""Printing of lines, tables and JSON, in which users' text stays text.
+
+Nothing is read as markup, and control characters become spaces.
+"""
 
 import json
 import os
@@ -14,33 +17,21 @@ from rich.console import Console
 from rich.text import Text
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+"""Control characters, line separators, marks that turn the text's direction, and surrogates."""
 WIDTH_WITHOUT_TERMINAL = 1_000
-GAP = "   "
-
-
-def note(message: str) -> None:
-    print(_CONTROL.sub(" ", message), file=sys.stderr, flush=True)
+"""Wide enough that a post is not wrapped when the output goes to a file or a pipe."""
+COLUMN_GAP = "   "
+STDERR_DESCRIPTOR = 2
 
 
 def say(message: str = "") -> None:
+    """Print one line of a result on standard output."""
     print(_CONTROL.sub(" ", message))
 
 
-@contextmanager
-def native_messages_hidden() -> Iterator[None]:
-    """Only Python reaches standard error.
-
-    Ray's C++ core prints a false alarm whenever Ray Data starts a pool, and has no switch for it.
-    Its log files keep everything that it prints.
-    """
-    # Left open, for the log handlers that are made meanwhile.
-    stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
-    with Path(os.devnull).open("w") as nowhere, redirect_stderr(stderr):
-        os.dup2(nowhere.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(stderr.fileno(), 2)
+def note(message: str) -> None:
+    """Print one line of progress, a warning or an error on standard error."""
+    print(_CONTROL.sub(" ", message), file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:
@@ -48,24 +39,43 @@ def print_json(value: object) -> None:
 
 
 def print_styled(parts: Iterable[tuple[str, str]]) -> None:
-    """One paragraph, from each part's text and rich style."""
+    """Print one paragraph from its parts, each a text and the rich style to show it in."""
     console = Console(width=None if sys.stdout.isatty() else WIDTH_WITHOUT_TERMINAL)
     console.print(Text.assemble(*((_CONTROL.sub(" ", text), style) for text, style in parts)))
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], words: int) -> None:
-    """The first `words` columns are set left, and the numbers after them right."""
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int) -> None:
+    """Print a table. The first `text_columns` are aligned left, and the other columns right."""
     cells = [[_CONTROL.sub(" ", str(cell)) for cell in row] for row in (header, *rows)]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_screen_width, column)) for column in zip(*cells, strict=True)]
 
-    def padded(index: int, cell: str) -> str:
-        space = " " * (widths[index] - _width(cell))
-        return cell + space if index < words else space + cell
+    def padded(column: int, cell: str) -> str:
+        """Return the cell with the spaces that fill its column."""
+        spaces = " " * (widths[column] - _screen_width(cell))
+        return cell + spaces if column < text_columns else spaces + cell
 
-    lines = [GAP.join(starmap(padded, enumerate(row))) for row in cells]
-    rule = "─" * _width(lines[0])
-    print("\n".join(map(str.rstrip, [lines[0], rule, *lines[1:]])))
+    heading, *body = [COLUMN_GAP.join(starmap(padded, enumerate(row))) for row in cells]
+    rule = "─" * _screen_width(heading)
+    print("\n".join(line.rstrip() for line in [heading, rule, *body]))
 
 
-def _width(cell: str) -> int:
-    return len(cell) if cell.isascii() else cell_len(cell)
+def _screen_width(text: str) -> int:
+    """Return how many terminal columns the text takes. An emoji, for one, takes two."""
+    return len(text) if text.isascii() else cell_len(text)
+
+
+@contextmanager
+def native_messages_hidden() -> Iterator[None]:
+    """Hide what C and C++ code prints on standard error, and let Python's own messages through.
+
+    Ray's C++ core prints a false alarm whenever Ray Data starts a pool, and has no switch for it.
+    Its log files keep everything that it prints.
+    """
+    # Never closed, since log handlers that are made meanwhile go on writing to it.
+    stderr = os.fdopen(os.dup(STDERR_DESCRIPTOR), "w", buffering=1, errors="backslashreplace")
+    with Path(os.devnull).open("w") as nowhere, redirect_stderr(stderr):
+        os.dup2(nowhere.fileno(), STDERR_DESCRIPTOR)
+        try:
+            yield
+        finally:
+            os.dup2(stderr.fileno(), STDERR_DESCRIPTOR)

@@ -1,20 +1,24 @@
-"""Posts JSON to a webhook. Its address is often the secret, so no message shows any of it."""
+"""Posting JSON to a webhook. Its address is often the secret, so no message shows any of it."""
 
 import logging
 import time
+from http import HTTPStatus
 from typing import Any
 
 import requests
 
 SECONDS_TO_ANSWER = 10
-PAUSES = (0, 1, 5)
-"""The seconds before each attempt."""
+SECONDS_BEFORE_EACH_ATTEMPT = (0, 1, 5)
 
 
 def post_json(address: str, content: dict[str, Any]) -> str | None:
-    """Gives the reason if it did not arrive. No redirect is followed, as most drop the body."""
+    """Post the content, and return None if it arrived, or else the reason why not.
+
+    It is tried again after no answer, a server's error or "too many requests". No redirect is
+    followed, as most drop the body.
+    """
     logging.getLogger("urllib3").setLevel(logging.CRITICAL)  # even its warnings have the address
-    for pause in PAUSES:
+    for pause in SECONDS_BEFORE_EACH_ATTEMPT:
         time.sleep(pause)
         try:
             with requests.post(
@@ -29,6 +33,7 @@ def post_json(address: str, content: dict[str, Any]) -> str | None:
         if 200 <= status < 300:
             return None
         fault = f"the webhook answers with the status {status}"
-        if status < 500 and status != 429:
+        is_worth_retrying = status >= 500 or status == HTTPStatus.TOO_MANY_REQUESTS
+        if not is_worth_retrying:
             break
     return fault

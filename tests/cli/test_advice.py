@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from tdsc.cli.advice import note_authors_that_are_ids
+from tdsc.cli.commands.score_advice import warn_if_authors_are_ids
 from tdsc.cli.running import run
 from tdsc.config import ScoreConfig
 from tdsc.scoring.plan import plan_scoring
@@ -15,6 +15,7 @@ TEXTS = ["Dana Whitfield spoke well today", "I think Whitfield lied", "Thank you
 
 @pytest.fixture
 def tdsc(tmp_path, monkeypatch, capsys):
+    """Return a function that runs a command line beside a file whose name needs quoting."""
     monkeypatch.chdir(tmp_path)
     rows = [
         {"id": f"p{n}", "date": "2026-05-04", "my words": text} for n, text in enumerate(TEXTS * 3)
@@ -45,8 +46,8 @@ def test_with_a_watchlist_only_its_own_targets_get_the_advice(tdsc, tmp_path, na
 
 @pytest.mark.parametrize("author", ["4711", "did:plc:gull", "channel47", "UC" + "g" * 22, "gull"])
 def test_authors_that_are_ids_need_accounts(tmp_path, capsys, author):
-    rows = [{"date": "2026-05-04", "author": x, "text": "Hello"} for x in ("tern", author)]
+    rows = [{"date": "2026-05-04", "author": name, "text": "Hello"} for name in ("tern", author)]
     inputs = [str(write_jsonl(tmp_path / "a.jsonl", rows))]
     config = ScoreConfig(model="fast", skip_self_mentions=True)
-    note_authors_that_are_ids(plan_scoring(inputs, str(tmp_path / "store"), config))
+    warn_if_authors_are_ids(plan_scoring(inputs, str(tmp_path / "store"), config))
     assert ("under `accounts`" in capsys.readouterr().err) == (author != "gull")

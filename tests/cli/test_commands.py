@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tdsc.cli import main
-from tdsc.cli.summaries import as_json
+from tdsc.cli.scoring_summary import summary_as_json
 from tests.in_process import ROOT, SAMPLE, score
 
 POSTS, TARGETS, DEMO = SAMPLE / "posts.jsonl", SAMPLE / "targets.csv", ROOT / "configs/demo.yaml"
@@ -15,6 +15,7 @@ POSTS, TARGETS, DEMO = SAMPLE / "posts.jsonl", SAMPLE / "targets.csv", ROOT / "c
 
 @pytest.fixture
 def tdsc(monkeypatch, capsys, tmp_path):
+    """Return a function that runs a command, and gives its exit status, output and errors."""
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments):
@@ -67,7 +68,8 @@ def test_evaluate_prints_json_and_a_table_that_agree(tdsc, tiny_bundle):
 
 def test_evaluate_compares_two_bundles(tdsc, tiny_bundle):
     one, other = (
-        json.loads(tdsc("evaluate", x, TARGETS, "--json")[1]) for x in ("default", tiny_bundle)
+        json.loads(tdsc("evaluate", bundle, TARGETS, "--json")[1])
+        for bundle in ("default", tiny_bundle)
     )
     _, out, err = tdsc("evaluate", "default", TARGETS, "--against", tiny_bundle)
     assert f": {one['macro_f1'] - other['macro_f1']:+.3f}, 95% interval " in out
@@ -180,11 +182,11 @@ def test_purge_takes_the_ids_of_a_table_that_has_a_message(tdsc, tmp_path):
 
 def test_the_summary_names_the_flag_for_an_author_column_that_is_not_known(tmp_path):
     (tmp_path / "a.csv").write_text("date,from_user,text\n2026-05-04,gull,Rain\n")
-    [note] = as_json(score([tmp_path / "a.csv"], tmp_path / "store"))["notes"]
+    [note] = summary_as_json(score([tmp_path / "a.csv"], tmp_path / "store"))["notes"]
     assert "from_user" in note
     assert "--author-column" in note
     named = score([tmp_path / "a.csv"], tmp_path / "named", columns={"author": "from_user"})
-    assert as_json(named)["notes"] == []
+    assert summary_as_json(named)["notes"] == []
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,16 @@
+"""The estimate of how long a slow scoring run will take."""
+
 import pytest
 
-from tdsc.cli.progress import Forecast
+from tdsc.cli.scoring_progress import TimeLeftForecast
 
 
 def told(seconds, suggest_fast=True, start=45):
-    """What a run of a steady pace is told, and when, if its workers take `start` seconds."""
-    forecast = Forecast(suggest_fast)
-    looks = ((at, forecast.once_long(at / seconds, start + at)) for at in range(5, seconds, 5))
+    """Return when a steady run is told what, if its workers take `start` seconds to start."""
+    forecast = TimeLeftForecast(suggest_fast)
+    looks = (
+        (at, forecast.message_if_long(at / seconds, start + at)) for at in range(5, seconds, 5)
+    )
     return [(at, words) for at, words in looks if words]
 
 

@@ -35,6 +35,7 @@ EMPTY = [row | {"id": f"empty-{row['id']}", "text": ""} for row in ROWS]
 
 @pytest.fixture
 def nightly(monkeypatch, capsys, tmp_path):
+    """Return a function that runs the nightly job, and gives its exit status and last line."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("TDSC_WEBHOOK", raising=False)
 
@@ -54,7 +55,8 @@ def nightly(monkeypatch, capsys, tmp_path):
 
 @pytest.fixture(scope="module")
 def first_night(tmp_path_factory):
-    score([POSTS], folder := tmp_path_factory.mktemp("first") / "store")
+    folder = tmp_path_factory.mktemp("first") / "store"
+    score([POSTS], folder)
     return folder
 
 
@@ -152,7 +154,8 @@ def test_the_score_command_fails_too_if_it_drops_all_new_records(store, tmp_path
 @pytest.mark.parametrize("repeats", [False, True])
 def test_a_night_that_drops_all_new_records_fails(nightly, store, tmp_path, repeats):
     night = write_jsonl(tmp_path / "night.jsonl", EMPTY)
-    status, summary = nightly(night, *[shutil.copy(POSTS, tmp_path)] * repeats, "--output", store)
+    copies = [shutil.copy(POSTS, tmp_path)] if repeats else []
+    status, summary = nightly(night, *copies, "--output", store)
     assert (status, summary["status"]) == (2, "failed")
     assert "48 empty_text" in summary["error"]
     assert [run["status"] for run in runs_of(store)] == ["scored", "failed"]
@@ -189,7 +192,8 @@ def test_a_night_of_nothing_but_a_collectors_errors_has_a_warning(nightly, store
 
 
 def test_the_report_opens_with_a_night_that_set_a_file_aside(nightly, store, tmp_path):
-    (damaged := tmp_path / "night.jsonl.gz").write_bytes(b"\x1f\x8b\x08 no archive")
+    damaged = tmp_path / "night.jsonl.gz"
+    damaged.write_bytes(b"\x1f\x8b\x08 no archive")
     assert nightly(damaged, "--output", store, "--report", "report.html")[0] == 2
     header = (tmp_path / "report.html").read_text().partition("</header>")[0]
     assert "The latest run failed" in header
@@ -289,7 +293,8 @@ def test_a_later_night_takes_its_settings_from_the_store(nightly, tmp_path, tiny
 
 @pytest.fixture
 def hook(nightly, monkeypatch):
-    monkeypatch.setattr(webhook, "PAUSES", (0, 0, 0))
+    """Yield a webhook server on loopback, which the nightly job posts to without pauses."""
+    monkeypatch.setattr(webhook, "SECONDS_BEFORE_EACH_ATTEMPT", (0, 0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with serving(Webhook()) as server:
         monkeypatch.setenv("TDSC_WEBHOOK", f"{server.address}\n")

@@ -1,0 +1,84 @@
+"""The form `tdsc compare --with`, which sets a store beside one of another model or watchlist."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from tdsc.analysis.sentences import signed
+from tdsc.cli.formatting import format_interval
+from tdsc.cli.terminal import note, print_json, print_table, say
+from tdsc.storage import storage_path
+
+if TYPE_CHECKING:
+    from tdsc.analysis.compare_stores import Swap
+
+
+def compare_two_stores(
+    old_store: str,
+    new_store: str,
+    names: list[str],
+    start: str | None,
+    end: str | None,
+    as_json: bool,
+) -> None:
+    """Print how each target's figures differ between two stores, as a table or as JSON."""
+    from tdsc.analysis.compare_stores import compare_stores
+    from tdsc.analysis.votes import ask
+    from tdsc.store.layout import Store
+
+    def compare_with_new(old: Store) -> "Swap":
+        """Open the new store too, and compare the old one with it."""
+        question = partial(compare_stores, old, names=names, start=start, end=end)
+        return ask(storage_path(new_store), question)
+
+    comparison = ask(storage_path(old_store), compare_with_new)
+    for message in comparison.notes:
+        note(message)
+    if as_json:
+        print_json(
+            {**comparison.overall, "stores": comparison.stores, "targets": comparison.targets}
+        )
+    else:
+        _print_comparison(comparison)
+
+
+def _print_comparison(comparison: "Swap") -> None:
+    """Print what filled each store, a row for each target and for all, and how to read them."""
+    for heading, store in zip(("Old", "New"), comparison.stores, strict=True):
+        model = f"{store['model_name']} ({store['model_fingerprint']})"
+        watchlist = store["watchlist_fingerprint"] or "none"
+        say(f"{heading}   {store['store']}: {model}, watchlist {watchlist}")
+    days = comparison.days
+    say(f"Days  {len(days):,}, from {days[0]} to {days[-1]}")
+    say()
+    header = ["target", "posts", "neutral", "net", "difference", "95% interval", "daily change"]
+    rows = [_target_cells(row) for row in comparison.targets]
+    name, votes, *figures = _target_cells({"target": "(all targets)", **comparison.overall})
+    rows.append([name, f"{votes} votes", *figures])
+    print_table(header, rows, text_columns=1)
+    say()
+    say("Each arrow goes from the old store's figure to the new one's.")
+    say("The daily change is how far apart their net sentiment is on an average day.")
+    say("The last row counts votes: a post has one for each target that it names.")
+    say("The interval covers chance in which days were scored, but not either model's mistakes.")
+    say("This shows what a switch would move, not which store is right. See `tdsc evaluate`.")
+
+
+def _target_cells(row: dict[str, Any]) -> list[str]:
+    """Return the printed cells of one target: its name, old and new figures, and difference."""
+    sides = row["sides"]
+    names = dict.fromkeys(side["name"] for side in sides if side["name"])
+    return [
+        " → ".join(names) or row["target"],
+        _old_to_new(sides, "posts", ","),
+        _old_to_new(sides, "share_neutral", ".0%"),
+        _old_to_new(sides, "net_sentiment", "+z.2f"),
+        signed(row["difference"]),
+        format_interval(row),
+        "" if row["daily_change"] is None else f"{row['daily_change']:.2f}",
+    ]
+
+
+def _old_to_new(sides: list[dict[str, Any]], key: str, number_format: str) -> str:
+    """Return one figure of both stores, as in "12 → 18", with "none" for one that is missing."""
+    values = (side[key] for side in sides)
+    return " → ".join("none" if value is None else format(value, number_format) for value in values)

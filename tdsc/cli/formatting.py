@@ -1,0 +1,62 @@
+"""Short lists, counts, intervals and audit columns, as several commands print them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tdsc.analysis.sentences import signed
+from tdsc.cli.terminal import say
+
+MAX_TARGETS_PRINTED = 10
+MAX_PROBLEMS_PRINTED = 20
+MAX_NAMES_IN_A_MESSAGE = 3
+
+NET_EXPLAINED = (
+    "Net is the share of positive posts minus the share of negative ones, from -1 to +1."
+)
+AUDIT_HEADER = ["labels", "audited net", "95% interval"]
+
+
+def first_few(names: list[str]) -> str:
+    """Return the first few names and a count of the rest, as in "a, b, c and 4 more"."""
+    shown = ", ".join(names[:MAX_NAMES_IN_A_MESSAGE])
+    hidden = len(names) - MAX_NAMES_IN_A_MESSAGE
+    return f"{shown} and {hidden:,} more" if hidden > 0 else shown
+
+
+def format_counts(counts: Iterable[tuple[str, int]]) -> str:
+    """Return pairs of a name and a count as a list, as in "1,200 duplicate, 3 no_text"."""
+    return ", ".join(f"{count:,} {name}" for name, count in counts)
+
+
+def counts_in_brackets(counts: Iterable[tuple[str, int]]) -> str:
+    """Return the counts that are not zero, as in " (3 duplicate)", or "" if there are none."""
+    listed = format_counts((name, count) for name, count in counts if count)
+    return f" ({listed})" if listed else ""
+
+
+def format_interval(row: dict[str, Any], prefix: str = "") -> str:
+    """Return the row's interval, as in "-0.10 to +0.25", or "" if it has none.
+
+    Its ends are under the keys `ci_low` and `ci_high`, each with `prefix` before it.
+    """
+    low = row[f"{prefix}ci_low"]
+    high = row[f"{prefix}ci_high"]
+    return "" if low is None else f"{signed(low)} to {signed(high)}"
+
+
+def audit_cells(row: dict[str, Any]) -> list[str]:
+    """Return the row's cells under `AUDIT_HEADER`: labels, audited net sentiment, interval."""
+    return [
+        f"{row['labels']:,}",
+        signed(row["net_sentiment_audited"]),
+        format_interval(row, "audited_"),
+    ]
+
+
+def print_skipped_sheet_rows(count: int) -> None:
+    """Say how many rows of an audit sheet were left blank above a labelled one, if any were."""
+    if count:
+        say(
+            f"Rows of the audit sheet that were passed over: {count:,}. A blank row above a "
+            "labelled one widens the audited interval, so label these too."
+        )
