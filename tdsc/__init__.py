@@ -1,4 +1,8 @@
-"""Target-dependent sentiment for social media. Only the names in `__all__` are public."""
+"""Target-dependent sentiment for social media.
+
+`load` returns a model that scores your own texts and tables. `open_store` reads the results of
+`tdsc score`. Only the names in `__all__` are public; all else is internal and may change.
+"""
 
 from __future__ import annotations
 
@@ -17,9 +21,23 @@ __all__ = ["Mention", "load", "open_store"]
 def load(
     bundle: str | os.PathLike[str] = "default", targets: str | os.PathLike[str] | None = None
 ) -> Model:
-    """Load "default", "accurate", "fast", or a folder or s3:// prefix that `tdsc train` wrote.
+    """Load a model that finds the targets in texts and scores the stance toward each.
 
-    `targets` is the path of a watchlist.
+    Args:
+        bundle: One of the shipped models "default", "accurate" and "fast", a folder or s3:// prefix
+            that `tdsc train` wrote, or "hf:ORG/NAME" for such a folder on the Hugging Face Hub.
+        targets: The path of a watchlist, a YAML file of targets and their aliases. Mentions of
+            those are reported under the watchlist's names. Other targets are still found.
+
+    Returns:
+        A `Model`. Its `predict` takes a list of texts, and its `score` takes a table.
+
+    Raises:
+        ValueError: If the bundle or the watchlist is missing, damaged or invalid.
+
+    Example:
+        model = tdsc.load("fast", targets="watchlist.yaml")
+        model.predict(["Dana Whitfield was brilliant tonight"])
     """
     from tdsc.api.model import load_model
 
@@ -27,7 +45,20 @@ def load(
 
 
 def open_store(path: str | os.PathLike[str]) -> StoreReader:
-    """Open the folder or s3:// prefix that `tdsc score` wrote, to ask it for tables."""
+    """Open a store that `tdsc score` wrote, to ask it for tables.
+
+    Args:
+        path: The store's folder or s3:// prefix.
+
+    Returns:
+        A `StoreReader`, whose `table` gives the net sentiment toward each target in each period.
+
+    Raises:
+        ValueError: If there is no store at that path.
+
+    Example:
+        tdsc.open_store("my-store").table(per="week", targets=["Joe Biden"])
+    """
     from tdsc.api.store_reader import StoreReader
     from tdsc.storage import storage_path
 

@@ -1,4 +1,4 @@
-"""Reads texts from a pandas, Polars or Arrow table, and gives back its rows with their mentions."""
+"""Reads columns of a pandas, Polars or Arrow table, and joins its rows with their mentions."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,70 +15,85 @@ _LIBRARIES = ("pandas", "polars", "pyarrow")
 
 
 def is_table(value: object) -> bool:
+    """Return whether the value looks like a table of any library, a lazy one included."""
     return hasattr(value, "columns") or hasattr(value, "collect_schema")
 
 
-def names_of(frame: Any) -> list[Any]:
-    if _library(frame) not in _LIBRARIES or not (hasattr(frame, "shape") and is_table(frame)):
+def column_names(frame: Any) -> list[Any]:
+    """Return the names of a table's columns. Refuse all but a pandas, Polars or Arrow table."""
+    library = _library_of(frame)
+    if library not in _LIBRARIES or not (hasattr(frame, "shape") and is_table(frame)):
         raise InputError(
             "score takes a pandas or Polars DataFrame or an Arrow table, not "
             f"{type(frame).__name__}. For a list of texts, call predict."
         )
-    return list(frame.column_names if _library(frame) == "pyarrow" else frame.columns)
+    return list(frame.column_names if library == "pyarrow" else frame.columns)
 
 
-def values_of(frame: Any, name: str) -> list[Any] | None:
-    """The column of that name, in any case, with None for what is missing."""
-    names = names_of(frame)
-    found = (
-        [name]
-        if name in names
-        else find_columns([x for x in names if isinstance(x, str)], [str(name)])
-    )
-    if not found:
-        return None
-    if names.count(found[0]) > 1:
-        raise InputError(f"{found[0]}: the table has two such columns. Rename one.")
-    column = frame[found[0]]
-    if _library(frame) == "pandas":
+def column_values(frame: Any, name: str) -> list[Any] | None:
+    """Return the values of the column of that name, in any case, or None if the table lacks it.
+
+    A missing value becomes None.
+    """
+    names = column_names(frame)
+    if name not in names:
+        string_names = [other for other in names if isinstance(other, str)]
+        matches = find_columns(string_names, [str(name)])
+        if not matches:
+            return None
+        name = matches[0]
+    if names.count(name) > 1:
+        raise InputError(f"{name}: the table has two such columns. Rename one.")
+    column = frame[name]
+    library = _library_of(frame)
+    if library == "pandas":
         return column.astype(object).where(column.notna(), None).tolist()
-    return column.to_list() if _library(frame) == "polars" else column.to_pylist()
+    return column.to_list() if library == "polars" else column.to_pylist()
 
 
-def with_mentions(frame: Any, mentions: Sequence[Sequence[MentionRow]]) -> Any:
-    """Each row once for each of its mentions. A column in the way gets `kept_` before its name."""
-    rows = np.arange(len(mentions)).repeat([len(own) for own in mentions])
-    found = pa.table(pa.array([x for own in mentions for x in own], pa.struct(MENTION_FIELDS)))
-    taken = {*names_of(frame), *found.column_names}
-    names = [_free(name, taken) if name in found.column_names else name for name in names_of(frame)]
-    if _library(frame) == "pandas":
-        added = {name: found[name].to_numpy() for name in found.column_names}
-        return frame.take(rows).set_axis(names, axis=1).assign(**added)
-    if _library(frame) == "polars":
-        return (
-            frame[rows]
-            .rename(dict(zip(frame.columns, names, strict=True)))
-            .hstack(type(frame)(found))
-        )
-    return pa.table(
-        [*_without_views(pa.table(frame)).take(rows).columns, *found.columns],
-        [*names, *found.column_names],
-    )
+def with_mentions(frame: Any, mentions_per_row: Sequence[Sequence[MentionRow]]) -> Any:
+    """Return a table of the same kind with each row once per mention, and that mention's columns.
+
+    A column of the caller's that has the name of a mention's column gets `kept_` before its name.
+    """
+    mention_counts = [len(mentions) for mentions in mentions_per_row]
+    rows = np.arange(len(mentions_per_row)).repeat(mention_counts)
+    all_mentions = [mention for mentions in mentions_per_row for mention in mentions]
+    added = pa.table(pa.array(all_mentions, pa.struct(MENTION_FIELDS)))
+    names = _renamed_around(column_names(frame), added.column_names)
+    library = _library_of(frame)
+    if library == "pandas":
+        arrays = {name: added[name].to_numpy() for name in added.column_names}
+        return frame.take(rows).set_axis(names, axis=1).assign(**arrays)
+    if library == "polars":
+        repeated = frame[rows].rename(dict(zip(frame.columns, names, strict=True)))
+        return repeated.hstack(type(frame)(added))
+    repeated = _without_string_views(pa.table(frame)).take(rows)
+    return pa.table([*repeated.columns, *added.columns], [*names, *added.column_names])
 
 
-def _without_views(table: pa.Table) -> pa.Table:
-    """Arrow cannot take rows of a `string_view`, which Polars may hand it."""
+def _without_string_views(table: pa.Table) -> pa.Table:
+    """Cast `string_view` columns, which Polars may make, to strings that Arrow can take rows of."""
     fields = (
-        x.with_type(pa.large_string()) if x.type == pa.string_view() else x for x in table.schema
+        field.with_type(pa.large_string()) if field.type == pa.string_view() else field
+        for field in table.schema
     )
     return table.cast(pa.schema(fields))
 
 
-def _free(name: str, taken: set[Any]) -> str:
-    return _free(f"kept_{name}", taken) if name in taken else name
+def _renamed_around(names: list[Any], added_names: list[str]) -> list[Any]:
+    """Return the names, with `kept_` put before each that is also added, until it is unique."""
+    taken = {*names, *added_names}
+    renamed = []
+    for name in names:
+        if name in added_names:
+            while name in taken:
+                name = f"kept_{name}"
+        renamed.append(name)
+    return renamed
 
 
-def _library(frame: object) -> str:
-    """Also for a subclass, such as a GeoDataFrame."""
-    modules = (kind.__module__.partition(".")[0] for kind in type(frame).__mro__)
-    return next((name for name in modules if name in _LIBRARIES), "")
+def _library_of(frame: object) -> str:
+    """Return "pandas", "polars", "pyarrow" or "". A subclass, such as a GeoDataFrame, counts."""
+    packages = (base.__module__.partition(".")[0] for base in type(frame).__mro__)
+    return next((name for name in packages if name in _LIBRARIES), "")

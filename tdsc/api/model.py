@@ -1,13 +1,20 @@
-"""The model that `tdsc.load` gives: texts in, scored mentions out."""
+"""The model that `tdsc.load` returns, which scores texts and tables in the caller's process."""
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from tdsc.api.frames import is_table, names_of, values_of, with_mentions
+import numpy as np
+
+from tdsc.api.argument_checks import (
+    NameOrOffsets,
+    checked_targets,
+    checked_texts,
+    too_many_mentions,
+)
+from tdsc.api.frames import column_names, column_values, with_mentions
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.bundle.folder import Bundle, load_bundle
 from tdsc.config.watchlist import Watchlist
@@ -17,94 +24,139 @@ from tdsc.mentions.finder import Found, find_mentions
 from tdsc.mentions.matcher import Aliases
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
-from tdsc.readers.chunks import CHUNK_RECORDS
 from tdsc.readers.languages import language_of
-from tdsc.records import (
-    LABELS,
-    MAX_MENTIONS,
-    MAX_TEXT_LENGTH,
-    Mention,
-    MentionRow,
-    TargetKind,
-    TargetSpan,
-)
-from tdsc.scoring.scorer import mention_rows, spans_of
+from tdsc.records import MAX_MENTIONS, Mention, MentionRow, TargetKind, TargetSpan
+from tdsc.scoring.distinct_texts import score_distinct_texts
+from tdsc.scoring.finding import within_mention_limit
+from tdsc.scoring.scorer import mention_rows, score_found, spans_of
 from tdsc.scoring.setup import read_watchlist
 from tdsc.storage import storage_path
 from tdsc.text import PlainText, checked_span, find_name, without_surrogates
 
 Frame = TypeVar("Frame")
 
-Target = str | Sequence[int]
-"""A name, which stands for every occurrence of it, or the offsets of one mention."""
-
 
 class Model:
+    """A model that finds the targets in texts and scores the stance toward each.
+
+    Get one from `tdsc.load`. Use `predict` for a list of texts, and `score` for a table. Both run
+    in your process, without Ray, and give what a store with the same model and watchlist holds.
+    """
+
     def __init__(self, bundle: Bundle, watchlist: Watchlist | None) -> None:
-        self._ensemble, self._languages = bundle.ensemble, tuple(bundle.languages or ["en"])
-        aliases = Aliases(watchlist, "the watchlist") if watchlist else None
-        self._matcher = aliases.matcher if aliases else None
-        self._aliases = aliases
+        self._ensemble = bundle.ensemble
+        self._languages = tuple(bundle.languages or ["en"])
+        self._aliases = Aliases(watchlist, "the watchlist") if watchlist else None
 
     def predict(
-        self, texts: Iterable[str], targets: Iterable[Iterable[Target]] | None = None
+        self, texts: Iterable[str], targets: Iterable[Iterable[NameOrOffsets]] | None = None
     ) -> list[list[Mention]]:
-        """One list of mentions for each text.
+        """Return the scored mentions of each text.
 
-        Without `targets`, mentions are found, left to right. With it, each text has a list of
-        names and (start, end) offsets, whose order is kept. A name that is absent gives no mention.
+        Args:
+            texts: The texts, as a list or any other iterable of strings. Put even one in a list.
+            targets: For each text, a list of the targets to score. Each is a name or the
+                `(start, end)` offsets of one mention, in code points. A name stands for every
+                occurrence of it as whole words, in any case, and for its aliases on the watchlist.
+                A name that the text lacks gives no mention. Without `targets`, the mentions are
+                found as in `tdsc score`.
+
+        Returns:
+            One list of `tdsc.Mention` for each text. Found mentions go from left to right, and
+            given ones keep the order of `targets`. A mention has `text`, `start`, `end`, `target`,
+            `label`, `p_negative`, `p_neutral` and `p_positive`.
+
+        Raises:
+            ValueError: If a text is no string or has over 1,000,000 characters or 10,000 mentions,
+                if `targets` is not one list for each text, or if offsets mark no word.
+
+        Example:
+            model.predict(["Dana Whitfield was brilliant tonight"])
+            model.predict(["Bell lost", "Raman won"], targets=[["Bell"], [(0, 5)]])
         """
-        texts = _checked_texts(texts)
+        texts = checked_texts(texts)
+        spans: Sequence[Sequence[TargetSpan]]
         if targets is None:
             found = self._find(texts)
+            spans = spans_of(found)
         else:
-            found = list(map(self._locate, texts, _checked_targets(targets, len(texts))))
-        spans: Sequence[Sequence[TargetSpan]] = spans_of(found)
-        if targets is not None:
-            spans = spans_to_read(self._ensemble.featuriser, texts, spans)
-        for index, own in enumerate(spans):
-            if len(own) > MAX_MENTIONS:
-                raise _too_many_mentions(index)
+            found = list(map(self._locate, texts, checked_targets(targets, len(texts))))
+            spans = spans_to_read(self._ensemble.featuriser, texts, spans_of(found))
+        for index, spans_of_text in enumerate(spans):
+            if len(spans_of_text) > MAX_MENTIONS:
+                raise too_many_mentions(index)
         return score_mentions(self._ensemble, texts, found, spans)
 
     def score(self, frame: Frame, text: str = "text") -> Frame:
-        """One row a mention: the columns of a pandas, Polars or Arrow table, then a store's own.
+        """Find and score the mentions in a table of posts, and return one row for each mention.
 
-        As in a store, an empty text or one in a language that the model cannot read gives none.
+        As in a store, a row gives no mention if its text is empty or is in a language that the
+        model cannot read. A warning counts the latter. The language is taken from a column `lang`
+        or `language`, or else is detected. Repeated rows are kept.
+
+        Args:
+            frame: A pandas or Polars DataFrame, or an Arrow table.
+            text: The name of the column that has the texts, in any case.
+
+        Returns:
+            A table of the same kind. It has your columns, and then `target`, `target_type`,
+            `mention`, `start`, `end`, `label`, `p_negative`, `p_neutral` and `p_positive`. A column
+            of yours with one of those names gets `kept_` before it. Pandas keeps its index.
+
+        Raises:
+            ValueError: If `frame` is no such table or lacks the column, or if a text has over
+                1,000,000 characters or 10,000 mentions.
+
+        Example:
+            model.score(pandas.read_csv("posts.csv"), text="body")
         """
-        if (given := values_of(frame, text)) is None:
-            columns = ", ".join(map(str, names_of(frame)))
-            raise InputError(f"{text}: the table has no such column. Give text= one of {columns}.")
-        texts = _checked_texts("" if x is None else without_surrogates(str(x)) for x in given)
-        tags = {x: column for x in ("lang", "language") if (column := values_of(frame, x))}
-        foreign = {
-            row
-            for row, own in enumerate(texts)
-            if language_of({x: tags[x][row] for x in tags}, own, self._languages)
-            not in (None, *self._languages)
-        }
-        if foreign:
-            warnings.warn(f"Rows left out, for their language: {len(foreign):,}", stacklevel=2)
-        texts = ["" if row in foreign else own for row, own in enumerate(texts)]
-        distinct, mentions = list(dict.fromkeys(texts)), dict[str, list[MentionRow]]()
-        for first in range(0, len(distinct), CHUNK_RECORDS):
-            found = self._find(chunk := distinct[first : first + CHUNK_RECORDS])
-            for own, spans in zip(chunk, found, strict=True):
-                if len(spans) > MAX_MENTIONS:
-                    raise _too_many_mentions(texts.index(own))
-            scores = self._ensemble.probabilities(chunk, spans_of(found))
-            rows = mention_rows(chunk, found, scores)
-            mentions |= {own: scored or [] for own, scored in zip(chunk, rows, strict=True)}
-        return with_mentions(frame, [mentions[own] for own in texts])
+        texts = _texts_of(frame, text)
+        unreadable = self._rows_in_other_languages(frame, texts)
+        if unreadable:
+            warnings.warn(
+                f"Rows left out, as the model does not read their language: {len(unreadable):,}",
+                stacklevel=2,
+            )
+        for row in unreadable:
+            texts[row] = ""
+        return with_mentions(frame, self._mention_rows(texts))
+
+    def _rows_in_other_languages(self, frame: Any, texts: list[str]) -> list[int]:
+        """Return the numbers of the rows known to be in a language that the model cannot read."""
+        columns = {name: column_values(frame, name) for name in ("lang", "language")}
+        tag_columns = {name: column for name, column in columns.items() if column}
+        rows = []
+        for row, text in enumerate(texts):
+            tags = {name: column[row] for name, column in tag_columns.items()}
+            language = language_of(tags, text, self._languages)
+            if language is not None and language not in self._languages:
+                rows.append(row)
+        return rows
+
+    def _mention_rows(self, texts: list[str]) -> list[list[MentionRow]]:
+        """Return each text's mentions as a store's rows. Refuse a text that has too many."""
+        rows_by_text = {}
+        for text, rows in score_distinct_texts(
+            texts,
+            find=lambda chunk: within_mention_limit(self._find(chunk)),
+            score=partial(score_found, self._ensemble),
+        ):
+            if rows is None:
+                raise too_many_mentions(texts.index(text))
+            rows_by_text[text] = rows
+        return [rows_by_text[text] for text in texts]
 
     def _find(self, texts: Sequence[str]) -> list[list[Found]]:
-        return find_mentions(texts, load_recogniser("default"), self._matcher)
+        """Find each text's mentions with the shipped recogniser and the watchlist."""
+        matcher = self._aliases.matcher if self._aliases else None
+        return find_mentions(texts, load_recogniser("default"), matcher)
 
-    def _locate(self, text: str, targets: Iterable[Target]) -> list[Found]:
+    def _locate(self, text: str, targets: Iterable[NameOrOffsets]) -> list[Found]:
+        """Return the mentions in the text that the caller's names and offsets stand for."""
+        find = self._aliases.find if self._aliases else find_name
         found = []
         for target in targets:
             if isinstance(target, str):
-                find = self._aliases.find if self._aliases else find_name
                 kind = self._listed_kind(target)
                 found += [Found(*span, target, "other", kind) for span in find(text, target)]
             else:
@@ -114,18 +166,19 @@ class Model:
         return found
 
     def _listed_kind(self, name: str) -> TargetKind | None:
+        """Return the kind of the watchlist's target with this name or alias, if any."""
         return self._aliases.kind_of(name, load_recogniser("default")) if self._aliases else None
 
 
 def load_model(bundle: str | os.PathLike[str], targets: str | os.PathLike[str] | None) -> Model:
+    """Load a bundle, and the watchlist at the path `targets` if one is given."""
     if not isinstance(targets, str | os.PathLike | None):
-        raise InputError("targets is the path of a watchlist. Give names to predict instead.")
+        raise InputError(
+            "The targets of load must be the path of a watchlist. To score a list of names, "
+            "give it to predict instead."
+        )
     watchlist = None if targets is None else read_watchlist(storage_path(targets))
     return Model(load_bundle(bundle), watchlist)
-
-
-def _too_many_mentions(index: int) -> InputError:
-    return InputError(f"texts[{index}] has over {MAX_MENTIONS:,} mentions. Split it.")
 
 
 def score_mentions(
@@ -134,43 +187,33 @@ def score_mentions(
     found: Sequence[Sequence[Found]],
     spans: Sequence[Sequence[TargetSpan]],
 ) -> list[list[Mention]]:
-    """Each text's `spans` are those of its mentions, and then any other names to hide."""
-    rows = iter(ensemble.probabilities(texts, spans).tolist())
-    return [
-        list(map(partial(_mention, text), own, list(islice(rows, len(marked)))))
-        for text, own, marked in zip(texts, found, spans, strict=True)
+    """Run the ensemble on each text's found mentions, and return them as `Mention` objects.
+
+    Each text's `spans` are those of its mentions, followed by any other names that the model should
+    hide. The scores of those other names are discarded.
+    """
+    is_mention = [
+        place < len(mentions)
+        for mentions, spans_of_text in zip(found, spans, strict=True)
+        for place in range(len(spans_of_text))
     ]
+    probabilities = ensemble.probabilities(texts, spans)[np.array(is_mention, dtype=bool)]
+    rows_per_text = mention_rows(texts, found, probabilities)
+    return [[_as_mention(row) for row in rows or ()] for rows in rows_per_text]
 
 
-def _mention(text: str, found: Found, probabilities: list[float]) -> Mention:
-    start, end, target, *_ = found
-    label = LABELS[probabilities.index(max(probabilities))]
-    return Mention(text[start:end], start, end, target, label, *probabilities)
+def _as_mention(row: MentionRow) -> Mention:
+    """Convert a row of a store's `mentions` to the public `Mention`."""
+    target, _, text, start, end, label, negative, neutral, positive = row
+    return Mention(text, start, end, target, label, negative, neutral, positive)
 
 
-def _checked_texts(texts: Iterable[str]) -> list[str]:
-    if is_table(texts) or isinstance(texts, Mapping):
-        raise InputError(
-            'texts is a table. Give its column, as in predict(frame["text"]), or call score(frame).'
-        )
-    if isinstance(texts, str) or not isinstance(texts, Iterable):
-        raise InputError("texts is not a list. Put even one text in a list: predict([text]).")
-    texts = list(texts)
-    for index, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise InputError(f"texts[{index}] is {type(text).__name__}, not str. Drop or fill it.")
-        if len(text) > MAX_TEXT_LENGTH:
-            raise InputError(
-                f"texts[{index}] is longer than {MAX_TEXT_LENGTH:,} characters. Split it."
-            )
-    return texts
-
-
-def _checked_targets(targets: Iterable[Iterable[Target]], count: int) -> list[Iterable[Target]]:
-    lists = list(targets)
-    if len(lists) != count or any(isinstance(x, str) or not isinstance(x, Iterable) for x in lists):
-        raise InputError(
-            f"targets needs one list for each of the {count} texts. "
-            'For two texts, write it like [["Biden"], [(0, 5)]].'
-        )
-    return lists
+def _texts_of(frame: Any, column: str) -> list[str]:
+    """Return a table's column as checked strings, with an empty one for a missing value."""
+    values = column_values(frame, column)
+    if values is None:
+        names = ", ".join(map(str, column_names(frame)))
+        raise InputError(f"{column}: the table has no such column. Give text= one of {names}.")
+    return checked_texts(
+        "" if value is None else without_surrogates(str(value)) for value in values
+    )

@@ -1,4 +1,4 @@
-"""What `tdsc.open_store` gives."""
+"""The reader that `tdsc.open_store` returns, which asks a store for tables."""
 
 import warnings
 from collections.abc import Iterable
@@ -14,7 +14,11 @@ from tdsc.store.settings import require_settings
 
 
 class StoreReader:
-    """Each question reads the store as of its latest run."""
+    """A read-only view of a store, the folder that `tdsc score` fills.
+
+    Get one from `tdsc.open_store`, and call `table`. Each call reads the store as its latest run
+    left it, so a reader that stays open sees new nights.
+    """
 
     def __init__(self, folder: StoragePath) -> None:
         require_settings(folder)
@@ -28,14 +32,40 @@ class StoreReader:
         start: When = None,
         end: When = None,
     ) -> pa.Table:
-        """Net sentiment `per` hour, day, week, month or all, as `tdsc table` gives it.
+        """Return the net sentiment toward each target in each period, as `tdsc table` gives it.
 
-        `by` is a kept column. An `end` that is a day includes that day.
+        What `tdsc table` prints as a note, such as a period that the range cuts, is a warning here.
+
+        Args:
+            per: The length of a period: "hour", "day", "week", "month" or "all".
+            by: The name of a column that was kept with `--keep-column`. Each of its values gets
+                rows of its own.
+            targets: The name of a target, or a list of names. None gives every target, and an
+                empty list gives no rows.
+            start: The first day or time, as a date, a datetime or a string such as "2020-11-03" or
+                "2020-11-03T21:00". One that names no time zone is in the store's.
+            end: The last day, which is included, or the time just before which the range ends.
+
+        Returns:
+            A `pyarrow.Table` with a row for each period, target and group that has posts. Among its
+            columns are `period`, `target`, the `by` column, `posts`, `authors`, `negative`,
+            `neutral`, `positive` and `net_sentiment`, whose 95% interval is `ci_low` to `ci_high`.
+
+        Raises:
+            ValueError: If the period, the column, a target or a time is not understood, or if the
+                store is damaged.
+
+        Example:
+            store.table(per="week", by="party", targets=["Joe Biden"], start="2020-09-01")
         """
-        names = [targets] if isinstance(targets, str) else [] if targets is None else list(targets)
-        if not all(isinstance(name, str) for name in [*names, "" if by is None else by]):
+        if isinstance(targets, str):
+            targets = [targets]
+        names = [] if targets is None else list(targets)
+        if not isinstance(by, str | None) or not all(isinstance(name, str) for name in names):
             raise InputError("Give by= the name of one column, and targets= a list of names.")
         table = ask(self._folder, lambda store: table_of(store, per, by, names, start, end))
         for note in table.notes:
             warnings.warn(note, stacklevel=2)
-        return table.rows if names or targets is None else table.rows[:0]
+        # To `table_of`, no names stand for every target. Here an empty list asks for none.
+        asks_for_no_target = targets is not None and not names
+        return table.rows[:0] if asks_for_no_target else table.rows

@@ -1,4 +1,4 @@
-"""Finds mentions with a store's own recogniser and watchlist."""
+"""Finds the mentions in texts with a store's own recogniser and watchlist."""
 
 from collections.abc import Sequence
 
@@ -11,43 +11,57 @@ from tdsc.store.layout import Store, model_copy
 
 
 class Finder:
+    """The recogniser and the watchlist of a store, loaded to find mentions."""
+
     def __init__(self, store: Store) -> None:
-        self.recogniser, self.matcher = _recogniser_of(store), _matcher_of(store)
+        self.recogniser = _load_store_recogniser(store)
+        has_watchlist = bool(store.settings.watchlist_fingerprint)
+        self.matcher = WatchlistMatcher(store.watchlist) if has_watchlist else None
         self.only_watchlist = store.settings.only_watchlist
 
     def find(self, texts: Sequence[str]) -> list[list[Found] | None]:
-        """None for a text with too many to score."""
+        """Return the mentions of each text, or None for a text with too many to score."""
         if self.only_watchlist and self.matcher:
-            found = self._where_listed(texts, self.matcher)
+            found = self._find_in_texts_with_listed_targets(texts, self.matcher)
         else:
             found = find_mentions(texts, self.recogniser, self.matcher)
-        return [own if len(own) <= MAX_MENTIONS else None for own in found]
+        return within_mention_limit(found)
 
-    def _where_listed(self, texts: Sequence[str], matcher: WatchlistMatcher) -> list[list[Found]]:
-        """A text that names a listed target keeps its other mentions, for the model to hide."""
+    def _find_in_texts_with_listed_targets(
+        self, texts: Sequence[str], matcher: WatchlistMatcher
+    ) -> list[list[Found]]:
+        """Return the mentions of each text that names a listed target, and none for other texts.
+
+        Such a text keeps its mentions of unlisted names too, so that the model can hide them.
+        """
         likely = list(filter(matcher.may_match, texts))
-        found = {
-            text: own
-            for text, own in zip(
-                likely, find_mentions(likely, self.recogniser, matcher), strict=True
-            )
-            if any(mention.target in matcher.targets for mention in own)
+        found = find_mentions(likely, self.recogniser, matcher)
+        mentions_by_text = {
+            text: mentions
+            for text, mentions in zip(likely, found, strict=True)
+            if any(mention.target in matcher.targets for mention in mentions)
         }
-        return [found.get(text, []) for text in texts]
+        return [mentions_by_text.get(text, []) for text in texts]
 
 
-def _recogniser_of(store: Store) -> Recogniser:
-    if (name := store.settings.recogniser) == "default":
+def within_mention_limit(found: Sequence[list[Found]]) -> list[list[Found] | None]:
+    """Return each text's mentions, with None in their place if there are too many to score."""
+    return [mentions if len(mentions) <= MAX_MENTIONS else None for mentions in found]
+
+
+def _load_store_recogniser(store: Store) -> Recogniser:
+    """Load the store's copy of the shipped recogniser, or the installed one that it names.
+
+    An installed recogniser is refused unless it is the version that first filled the store.
+    """
+    name = store.settings.recogniser
+    if name == "default":
         with model_copy(store.folder, "recogniser").on_disk() as folder:
             return shipped_recogniser(folder)
     installed = installed_recogniser(name)
     if installed.fingerprint() != store.settings.recogniser_fingerprint:
         raise InputError(
-            f"{name}: a worker has another version of it than the one that filled {store.folder}. "
-            "Install that one on every node."
+            f"{name}: a worker has another version of this recogniser than the one that filled "
+            f"{store.folder}. Install the store's version on every node."
         )
     return installed.recognise
-
-
-def _matcher_of(store: Store) -> WatchlistMatcher | None:
-    return WatchlistMatcher(store.watchlist) if store.settings.watchlist_fingerprint else None

@@ -1,4 +1,4 @@
-"""How a run went: its line for runs.jsonl, with its warnings and its status."""
+"""Decides how a run went: its status and its warnings, as runs.jsonl records them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,33 +7,39 @@ from tdsc.scoring.ingestion import Ingestion
 from tdsc.store.ledger import LedgerEntry
 from tdsc.store.run_log import Run, what_is_unusual
 
-_NO_LOSS = ("duplicate", "purged", "removed", "file_set_aside")
+_REASONS_THAT_LOSE_NO_POST = ("duplicate", "purged", "removed", "file_set_aside")
 
 
 def judge_run(
-    ingestion: Ingestion, earlier: list[Run], known: Sequence[LedgerEntry], days: list[str]
+    ingestion: Ingestion,
+    earlier_runs: list[Run],
+    earlier_files: Sequence[LedgerEntry],
+    days: list[str],
 ) -> Run:
-    """After the merge. `known` is the ledger from before it. `days` are those of the posts read."""
-    counts, outcomes, settings = ingestion.counts, ingestion.outcomes, ingestion.store.settings
-    lost = sum(count for reason, count in counts.skipped.items() if reason not in _NO_LOSS)
-    lost -= _dropped_before(counts.files.values(), known)
-    run = Run.of(outcomes, lost, settings)
-    run.skipped, run.files_set_aside = dict(+counts.skipped), len(counts.set_aside)
-    contents = {(entry.size, entry.first_post) for entry in known if entry.first_post}
-    is_repeat = contents.issuperset(
-        (x.size, counts.files[x.name].first_post) for x in ingestion.sources if x.size
-    )
+    """Return the entry for runs.jsonl of a run that has merged, with its status and warnings.
+
+    `earlier_files` are the ledger's entries from before the merge. `days` are the days of the posts
+    that were read, in order.
+    """
+    counts = ingestion.counts
+    settings = ingestion.store.settings
+    lost = _records_lost(ingestion, earlier_files)
+    run = Run.of(ingestion.outcomes, lost, settings)
+    run.skipped = dict(+counts.skipped)  # The plus leaves out reasons with a count of zero.
+    run.files_set_aside = len(counts.set_aside)
+    is_repeat = _has_only_copies(ingestion, earlier_files)
     lost_all = lost > 0 and not run.posts and not is_repeat
+
     if lost_all:
         run.warnings.append(f"all of its new records were dropped: {lost:,}")
     if not counts.posts_read and any(report.no_posts for report in counts.files.values()):
         run.warnings.append("its new files have no post, as when a collector gets only errors")
     if run.posts or lost_all or counts.set_aside:
-        run.warnings += what_is_unusual(run, earlier)
+        run.warnings += what_is_unusual(run, earlier_runs)
     if days and days[-1] > settings.today:
         run.warnings.append(f"it has posts dated {days[-1]}, which is in the future")
 
-    has_removed = any(outcome.removed for outcome in outcomes.values())
+    has_removed = any(outcome.removed for outcome in ingestion.outcomes.values())
     if lost_all or counts.set_aside:
         run.status = "failed"
     elif run.posts or has_removed or (counts.skipped["purged"] and not is_repeat):
@@ -45,9 +51,37 @@ def judge_run(
     return run
 
 
-def _dropped_before(reports: Iterable[FileReport], known: Sequence[LedgerEntry]) -> int:
-    """A file that has grown or was copied brings again the records that it lost before."""
-    by_size = sorted(known, key=lambda entry: entry.size)
+def _has_only_copies(ingestion: Ingestion, earlier_files: Sequence[LedgerEntry]) -> bool:
+    """Return whether each new file is empty, or has the size and first post of an earlier one."""
+    known = {(entry.size, entry.first_post) for entry in earlier_files if entry.first_post}
+    reports = ingestion.counts.files
+    return known.issuperset(
+        (source.size, reports[source.name].first_post)
+        for source in ingestion.sources
+        if source.size
+    )
+
+
+def _records_lost(ingestion: Ingestion, earlier_files: Sequence[LedgerEntry]) -> int:
+    """Count the records that should have given a post, and that are dropped for the first time."""
+    dropped = sum(
+        count
+        for reason, count in ingestion.counts.skipped.items()
+        if reason not in _REASONS_THAT_LOSE_NO_POST
+    )
+    return dropped - _dropped_before(ingestion.counts.files.values(), earlier_files)
+
+
+def _dropped_before(reports: Iterable[FileReport], earlier_files: Sequence[LedgerEntry]) -> int:
+    """Count the dropped records that an earlier run had already dropped.
+
+    A file that has grown or was copied brings its broken records again. It is known by its first
+    post, and is compared with the largest earlier file that starts with that post.
+    """
+    by_size = sorted(earlier_files, key=lambda entry: entry.size)
     dropped = {entry.first_post: entry.dropped for entry in by_size if entry.first_post}
-    usable = (report for report in reports if report.first_post and not report.fault)
-    return sum(min(report.dropped, dropped.get(str(report.first_post), 0)) for report in usable)
+    return sum(
+        min(report.dropped, dropped.get(report.first_post, 0))
+        for report in reports
+        if report.first_post and not report.fault
+    )

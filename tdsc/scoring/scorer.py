@@ -1,4 +1,4 @@
-"""Scores mentions with a store's own bundle, in one process or in two steps for a GPU."""
+"""Runs the model on mentions that have been found, in one process or in two steps for a GPU."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -7,19 +7,17 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from tdsc.bundle.ensemble import indexed_batches
+from tdsc.bundle.ensemble import Ensemble, IndexedBatch, indexed_batches
 from tdsc.bundle.folder import load_bundle, load_featuriser
 from tdsc.features.batches import Batch
-from tdsc.mentions.finder import Found
-from tdsc.records import LABELS, MentionRow, TargetSpan
+from tdsc.records import LABELS, TargetSpan
+from tdsc.scoring.distinct_texts import FoundPerText, RowsPerText
 from tdsc.store.layout import Store, model_copy
-
-AllFound = Sequence[Sequence[Found] | None]
-AllRows = list[list[MentionRow] | None]
-"""In both, None is for a text with too many mentions."""
 
 
 class Scorer:
+    """A store's own bundle, loaded onto a device to score mentions."""
+
     def __init__(
         self, store: Store, device: str = "cpu", mixed_precision: bool = False, threads: int = 1
     ) -> None:
@@ -27,53 +25,72 @@ class Scorer:
         self.ensemble = bundle.ensemble.to(device, mixed_precision)
         self.ensemble.threads = threads
 
-    def score(self, texts: Sequence[str], found: AllFound) -> AllRows:
-        return mention_rows(texts, found, self.ensemble.probabilities(texts, spans_of(found)))
+    def score(self, texts: Sequence[str], found: FoundPerText) -> RowsPerText:
+        """Return each text's found mentions as scored rows."""
+        return score_found(self.ensemble, texts, found)
 
     def score_packed(
-        self, texts: Sequence[str], found: AllFound, packed: Iterable[bytes]
-    ) -> AllRows:
-        """The same, from the batches that a `Packer` has made of these texts."""
-        batches = ((x.pop("rows").numpy(), Batch(**x)) for x in map(safetensors.torch.load, packed))
-        by_member = self.ensemble.member_probabilities_of(batches, sum(map(len, spans_of(found))))
+        self, texts: Sequence[str], found: FoundPerText, packed: Iterable[bytes]
+    ) -> RowsPerText:
+        """Return what `score` would, from the batches that a `Packer` has made of these texts."""
+        mention_count = sum(len(mentions) for mentions in found if mentions)
+        by_member = self.ensemble.member_probabilities_of(map(_unpack_batch, packed), mention_count)
         return mention_rows(texts, found, by_member.mean(axis=0))
 
 
 class Packer:
-    """Does on a CPU all that comes before the network: tokens, pieces, trees and padding."""
+    """The work that a CPU does ahead of a GPU: tokens, word pieces, parse trees and padding."""
 
     def __init__(self, store: Store) -> None:
         self.featuriser = load_featuriser(str(model_copy(store.folder, "bundle")))
 
-    def pack(self, texts: Sequence[str], found: AllFound) -> list[bytes]:
+    def pack(self, texts: Sequence[str], found: FoundPerText) -> list[bytes]:
+        """Return the model's input for these mentions, as batches that can be sent to a GPU."""
         windows = self.featuriser.windows(texts, spans_of(found))
-        return [
-            safetensors.torch.save(
-                {
-                    name: tensor.contiguous()
-                    for name, tensor in batch._asdict().items()
-                    if len(tensor)
-                }
-                | {"rows": torch.from_numpy(rows)}
-            )
-            for rows, batch in indexed_batches(self.featuriser, windows, for_gpu=True)
-        ]
+        batches = indexed_batches(self.featuriser, windows, for_gpu=True)
+        return [_pack_batch(rows, batch) for rows, batch in batches]
 
 
-def spans_of(found: AllFound) -> list[list[TargetSpan]]:
+def _pack_batch(rows: np.ndarray, batch: Batch) -> bytes:
+    """Serialise a batch's non-empty tensors, and the `rows` of the result that it fills."""
+    tensors = {name: tensor.contiguous() for name, tensor in batch._asdict().items() if len(tensor)}
+    return safetensors.torch.save(tensors | {"rows": torch.from_numpy(rows)})
+
+
+def _unpack_batch(packed: bytes) -> IndexedBatch:
+    """Return the rows and the batch that `_pack_batch` serialised."""
+    tensors = safetensors.torch.load(packed)
+    rows = tensors.pop("rows").numpy()
+    return rows, Batch(**tensors)
+
+
+def score_found(ensemble: Ensemble, texts: Sequence[str], found: FoundPerText) -> RowsPerText:
+    """Run the ensemble on each text's found mentions, and return them as scored rows."""
+    return mention_rows(texts, found, ensemble.probabilities(texts, spans_of(found)))
+
+
+def spans_of(found: FoundPerText) -> list[list[TargetSpan]]:
+    """Return the spans that the model reads for each text. A text with too many has none."""
     return [[mention.span_to_read for mention in mentions or ()] for mentions in found]
 
 
-def mention_rows(texts: Sequence[str], found: AllFound, probabilities: np.ndarray) -> AllRows:
+def mention_rows(
+    texts: Sequence[str], found: FoundPerText, probabilities: np.ndarray
+) -> RowsPerText:
+    """Join each found mention with its probabilities and most probable label, as a store's row.
+
+    `probabilities` is [M, 3], with one row for each mention of each text, in order.
+    """
     scores = zip(probabilities.argmax(axis=1).tolist(), *probabilities.T.tolist(), strict=True)
-    return [
-        [
+    rows_per_text: RowsPerText = []
+    for text, mentions in zip(texts, found, strict=True):
+        if mentions is None:
+            rows_per_text.append(None)
+            continue
+        scored = zip(mentions, islice(scores, len(mentions)), strict=True)
+        rows = [
             (target, type_, text[start:end], start, end, LABELS[label], negative, neutral, positive)
-            for (start, end, target, type_, _), (label, negative, neutral, positive) in zip(
-                mentions, islice(scores, len(mentions)), strict=True
-            )
+            for (start, end, target, type_, _), (label, negative, neutral, positive) in scored
         ]
-        if mentions is not None
-        else None
-        for text, mentions in zip(texts, found, strict=True)
-    ]
+        rows_per_text.append(rows)
+    return rows_per_text

@@ -19,10 +19,15 @@ from tdsc.store.layout import Store
 from tdsc.store.missing_posts import Search
 
 BYTES_OF_A_POST = 200
+"""The size that a stored post counts as, to size the pools of workers and to show progress."""
 
 
 class StoredPosts(NamedTuple):
-    """The `posts` of some days that the search's old store has and its new one lacks."""
+    """The posts of some days that an old store has and a new one lacks, as an input to score.
+
+    `search` knows the two stores, and `posts` is the number of such posts. Like a `Source`, this
+    has a `name` and a `size` in bytes.
+    """
 
     search: Search
     days: list[str]
@@ -39,23 +44,30 @@ class StoredPosts(NamedTuple):
 
 
 def read_sources(sources: Iterable[Source | StoredPosts]) -> Iterator[Chunk]:
-    """Takes each source only when its turn comes."""
-    for kind, alike in groupby(sources, type):
-        some = cast(Any, alike)
-        yield from (
-            chain.from_iterable(map(_chunks, some)) if kind is StoredPosts else read_chunks(some)
-        )
+    """Yield the chunks of files and of stored posts alike.
+
+    A source is taken from `sources` only when its turn comes, so a generator that supplies them
+    knows which one is being read.
+    """
+    for kind, group in groupby(sources, type):
+        if kind is StoredPosts:
+            for source in cast(Iterator[StoredPosts], group):
+                yield from _read_stored_chunks(source)
+        else:
+            yield from read_chunks(cast(Iterator[Source], group))
 
 
-def _chunks(source: StoredPosts) -> Iterator[Chunk]:
-    search, days, _, options = source
-    store, chunk = search.old, Chunk()
-    for page in search.missing_on(days):
-        for row in chain.from_iterable(x.to_pylist() for x in page.to_batches(CHUNK_RECORDS)):
+def _read_stored_chunks(source: StoredPosts) -> Iterator[Chunk]:
+    """Yield the old store's missing posts in chunks, less those in an unwanted language."""
+    store = source.search.old
+    chunk = Chunk()
+    for page in source.search.missing_on(source.days):
+        rows = chain.from_iterable(batch.to_pylist() for batch in page.to_batches(CHUNK_RECORDS))
+        for row in rows:
             chunk.name = chunk.name or f"{store.folder} {row['day']} {row['stored_id']}"
-            post = _post(row, store, options)
+            post = _post_from_record(row, store, source.options)
             chunk.counts.bytes_read += BYTES_OF_A_POST
-            if is_wanted(post.language, options):
+            if is_wanted(post.language, source.options):
                 chunk.add_post(post, str(store.folder))
             else:
                 chunk.skip("other_language")
@@ -65,7 +77,12 @@ def _chunks(source: StoredPosts) -> Iterator[Chunk]:
     yield chunk
 
 
-def _post(row: dict[str, Any], store: Store, options: ReadOptions) -> Post:
+def _post_from_record(row: dict[str, Any], store: Store, options: ReadOptions) -> Post:
+    """Rebuild a post from its record in the old `store`, with the new store's `options`.
+
+    The post has the record's hashes in place of an author. One that was dated only by a day keeps
+    that day in the new time zone.
+    """
     if row["time_precision"] == "day":
         moment = start_of_day(date.fromisoformat(row["day"]), options.timezone)
         row |= {"created_at": moment.created_at, "utc_offset": moment.utc_offset}
@@ -75,9 +92,9 @@ def _post(row: dict[str, Any], store: Store, options: ReadOptions) -> Post:
         "author": "",
         "handle": "",
         "is_confirmed": row["is_trusted"],
-        "text": as_read(row["text"], is_cell=False),  # older rules kept the markup
+        "text": as_read(row["text"], is_cell=False),  # A store of older rules has markup in it.
         "kept": [first_value(kept, (name,)) for name in options.keep_columns],
         "language": row["language"] or language_of({}, row["text"], options.languages),
-        "hashes": Hashes(*map(row.__getitem__, Hashes._fields)),
+        "hashes": Hashes(*[row[field] for field in Hashes._fields]),
     }
-    return Post(*map(row.__getitem__, Post._fields))
+    return Post(*[row[field] for field in Post._fields])

@@ -24,7 +24,7 @@ def test_it_finds_targets_and_tells_praise_from_attack_and_news(model):
     attack = "Marcus Bell is a liar and his tax plan is a joke"
     news = "Priya Raman will speak at the library at 6pm tonight."
     found = model.predict([PRAISE, attack, news])
-    assert [(m.text, m.start, m.end, m.target, m.label) for [m] in found] == [
+    assert [astuple(mention)[:5] for [mention] in found] == [
         ("Dana Whitfield", 7, 21, "dana whitfield", "positive"),
         ("Marcus Bell", 0, 11, "marcus bell", "negative"),
         ("Priya Raman", 0, 11, "priya raman", "neutral"),
@@ -40,7 +40,7 @@ def test_texts_with_no_target_give_empty_lists(model):
 def test_a_name_stands_for_every_occurrence_and_each_is_read_in_its_place(model):
     text = "I used to love Bell, he was wonderful. Now I hate BELL, the disgusting liar."
     [[first, second]] = model.predict([text], [["Bell"]])
-    assert [(m.text, m.start, m.target) for m in (first, second)] == [
+    assert [(mention.text, mention.start, mention.target) for mention in (first, second)] == [
         ("Bell", 15, "Bell"),
         ("BELL", 50, "Bell"),
     ]

@@ -54,6 +54,7 @@ def test_no_flipped_bit_gives_a_wrong_post(tmp_path, suffix, codec):
 
 
 def stray_quotes(separator):
+    """Return some texts, and a table of them in which a quote opens 21 rows before one closes."""
     texts = ['"Enough', *(f"post {n}" for n in range(20)), 'said Marcus Bell"']
     rows = [separator.join([str(n), "2026-05-04", text, "gull"]) for n, text in enumerate(texts)]
     return texts, "\n".join([separator.join(["id", "date", "text", "author"]), *rows, ""])
@@ -90,13 +91,13 @@ def test_a_half_written_line_gives_way_to_the_whole(tmp_path, store, header, fir
     for content in (whole[:-cut], whole, f"{whole}\n"):
         path.write_text(content)
         score([path], store)
-        assert len(read_table(store, "posts")) == 1 + bool(first)
+        assert len(read_table(store, "posts")) == (2 if first else 1)
     score([path], tmp_path / "clean")
     assert_same_tables(store, tmp_path / "clean")
 
 
 @pytest.mark.parametrize("nights", [[["cut"], ["whole"]], [["whole"], ["cut"]], [["cut", "whole"]]])
-def test_so_does_one_in_a_copy_of_the_file(tmp_path, store, nights):
+def test_a_half_written_line_gives_way_to_the_whole_in_a_copy(tmp_path, store, nights):
     whole = "date,text\n2026-05-04,Rain\n2026-05-04,Marcus Bell lied\n"
     (tmp_path / "whole.csv").write_text(whole)
     (tmp_path / "cut.csv").write_text(whole[:-4])

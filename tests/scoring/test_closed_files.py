@@ -12,6 +12,8 @@ DENIED = "it cannot be read (Permission denied)"
 
 
 def close(monkeypatch, name, *methods):
+    """Make these methods of `DiskPath` deny permission for the file or folder of that name."""
+
     def refusing(method):
         def call(self):
             if self.name == name:
@@ -39,7 +41,7 @@ def test_a_closed_file_or_folder_is_set_aside_until_it_opens(inbox, store, monke
         summary = score([inbox], store)
         with pytest.raises(PermissionError):
             score([inbox / "may"], store)
-    assert summary.counts.set_aside == {str(inbox / x): DENIED for x in ("a.jsonl", "may")}
+    assert summary.counts.set_aside == {str(inbox / name): DENIED for name in ("a.jsonl", "may")}
     assert (summary.posts_scored, score([inbox], store).posts_scored) == (1, 2)
 
 

@@ -24,6 +24,7 @@ def post(number, text, author=None, day="2026-05-07"):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
+    """Return a folder with two stores of the same posts: `all` targets, and `only` listed ones."""
     folder = tmp_path_factory.mktemp("counted")
     (folder / "list.yaml").write_text(WATCHLIST)
     rows = [json.loads(line) for line in (SAMPLE / "posts.jsonl").read_text().splitlines()]
@@ -76,8 +77,9 @@ def test_an_author_who_names_themselves_is_left_out_for_that_target_alone(folder
     (folder / "own.jsonl").unlink()
     rescore(folder / "own", folder / "from-text")
     for store in "own", "from-text":
-        found = {(x["post_id"], x["target"]) for x in read_table(folder / store, "mentions")}
-        every = {(x["id"], y) for x in rows for y in ("Marcus Bell", "dana whitfield", "@gull")}
+        found = {(row["post_id"], row["target"]) for row in read_table(folder / store, "mentions")}
+        targets = "Marcus Bell", "dana whitfield", "@gull"
+        every = {(row["id"], target) for row in rows for target in targets}
         assert every - found == {
             *((f"x{n}", "Marcus Bell") for n in (1, 2, 3)),
             ("x4", "@gull"),

@@ -60,15 +60,18 @@ def test_a_purge_leaves_no_hash_that_the_tables_had(tmp_path, store):
     [row, *_] = read_table(store, "posts")
     assert purge_posts(storage_path(store), [POST["id_str"]]).posts == 3
     content = all_content(store)
-    assert [x for x in ("author_key", "text_hash", "record_hash") if row[x] in content] == []
+    hashes = "author_key", "text_hash", "record_hash"
+    assert [column for column in hashes if row[column] in content] == []
 
 
 def test_jetstream_deletes_a_post(tmp_path, store):
     def event(key, **commit):
-        own = {"collection": "app.bsky.feed.post", "rkey": key}
-        return {"did": "did:plc:x", "kind": "commit", "commit": own | commit}
+        place = {"collection": "app.bsky.feed.post", "rkey": key}
+        return {"did": "did:plc:x", "kind": "commit", "commit": place | commit}
 
-    posts = [event(x, record={"text": x, "createdAt": "2026-05-04T10:00Z"}) for x in ("a", "b")]
+    posts = [
+        event(key, record={"text": key, "createdAt": "2026-05-04T10:00Z"}) for key in ("a", "b")
+    ]
     rows = [*posts, event("a", operation="delete")]
     score([write_jsonl(tmp_path / "a.jsonl", rows)], store, keep_text=True)
     assert texts_in(store) == ["b"]

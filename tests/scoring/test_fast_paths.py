@@ -9,10 +9,10 @@ import torch
 import tdsc
 from tdsc.config import ScoreConfig
 from tdsc.records import SHIPPED_MODELS
-from tdsc.scoring import worker
 from tdsc.scoring.finding import Finder
 from tdsc.scoring.plan import plan_scoring
 from tdsc.scoring.scorer import Packer, Scorer
+from tdsc.scoring.worker import Worker
 from tdsc.store.writer import open_or_create_store
 from tests.in_process import SAMPLE
 
@@ -37,21 +37,26 @@ def store(bundle, tmp_path):
 
 
 def assert_plain(rows, bundle, texts, tolerance=1e-4):
+    """Assert that each text's rows have the offsets and scores that `predict` gives it alone."""
     model = tdsc.load(bundle)
     plain = [model.predict([text])[0] for text in texts]
-    assert [[row[3:5] for row in own] for own in rows] == [
-        [(x.start, x.end) for x in own] for own in plain
+    assert [[row[3:5] for row in of_text] for of_text in rows] == [
+        [(mention.start, mention.end) for mention in mentions] for mentions in plain
     ]
-    expected = [(x.p_negative, x.p_neutral, x.p_positive) for own in plain for x in own]
-    np.testing.assert_allclose([row[-3:] for own in rows for row in own], expected, atol=tolerance)
+    expected = [
+        (mention.p_negative, mention.p_neutral, mention.p_positive)
+        for mentions in plain
+        for mention in mentions
+    ]
+    scores = [row[-3:] for of_text in rows for row in of_text]
+    np.testing.assert_allclose(scores, expected, atol=tolerance)
 
 
 def test_copies_are_scored_once_and_forgotten_in_time(bundle, store, monkeypatch):
-    monkeypatch.setattr(worker, "CHARACTERS_REMEMBERED", 1500)
+    monkeypatch.setattr("tdsc.scoring.worker.MAX_CACHED_CHARACTERS", 1500)
     chunks = [TEXTS[:9] * 2, TEXTS[5:30], TEXTS[:5], [], TEXTS[:5], TEXTS[-2:]]
-    rows = [
-        own for rows in map(worker.Worker(store, None, threads=2).mentions, chunks) for own in rows
-    ]
+    worker = Worker(store, None, threads=2)
+    rows = [of_text for chunk in chunks for of_text in worker.mentions(chunk)]
     assert_plain(rows, bundle, [text for chunk in chunks for text in chunk])
     assert rows[0] is rows[9]
 
@@ -59,13 +64,11 @@ def test_copies_are_scored_once_and_forgotten_in_time(bundle, store, monkeypatch
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
 @pytest.mark.parametrize(("mixed_precision", "tolerance"), [(False, 1e-4), (True, 0.05)])
 def test_batches_packed_for_a_gpu(bundle, store, device, mixed_precision, tolerance):
-    scorer, packer, found = (
-        Scorer(store, device, mixed_precision),
-        Packer(store),
-        Finder(store).find(TEXTS),
-    )
+    scorer = Scorer(store, device, mixed_precision)
+    packer = Packer(store)
+    found = Finder(store).find(TEXTS)
     rows = scorer.score_packed(TEXTS, found, packer.pack(TEXTS, found))
-    if (bundle, device) == ("default", "cuda"):  # another processor rounds to int8 otherwise
+    if (bundle, device) == ("default", "cuda"):  # another processor rounds to int8 differently
         tolerance = 0.1
     assert_plain(rows, bundle, TEXTS, tolerance)
     assert scorer.score_packed([""], [[]], packer.pack([""], [[]])) == [[]]

@@ -10,7 +10,6 @@ from tdsc.bundle import manifest
 from tdsc.config.loading import load_score_settings
 from tdsc.errors import InputError
 from tdsc.maintenance.purge import purge_posts
-from tdsc.scoring import setup
 from tdsc.storage import storage_path
 from tests.in_process import (
     ROOT,
@@ -36,6 +35,7 @@ def inbox(tmp_path):
 
 
 def reports(store):
+    """Return the entries of all of a store's set-aside reports."""
     files = store.glob("set_aside/*")
     return [json.loads(line) for file in files for line in file.read_text().splitlines()]
 
@@ -73,7 +73,9 @@ def test_a_line_that_was_cut_is_set_aside_until_its_file_grows(inbox, store, tmp
     whole = (inbox / "a.jsonl").read_text()
     (inbox / "a.jsonl").write_text(whole[:-20])
     assert score([inbox], store).counts.skipped == {"unreadable": 1}
-    assert [(x["file"], x["line"]) for x in reports(store)] == [(str(inbox / "a.jsonl"), 30)]
+    assert [(entry["file"], entry["line"]) for entry in reports(store)] == [
+        (str(inbox / "a.jsonl"), 30)
+    ]
     (inbox / "a.jsonl").write_text(whole)
     assert score([inbox], store).posts_scored == 1
     assert reports(store) == []
@@ -138,7 +140,7 @@ def test_new_shipped_models_reach_a_store_only_on_request(
     score([inbox], store, model=name)
     monkeypatch.setitem(manifest.SHIPPED_BUNDLES, name, tiny_bundle)
     with monkeypatch.context() as patch:
-        patch.setattr(setup, "DEFAULT_RECOGNISER", tmp_path / "another")
+        patch.setattr("tdsc.scoring.setup.DEFAULT_RECOGNISER", tmp_path / "another")
         write_jsonl(inbox / "b.jsonl", ROWS[30:])
         score([inbox], store, model=name)
         rescore(store, tmp_path / "same")
@@ -166,6 +168,6 @@ def test_the_nightly_config_finds_its_watchlist_from_anywhere(store, tmp_path, m
     settings = load_score_settings(ROOT / "configs" / "nightly.yaml", {})
     summary = score([write_jsonl(tmp_path / "a.jsonl", [post])], store, **settings)
     assert summary.days == ["2020-11-03"]
-    assert [(x["target"], x["posts"], x["mentions"]) for x in summary.top_targets] == [
+    assert [(row["target"], row["posts"], row["mentions"]) for row in summary.top_targets] == [
         ("Joe Biden", 1, 3)
     ]

@@ -42,7 +42,7 @@ LINKS = [
 
 
 def test_a_shorter_edit_wins_in_any_order_and_a_link_purges_its_post(tmp_path, store):
-    files = [write_jsonl(tmp_path / f"{n}.jsonl", x) for n, x in enumerate([FIRST, EDITED])]
+    files = [write_jsonl(tmp_path / f"{n}.jsonl", rows) for n, rows in enumerate([FIRST, EDITED])]
     for folder, order in ((store, files), (tmp_path / "other", files[::-1])):
         for file in order:
             score([file], folder, keep_text=True)
@@ -54,7 +54,7 @@ def test_a_shorter_edit_wins_in_any_order_and_a_link_purges_its_post(tmp_path, s
 
 
 def test_the_report_links_to_each_platforms_posts(tmp_path, store):
-    """A day each, as a day's quotes have no text twice."""
+    """Each post has a day of its own, because a day's quotes never repeat a text."""
     rows = [
         COMMENT | {"edited": UNIX + 60},
         STATUS | {"created_at": LATER},
@@ -83,7 +83,7 @@ def test_a_deletion_removes_its_post_whichever_comes_first(tmp_path, store, step
     boost = STATUS | {"id": "116515872768000999", "uri": f"{URI}9/activity", "reblog": STATUS}
     like_a_row = COMMENT | {"id": "kxyz123"}
     posts = [COMMENT, like_a_row, STATUS, boost, skeet, SUBMISSION | {"selftext": ""}]
-    notices = [x | {"body": "[deleted]"} for x in (COMMENT, like_a_row)]
+    notices = [post | {"body": "[deleted]"} for post in (COMMENT, like_a_row)]
     notices += [event("delete", STATUS["id"]), {"$type": "message", "payload": commit}]
     for number, rows in enumerate([posts, notices][::step]):
         score([write_jsonl(tmp_path / f"{number}.jsonl", rows)], store, keep_text=True)
@@ -102,7 +102,8 @@ def test_one_post_from_two_sources_is_one_and_two_chats_stay_apart(tmp_path, sto
 
 @pytest.mark.parametrize("keep_text", [False, True])
 def test_what_older_rules_misread_is_mended_by_a_rescore(tmp_path, monkeypatch, keep_text):
-    rows = [{"id": f"k{n}z", "date": ISO, "text": x} for n, x in enumerate(["[removed]", HTML])]
+    texts = ["[removed]", HTML]
+    rows = [{"id": f"k{n}z", "date": ISO, "text": text} for n, text in enumerate(texts)]
     with monkeypatch.context() as older:
         older.setattr(update, "RULES_VERSION", 1)
         older.setattr(fields, "GONE", re.compile("never"))

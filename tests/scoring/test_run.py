@@ -1,6 +1,7 @@
 import json
 import random
 import shutil
+from dataclasses import astuple
 
 import duckdb
 import pandas as pd
@@ -36,9 +37,9 @@ def test_the_store_has_every_post_and_the_mentions_that_the_api_gives(sample_sto
     assert [row["post_id"] for row in read_table(sample_store, "posts")] == [r["id"] for r in ROWS]
     predicted = tdsc.load("fast").predict([row["text"] for row in ROWS])
     expected = [
-        (row["id"], m.text, m.start, m.end, m.target, pytest.approx(m.p_positive, abs=1e-4))
+        (row["id"], *astuple(mention)[:4], pytest.approx(mention.p_positive, abs=1e-4))
         for row, mentions in zip(ROWS, predicted, strict=True)
-        for m in mentions
+        for mention in mentions
     ]
     columns = "post_id", "mention", "start", "end", "target", "p_positive"
     assert len(expected) > 40

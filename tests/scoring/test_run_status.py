@@ -12,6 +12,7 @@ USUAL = ["Marcus Bell is a terrible liar", "I love Dana Whitfield, she is wonder
 
 
 def night(folder, texts, days=(20,)):
+    """Score the texts once for each of these days of May, and return the run's warnings."""
     rows = [
         {"id": f"{day}-{n}", "date": f"2026-05-{day:02}", "text": text}
         for day in days
@@ -43,7 +44,11 @@ def backfilled(tmp_path_factory):
 )
 def test_a_night_unlike_the_usual_gets_one_warning(backfilled, tmp_path, texts, start):
     warnings = night(shutil.copytree(backfilled, tmp_path / "copy"), texts)
-    assert [warning[: len(start or "")] for warning in warnings] == [start] * bool(start)
+    if start:
+        [warning] = warnings
+        assert warning.startswith(start)
+    else:
+        assert warnings == []
     assert read_runs(Store.open(storage_path(tmp_path / "copy/store")))[-1].warnings == warnings
 
 

@@ -24,6 +24,7 @@ FINE_TUNE = ROOT / "configs" / "fine-tune.yaml"
 
 
 def sample(folder, *flags, rows=ROWS, name="sample.csv"):
+    """Run `tdsc sample` on the rows, and return the rows of the sheet that it writes."""
     posts = write_jsonl(folder / "posts.jsonl", rows)
     ending = run(
         ["sample", str(posts), "--output", str(folder / name), "--hashtag", "#VOTE26", *flags]
@@ -70,8 +71,8 @@ def test_a_test_sheet_shares_no_post_with_another_however_that_was_saved(tmp_pat
         writer = csv.writer(file, delimiter=";")
         writer.writerow(["Text", "target", "label", "post_id"])
         for row in first:
-            own = {"text": "shortened", "post_id": "1E+18", kept: row[kept].removeprefix("'")}
-            writer.writerow([own["text"], row["target"], "", own["post_id"]])
+            cells = {"text": "shortened", "post_id": "1E+18", kept: row[kept].removeprefix("'")}
+            writer.writerow([cells["text"], row["target"], "", cells["post_id"]])
     rows = [row for row in ROWS if kept == "text" or not row["text"].endswith("!")]
     exclude = "--exclude", str(tmp_path / "saved.csv")
     second = sample(tmp_path, *flags, *exclude, rows=rows, name="test.csv")
@@ -84,10 +85,9 @@ def test_a_file_that_is_no_sheet_excludes_nothing_and_says_so(tmp_path):
     posts = write_jsonl(tmp_path / "posts.jsonl", ROWS)
     other = write_jsonl(tmp_path / "ids.jsonl", [{"id": 1}])
     command = ["sample", str(posts), "--output", str(tmp_path / "b.csv"), "--exclude", str(other)]
-    assert run(command)[:2] == (
-        2,
-        f"{other}: no post in a column named text. Give --exclude a sheet.",
-    )
+    ending = run(command)
+    assert ending.status == 2
+    assert ending.cause.startswith(f"{other}: it has no posts in a column named text.")
 
 
 def test_labels_are_never_overwritten_and_an_empty_sample_is_not_written(tmp_path):
@@ -109,7 +109,9 @@ def test_a_partly_labelled_sample_is_read_back_after_a_spreadsheet(
         writer = csv.writer(file, delimiter=separator)
         writer.writerow(["text", "target", "label", "post_id", ""])
         for row in rows:
-            text, target = (row[key].removeprefix("'" * drops_guards) for key in ("text", "target"))
+            text, target = row["text"], row["target"]
+            if drops_guards:
+                text, target = text.removeprefix("'"), target.removeprefix("'")
             label = {"@bell": "Negative ", "@raman": "1"}.get(target.lstrip("'"), "")
             writer.writerow([text, target, label, "1E+18", ""])
         writer.writerow([""] * 5)
@@ -142,9 +144,8 @@ def test_a_shipped_model_learns_a_races_own_slang_and_keeps_the_rest(shipped, tm
         for word in WORDS
         for label, phrase in slang.items()
     ]
-    (labels := tmp_path / "labels.csv").write_bytes(
-        as_spreadsheet(["text", "target", "label"], rows)
-    )
+    labels = tmp_path / "labels.csv"
+    labels.write_bytes(as_spreadsheet(["text", "target", "label"], rows))
     overrides = [f"data.train={labels}", f"training.start_from={shipped}"]
     tuned = train(load_config(TrainConfig, FINE_TUNE, overrides), tmp_path / "b")
     before, after = (

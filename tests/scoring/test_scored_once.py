@@ -39,6 +39,7 @@ class CutOff:
 
 
 def cut_off(inputs, store, chunks, **settings):
+    """Start a run, and interrupt it once it has finished so many chunks."""
     with pytest.raises(KeyboardInterrupt):
         score(inputs, store, using=CutOff(chunks), **settings)
 
@@ -52,8 +53,15 @@ def small_chunks():
 
 @pytest.fixture
 def read_by_model(monkeypatch):
-    texts, real = [], Scorer.score
-    monkeypatch.setattr(Scorer, "score", lambda *call: texts.extend(call[1]) or real(*call))
+    """Return a list that collects every text that is given to the model."""
+    texts = []
+    real_score = Scorer.score
+
+    def recording_score(scorer, given, found):
+        texts.extend(given)
+        return real_score(scorer, given, found)
+
+    monkeypatch.setattr(Scorer, "score", recording_score)
     return texts
 
 
@@ -72,7 +80,8 @@ def in_one_run(tmp_path_factory):
 def test_a_line_added_to_a_file_is_all_that_the_model_reads(
     tmp_path, store, in_one_run, read_by_model
 ):
-    score([posts := write_jsonl(tmp_path / "a.jsonl", ROWS[:-1])], store)
+    posts = write_jsonl(tmp_path / "a.jsonl", ROWS[:-1])
+    score([posts], store)
     read_by_model.clear()
     with posts.open("a") as file:
         print(json.dumps(ROWS[-1]), file=file)
@@ -119,12 +128,15 @@ def test_runs_that_are_cut_off_leave_only_the_rest_to_score(
 
 def test_a_chunk_stores_no_post_that_the_next_run_is_not_given(tmp_path, posts, store):
     cut_off([posts], store, 3)
-    score([rest := write_jsonl(tmp_path / "rest.jsonl", ROWS[25:])], store)
+    rest = write_jsonl(tmp_path / "rest.jsonl", ROWS[25:])
+    score([rest], store)
     score([rest], tmp_path / "alone")
     assert_same_tables(store, tmp_path / "alone")
 
 
-@pytest.mark.parametrize("damage", [lambda x: x[:-9], lambda x: x[:99] + b"\xff" * 9 + x[108:]])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: data[:99] + b"\xff" * 9 + data[108:]]
+)
 def test_a_damaged_chunk_is_scored_again(posts, store, in_one_run, damage):
     cut_off([posts], store, 3)
     chunk = staged_chunks(store)[0]

@@ -23,7 +23,8 @@ TEXTS = [FRENCH, "Marcus Bell lied to us again last night, and everybody knows i
 
 @pytest.fixture
 def bilingual(tmp_path):
-    return write_jsonl(tmp_path / "a.jsonl", [{"date": "2026-05-04", "text": x} for x in TEXTS])
+    rows = [{"date": "2026-05-04", "text": text} for text in TEXTS]
+    return write_jsonl(tmp_path / "a.jsonl", rows)
 
 
 @pytest.mark.parametrize("languages", [["en", "fr"], []])
@@ -41,13 +42,16 @@ def test_a_model_that_reads_none_of_the_languages_is_refused(bilingual, store):
 
 def test_a_bundle_reads_the_languages_that_it_learned(bilingual, config_for, tmp_path, tiny_bundle):
     labels = ["negative", "neutral", "positive"]
-    rows = [{"text": f"{FRENCH} {x}", "target": "Marcus Bell", "label": x} for x in labels]
+    rows = [
+        {"text": f"{FRENCH} {label}", "target": "Marcus Bell", "label": label} for label in labels
+    ]
     data = [f"data.train={write_jsonl(tmp_path / 'fr.jsonl', rows)}", "data.dev_share=0"]
     train(config_for("tdgru", *data), tmp_path / "french")
     train(config_for("tdgru", *data, "data.languages=[fr, en]"), tmp_path / "both")
     assert load_bundle(tiny_bundle).languages == ["en"]
     for name, expected in {"french": ["fr"], "both": ["en", "fr"]}.items():
-        score([bilingual], store := tmp_path / f"{name}-store", model=str(tmp_path / name))
+        store = tmp_path / f"{name}-store"
+        score([bilingual], store, model=str(tmp_path / name))
         assert sorted(row["language"] for row in read_table(store, "posts")) == expected
 
 
@@ -83,9 +87,8 @@ def test_a_store_and_its_runs_name_the_model_and_the_rules(tmp_path, store, tiny
     score([POSTS], store, model=str(older))
     score([shutil.copy(POSTS, tmp_path)], store, model=str(store / "models" / "bundle"))
     assert json.loads((store / "store.json").read_text())["model_name"] == "harbor-2026"
-    assert [(x.model_name, x.rules) for x in read_runs(Store.open(storage_path(store)))] == [
-        ("harbor-2026", RULES_VERSION)
-    ]
+    runs = read_runs(Store.open(storage_path(store)))
+    assert [(run.model_name, run.rules) for run in runs] == [("harbor-2026", RULES_VERSION)]
 
 
 def test_a_new_field_in_watchlists_locks_no_store_out(tmp_path, store, monkeypatch):
@@ -97,7 +100,7 @@ def test_a_new_field_in_watchlists_locks_no_store_out(tmp_path, store, monkeypat
 
     (tmp_path / "list.yaml").write_text("targets: [{name: Marcus Bell, aliases: [Bell]}]")
     score([POSTS], store, targets=str(tmp_path / "list.yaml"))
-    for module in ("scoring.setup", "store.layout"):
-        monkeypatch.setattr(f"tdsc.{module}.Watchlist", Watchlist)
+    for module in ("tdsc.scoring.setup", "tdsc.store.layout"):
+        monkeypatch.setattr(f"{module}.Watchlist", Watchlist)
     summary = score([shutil.copy(POSTS, tmp_path)], store, targets=str(tmp_path / "list.yaml"))
     assert summary.counts.skipped == {"duplicate": 48}

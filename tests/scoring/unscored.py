@@ -28,6 +28,7 @@ class Unscored:
 
 
 def deliver(store, *files, **settings):
+    """Score the files into the store with `Unscored`, keeping their texts."""
     settings = {"model": str(MINIATURE), "keep_text": True} | settings
     return in_process.score(files, store, using=Unscored(), **settings)
 

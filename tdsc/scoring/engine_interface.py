@@ -1,0 +1,30 @@
+"""The interface through which a run hands its work to this process or to Ray."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Protocol
+
+from tdsc.readers.counts import ReadCounts
+from tdsc.readers.sources import Source
+from tdsc.scoring.stored_posts import StoredPosts
+from tdsc.storage import StoragePath
+from tdsc.store.layout import Store
+from tdsc.store.staging import Staged
+
+
+class Engine(Protocol):
+    """A place where work is done. `tdsc.engines` has the two that exist: local and Ray."""
+
+    def score(
+        self,
+        sources: Sequence[Source | StoredPosts],
+        store: Store,
+        earlier_chunks: Sequence[StoragePath],
+    ) -> Iterator[tuple[ReadCounts, Staged]]:
+        """Read every post of the sources, find and score its mentions, and stage the result.
+
+        Yield the counts and the staged file of each chunk, in any order. Records that have scores
+        in the store, or in the `earlier_chunks` of an interrupted run, are not scored again.
+        """
+
+    def map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterable[Any]:
+        """Call a function on each item, and return the results in the items' order."""

@@ -1,0 +1,96 @@
+"""Enters the files that a run has read in the ledger, so that the next run skips them.
+
+A file's last line may have been half written when an earlier run read it. The ledger remembers such
+open lines, and this is where a file that has grown, or a longer copy, shows that one was cut.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from tdsc.readers.columns import ReadOptions
+from tdsc.readers.counts import FileReport
+from tdsc.readers.sources import Source
+from tdsc.readers.unfinished_lines import was_cut
+from tdsc.records import OpenLine
+from tdsc.store.ledger import Ledger, LedgerEntry
+from tdsc.store.ledger_inputs import as_first_read, file_at
+
+
+class CutLine(NamedTuple):
+    """A `line` that was read half written, and the `source` that has the whole of it."""
+
+    line: OpenLine
+    source: Source
+
+
+def enter_files(
+    ledger: Ledger,
+    sources: Iterable[Source],
+    reports: Mapping[str, FileReport],
+    store_options: ReadOptions,
+) -> list[CutLine]:
+    """Enter the sources in the ledger, and return the lines that prove to have been half written.
+
+    A file that is set aside stays out of the ledger, so that the next run tries it again.
+    """
+    entered: dict[str, Source] = {}
+    cut_lines = []
+    for source in sources:
+        report = reports[source.name]
+        if report.fault:
+            continue
+        path = str(source.file.path.resolve())
+        earlier = ledger.entries.get(path)
+        open_line = earlier.open_line if earlier else None
+        if earlier and open_line:
+            has_grown = earlier.size < source.size and earlier.first_post == report.first_post
+            if was_cut(open_line, source, has_grown):
+                cut_lines.append(CutLine(open_line, source))
+                open_line = None
+        entered[path] = source
+        ledger.entries[path] = _ledger_entry(source, report, open_line)
+    return [*cut_lines, *_lines_cut_in_copies(ledger, entered, store_options)]
+
+
+def _ledger_entry(source: Source, report: FileReport, earlier_line: OpenLine | None) -> LedgerEntry:
+    """Return a file's entry. It keeps the `earlier_line` unless the file has a new open line."""
+    return LedgerEntry(
+        size=source.file.size,
+        stamp=source.file.stamp,
+        columns=source.options.columns,
+        date_order=source.options.date_order,
+        encoding=source.options.encoding,
+        dropped=report.dropped,
+        has_undecoded=report.has_undecoded,
+        first_post=report.first_post,
+        open_line=report.open_line or earlier_line,
+    )
+
+
+def _lines_cut_in_copies(
+    ledger: Ledger, entered: Mapping[str, Source], store_options: ReadOptions
+) -> Iterator[CutLine]:
+    """Yield the open lines of which a copy of their file has the rest.
+
+    A file may be renamed when it is whole, or be copied while it is written. Copies are files with
+    the same first post. Two are compared only if this run has `entered` at least one of them.
+    """
+    paths_by_first_post: dict[str | None, list[str]] = defaultdict(list)
+    for path, entry in ledger.entries.items():
+        paths_by_first_post[entry.first_post].append(path)
+    for path, entry in ledger.entries.items():
+        if not (entry.open_line and entry.first_post):
+            continue
+        for copy in paths_by_first_post[entry.first_post]:
+            if copy == path or not (path in entered or copy in entered):
+                continue
+            source = entered[copy] if copy in entered else _reopen(ledger, copy, store_options)
+            if source is not None and was_cut(entry.open_line, source):
+                yield CutLine(entry.open_line, source)
+
+
+def _reopen(ledger: Ledger, path: str, store_options: ReadOptions) -> Source | None:
+    """Return an earlier input with the flags that it was first read with, or None if it is gone."""
+    file = file_at(path)
+    return Source(file, as_first_read(ledger.entries[path], store_options)) if file else None
