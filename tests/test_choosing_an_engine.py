@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tdsc.config.scoring import EngineConfig
-from tdsc.engines import SMALL_INPUT_BYTES, needs_ray
+from tdsc.engines.choice import SMALL_INPUT_BYTES, needs_ray
 from tests.in_process import SAMPLE
 
 

@@ -1,4 +1,4 @@
-"""Runs the pipeline in this process. The model and DuckDB use several cores, and the rest one."""
+"""Runs the scoring pipeline in this process, without Ray."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,6 +16,8 @@ from tdsc.store.staging import Staged, posts_table
 
 
 class LocalEngine:
+    """The engine that works in this process. Only the model and DuckDB use several cores."""
+
     def __init__(self, config: EngineConfig) -> None:
         self.threads = config.workers or os.cpu_count() or 1
 
@@ -25,9 +27,11 @@ class LocalEngine:
         store: Store,
         earlier_chunks: Sequence[StoragePath],
     ) -> Iterator[tuple[ReadCounts, Staged]]:
+        """Score and stage the sources chunk by chunk, and yield each one's counts and file."""
         worker = Worker(store, ScoredRecords(store, earlier_chunks).claim, self.threads)
         for chunk in read_sources(sources):
             yield chunk.counts, worker(chunk.name, posts_table(chunk.posts, chunk.files))
 
     def map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterable[Any]:
+        """Call a function on each item in turn."""
         return map(function, items)

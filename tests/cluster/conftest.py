@@ -9,7 +9,7 @@ from tests.cluster.asking import ask, wait_for
 from tests.in_process import ROOT
 
 RAY = Path(sys.executable).with_name("ray")
-PATIENCE = 600
+JOB_TIMEOUT_SECONDS = 600
 
 
 class Job:
@@ -22,6 +22,8 @@ class Job:
         self.process = subprocess.Popen(command, cwd=ROOT, env=self.environment)
 
     def wait_for(self, look):
+        """Wait until `look` returns something true, and fail if the job ends first."""
+
         def look_while_running():
             assert self.process.poll() is None, "the job has ended"
             return look()
@@ -29,8 +31,8 @@ class Job:
         return wait_for(look_while_running)
 
     def finish(self):
-        """Ray's status of the job, and the lines of its log."""
-        self.process.wait(PATIENCE)
+        """Wait for the job's end, and return Ray's status of it and the lines of its log."""
+        self.process.wait(JOB_TIMEOUT_SECONDS)
         jobs = [job for job in ask(self.environment, "jobs/") if job["submission_id"]]
         job = max(jobs, key=lambda job: job["start_time"])
         assert (self.process.returncode == 0) == (job["status"] == "SUCCEEDED")
@@ -40,6 +42,7 @@ class Job:
 
 @pytest.fixture
 def submit():
+    """Return a function that submits a `Job`, whose command ends with the test."""
     jobs = []
 
     def start(*arguments):

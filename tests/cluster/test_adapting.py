@@ -24,6 +24,7 @@ NAMES = sorted({target for _, target in LABELS if " " in target})
 
 
 def label(sheet):
+    """Fill in a sheet with the bundled sample's labels, and return its texts."""
     rows = pd.read_csv(sheet)
     rows["label"] = [LABELS.get(pair) for pair in zip(rows["text"], rows["target"], strict=True)]
     rows.to_csv(sheet, index=False)
@@ -38,7 +39,9 @@ def test_the_guide_goes_from_labels_to_a_swapped_nightly_job(s3, tmp_path):
         shutil.copytree(ROOT / name, checkout / name, ignore=shutil.ignore_patterns("__pycache__"))
     targets = [{"name": name, "aliases": name.split()[1:]} for name in NAMES]
     (checkout / "watchlist.yaml").write_text(yaml.safe_dump({"targets": targets}))
-    posts = [{"id": n, "date": f"2026-05-0{1 + n % 6}", "text": x} for n, x in enumerate(texts)]
+    posts = [
+        {"id": n, "date": f"2026-05-0{1 + n % 6}", "text": text} for n, text in enumerate(texts)
+    ]
     storage_path(f"{s3}/inbox/a.jsonl").write(write_jsonl(tmp_path / "a.jsonl", posts[1:]))
     score([f"{s3}/inbox"], f"{s3}/store", model="default", targets=str(checkout / "watchlist.yaml"))
 
@@ -58,7 +61,8 @@ def test_the_guide_goes_from_labels_to_a_swapped_nightly_job(s3, tmp_path):
         shell(sample)
         assert label(checkout / "test.csv").isdisjoint(label(checkout / "labels.csv"))
         trained = shell(train)
-        named = f"harbor-1 ({(digest := load_bundle(f'{s3}/bundles/harbor-1').fingerprint)})"
+        digest = load_bundle(f"{s3}/bundles/harbor-1").fingerprint
+        named = f"harbor-1 ({digest})"
         assert named in trained
         assert re.search(r"Macro-F1 against default .* p = .*\n(It is|There is)", shell(evaluate))
         assert len(pd.read_csv(checkout / "predictions.csv")) >= 30

@@ -38,8 +38,21 @@ def cluster(s3_environment, tmp_path_factory):
 
 
 def workers(cluster):
+    """Count the live worker nodes of each kind, "cpu" and "gpu"."""
     nodes = [node for node in alive(cluster, "nodes") if not node["is_head_node"]]
     return Counter("gpu" if "GPU" in node["resources_total"] else "cpu" for node in nodes)
+
+
+def most_workers_during(job, cluster):
+    """Wait for the job's end, and return the most worker nodes of each kind up at one time."""
+    most = Counter()
+
+    def has_ended():
+        most.update(workers(cluster) - most)
+        return job.process.poll() is not None
+
+    wait_for(has_ended)
+    return most
 
 
 def actors(cluster, name):
@@ -47,13 +60,14 @@ def actors(cluster, name):
 
 
 def upload_posts(s3, tmp_path, copies):
+    """Put copies of the sample in the inbox, and score them locally into `alone` to compare."""
     posts = write_jsonl(tmp_path / "posts.jsonl", copies_of_the_sample(copies))
     storage_path(f"{s3}/inbox/posts.jsonl").write(posts.read_bytes())
     score([posts], tmp_path / "alone", model="default")
 
 
 def settings(s3, tmp_path, text):
-    """The head reads the config, and here it has the test's disk."""
+    """Write a config and return a job's arguments. The head reads it, from the test's own disk."""
     (tmp_path / "config.yaml").write_text(text)
     return f"{s3}/inbox", "--output", f"{s3}/store", "--config", tmp_path / "config.yaml"
 
@@ -102,16 +116,16 @@ def test_busy_pools_get_no_node_beyond_their_bounds(cluster, submit, s3, tmp_pat
     posts = write_jsonl(tmp_path / "posts.jsonl", copies_of_the_sample(130))
     storage_path(f"{s3}/inbox/posts.jsonl").write(posts.read_bytes())
     wait_for(lambda: not workers(cluster))
-    job, most = submit(cluster, "nightly", *settings(s3, tmp_path, BOUNDS)), Counter()
-    wait_for(lambda: most.update(workers(cluster) - most) or job.process.poll() is not None)
+    job = submit(cluster, "nightly", *settings(s3, tmp_path, BOUNDS))
+    most = most_workers_during(job, cluster)
     assert job.finish()[0] == "SUCCEEDED"
     assert most == {"cpu": 1, "gpu": 1}
 
 
 def test_a_small_model_starts_no_gpu_node(cluster, submit, s3):
     wait_for(lambda: not workers(cluster))
-    job, most = submit(cluster, "train", "configs/demo.yaml", "--output", f"{s3}/bundle"), Counter()
-    wait_for(lambda: most.update(workers(cluster) - most) or job.process.poll() is not None)
+    job = submit(cluster, "train", "configs/demo.yaml", "--output", f"{s3}/bundle")
+    most = most_workers_during(job, cluster)
     status, log = job.finish()
     assert (status, set(most)) == ("SUCCEEDED", {"cpu"}), log
     assert sum("trains in process" in line and line.endswith("the CPU") for line in log) == 3
@@ -123,7 +137,11 @@ def test_members_share_out_the_gpus_and_resume_after_a_kill(cluster, submit, s3,
     overrides += ["resources.gpus_per_member=1"]
     job = submit(cluster, "train", "configs/demo.yaml", *overrides, "--output", f"{s3}/bundle")
 
-    both = job.wait_for(lambda: len(found := actors(cluster, "RayTrainWorker")) == 2 and found)
+    def both_workers():
+        found = actors(cluster, "RayTrainWorker")
+        return found if len(found) == 2 else None
+
+    both = job.wait_for(both_workers)
     assert len({actor["node_id"] for actor in both}) == workers(cluster)["gpu"] == 2
     partial = storage_path(f"{s3}/bundle.partial")
     [run] = job.wait_for(lambda: set(partial.names()) - {"lock"})
@@ -135,9 +153,8 @@ def test_members_share_out_the_gpus_and_resume_after_a_kill(cluster, submit, s3,
     for actor in both:
         psutil.Process(actor["pid"]).kill()
 
-    job.wait_for(
-        lambda: {x["pid"] for x in actors(cluster, "RayTrainWorker")} - {x["pid"] for x in both}
-    )
+    killed = {actor["pid"] for actor in both}
+    job.wait_for(lambda: {actor["pid"] for actor in actors(cluster, "RayTrainWorker")} - killed)
     lengths = set()
     job.wait_for(lambda: lengths.add(len(last.history())) or max(lengths) > epochs_done + 2)
     assert min(lengths) >= epochs_done
@@ -146,7 +163,8 @@ def test_members_share_out_the_gpus_and_resume_after_a_kill(cluster, submit, s3,
     assert (status, log[-1]) == ("SUCCEEDED", f"Wrote the bundle {s3}/bundle"), log
     alone = train(load_config(TrainConfig, ROOT / "configs/demo.yaml", overrides), tmp_path / "b")
     bundles = load_bundle(f"{s3}/bundle"), alone
-    torch.testing.assert_close(*([m.state_dict() for m in b.ensemble.members] for b in bundles))
+    weights = [[member.state_dict() for member in bundle.ensemble.members] for bundle in bundles]
+    torch.testing.assert_close(*weights)
     assert partial.names() == []
 
 

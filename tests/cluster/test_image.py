@@ -14,11 +14,12 @@ from tests.in_process import ROOT
 
 @pytest.mark.slow
 def test_what_the_image_copies_installs_and_runs_a_night(tmp_path):
-    (copy := tmp_path / "tdsc").mkdir()
+    copy = tmp_path / "tdsc"
+    copy.mkdir()
     for name in re.findall(r"(?m)^!(.+)", (ROOT / ".dockerignore").read_text()):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, copy / name)
     venv.create(tmp_path / "venv", symlinks=True, with_pip=True)
-    environment = {name: x for name, x in os.environ.items() if name != "PYTHONPATH"}
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     environment["PATH"] = f"{tmp_path}/venv/bin{os.pathsep}{os.environ['PATH']}"
 
     def run(command):

@@ -33,7 +33,7 @@ TEXT = "\n".join(path.read_text() for path in [CLUSTER / "Dockerfile", *CLUSTER.
 
 
 def strictly(schema):
-    """Kubernetes drops an unknown key in silence, so here one is an error."""
+    """Return the schema with unknown keys forbidden, since Kubernetes drops those in silence."""
     if not isinstance(schema, dict):
         return schema
     inner = {key: strictly(value) for key, value in schema.items()}
@@ -42,7 +42,7 @@ def strictly(schema):
 
 
 def parsed(command):
-    """A job's command line, as the tdsc command behind its script reads it."""
+    """Return the options of a job's command line, as the tdsc command behind it reads them."""
     python, script, *arguments = command
     assert python == "python"
     assert (ROOT / script).is_file()
@@ -66,7 +66,8 @@ def test_ray_and_aws_accept_the_launcher_config():
 def test_kuberay_accepts_its_manifests(data, kind):
     text = (data / "schemas" / f"ray.io_{kind.lower()}s.yaml").read_bytes()
     versions = yaml.load(text, yaml.CSafeLoader)["spec"]["versions"]
-    [schema] = [x["schema"]["openAPIV3Schema"] for x in versions if x["name"] == "v1"]
+    [v1] = [version for version in versions if version["name"] == "v1"]
+    schema = v1["schema"]["openAPIV3Schema"]
     validator = jsonschema.Draft7Validator(strictly(schema))
     assert KUBERNETES[kind]["apiVersion"] == "ray.io/v1"
     validator.validate(KUBERNETES[kind])
@@ -133,10 +134,10 @@ def test_rays_autoscaler_finds_the_gpu_of_a_pod(spec):
 
     cluster = {"metadata": {"name": "tdsc", "namespace": "default"}, "spec": spec}
     kinds = autoscaling_config._derive_autoscaling_config_from_ray_cr(cluster)
-    offers = {name: x["resources"] for name, x in kinds["available_node_types"].items()}
-    assert {name: (x["CPU"], x["GPU"]) for name, x in offers.items() if "GPU" in x} == {
-        "gpu": (0, 1)
-    }
+    offers = {name: kind["resources"] for name, kind in kinds["available_node_types"].items()}
+    with_gpus = {name: offer for name, offer in offers.items() if "GPU" in offer}
+    assert list(with_gpus) == ["gpu"]
+    assert (with_gpus["gpu"]["CPU"], with_gpus["gpu"]["GPU"]) == (0, 1)
 
 
 def test_the_image_has_a_c_compiler_and_shows_no_gpu_by_itself():
@@ -152,18 +153,21 @@ def test_a_jobs_upload_has_the_users_own_files(tmp_path):
     users = ["corpus.jsonl.gz", "data/a.csv", "inbox/a.parquet", "inbox/b.bz2", "inbox/c.zst"]
     users += ["my-bundle/bundle.json", "my-posts/a.csv", "corpora/dist/a.csv", "posts/build/a.csv"]
     for name in [*users, "docs/a.md", "build/a", "my-store/a", "s/author.key", "a.partial/a"]:
-        (file := tmp_path / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
+        file = tmp_path / "checkout" / name
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.touch()
-    for name in (lists := [".gitignore", ".rayignore"]):
+    lists = [".gitignore", ".rayignore"]
+    for name in lists:
         shutil.copy(ROOT / name, tmp_path / "checkout")
     create_package(str(tmp_path / "checkout"), tmp_path / "upload.zip", include_gitignore=True)
     with ZipFile(tmp_path / "upload.zip") as upload:
-        assert {x for x in upload.namelist() if not x.endswith("/")} == {*users, *lists}
+        assert {name for name in upload.namelist() if not name.endswith("/")} == {*users, *lists}
 
 
 def test_the_workflow_runs_both_of_the_makefiles_suites():
     workflow = yaml.safe_load((ROOT / ".github/workflows/test.yaml").read_bytes())
-    steps = {x["run"]: x.get("if", "") for x in workflow["jobs"]["test"]["steps"] if "run" in x}
+    all_steps = workflow["jobs"]["test"]["steps"]
+    steps = {step["run"]: step.get("if", "") for step in all_steps if "run" in step}
     assert not steps["make test"]
     assert "'schedule'" in steps["make test-slow"]
     for command in steps:
@@ -186,10 +190,8 @@ def test_the_training_job_names_a_config_that_loads():
 
 
 def test_the_schedule_passes_a_watchlist_and_a_zone_and_never_overlaps():
-    [container], name = (
-        SUBMITTER["spec"]["containers"],
-        KUBERNETES["RayCluster"]["metadata"]["name"],
-    )
+    [container] = SUBMITTER["spec"]["containers"]
+    name = KUBERNETES["RayCluster"]["metadata"]["name"]
     assert container["args"][0] == "timeout"
     options = parsed(container["args"][2:])
     assert Watchlist.parse((ROOT / options["targets"]).read_bytes(), "").targets

@@ -22,7 +22,8 @@ def driver_that_has_joined(cluster):
 def test_a_job_that_is_ended_tells_the_heads_webhook_and_keeps_its_address(
     submit, tmp_path, monkeypatch
 ):
-    score([SAMPLE / "posts.jsonl"], store := tmp_path / "store")
+    store = tmp_path / "store"
+    score([SAMPLE / "posts.jsonl"], store)
     night = write_jsonl(tmp_path / "night.jsonl", copies_of_the_sample(500))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with serving(Webhook()) as hook:

@@ -38,7 +38,8 @@ def cluster(tmp_path_factory):
 
 def other_code(folder):
     shutil.copytree(ROOT / "tdsc", folder / "tdsc", copy_function=os.symlink)
-    (folder / "tdsc" / "platforms" / "parrot.py").write_text("# a platform that the nodes lack\n")
+    platforms = folder / "tdsc" / "readers" / "platforms"
+    (platforms / "parrot.py").write_text("# a platform that the nodes lack\n")
 
 
 def other_library(folder):
@@ -59,7 +60,8 @@ def other_python(folder):
 def test_a_cluster_with_other_software_is_refused_and_starts_no_node(
     cluster, tmp_path, install, cause
 ):
-    (packages := tmp_path / "packages").mkdir()
+    packages = tmp_path / "packages"
+    packages.mkdir()
     install(packages)
     command = [sys.executable, "-B", "-m", "tdsc", "score", SAMPLE / "posts.jsonl", "--output", "s"]
     environment = os.environ | cluster | {"PYTHONPATH": f"{packages}{os.pathsep}{ROOT}"}

@@ -10,7 +10,7 @@ import pytest
 
 @pytest.fixture
 def start_tdsc(tmp_path):
-    """Starts the real command, with a Ray of its own, in a group that ends with the test."""
+    """Return a function that starts the real command, whose processes all end with the test."""
     home = tmp_path / "home"
     home.mkdir()
     (home / "ray_bootstrap_config.yaml").write_text("{}")

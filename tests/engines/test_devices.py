@@ -17,15 +17,16 @@ DEMO = str(ROOT / "configs" / "demo.yaml")
 
 @given(hundredths=st.integers(1, 100), cards=st.integers(1, 16))
 def test_shares_add_up_to_as_many_workers_as_the_cards_hold(hundredths, cards):
-    from tdsc.engines.on_ray.devices import whole_share
+    from tdsc.engines.on_ray.devices import rounded_gpu_share
 
-    share = whole_share(hundredths / 100)
+    share = rounded_gpu_share(hundredths / 100)
     assert share >= hundredths / 100
     assert int(cards / share + 1e-6) == cards * (100 // hundredths)
 
 
 @pytest.fixture
 def declare_gpus(monkeypatch):
+    """Return a function that starts a Ray with two pretend GPUs and that TDSC_DECLARED_GPUS."""
     from tdsc.engines.on_ray.cluster import ray_cluster
 
     if torch.cuda.is_available():

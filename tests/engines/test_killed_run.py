@@ -21,7 +21,8 @@ POSTS = SAMPLE / "posts.jsonl"
 def test_a_private_ray_finishes_a_run_that_was_killed_and_reuses_its_chunks(start_tdsc, tmp_path):
     posts = write_jsonl(tmp_path / "posts.jsonl", copies_of_the_sample(400))
     (tmp_path / "broken.parquet").write_text("not Parquet")
-    score([POSTS], store := tmp_path / "store")
+    store = tmp_path / "store"
+    score([POSTS], store)
     command = "score", posts, "broken.parquet", "--output", store, "--model", "fast", "--json"
 
     first = start_tdsc(*command, "--engine", "local")

@@ -45,6 +45,7 @@ ROWS = copies_of_the_sample(1)
 
 @pytest.fixture(scope="module")
 def on_ray(request):
+    """Yield an engine with two workers, on a private Ray that can reach the tests' S3 server."""
     from tdsc.engines.on_ray.cluster import ray_cluster
     from tdsc.engines.on_ray.score import RayEngine
 
@@ -59,7 +60,8 @@ def on_ray(request):
 
 
 def test_two_workers_fill_the_store_that_one_process_does(on_ray, tmp_path, monkeypatch, caplog):
-    (inbox := tmp_path / "inbox").mkdir()
+    inbox = tmp_path / "inbox"
+    inbox.mkdir()
     frame = pd.DataFrame(ROWS)
     frame[:20].to_csv(inbox / "a.csv.gz", sep="|", index=False)
     frame[15:30].to_parquet(inbox / "b.parquet")
@@ -110,12 +112,17 @@ def test_a_killed_worker_loses_no_post(on_ray, tmp_path):
 def test_a_file_that_kills_every_worker_is_named(on_ray, tmp_path, verb, module, function, file_of):
     def plant_the_fault(items):
         sound = getattr(import_module(module), function)
-        faulty = lambda *x: os._exit(9) if "fatal.jsonl" in file_of(*x) else sound(*x)  # noqa: E731
+
+        def faulty(*arguments):
+            if "fatal.jsonl" in file_of(*arguments):
+                os._exit(9)
+            return sound(*arguments)
+
         setattr(import_module(module), function, faulty)
         return items
 
     class Carrier(list):
-        """A process that is sent one dies on that file, as if it had no memory left."""
+        """A list that makes any process unpickling it die on that file, as if out of memory."""
 
         def __reduce__(self):
             return plant_the_fault, (list(self),)
@@ -124,7 +131,8 @@ def test_a_file_that_kills_every_worker_is_named(on_ray, tmp_path, verb, module,
         map = staticmethod(map)
 
         def score(self, sources, store, earlier_chunks):
-            vars(store := copy(store))["carrier"] = Carrier()
+            store = copy(store)
+            vars(store)["carrier"] = Carrier()
             return on_ray.score(Carrier(sources), store, earlier_chunks)
 
     files = [write_jsonl(tmp_path / name, ROWS) for name in ("calm.jsonl", "fatal.jsonl")]
@@ -167,7 +175,8 @@ def test_workers_score_purge_report_and_rescore_on_s3(on_ray, s3, tmp_path):
 
 @pytest.mark.slow
 def test_workers_read_every_platforms_export_on_s3(on_ray, s3, tmp_path):
-    (inbox := tmp_path / "inbox").mkdir()
+    inbox = tmp_path / "inbox"
+    inbox.mkdir()
     tweet = {"id_str": exports.TWEET, "created_at": exports.V1_TIME, "full_text": exports.TEXT}
     exports.write_archive(inbox / "twitter-2026.zip", tweets=[{"tweet": tweet}])
     pd.DataFrame([exports.SUBMISSION]).to_excel(inbox / "a.xlsx")
@@ -195,12 +204,11 @@ def test_the_two_steps_for_a_gpu_give_what_one_worker_does(on_ray, tmp_path):
 
         def score(self, sources, store, earlier_chunks):
             coordinator = start_coordinator(store, earlier_chunks)
-            find, on_a_gpu = (
-                stages.Find(store, coordinator),
-                stages.Score(store, coordinator, False),
-            )
+            find = stages.Find(store, coordinator)
+            on_a_gpu = stages.Score(store, coordinator, False)
             for chunks in stages.read(pa.table({"id": range(len(sources))}), sources, coordinator):
-                for [row] in (x.to_pylist() for found in find(chunks) for x in on_a_gpu(found)):
+                for result in (result for found in find(chunks) for result in on_a_gpu(found)):
+                    [row] = result.to_pylist()
                     counts = ReadCounts.model_validate_json(row["counts"])
                     yield counts, Staged(*json.loads(row["staged"]))
 

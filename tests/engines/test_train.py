@@ -44,10 +44,8 @@ def test_members_queue_on_ray_train_and_resume_to_what_one_process_trains(start_
     text = "Never voting for Marcus Bell again, what a liar"
     posts = write_jsonl(tmp_path / "a.jsonl", [{"date": "2026-05-04", "text": text}])
     score([posts], tmp_path / "store", model=str(moved))
-    [[predicted]], [stored] = (
-        tdsc.load(moved).predict([text]),
-        read_table(tmp_path / "store", "mentions"),
-    )
+    [[predicted]] = tdsc.load(moved).predict([text])
+    [stored] = read_table(tmp_path / "store", "mentions")
     assert (stored["label"], stored["p_negative"]) == ("negative", predicted.p_negative)
 
 

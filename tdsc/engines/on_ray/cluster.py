@@ -14,17 +14,22 @@ import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy as OnNode
 
 from tdsc.engines.on_ray.versions import same_versions
-from tdsc.errors import InputError
 from tdsc.storage import working_copy
 
-OBJECT_STORE_BYTES = 512 * 2**20
+PRIVATE_OBJECT_STORE_BYTES = 512 * 2**20
 
-# Else glibc returns each batch's tensors to the kernel, and the next batch faults them in again.
+# Without these, glibc returns the memory of each batch's tensors to the kernel, and the next batch
+# pays the page faults to get it back.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 
 @contextmanager
 def ray_cluster() -> Iterator[None]:
+    """Keep this process connected to Ray during the block.
+
+    It joins the cluster at RAY_ADDRESS after checking its software, or else starts a private Ray,
+    and disconnects at the end. If the process is connected already, this does nothing.
+    """
     if ray.is_initialized():
         yield
         return
@@ -41,34 +46,23 @@ def ray_cluster() -> Iterator[None]:
             ray.shutdown()
 
 
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """A worker's wrong input or full disk is told as if this process had met it."""
-    try:
-        yield
-    except Exception as error:
-        # Ray Train lists its workers' errors, and Ray wraps a task's.
-        for failure in getattr(error, "worker_failures", {0: error}).values():
-            if isinstance(cause := getattr(failure, "cause", failure), InputError | OSError):
-                raise cause from error
-        raise
-
-
 def unpack_on_every_node() -> None:
-    """Nodes on one machine share a job's working copy, and each replaces it as it joins.
+    """Make every node unpack the job's working copy now, before any worker starts.
 
-    That pulls the working folder from under other processes, which torch does not survive while
-    it is imported. So get it over with before any worker starts.
+    Nodes on one machine share that folder, and each replaces it when it runs the job's first task.
+    Other processes then lose their working folder, which crashes one that is importing torch.
     """
     nodes = [node["NodeID"] for node in ray.nodes() if node["Alive"]]
-    if len(nodes) > 1 and (upload := working_copy()):
-        nothing = ray.remote(num_cpus=0, max_calls=1)(lambda: None)
+    upload = working_copy() if len(nodes) > 1 else None
+    if upload:
+        empty_task = ray.remote(num_cpus=0, max_calls=1)(lambda: None)
         for node in nodes:
-            ray.get(nothing.options(scheduling_strategy=OnNode(node, soft=True)).remote())
+            ray.get(empty_task.options(scheduling_strategy=OnNode(node, soft=True)).remote())
         os.chdir(upload.path)
 
 
 def _start_private_ray(private_home: str) -> None:
+    """Start a Ray on this machine that listens on 127.0.0.1 alone and contacts no other host."""
     # Even with usage reporting off, Ray asks cloud metadata servers which cloud this is, unless
     # it finds ~/ray_bootstrap_config.yaml. So its daemons get a home of their own that has one.
     home = str(Path.home())
@@ -81,7 +75,7 @@ def _start_private_ray(private_home: str) -> None:
             address="local",
             _node_ip_address="127.0.0.1",
             include_dashboard=False,
-            object_store_memory=OBJECT_STORE_BYTES,
+            object_store_memory=PRIVATE_OBJECT_STORE_BYTES,
             runtime_env={"env_vars": {"HOME": home, **_KEEP_FREED_MEMORY}},
             _system_config={"enable_metrics_collection": False},
             logging_level=logging.ERROR,

@@ -14,53 +14,71 @@ from tdsc.storage import StoragePath
 from tdsc.store.already_scored import Claim, ScoredRecords
 from tdsc.store.layout import Store
 
-RESTARTS = 3
-FILES_NAMED = 20
+MAX_RESTARTS = 3
+"""How often an actor is restarted, or a piece of work is retried, after its process has died."""
+
+MAX_FILES_IN_MESSAGE = 20
 
 
 class Coordinator:
-    """Knows which records have scores, and how many workers have died on each piece of work."""
+    """The actor that knows which records have scores, and how many workers died on each task."""
 
     def __init__(self, store: Store, earlier_chunks: Sequence[StoragePath]) -> None:
-        self.store, self.earlier_chunks, self.unfinished = store, earlier_chunks, Counter[str]()
+        self.store = store
+        self.earlier_chunks = earlier_chunks
+        self.unfinished_attempts = Counter[str]()
 
     @cached_property
     def scored(self) -> ScoredRecords:
+        """The index of the records that have scores, built on first use."""
         return ScoredRecords(self.store, self.earlier_chunks)
 
     def claim(self, chunk: str, days: list[str], hashes: list[str]) -> Claim:
+        """Return which of a chunk's records still need scores, and reserve them for that chunk."""
         return self.scored.claim(chunk, days, hashes)
 
     def begin(self, work: str) -> int:
-        """Gives the number of attempts before this one that never finished."""
-        self.unfinished[work] += 1
-        return self.unfinished[work] - 1
+        """Note an attempt at some work, and return how many earlier ones never finished."""
+        self.unfinished_attempts[work] += 1
+        return self.unfinished_attempts[work] - 1
 
     def finish(self, work: str) -> None:
-        del self.unfinished[work]
+        """Forget the attempts at some work that is now done."""
+        del self.unfinished_attempts[work]
 
 
 def start_coordinator(store: Store, earlier_chunks: Sequence[StoragePath]) -> Any:
-    """One that restarts has forgotten this run's records, which are then scored again."""
-    actor = ray.remote(num_cpus=0, max_restarts=RESTARTS, max_task_retries=-1)(Coordinator)
+    """Start the run's `Coordinator`, on this node if possible, and return its handle.
+
+    If it dies and is restarted, it has forgotten this run's records, so repeats are scored again.
+    """
+    actor = ray.remote(num_cpus=0, max_restarts=MAX_RESTARTS, max_task_retries=-1)(Coordinator)
     here = OnNode(ray.get_runtime_context().get_node_id(), soft=True)
     return actor.options(scheduling_strategy=here).remote(store, earlier_chunks)
 
 
 def claim(coordinator: Any, chunk: str, days: list[str], hashes: list[str]) -> Claim:
+    """Ask the coordinator which of a chunk's records need scores, and wait for its answer."""
     return ray.get(coordinator.claim.remote(chunk, days, hashes))
 
 
 @contextmanager
 def attempt(coordinator: Any, verb: str, name: str, files: Sequence[str]) -> Iterator[None]:
-    """Ray Data retries the work of a dead worker without end. An error is the way to stop it."""
+    """Count the block as one attempt at some work, and fail if too many workers have died on it.
+
+    Ray Data retries the work of a dead worker without end, and only an error stops it. `verb` and
+    `name` identify the work. The error names the `files` that its posts come from.
+    """
     work = f"{verb} {name}"
-    if (deaths := ray.get(coordinator.begin.remote(work))) > RESTARTS:
-        others = f" and {len(files) - FILES_NAMED:,} more" if files[FILES_NAMED:] else ""
+    deaths = ray.get(coordinator.begin.remote(work))
+    if deaths > MAX_RESTARTS:
+        named = ", ".join(files[:MAX_FILES_IN_MESSAGE])
+        unnamed = len(files) - MAX_FILES_IN_MESSAGE
+        others = f" and {unnamed:,} more" if unnamed > 0 else ""
         raise InputError(
-            f"{', '.join(files[:FILES_NAMED])}{others}: {deaths} workers in a row died while "
-            f"{verb} posts from here. Give the workers more memory, or move this out of the "
-            "input. The next run reuses what is scored."
+            f"{named}{others}: {deaths} workers in a row died while {verb} posts from here. Give "
+            "the workers more memory, or move what is named here out of the input. The next run "
+            "reuses the posts that were scored."
         )
     yield
     ray.get(coordinator.finish.remote(work))

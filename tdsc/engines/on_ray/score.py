@@ -18,10 +18,11 @@ import ray.data
 
 from tdsc.config.scoring import EngineConfig
 from tdsc.engines.on_ray import stages
-from tdsc.engines.on_ray.capacity import has_cpus, never_met
-from tdsc.engines.on_ray.cluster import plain_errors, ray_cluster, unpack_on_every_node
-from tdsc.engines.on_ray.coordinator import RESTARTS, start_coordinator
-from tdsc.engines.on_ray.pools import Pools, size_pools
+from tdsc.engines.on_ray.capacity import has_cpus, impossible_request
+from tdsc.engines.on_ray.cluster import ray_cluster, unpack_on_every_node
+from tdsc.engines.on_ray.coordinator import MAX_RESTARTS, start_coordinator
+from tdsc.engines.on_ray.pool_sizes import Pools, size_pools
+from tdsc.engines.on_ray.worker_errors import unwrapping_worker_errors
 from tdsc.readers.counts import ReadCounts
 from tdsc.readers.sources import Source
 from tdsc.scoring.stored_posts import StoredPosts
@@ -29,16 +30,21 @@ from tdsc.storage import StoragePath
 from tdsc.store.layout import Store
 from tdsc.store.staging import Staged
 
-TASKS_OF_A_READER = 16
+TASKS_PER_READER = 16
+"""The input files are dealt into at most this many reading tasks for each reader."""
 
 _AS_ARROW: dict[str, Any] = {"batch_size": None, "batch_format": "pyarrow"}
 
 
 class RayEngine:
-    """A private Ray starts only once there is work for it, and ends when `until_done` closes."""
+    """The engine that spreads work over Ray's workers.
+
+    A private Ray starts only once there is work for it, and ends when `until_done` closes.
+    """
 
     def __init__(self, config: EngineConfig, until_done: ExitStack) -> None:
-        self.config, self._until_done = config, until_done
+        self.config = config
+        self._until_done = until_done
 
     def score(
         self,
@@ -46,14 +52,19 @@ class RayEngine:
         store: Store,
         earlier_chunks: Sequence[StoragePath],
     ) -> Iterator[tuple[ReadCounts, Staged]]:
+        """Score and stage the sources on Ray Data, and yield each chunk's counts and staged file.
+
+        Each worker is logged once, when its first chunk arrives.
+        """
         self._until_done.enter_context(ray_cluster())
-        with plain_errors():
-            coordinator, workers = start_coordinator(store, earlier_chunks), set[str]()
-            pipeline = _pipeline(sources, store, coordinator, self.config)
+        with unwrapping_worker_errors():
+            coordinator = start_coordinator(store, earlier_chunks)
+            logged_workers: set[str] = set()
+            pipeline = _build_pipeline(sources, store, coordinator, self.config)
             for batch in pipeline.iter_batches(**_AS_ARROW):
                 for row in batch.to_pylist():
-                    for worker in sorted(set(row["workers"]) - workers):
-                        workers.add(worker)
+                    for worker in sorted(set(row["workers"]) - logged_workers):
+                        logged_workers.add(worker)
                         logging.getLogger(__name__).warning(worker)
                     yield (
                         ReadCounts.model_validate_json(row["counts"]),
@@ -62,25 +73,28 @@ class RayEngine:
             ray.kill(coordinator)
 
     def map(self, function: Callable[[Any], Any], items: list[Any]) -> list[Any]:
+        """Call a function on each item in a Ray task, and return the results in order."""
         if not items:
             return []
         self._until_done.enter_context(ray_cluster())
         if not has_cpus():
-            raise never_met("a CPU", "Add CPUs, or give --engine local")
-        call, shared = ray.remote(lambda function, item: function(item)), ray.put(function)
-        with plain_errors():
-            return ray.get([call.remote(shared, item) for item in items])
+            raise impossible_request("a CPU", "Add CPUs, or give --engine local")
+        call = ray.remote(lambda function, item: function(item))
+        shared_function = ray.put(function)
+        with unwrapping_worker_errors():
+            return ray.get([call.remote(shared_function, item) for item in items])
 
 
-def _pipeline(
+def _build_pipeline(
     sources: Sequence[Source | StoredPosts], store: Store, coordinator: Any, bounds: EngineConfig
 ) -> ray.data.Dataset:
+    """Size the pools, and return the lazy dataset that reads, scores and stages the sources."""
     pools = size_pools(bounds, sum(source.size for source in sources))
     _configure_ray_data(pools)
     unpack_on_every_node()
     chunks = ray.data.from_items(
         [{"id": index} for index in range(len(sources))],
-        override_num_blocks=min(len(sources), pools.readers * TASKS_OF_A_READER),
+        override_num_blocks=min(len(sources), pools.readers * TASKS_PER_READER),
     ).map_batches(
         stages.read,
         fn_args=[sources, coordinator],
@@ -89,28 +103,31 @@ def _pipeline(
         **_AS_ARROW,
     )
 
-    def pool(least: int, most: int) -> dict[str, Any]:
+    def actor_pool(least: int, most: int) -> dict[str, Any]:
+        """Return the arguments of `map_batches` for a pool of actors that starts at full size."""
         size = ray.data.ActorPoolStrategy(min_size=least, max_size=most, initial_size=most)
         return {"fn_constructor_args": [store, coordinator], "compute": size, **_AS_ARROW}
 
-    on_cpus = pool(bounds.min_workers, pools.workers) | {"num_cpus": pools.cpus}
+    on_cpus = actor_pool(bounds.min_workers, pools.workers) | {"num_cpus": pools.cpus}
     if not pools.gpu_workers:
         return chunks.map_batches(stages.FindAndScore, **on_cpus)
-    on_gpus = pool(bounds.min_gpu_workers, pools.gpu_workers)
+    on_gpus = actor_pool(bounds.min_gpu_workers, pools.gpu_workers)
     on_gpus |= {"batch_size": 1, "num_cpus": 0, "num_gpus": pools.gpus}
     on_gpus["fn_constructor_args"] = [store, coordinator, bounds.mixed_precision]
     return chunks.map_batches(stages.Find, **on_cpus).map_batches(stages.Score, **on_gpus)
 
 
 def _configure_ray_data(pools: Pools) -> None:
+    """Silence Ray Data, limit it to the pools' resources, and keep its actors and chunks moving."""
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
     context.raise_original_map_exception = True
-    context.max_consecutive_actor_init_deaths = RESTARTS
+    context.max_consecutive_actor_init_deaths = MAX_RESTARTS
     context.execution_options.resource_limits = ray.data.ExecutionResources.for_limits(
         **pools.totals
     )
     # By default the pool halves while the first chunks trickle in, and then loads its models again.
     context.autoscaling_config.actor_pool_util_downscaling_threshold = 0.1
-    context.target_max_block_size = 64 * 2**10  # below a chunk's size, so each goes out at once
+    # A block is smaller than a chunk, so that each chunk is passed on as soon as it is ready.
+    context.target_max_block_size = 64 * 2**10

@@ -1,7 +1,8 @@
 """The steps of the scoring pipeline as Ray Data calls them. A row is one chunk of posts.
 
-Each loads its models in a task, whose errors reach the driver as they are. Models are imported
-there too, so that the driver and the readers do without torch.
+An actor loads its models with its first chunk and not in its constructor, because the errors of a
+task reach the driver as they are. The models are imported only then, too, so that the driver and
+the readers do without torch.
 """
 
 import json
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from tdsc.engines.on_ray.coordinator import attempt, claim
-from tdsc.engines.on_ray.devices import describe_worker, own_device
+from tdsc.engines.on_ray.devices import describe_worker, worker_device
 from tdsc.mentions.finder import Found
 from tdsc.readers.sources import Source
 from tdsc.scoring.finding import Finder
@@ -30,55 +31,63 @@ if TYPE_CHECKING:
 def read(
     batch: pa.Table, sources: Sequence[Source | StoredPosts], coordinator: Any
 ) -> Iterator[pa.Table]:
-    def in_turn() -> Iterator[Source | StoredPosts]:
+    """Read the sources whose indices are in the batch's `id`, and yield a row for each chunk."""
+
+    def sources_in_attempts() -> Iterator[Source | StoredPosts]:
+        """Yield each source inside an attempt, which lasts for as long as it is being read."""
         for index in batch["id"].to_pylist():
             with attempt(coordinator, "reading", str(index), [sources[index].name]):
                 yield sources[index]
 
-    for chunk in read_sources(in_turn()):
+    for chunk in read_sources(sources_in_attempts()):
         yield pa.table(
             {
                 "name": [chunk.name],
                 "files": pa.array([list(dict.fromkeys(chunk.files))], pa.list_(pa.string())),
-                "posts": _in_one_row(posts_table(chunk.posts, chunk.files)),
+                "posts": _nest_table(posts_table(chunk.posts, chunk.files)),
                 "counts": [chunk.counts.model_dump_json()],
             }
         )
 
 
 class FindAndScore:
-    """Finds and scores mentions in one CPU actor, as one pool needs no balancing."""
+    """The CPU actor that both finds and scores mentions, so that no two pools need balancing."""
 
     def __init__(self, store: Store, coordinator: Any) -> None:
-        self.coordinator, self.worker = coordinator, Worker(store, partial(claim, coordinator))
+        self.coordinator = coordinator
+        self.worker = Worker(store, partial(claim, coordinator))
 
     def __call__(self, chunks: pa.Table) -> Iterator[pa.Table]:
+        """Score and stage each chunk, and yield its row for the driver."""
         for chunk in chunks.to_struct_array():
-            with _attempt(self.coordinator, "scoring", chunk):
-                staged = self.worker(chunk["name"].as_py(), _table(chunk["posts"]))
-            yield _result(chunk, staged, [f"Scoring in {describe_worker('cpu')}"])
+            with _attempt_chunk(self.coordinator, "scoring", chunk):
+                staged = self.worker(chunk["name"].as_py(), _unnest_table(chunk["posts"]))
+            yield _result_row(chunk, staged, [f"Scoring in {describe_worker('cpu')}"])
 
 
 class Find:
-    """Finds the mentions in a chunk's new texts, and makes batches that are ready for a GPU."""
+    """The CPU actor that finds the mentions in a chunk's new texts, and packs them for a GPU."""
 
     def __init__(self, store: Store, coordinator: Any) -> None:
-        self.store, self.coordinator = store, coordinator
+        self.store = store
+        self.coordinator = coordinator
 
     @cached_property
     def models(self) -> tuple[Finder, "Packer"]:
+        """The store's finder and packer, loaded on first use."""
         with loading_models():
             from tdsc.scoring.scorer import Packer
 
             return Finder(self.store), Packer(self.store)
 
     def __call__(self, chunks: pa.Table) -> Iterator[pa.Table]:
+        """Yield a row for each chunk, with its records, found mentions and packed batches."""
         claim_records = partial(claim, self.coordinator)
         for chunk in chunks.to_struct_array():
-            with _attempt(self.coordinator, "finding the mentions in", chunk):
+            with _attempt_chunk(self.coordinator, "finding the mentions in", chunk):
                 finder, packer = self.models
                 records, claimed, texts = filter_chunk(
-                    self.store, claim_records, chunk["name"].as_py(), _table(chunk["posts"])
+                    self.store, claim_records, chunk["name"].as_py(), _unnest_table(chunk["posts"])
                 )
                 distinct = list(dict.fromkeys(texts))
                 found = finder.find(distinct)
@@ -87,7 +96,7 @@ class Find:
                 {
                     **{key: pa.repeat(chunk[key], 1) for key in ("name", "files", "counts")},
                     "worker": [f"Finding mentions in {describe_worker('cpu')}"],
-                    "records": _in_one_row(records),
+                    "records": _nest_table(records),
                     "found": [json.dumps([claimed, texts, found])],
                     "packed": pa.array([packed], pa.list_(pa.large_binary())),
                 }
@@ -95,47 +104,62 @@ class Find:
 
 
 class Score:
-    """Scores and stages, in a GPU actor, what `Find` has prepared."""
+    """The GPU actor that scores and stages what `Find` has prepared."""
 
     def __init__(self, store: Store, coordinator: Any, mixed_precision: bool) -> None:
-        self.store, self.coordinator, self.mixed_precision = store, coordinator, mixed_precision
+        self.store = store
+        self.coordinator = coordinator
+        self.mixed_precision = mixed_precision
 
     @cached_property
     def scorer(self) -> "Scorer":
+        """The store's scorer on this worker's device, loaded on first use."""
         with loading_models():
             from tdsc.scoring.scorer import Scorer
 
-            return Scorer(self.store, own_device(), self.mixed_precision)
+            return Scorer(self.store, worker_device(), self.mixed_precision)
 
     def __call__(self, chunks: pa.Table) -> Iterator[pa.Table]:
+        """Score and stage each prepared chunk, and yield its row for the driver."""
         for chunk in chunks.to_struct_array():
-            with _attempt(self.coordinator, "scoring", chunk):
-                staged = self._stage(chunk)
-            own = f"Scoring in {describe_worker(own_device())}"
-            yield _result(chunk, staged, [chunk["worker"].as_py(), own])
+            with _attempt_chunk(self.coordinator, "scoring", chunk):
+                staged = self._score_and_stage(chunk)
+            this_worker = f"Scoring in {describe_worker(worker_device())}"
+            yield _result_row(chunk, staged, [chunk["worker"].as_py(), this_worker])
 
-    def _stage(self, chunk: pa.StructScalar) -> Staged:
-        claimed, texts, listed = json.loads(chunk["found"].as_py())
+    def _score_and_stage(self, chunk: pa.StructScalar) -> Staged:
+        """Run the model on a chunk's packed batches, and write the chunk to a staged file."""
+        claimed, texts, found_as_lists = json.loads(chunk["found"].as_py())
         distinct = list(dict.fromkeys(texts))
-        found = [own and [Found(*mention) for mention in own] for own in listed]
+        found = [
+            None if mentions is None else [Found(*fields) for fields in mentions]
+            for mentions in found_as_lists
+        ]
         scores = self.scorer.score_packed(distinct, found, chunk["packed"].as_py())
-        mentions = map(dict(zip(distinct, scores, strict=True)).__getitem__, texts)
-        return stage(self.store, _table(chunk["records"]), Claim(*claimed), mentions)
+        rows_by_text = dict(zip(distinct, scores, strict=True))
+        rows = [rows_by_text[text] for text in texts]
+        return stage(self.store, _unnest_table(chunk["records"]), Claim(*claimed), rows)
 
 
-def _attempt(coordinator: Any, verb: str, chunk: pa.StructScalar) -> AbstractContextManager[None]:
+def _attempt_chunk(
+    coordinator: Any, verb: str, chunk: pa.StructScalar
+) -> AbstractContextManager[None]:
+    """Count a block as one attempt at this chunk, so that one which kills workers is given up."""
     return attempt(coordinator, verb, chunk["name"].as_py(), chunk["files"].as_py())
 
 
-def _result(chunk: pa.StructScalar, staged: Staged, workers: list[str]) -> pa.Table:
+def _result_row(chunk: pa.StructScalar, staged: Staged, workers: list[str]) -> pa.Table:
+    """Return the row that tells the driver a chunk's counts, its staged file and its workers."""
     return pa.table(
         {"counts": [chunk["counts"].as_py()], "staged": [json.dumps(staged)], "workers": [workers]}
     )
 
 
-def _in_one_row(table: pa.Table) -> pa.Array:
+def _nest_table(table: pa.Table) -> pa.Array:
+    """Return a whole table as a column of one cell, so that a chunk travels as one row."""
     return pa.ListArray.from_arrays([0, len(table)], table.to_struct_array().combine_chunks())
 
 
-def _table(rows: pa.ListScalar) -> pa.Table:
+def _unnest_table(rows: pa.ListScalar) -> pa.Table:
+    """Return the table that `_nest_table` put into one cell."""
     return pa.Table.from_struct_array(rows.values)

@@ -16,15 +16,21 @@ from tdsc.errors import InputError
 from tdsc.storage import working_copy
 
 LIBRARIES = ("duckdb", "numpy", "pyarrow", "pydantic", "tokenizers", "torch", "transformers")
-"""These decide results, or their objects pass between nodes. Patch releases may differ."""
+"""The libraries whose minor version must be the same on all nodes, because they decide results or
+their objects pass between nodes. Patch releases may differ."""
 
-CODE = (".py", ".sql")
+CODE_SUFFIXES = (".py", ".sql")
 
 
 @contextmanager
 def same_versions() -> Iterator[None]:
-    """Goes around the `ray.init` that joins a cluster."""
-    if upload := working_copy():
+    """Wrap the `ray.init` that joins a cluster, and refuse one whose software is not this job's.
+
+    This checks the uploaded checkout's dependencies, the versions of Ray and Python, and on each
+    node the `LIBRARIES` and tdsc's own code.
+    """
+    upload = working_copy()
+    if upload:
         require_dependencies(upload.path / "pyproject.toml")
     try:
         yield
@@ -37,16 +43,22 @@ def same_versions() -> Iterator[None]:
         ) from None
     _require_same_on_nodes()
     if upload:
-        os.chdir(upload.path)  # another node on this machine may have unpacked it anew
+        os.chdir(upload.path)  # Another node on this machine may have unpacked it anew.
 
 
 def require_dependencies(pyproject: Path) -> None:
-    """A job brings its code but no packages, so a checkout may have outgrown the image."""
+    """Fail if a dependency in tdsc's `pyproject.toml` is not installed in a version that it allows.
+
+    A job brings its code but no packages, so a checkout may need more than the cluster's image has.
+    """
     project = tomllib.loads(pyproject.read_text()).get("project", {}) if pyproject.is_file() else {}
-    for need in map(Requirement, project["dependencies"] if project.get("name") == "tdsc" else []):
+    if project.get("name") != "tdsc":
+        return
+    for need in map(Requirement, project["dependencies"]):
         if need.marker and not need.marker.evaluate():
             continue
-        found = next((x.version for x in metadata.distributions(name=need.name)), None)
+        installed = metadata.distributions(name=need.name)
+        found = next((distribution.version for distribution in installed), None)
         if not (found and need.specifier.contains(found, prereleases=True)):
             raise InputError(
                 f"This checkout needs {need.name}{need.specifier}, and the cluster has "
@@ -55,20 +67,29 @@ def require_dependencies(pyproject: Path) -> None:
 
 
 def _require_same_on_nodes() -> None:
+    """Fail if a live node has other versions of the `LIBRARIES`, or other tdsc code, than here."""
+
     def versions() -> dict[str, str]:
-        """Nested, so that it travels whole to a node that may have no tdsc."""
+        """Return the minor version of each installed library, and a hash of tdsc's code.
+
+        It is nested so that Ray sends the whole function, even to a node that has no tdsc. For the
+        same reason it must call no other function of tdsc.
+        """
         found = {
             name: ".".join(installed.version.split(".")[:2])
             for name in LIBRARIES
             for installed in list(metadata.distributions(name=name))[:1]
         }
-        if not ((package := util.find_spec("tdsc")) and package.origin):
+        package = util.find_spec("tdsc")
+        if not (package and package.origin):
             return found | {"tdsc": "(not installed)"}
-        files = sorted(x for x in Path(package.origin).parent.rglob("*") if x.suffix in CODE)
+        folder = Path(package.origin).parent
+        files = sorted(file for file in folder.rglob("*") if file.suffix in CODE_SUFFIXES)
         code = hashlib.sha256(b"".join(file.read_bytes() for file in files))
         return found | {"tdsc": f"(code {code.hexdigest()[:8]})"}
 
-    here, ask = versions(), ray.remote(num_cpus=0, max_calls=1)(versions)
+    here = versions()
+    ask = ray.remote(num_cpus=0, max_calls=1)(versions)
     for node in filter(lambda node: node["Alive"], ray.nodes()):
         there = ray.get(ask.options(scheduling_strategy=OnNode(node["NodeID"], soft=True)).remote())
         for name in sorted(here.keys() & there.keys()):
