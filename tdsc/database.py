@@ -1,7 +1,7 @@
 """A DuckDB connection for one task, which spills to a temporary folder.
 
-DuckDB's S3 extension would be a download at run time, so it reads only local files, which the
-storage layer puts in that folder. No user's text is ever written into a query.
+DuckDB reads only local files, which the storage layer puts in that folder, because its S3 extension
+would be a download at run time. No user's text is ever written into a query.
 """
 
 import errno
@@ -21,47 +21,63 @@ ROWS_IN_A_BATCH = 100_000
 
 
 class Database:
+    """An in-memory DuckDB database that takes and returns Arrow tables. See `open_database`."""
+
     def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, is_small: bool) -> None:
-        self._connection, self._folder, self._is_small = connection, folder, is_small
+        self._connection = connection
+        self._folder = folder
+        self._is_small = is_small
 
     def run(self, statements: str) -> None:
+        """Execute SQL statements whose results are not needed."""
         self._connection.execute(statements)
 
     def rows(self, query: str) -> list[tuple]:
+        """Return the query's result as a list of tuples."""
         return self._connection.execute(query).fetchall()
 
     def table(self, query: str) -> pa.Table:
+        """Return the query's result as an Arrow table."""
         return self._connection.sql(query).to_arrow_table()
 
     def batches(self, query: str) -> Iterator[pa.Table]:
-        """The result a part at a time. Other statements may run meanwhile."""
+        """Yield the query's result in parts. Other statements may run between two parts."""
         with self._connection.cursor() as cursor:
             for batch in cursor.sql(query).to_arrow_reader(ROWS_IN_A_BATCH):
                 yield pa.table(batch)
 
     def create(self, name: str, rows: pa.Table) -> None:
-        self._with_rows(f"create or replace table {name} as from given", rows)
+        """Create or replace the table `name`, with these rows."""
+        self._run_on_rows(f"create or replace table {name} as from given", rows)
 
     def create_list(self, name: str, values: Iterable[str]) -> None:
-        """A table of one column, for `x in (from name)`."""
+        """Create or replace a table of one text column, to be used as `... in (from name)`."""
         self.create(name, pa.table({"value": pa.array(list(values), pa.string())}))
 
     def insert(self, name: str, rows: pa.Table) -> None:
-        self._with_rows(f"insert into {name} by name from given", rows)
+        """Append rows to the table `name`, matching the columns by their names."""
+        self._run_on_rows(f"insert into {name} by name from given", rows)
 
     def export(self, query: str, file: Path, options: str = "format parquet") -> int:
-        """Write a query's rows. Gives their number."""
-        [(count,)] = self.rows(f"copy ({query}) to {_quoted(file)} ({options})")
+        """Write the query's rows to a file, and return how many there were."""
+        [(count,)] = self.rows(f"copy ({query}) to {_sql_literal(file)} ({options})")
         return count
 
     def define(self, name: str, query: str) -> None:
-        """Name a query's rows: a table if they are few, and else a view, which copies nothing."""
-        self.run(f"create or replace {'table' if self._is_small else 'view'} {name} as {query}")
+        """Make the query's rows available under `name`.
+
+        They are stored as a table if the database was opened with `is_small`. Otherwise `name` is a
+        view, which copies nothing.
+        """
+        relation = "table" if self._is_small else "view"
+        self.run(f"create or replace {relation} {name} as {query}")
 
     def new_folder(self) -> Path:
+        """Create an empty folder that is removed when the database closes."""
         return Path(mkdtemp(dir=self._folder))
 
-    def _with_rows(self, statement: str, rows: pa.Table) -> None:
+    def _run_on_rows(self, statement: str, rows: pa.Table) -> None:
+        """Execute a statement that reads `rows` from a table named `given`."""
         self._connection.register("given", rows.__arrow_c_stream__())
         self.run(statement)
         self._connection.unregister("given")
@@ -69,6 +85,10 @@ class Database:
 
 @contextmanager
 def open_database(is_small: bool = False) -> Iterator[Database]:
+    """Open an empty database in UTC, and remove it with its temporary files afterwards.
+
+    Set `is_small` if the rows are few enough for `Database.define` to copy them into tables.
+    """
     with TemporaryDirectory(prefix="tdsc-") as folder:
         settings: dict = {
             "memory_limit": MEMORY_LIMIT,
@@ -82,7 +102,7 @@ def open_database(is_small: bool = False) -> Iterator[Database]:
                 connection.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
                 yield Database(connection, Path(folder), is_small)
         except duckdb.IOException as error:
-            cause = f"{error}. TMPDIR can name another folder for temporary files"
+            cause = f"{error}. To keep temporary files in another folder, set TMPDIR"
             raise OSError(errno.EIO, cause, gettempdir()) from error
 
 
@@ -92,10 +112,11 @@ def read_sql(path: str) -> str:
 
 
 def parquet_files(folder: Path) -> str:
-    """A table expression for FOLDER/KEY=VALUE/*.parquet, with KEY as a column of text."""
-    pattern = _quoted(folder / "*" / "*.parquet")
+    """Return the SQL that reads FOLDER/KEY=VALUE/*.parquet, with KEY as a column of text."""
+    pattern = _sql_literal(folder / "*" / "*.parquet")
     return f"read_parquet({pattern}, hive_partitioning = true, hive_types_autocast = false)"
 
 
-def _quoted(path: Path) -> str:
+def _sql_literal(path: Path) -> str:
+    """Return the path as a quoted SQL string."""
     return "'" + str(path).replace("'", "''") + "'"

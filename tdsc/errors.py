@@ -1,4 +1,4 @@
-"""`InputError`: a wrong input or config, which ends a command with status 2."""
+"""The errors for a wrong input or config, which end a command with status 2."""
 
 
 class InputError(ValueError):
@@ -6,4 +6,7 @@ class InputError(ValueError):
 
 
 class RecordsRefused(InputError):
-    """The message may quote the input, so a store never keeps it."""
+    """The input's records cannot be read as posts.
+
+    The message may quote the input, so a store never keeps it.
+    """

@@ -15,7 +15,10 @@ from tdsc.errors import InputError
 
 
 def write_whole(path: Path, content: bytes | Path, mode: int = 0o666) -> None:
-    """A reader finds the old content or the new, never a part."""
+    """Replace a file atomically with these bytes, or with the content of another file.
+
+    A reader finds the old content or the new, never a part.
+    """
     draft = path.with_name(f".{path.name}.{uuid4().hex}")
     draft.touch(mode)
     try:
@@ -32,7 +35,10 @@ def write_whole(path: Path, content: bytes | Path, mode: int = 0o666) -> None:
 
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
-    """Create and lock a folder. The lock ends with the process, however that ends."""
+    """Create a folder and lock it. Raise InputError if another run holds the lock.
+
+    The lock ends with the process, however that ends.
+    """
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = (folder / "lock").open("w")
@@ -47,22 +53,26 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
 
 def local_path(name: str | os.PathLike[str]) -> Path:
+    """Return the name as an absolute path, with ~ expanded. Raise InputError if it is a URL."""
     if "://" in str(name):
-        raise InputError(f"{name}: not a local path. The only other kind of address is s3://.")
+        raise InputError(
+            f"{name}: not a local path. Give a path on this machine or an s3:// address."
+        )
     return Path(name).expanduser().absolute()
 
 
 def sha256(path: Path) -> str:
+    """Return the SHA-256 of a file's content, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def file_hashes(folder: Path) -> dict[str, str]:
-    """The SHA-256 of each file under a folder, by relative path. Hidden files do not count."""
+    """Return the SHA-256 of each file under a folder, by relative path. Skip hidden files."""
     paths = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
     return {path.relative_to(folder).as_posix(): sha256(path) for path in paths}
 
 
 def fingerprint(value: object) -> str:
-    """A short name for any JSON value."""
+    """Return a short hash of any value that JSON can hold. The order of keys does not matter."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

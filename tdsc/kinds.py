@@ -1,4 +1,7 @@
-"""Sorts the types of target that watchlists, recognisers and labelled files give into kinds."""
+"""The table from a target's type, such as "party", to its kind: actor, place or topic.
+
+Types are the words that watchlists, recognisers and labelled files give.
+"""
 
 from tdsc.records import TargetKind
 

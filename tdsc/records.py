@@ -12,18 +12,22 @@ LABELS = ("negative", "neutral", "positive")
 
 SHIPPED_MODELS = ("default", "accurate", "fast")
 HUB_PREFIX = "hf:"
-"""Of a bundle on the Hugging Face Hub."""
+"""Starts the name of a bundle that is on the Hugging Face Hub."""
 
-MAX_TEXT_LENGTH = 1_000_000
-MAX_MENTIONS = 10_000
+MAX_TEXT_LENGTH = 1_000_000  # characters in one post
+MAX_MENTIONS = 10_000  # in one post
 
 RULES_VERSION = 3
 """Raise it with any change to how posts are read or matched that can shift a store's series."""
 
 Span = tuple[int, int]
+"""The offsets of a first character and of the one after the last."""
 
 TargetKind = Literal["actor", "place", "topic"]
-"""All that a blind model is told of who or what a target is. An actor is a person or a group."""
+"""What sort of thing a target is. An actor is a person or a group.
+
+A blind model, from which names are hidden, is told no more than this of a target.
+"""
 
 MentionRow = tuple[str, str, str, int, int, str, float, float, float]
 """The columns of a store's `mentions` from `target` on."""
@@ -44,7 +48,10 @@ class Mention:
 
 
 class Hashes(NamedTuple):
-    """What a store keeps in place of a post's author. `RECORDS` describes the fields."""
+    """What a store keeps of a post in place of its author.
+
+    `RECORDS`, in identity/record_columns.py, lists the columns that these fields fill.
+    """
 
     author_key: str
     alias_key: str | None
@@ -54,15 +61,21 @@ class Hashes(NamedTuple):
 
 
 class Post(NamedTuple):
-    """`day` is YYYY-MM-DD in the store's time zone. `kept` holds the user's chosen columns.
+    """One record of a post, as it was read from the input or from a store.
 
-    Id and time are the first version's. `edit_ids` names each later version, up to this one.
-    `original_ids` are the ids of the post that a retweet repeats.
-    `rounded_id` is the id as written, if it may have lost digits. For one like 6.29697E+17,
-    `post_id` is derived. An id `is_confirmed` if the record shows that its platform gave it out.
-    `handle` is given where the `author` is an account's number.
-    `utc_offset` is in minutes, and None for a time that was written with no zone.
-    A post that comes from a store has `hashes` in place of an author, and keeps its `places`.
+    - `post_id` and `created_at` are those of the post's first version.
+    - `day` is YYYY-MM-DD in the store's time zone.
+    - `kept` holds the values of the columns that the user chose to keep.
+    - `edit_ids` has the id of each later version, up to this one.
+    - `original_ids` are the ids of the post that a retweet repeats.
+    - `rounded_id` is the id as written, if it may have lost digits. For one like 6.29697E+17,
+      `post_id` is derived.
+    - `is_confirmed` is true if the record shows that its platform gave out the id.
+    - `handle` is set where `author` is an account's number.
+    - `utc_offset` is in minutes, and None for a time that was written with no zone.
+    - `time_precision` is "day", "minute" or "second", and None if an old store did not note it.
+    - `hashes` and `places` are set for a post that comes from a store. `hashes` then stands in for
+      the author, and `places` tell it from identical rows (see identity/identical_rows.py).
     """
 
     post_id: str
@@ -86,10 +99,13 @@ class Post(NamedTuple):
 
 
 class OpenLine(NamedTuple):
-    """A file's last row, which no line break ended, and the record that was made of it.
+    """A file's last row, which no line break ended, and so may not be completely written.
 
-    `length` is that of its last field, and `fields_hash` is of all its fields. `fingerprint` is the
-    hash of the record's hash, as the ledger outlasts a purge.
+    - `line` is the row's line number, and `length` is the length of its last field.
+    - `fields_hash` is a hash of all its fields.
+    - `fingerprint` is a hash of the `record_hash` of the record that was made of the row. It is
+      hashed again because the ledger, which keeps it, outlasts a purge.
+    - `created_at` and `day` are that record's.
     """
 
     line: int
@@ -101,6 +117,7 @@ class OpenLine(NamedTuple):
 
 
 def short_hash(text: str, key: bytes = b"") -> str:
+    """Return a 96-bit hash of the text in hexadecimal, keyed if a key is given."""
     return hashlib.blake2b(text.encode(), key=key, digest_size=12).hexdigest()
 
 
@@ -110,6 +127,7 @@ def text_hash(text: str) -> str:
 
 
 def record_hash(post_id: str, author: str, text: str) -> str:
+    """Hash a record's id, author and text together."""
     return short_hash(json.dumps([post_id, author, text]))
 
 
@@ -140,7 +158,7 @@ class Example(NamedTuple):
 
     @property
     def target_spans(self) -> list[TargetSpan]:
-        """Its spans for a model, which is told that they all name one target."""
+        """Return its spans in the form that a model takes, all marked as naming one target."""
         target = self.text[slice(*self.spans[0])] if self.spans else None
         return [TargetSpan(start, end, self.kind, target) for start, end in self.spans]
 

@@ -1,4 +1,4 @@
-"""CSV for a spreadsheet, in which no text becomes a formula."""
+"""CSV for spreadsheets, written so that no text is run as a formula."""
 
 import csv
 import io
@@ -10,16 +10,23 @@ _LIKE_A_FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
 def as_spreadsheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Excel needs the byte order mark to read UTF-8."""
+    """Return a CSV file's bytes, with every cell below the header `guarded`.
+
+    The file starts with a byte order mark, which Excel needs in order to read UTF-8.
+    """
     text = io.StringIO()
     csv.writer(text).writerows([header, *(map(guarded, row) for row in rows)])
     return text.getvalue().encode("utf-8-sig")
 
 
 def unguarded(cell: str) -> str:
-    """Some spreadsheets save the guarding apostrophe, and some drop it."""
+    """Remove the apostrophe that `guarded` put before a cell, if it is still there.
+
+    Some spreadsheets save that apostrophe, and some drop it.
+    """
     return cell.removeprefix("'") if _LIKE_A_FORMULA.match(cell) else cell
 
 
 def guarded(cell: Any) -> Any:
+    """Put an apostrophe before a text that a spreadsheet would take for a formula."""
     return f"'{cell}" if isinstance(cell, str) and _LIKE_A_FORMULA.match(cell) else cell

@@ -1,4 +1,8 @@
-"""Spans in a text as it was given, and the plain text that models read in its place."""
+"""Cleaning a text for the models, and finding names in it, without losing its offsets.
+
+A text "as given" is the string that the user passed in. Its "plain" form has the HTML entities
+decoded. The patterns of links, e-mail addresses and @handles are here too.
+"""
 
 import html
 import operator
@@ -27,9 +31,10 @@ HANDLE = (
     rf"(?<![\w@])@{_PART}"
     rf"(?:(?:[.-]{_PART}){{0,8}}@{_PART}{_DOTTED}|{_DOTTED}|-(?=[a-z]+\d)[a-z0-9]+\b)?"
 )
-"""@name, @name@server.example, @name.bsky.social, @first.last, and YouTube's @name-x7k.
+"""Matches @name, @name@server.example, @name.bsky.social, @first.last and YouTube's @name-x7k.
 
-A capital or a word such as "the" after a dot starts a sentence whose space was left out.
+A handle ends at a dot that is followed by a capital or by a word such as "the". There a new
+sentence starts, whose space was left out.
 """
 
 _HTML_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
@@ -43,14 +48,21 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def without_surrogates(text: str) -> str:
-    """Half an emoji cannot be written as UTF-8. Its stand-in has the same length."""
+    """Replace each lone surrogate with U+FFFD, which keeps the text's length.
+
+    A lone surrogate is half of an emoji that was cut in two, and cannot be written as UTF-8.
+    """
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 class PlainText:
-    """A text with its HTML entities decoded once, and the way back to the offsets as given."""
+    """A text with its HTML entities decoded once, which can map offsets back to the original.
+
+    `text` is the decoded text. It has no lone surrogates.
+    """
 
     def __init__(self, given: str) -> None:
+        # From `_ends[i]` on in the decoded text, the given text is `_shifts[i]` characters ahead.
         self._ends = [0]
         self._shifts = [0]
         self.text = without_surrogates(given)
@@ -58,6 +70,7 @@ class PlainText:
             self.text = _HTML_ENTITY.sub(self._decode, self.text)
 
     def _decode(self, entity: re.Match[str]) -> str:
+        """Return the character that an entity stands for, and record how it shifts the offsets."""
         decoded = html.unescape(entity[0])
         if len(decoded) != 1:
             return entity[0]
@@ -66,38 +79,50 @@ class PlainText:
         return decoded
 
     def given_offset(self, offset: int) -> int:
+        """Convert an offset in the decoded text to the offset in the text as it was given."""
         return offset + self._shifts[bisect_right(self._ends, offset) - 1]
 
 
 def find_name(text: str, name: str) -> list[Span]:
-    """Every occurrence of a name as whole words, in any case, style and spacing, outside links."""
+    """Return the span of every occurrence of a name as whole words, outside links.
+
+    Case, styled letters, spacing and the kind of apostrophe do not matter.
+    """
     words = [re.escape(word) for word in unstyled(PlainText(name).text).split()]
     if not words:
         raise InputError("A target's name is empty. Give the name as it stands in the text.")
-    pattern = re.sub("['’]", "['’]", r"\s+".join(words))
+    name_pattern = re.sub("['’]", "['’]", r"\s+".join(words))
+    # Links are matched too, so that the search passes over any name inside them.
+    name_or_link = rf"(?<!\w)({name_pattern})(?!\w)|{LINK}"
     plain = PlainText(text)
     return [
         (plain.given_offset(match.start()), plain.given_offset(match.end()))
-        for match in re.finditer(
-            rf"(?<!\w)({pattern})(?!\w)|{LINK}", unstyled(plain.text), re.IGNORECASE
-        )
+        for match in re.finditer(name_or_link, unstyled(plain.text), re.IGNORECASE)
         if match[1]
     ]
 
 
 def unstyled(text: str) -> str:
-    """With plain letters, digits and signs for styled ones, one for one, so that offsets hold."""
-    return text if text.isascii() else _STYLED.sub(lambda x: _plain(x[0]), text)
+    """Replace styled letters, digits and signs, such as bold ones, with plain ones.
+
+    One character replaces one, so all offsets stay valid.
+    """
+    if text.isascii():
+        return text
+    return _STYLED.sub(lambda match: _unstyled_character(match[0]), text)
 
 
 @cache
-def _plain(styled: str) -> str:
+def _unstyled_character(styled: str) -> str:
+    """Return the plain form of a character, or itself if that form is not a single character."""
     if styled in _SMALL_CAPITALS:
         return ascii_lowercase[_SMALL_CAPITALS.index(styled)]
-    return plain if len(plain := unicodedata.normalize("NFKC", styled)) == 1 else styled
+    plain = unicodedata.normalize("NFKC", styled)
+    return plain if len(plain) == 1 else styled
 
 
 def checked_span(text: str, offsets: Sequence[int]) -> Span:
+    """Return the offsets as a span. Raise InputError unless they mark more than space in `text`."""
     try:
         start, end = map(operator.index, offsets)
     except (TypeError, ValueError):

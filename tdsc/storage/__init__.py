@@ -14,6 +14,7 @@ __all__ = ["DiskPath", "File", "StoragePath", "output_path", "storage_path", "wo
 
 
 def storage_path(name: str | os.PathLike[str]) -> StoragePath:
+    """Return an S3 path for a name that starts with s3://, and a path on disk for any other."""
     if str(name).lower().startswith("s3://"):
         from tdsc.storage.s3 import S3Path
 
@@ -23,18 +24,23 @@ def storage_path(name: str | os.PathLike[str]) -> StoragePath:
 
 @cache
 def working_copy() -> DiskPath | None:
-    """Where `ray job submit --working-dir` has unpacked its upload, which it later removes."""
+    """Return the folder in which `ray job submit --working-dir` unpacked its upload, or None.
+
+    Ray removes that folder after the job.
+    """
     job = json.loads(os.environ.get("RAY_JOB_CONFIG_JSON_ENV_VAR", "{}"))
     return DiskPath(Path.cwd()) if job.get("runtime_env", {}).get("working_dir") else None
 
 
 def output_path(name: str) -> StoragePath:
-    path, upload = storage_path(name), working_copy()
+    """Return the path for an output, refusing one that would be removed with a Ray job's upload."""
+    path = storage_path(name)
+    upload = working_copy()
     if upload and isinstance(path, DiskPath):
         is_relative = not Path(name).expanduser().is_absolute()
         if is_relative or path.is_within(upload):
             raise InputError(
-                f"{name}: a relative path, which would vanish with this job's working copy. "
-                "Give an s3:// address or an absolute path."
+                f"{name}: this output would vanish with the temporary folder that the job runs in. "
+                "Give an s3:// address, or an absolute path outside that folder."
             )
     return path

@@ -1,4 +1,4 @@
-"""A path on disk or on S3. A missing file raises FileNotFoundError in both."""
+"""The interface of a path on disk or on S3. A missing file raises FileNotFoundError in both."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 
 class File(NamedTuple):
-    """`stamp` changes whenever the content does."""
+    """A file in a listing. `size` is in bytes, and `stamp` changes whenever the content does."""
 
     path: "StoragePath"
     size: int
@@ -21,6 +21,7 @@ class StoragePath(ABC):
 
     @property
     def name(self) -> str:
+        """Return the last part of the path."""
         return str(self).rpartition("/")[2]
 
     @abstractmethod
@@ -28,39 +29,45 @@ class StoragePath(ABC):
 
     @abstractmethod
     def resolve(self) -> Self:
-        """The one name that all names of this path share."""
+        """Return the canonical form of this path, which all its spellings and links share."""
 
     @abstractmethod
     def is_file(self) -> bool: ...
 
     @abstractmethod
     def is_folder(self) -> bool:
-        """On S3, every prefix is one."""
+        """Return whether this is a folder. On S3, every prefix counts as one."""
 
     @abstractmethod
     def names(self) -> list[str]:
-        """The files and folders right inside this folder, sorted."""
+        """Return the sorted names of the files and folders directly inside this folder."""
 
     @abstractmethod
     def files(self) -> Iterator[File]:
-        """This file, or the files below this folder but for names that start with . or _.
+        """Yield this file, or all files below this folder.
 
-        Those are other tools' own files, as in Spark and pyarrow.
+        Names that start with . or _ are skipped. By the convention of Spark and pyarrow, those are
+        a tool's own files and hold no data.
         """
 
     @abstractmethod
     def matches(self) -> Iterator[File]:
-        """The `files` of every path that this name matches as a glob."""
+        """Treat this path as a glob, and yield the `files` of every path that it matches."""
 
     @abstractmethod
-    def open(self) -> BufferedReader: ...
+    def open(self) -> BufferedReader:
+        """Open this file to read its bytes, from any position."""
 
     @abstractmethod
-    def read(self) -> bytes: ...
+    def read(self) -> bytes:
+        """Return the whole content of this file."""
 
     @abstractmethod
     def write(self, content: bytes | Path, private: bool = False) -> None:
-        """Write bytes, or stream a local file. A reader finds the old content or the new."""
+        """Write bytes, or stream a local file. A reader finds the old content or the new.
+
+        On disk, only its owner may read a `private` file.
+        """
 
     @abstractmethod
     def fetch(self, local: Path) -> None:
@@ -72,23 +79,27 @@ class StoragePath(ABC):
 
     @abstractmethod
     def remove(self) -> None:
-        """Remove this file or folder, if it exists. Raises if any of it stays."""
+        """Remove this file or folder, if it exists. Raise OSError if any of it stays."""
 
     @abstractmethod
     def require_writable(self) -> None:
-        """Raise what `write` would for lack of a right, and leave this file as it is."""
+        """Raise the error that `write` would if permission is lacking. Leave the file as it is."""
 
     def keeps_old_versions(self) -> bool:
-        """Whether what this file held before can still be read, as in a versioned bucket."""
+        """Return whether this file's earlier content stays readable, as in a versioned bucket."""
         return False
 
     @abstractmethod
     def locked(self) -> AbstractContextManager[Callable[[], None]]:
-        """Be this folder's only writer. Gives a function that raises once that is in doubt."""
+        """Lock this folder against other writers, or raise InputError if one holds the lock.
+
+        The context gives a function that raises if the lock may have been lost.
+        """
 
     @abstractmethod
     def on_disk(self) -> AbstractContextManager[Path]:
-        """This folder, or a temporary copy of it, for libraries that need a path."""
+        """Give this folder, or a temporary copy of it, for libraries that need a local path."""
 
     def is_within(self, folder: "StoragePath") -> bool:
+        """Return whether this path is the folder itself or lies below it."""
         return f"{self.resolve()}/".startswith(f"{folder.resolve()}/")

@@ -17,6 +17,8 @@ from tdsc.storage.base import File, StoragePath
 
 @dataclass(frozen=True)
 class DiskPath(StoragePath):
+    """A file or folder on disk. `StoragePath` describes the methods."""
+
     path: Path
 
     def __str__(self) -> str:
@@ -68,6 +70,7 @@ class DiskPath(StoragePath):
         self.path.replace(target.path)
 
     def remove(self) -> None:
+        """Remove this file or folder, and try again if its content changes meanwhile."""
         if not self.path.is_dir():
             self.path.unlink(missing_ok=True)
             return
@@ -80,6 +83,7 @@ class DiskPath(StoragePath):
             self.remove()
 
     def require_writable(self) -> None:
+        """Test for permission by creating a temporary file in the nearest folder that exists."""
         folder = next(folder for folder in self.path.parents if folder.exists())
         try:
             TemporaryFile(dir=folder).close()
@@ -88,6 +92,7 @@ class DiskPath(StoragePath):
 
     @contextmanager
     def locked(self) -> Iterator[Callable[[], None]]:
+        """Lock this folder with `flock`. Such a lock cannot be lost, so the check does nothing."""
         with sole_writer(self.path):
             yield lambda: None
 

@@ -18,9 +18,11 @@ from s3fs.utils import FileExpired
 
 from tdsc.errors import InputError
 
-CONNECT_SECONDS, READ_SECONDS, ATTEMPTS = 10, 60, 5
+CONNECT_SECONDS = 10
+READ_SECONDS = 60
+ATTEMPTS = 5
 LEASE_READ_SECONDS = 20
-"""Well within a lease, so that one answer that never comes does not end it."""
+"""boto3's timeout is well within a lease, so that one lost answer does not cost the lock."""
 
 _BAD_CREDENTIALS = (
     "ExpiredToken",
@@ -30,7 +32,7 @@ _BAD_CREDENTIALS = (
     "SignatureDoesNotMatch",
     "TokenRefreshRequired",
 )
-_NETWORK = (
+_NETWORK_ERRORS = (
     exceptions.HTTPClientError,
     exceptions.ConnectionError,
     exceptions.IncompleteReadError,
@@ -45,6 +47,7 @@ class ConditionFailed(Exception):
 
 @cache
 def client() -> Any:
+    """Return this process's boto3 client for S3."""
     import boto3
 
     config = Config(connect_timeout=CONNECT_SECONDS, read_timeout=LEASE_READ_SECONDS)
@@ -53,15 +56,23 @@ def client() -> Any:
 
 @cache
 def file_system() -> S3FileSystem:
-    """It keeps no listings, as other processes write to the same store."""
+    """Return this process's s3fs file system.
+
+    It caches no listings, as other processes write to the same store.
+    """
     files = S3FileSystem(use_listings_cache=False, skip_instance_cache=True)
-    files.connect_timeout, files.read_timeout = CONNECT_SECONDS, READ_SECONDS
+    files.connect_timeout = CONNECT_SECONDS
+    files.read_timeout = READ_SECONDS
     files.retries = ATTEMPTS
     return files
 
 
 def request(url: str, operation: str, **arguments: Any) -> dict[str, Any]:
-    """A boto3 response, with any body read into bytes. boto3 itself retries all but the body."""
+    """Send a boto3 operation, and return its response with any body read into bytes.
+
+    A body that is cut off is requested again. boto3 itself retries other failures. `url` names the
+    object in error messages.
+    """
 
     def attempt() -> dict[str, Any]:
         response = getattr(client(), operation)(**arguments)
@@ -76,14 +87,14 @@ def request(url: str, operation: str, **arguments: Any) -> dict[str, Any]:
 
 @contextmanager
 def plain_s3_errors(url: str) -> Iterator[None]:
-    """Turns the errors of boto3 and s3fs into ones that name the object and the remedy."""
+    """Turn the errors of boto3 and s3fs into ones that name the object and the remedy."""
     try:
         yield
     except FileExpired:
         raise FileNotFoundError(errno.ENOENT, "Replaced while it was read", url) from None
     except exceptions.ClientError as error:
         raise _translated(url, error) from error
-    except _NETWORK as error:
+    except _NETWORK_ERRORS as error:
         raise ConnectionError(errno.EIO, f"S3 does not answer ({error})", url) from error
     except OSError as error:
         if isinstance(error.__cause__, exceptions.ClientError):
@@ -98,9 +109,15 @@ def plain_s3_errors(url: str) -> Iterator[None]:
 
 
 def _translated(url: str, error: exceptions.ClientError) -> Exception:
-    """PermissionError is about one object or prefix. Bad credentials are about all of them."""
-    response, operation = error.response, error.operation_name
-    code, status = response["Error"].get("Code", ""), response["ResponseMetadata"]["HTTPStatusCode"]
+    """Return the exception to raise for an error that S3 answered with.
+
+    A refusal of one object or prefix gives PermissionError. Bad credentials affect all objects, and
+    give InputError.
+    """
+    response = error.response
+    operation = error.operation_name
+    code = response["Error"].get("Code", "")
+    status = response["ResponseMetadata"]["HTTPStatusCode"]
     if code == "NoSuchBucket":
         return InputError(f"{url}: no such bucket. Check its name, or create it.")
     if status == 404:

@@ -137,7 +137,8 @@ def test_a_writer_that_lost_its_lock_stops_and_leaves_it_alone(folder):
 def test_a_purge_fails_if_s3_says_that_it_kept_an_object(s3):
     def keep_all(request, **_):
         """Answers as S3 does when it may not delete: with the status 200, and a list of errors."""
-        if b"date=" not in (key := re.search(b"<Key>.*?</Key>", request.body)[0]):
+        key = re.search(b"<Key>.*?</Key>", request.body)[0]
+        if b"date=" not in key:
             return None
         body = b"<DeleteResult><Error>%s<Code>AccessDenied</Code></Error></DeleteResult>" % key
         return AWSResponse(request.url, 200, {}, SimpleNamespace(stream=lambda: [body]))

@@ -51,7 +51,8 @@ READS = pytest.mark.parametrize("read", [streamed, fetched, whole])
     ],
 )
 def test_a_closed_object_is_named_with_the_cause(s3, proxy, tmp_path, read, method, fault, cause):
-    (path := storage_path(f"{s3}/a.jsonl")).write(b"{}")
+    path = storage_path(f"{s3}/a.jsonl")
+    path.write(b"{}")
     proxy.on(f"({method}) .*/a.jsonl ", fault)
     with pytest.raises(PermissionError, match=cause) as refusal:
         read(path, tmp_path / "copy")
@@ -59,7 +60,8 @@ def test_a_closed_object_is_named_with_the_cause(s3, proxy, tmp_path, read, meth
 
 
 def test_credentials_that_run_out_are_not_blamed_on_one_object(s3, proxy):
-    (path := storage_path(f"{s3}/a.jsonl")).write(b"{}")
+    path = storage_path(f"{s3}/a.jsonl")
+    path.write(b"{}")
     proxy.on("GET", refuse(400, "ExpiredToken"))
     with pytest.raises(InputError, match="credentials"):
         streamed(path, None)
@@ -83,7 +85,9 @@ def test_forbidden_and_archived_objects_are_set_aside_until_they_open(s3, proxy,
 @pytest.mark.parametrize("fault", [cut, reset])
 def test_a_download_that_is_cut_is_tried_again(s3, proxy, tmp_path, read, fault):
     file_system().default_block_size = 2**16  # above this size, s3fs would fetch parts side by side
-    (path := storage_path(f"{s3}/weights")).write(content := random.Random(0).randbytes(2**18))
+    content = random.Random(0).randbytes(2**18)
+    path = storage_path(f"{s3}/weights")
+    path.write(content)
     rule = proxy.on("GET .*/weights ", fault, times=1)
     assert read(path, tmp_path / "copy") == content
     assert rule.hits == 1
@@ -91,7 +95,8 @@ def test_a_download_that_is_cut_is_tried_again(s3, proxy, tmp_path, read, fault)
 
 @READS
 def test_a_download_that_is_always_cut_is_a_fault_of_the_network(s3, proxy, tmp_path, read):
-    (path := storage_path(f"{s3}/weights")).write(b"0123456789")
+    path = storage_path(f"{s3}/weights")
+    path.write(b"0123456789")
     file_system().retries = 1
     proxy.on("GET .*/weights ", cut)
     with pytest.raises(ConnectionError, match="S3 does not answer"):
@@ -100,7 +105,8 @@ def test_a_download_that_is_always_cut_is_a_fault_of_the_network(s3, proxy, tmp_
 
 @pytest.mark.slow
 def test_a_large_object_goes_up_in_parts_and_a_part_that_fails_is_sent_again(s3, proxy, tmp_path):
-    (tmp_path / "local").write_bytes(content := random.Random(0).randbytes(2**20) * 160)
+    content = random.Random(0).randbytes(2**20) * 160
+    (tmp_path / "local").write_bytes(content)
     folder = storage_path(s3)
     rule = proxy.on("PUT .*partNumber=2", lose_answer, times=1)
     (folder / "bytes").write(content)
@@ -135,7 +141,8 @@ def test_a_release_that_is_sent_again_spares_the_next_writers_lock(s3, proxy):
         exchange.forward()
         (folder / "lock").write(b"the next writer")
 
-    with (folder := storage_path(s3)).locked():
+    folder = storage_path(s3)
+    with folder.locked():
         proxy.on("DELETE .*/lock ", next_writer_is_quick, times=1)
     assert (folder / "lock").read() == b"the next writer"
 
@@ -190,7 +197,8 @@ def test_an_inbox_that_is_all_closed_needs_no_workers(s3, proxy, tmp_path):
 
 
 def test_the_right_to_write_a_report_is_checked_and_the_last_one_stays(s3, proxy):
-    (page := storage_path(f"{s3}/report.html")).write(b"last night's")
+    page = storage_path(f"{s3}/report.html")
+    page.write(b"last night's")
     assert page_at(str(page)).read() == b"last night's"
     assert "Uploads" not in client().list_multipart_uploads(Bucket="posts", Prefix=page.key)
     proxy.on("^(PUT|POST) .*/report.html", DENIED)
