@@ -1,1 +1,1 @@
-"""Intervals and corrections on plain arrays. Nothing here reads a file."""
+"""Intervals, tests and corrections on plain arrays. Nothing here reads a file."""

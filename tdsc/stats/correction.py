@@ -1,7 +1,8 @@
-"""Shares of labels with the classifier's known confusion undone: adjusted count (Forman 2008).
+"""Shares of labels, corrected for the classifier's known errors by adjusted count (Forman 2008).
 
-If posts have the labels in shares p, the mean of the classifier's outputs is p R, where row i of
-R is its mean output on dev examples with label i. So p is the point of the simplex that fits best.
+If posts truly have the labels in shares p, the mean of the classifier's outputs is p R. Row i of
+the matrix R is the classifier's mean output on the dev examples that have label i. The estimate of
+p is the point of the simplex for which p R is nearest to the observed mean.
 """
 
 import re
@@ -12,41 +13,63 @@ import numpy as np
 
 from tdsc.records import LABELS
 
-_NOT_OWN = re.compile(r"\$\{?TDSC_(?:SAMPLE|DATA\}?/(?:targeted|stance|model-labelled))\b")
+_PUBLIC_DEV_FILE = re.compile(r"\$\{?TDSC_(?:SAMPLE|DATA\}?/(?:targeted|stance|model-labelled))\b")
 
 
 class Correction(NamedTuple):
-    """Outputs are probabilities (Bella et al. 2010), or labels where a bundle records no more."""
+    """A classifier's rates of confusion, with which to correct the shares of its labels.
+
+    `rates` is R, [3, 3]. If `of_probabilities`, R was measured on the classifier's probabilities
+    (Bella et al. 2010). Otherwise the bundle records only its predicted labels, and R is of those.
+    """
 
     rates: np.ndarray
     of_probabilities: bool
 
     @classmethod
     def of_own_labels(cls, scores: dict[str, dict[str, Any]]) -> Self | None:
-        """Rates from the public corpora or the sample are further off than no correction."""
-        return cls.of_dev({name: x for name, x in scores.items() if not _NOT_OWN.match(name)})
+        """Estimate R from only those dev files that hold the user's own labels, or return None.
+
+        Rates from the public corpora or the bundled sample give shares that are further off than
+        uncorrected ones.
+        """
+        return cls.of_dev(
+            {name: metrics for name, metrics in scores.items() if not _PUBLIC_DEV_FILE.match(name)}
+        )
 
     @classmethod
     def of_dev(cls, scores: dict[str, dict[str, Any]]) -> Self | None:
-        """None unless the dev files have every label, and the model tells the labels apart."""
-        soft = all("soft_confusion" in file for file in scores.values())
+        """Estimate R by adding up the dev files' confusion matrices and normalising each row.
+
+        `scores` has each dev file's metrics, by its name. Return None if R cannot be inverted: if
+        the files lack a label, or the model does not tell the labels apart.
+        """
+        of_probabilities = all("soft_confusion" in metrics for metrics in scores.values())
         sums = np.zeros((len(LABELS), len(LABELS)))
-        for file in scores.values():
-            sums += file["soft_confusion" if soft else "confusion"]
+        for metrics in scores.values():
+            sums += metrics["soft_confusion" if of_probabilities else "confusion"]
         if np.linalg.matrix_rank(sums, rtol=1e-4) < len(LABELS):
             return None
-        return cls(sums / sums.sum(axis=1, keepdims=True), soft)
+        return cls(sums / sums.sum(axis=1, keepdims=True), of_probabilities)
 
     def shares(self, mean_probabilities: np.ndarray, label_shares: np.ndarray) -> np.ndarray:
-        """All three are [G, 3]. Each face of the simplex is solved, and the best fit is kept."""
-        seen = mean_probabilities if self.of_probabilities else label_shares
-        best, least = np.zeros_like(seen), np.full(len(seen), np.inf)
+        """Estimate each group's true shares p, by least squares on the simplex.
+
+        Both arguments and the result are [groups, 3]. The fit is to the argument that R was
+        measured on. Each face of the simplex is solved exactly, and the best fit with no negative
+        share is kept.
+        """
+        observed = mean_probabilities if self.of_probabilities else label_shares
+        best = np.zeros_like(observed)
+        least_misfit = np.full(len(observed), np.inf)
         for size in range(1, len(LABELS) + 1):
             for first, *rest in combinations(range(len(LABELS)), size):
-                shares, corner = np.zeros_like(seen), self.rates[first]
-                shares[:, rest] = (seen - corner) @ np.linalg.pinv(self.rates[rest] - corner)
+                corner = self.rates[first]
+                shares = np.zeros_like(observed)
+                shares[:, rest] = (observed - corner) @ np.linalg.pinv(self.rates[rest] - corner)
                 shares[:, first] = 1 - shares.sum(axis=1)
-                misfit = ((shares @ self.rates - seen) ** 2).sum(axis=1)
-                is_better = (shares >= 0).all(axis=1) & (misfit < least)
-                best[is_better], least[is_better] = shares[is_better], misfit[is_better]
+                misfit = ((shares @ self.rates - observed) ** 2).sum(axis=1)
+                is_better = (shares >= 0).all(axis=1) & (misfit < least_misfit)
+                best[is_better] = shares[is_better]
+                least_misfit[is_better] = misfit[is_better]
         return best

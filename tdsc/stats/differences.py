@@ -1,7 +1,8 @@
-"""The difference of two means whose posts may share authors and texts.
+"""The interval and the t-test for a difference of two means that may share authors and texts.
 
-As in intervals.py, but between the sides: two votes of one author have one covariance, and two of
-one text another. Each is weighed by the chance of such a pair, with a post drawn from each side.
+The two sets of posts that are compared are called the sides. The model is that of intervals.py,
+applied between the sides: two votes of one author have one covariance, and two votes of one text
+have another. Each is weighed by the chance of such a pair, when a post is drawn from each side.
 """
 
 from typing import NamedTuple
@@ -16,9 +17,15 @@ PRIOR_PAIRS = 2
 
 
 class Overlap(NamedTuple):
-    """One of each for each pair of sides. `same_author` is the chance of that with different texts.
+    """What two sides have in common. Each array has one entry for each pair of sides.
 
-    Some `authors` and `texts` are on both sides, and show this covariance and correlation.
+    - `is_one_target` is true where both sides are about the same target.
+    - `same_author` is the chance that a post from each side have one author but different texts.
+    - `same_text` is the chance that they have one text.
+    - `authors` is the number of authors on both sides, and `covariance_of_authors` the covariance
+      of their votes between the sides.
+    - `texts` is the number of texts on both sides, and `correlation_of_texts` the correlation of
+      their votes between the sides.
     """
 
     is_one_target: np.ndarray
@@ -31,7 +38,11 @@ class Overlap(NamedTuple):
 
 
 class Differences(NamedTuple):
-    """`variance` is NaN where there is no interval. `slack` is the most that it may be biased."""
+    """Differences of two means, with their uncertainty. Each array has one entry for each pair.
+
+    `variance` is NaN where there is no interval, and `degrees` are the degrees of freedom of
+    Student's t. `slack` is the most by which the difference may be biased.
+    """
 
     difference: np.ndarray
     variance: np.ndarray
@@ -39,26 +50,44 @@ class Differences(NamedTuple):
     slack: np.ndarray | float = 0
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the ends of each difference's 95% interval, widened by `slack` and cut to ±2."""
         return interval(*self, bound=2)
 
     def p(self) -> np.ndarray:
-        least = (abs(self.difference) - self.slack).clip(min=0)
-        return 2 * stdtr(self.degrees, -least / np.sqrt(self.variance))
+        """Return the two-sided p-value of Student's t-test that the true difference is 0.
+
+        The difference is first moved toward 0 by `slack`.
+        """
+        least_difference = (abs(self.difference) - self.slack).clip(min=0)
+        return 2 * stdtr(self.degrees, -least_difference / np.sqrt(self.variance))
 
 
 def covariance(one: Estimates, other: Estimates, overlap: Overlap) -> np.ndarray:
-    most = np.sqrt(one.of_authors * other.of_authors)
-    of_authors = overlap.covariance_of_authors.clip(-most, most) * _trust(overlap.authors)
+    """Estimate the covariance of the two sides' means, from the authors and texts that they share.
+
+        Cov(votes of one author) P(same author, other text) + Cov(votes of one text) P(same text)
+
+    The authors' covariance and the texts' correlation are shrunk toward 0 where few are shared. If
+    both sides have one target, a text gives the same vote on both, so its correlation is 1.
+    """
+    largest_possible = np.sqrt(one.of_authors * other.of_authors)
+    observed = overlap.covariance_of_authors.clip(-largest_possible, largest_possible)
+    author_covariance = observed * _shrinkage(overlap.authors)
     correlation = np.where(
-        overlap.is_one_target, 1, overlap.correlation_of_texts * _trust(overlap.texts)
+        overlap.is_one_target, 1, overlap.correlation_of_texts * _shrinkage(overlap.texts)
     )
-    of_texts = correlation * np.sqrt(
+    text_covariance = correlation * np.sqrt(
         (one.of_authors + one.of_texts) * (other.of_authors + other.of_texts)
     )
-    return of_authors * overlap.same_author + of_texts * overlap.same_text
+    return author_covariance * overlap.same_author + text_covariance * overlap.same_text
 
 
 def differences(one: Estimates, other: Estimates, covariance: np.ndarray) -> Differences:
+    """Estimate `one`'s mean less `other`'s, with the variance Var(one) + Var(other) - 2 Cov.
+
+    `covariance` is that of the two means. The degrees of freedom are Welch and Satterthwaite's. A
+    difference has an interval only where both sides have one.
+    """
     variance = np.maximum(
         one.variance + other.variance - 2 * covariance, one.least_variance + other.least_variance
     )
@@ -70,12 +99,16 @@ def differences(one: Estimates, other: Estimates, covariance: np.ndarray) -> Dif
 
 
 def holm(p: np.ndarray) -> np.ndarray:
-    """Each p-value adjusted for the number of tests (Holm 1979). NaN is no test."""
+    """Return each p-value adjusted for the number of tests, by Holm's step-down method (1979).
+
+    A NaN does not count as a test, and stays NaN.
+    """
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     adjusted = np.full(len(p), np.nan)
     adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1))
     return adjusted.clip(max=1)
 
 
-def _trust(count: np.ndarray) -> np.ndarray:
+def _shrinkage(count: np.ndarray) -> np.ndarray:
+    """Return the factor by which to shrink a covariance that was seen in `count` pairs."""
     return count / (count + PRIOR_PAIRS)

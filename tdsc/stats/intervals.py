@@ -1,13 +1,17 @@
-"""The uncertainty of a mean over posts, where it is authors and texts that are drawn, not posts.
+"""The confidence interval of net sentiment, where authors and texts are drawn, not posts.
 
-A vote is -1, 0 or 1: its author's leaning plus its text's own noise. Two votes of one author share
-the first, and two copies of one text share both. So the mean has the variance
+A post's vote is -1, 0 or 1, and net sentiment is the mean vote. The model has random effects: a
+vote is its author's leaning plus its text's own noise. Two votes of one author share the leaning,
+and two copies of one text share both. So the mean has the variance
 
     σ²_authors P(same author or same text) + σ²_texts P(same text)
 
 where P is the chance of that for two posts drawn at random. Both variances are estimated from all
 distinct texts. The usual cluster-robust estimate instead judges a heavy poster, or a viral post,
 by its own distance from a mean that it has itself pulled over.
+
+A group is a set of posts that gets one estimate, such as one target's on one day. A text's owner is
+its author, and a text that several authors have posted is an owner of its own.
 
 The interval allows for who posted. Only an audit, in audited.py, allows for the model's errors.
 """
@@ -19,7 +23,10 @@ import numpy as np
 from scipy.special import stdtrit
 
 LEAST_AUTHORS = 5
+"""A group with fewer authors gets no interval."""
 LEAST_DEGREES = 4
+"""The floor under the estimated degrees of freedom. Only a lack of authors or texts lowers them."""
+REWEIGHTING_ROUNDS = 3
 
 # Votes are so noisy that σ²_authors often comes out as 0, which would count a heavy poster's 500
 # posts as 500 opinions. Both guards against that were chosen with benchmarks/coverage.py.
@@ -30,11 +37,14 @@ LEAST_SHARE_OF_AUTHORS = 0.02
 
 
 class OwnerSums(NamedTuple):
-    """A row stands for some `owners` in a group who have the same number of distinct `texts` each.
+    """Sums of votes by owner, with one vote for each distinct text.
 
-    A text's owner is its author, and one that several have posted is an owner of its own. A row
-    adds up each owner's sum of votes, the square of that sum, and each one's sum of squared votes,
-    with one vote a text. Groups are numbered from 0 without a gap.
+    A row stands for all owners in a group who have the same number of distinct texts.
+
+    - `groups` is the row's group. Groups are numbered from 0 without a gap.
+    - `owners` is the number of those owners, and `texts` the number of texts that each has.
+    - `sums` adds up each owner's sum of votes, and `squared_sums` the square of that sum.
+    - `squares` adds up each owner's sum of squared votes.
     """
 
     groups: np.ndarray
@@ -46,7 +56,11 @@ class OwnerSums(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """One of each for each group. `same_text` and `related` are the two chances above."""
+    """The counts and the mean vote of each group. Each array has one entry for each group.
+
+    `has_authors` is false where no author is known. `same_text` is P(same text), and `related` is
+    P(same author or same text), for two of the group's posts drawn at random.
+    """
 
     posts: np.ndarray
     authors: np.ndarray
@@ -57,7 +71,15 @@ class Totals(NamedTuple):
 
 
 class Estimates(NamedTuple):
-    """One of each for each group. `centre` is a typical owner's leaning."""
+    """Net sentiment and its uncertainty. Each array has one entry for each group.
+
+    - `mean` is the net sentiment, and `variance` the variance of that mean.
+    - `least_variance` is the floor under `variance`, for a group in which all agree.
+    - `degrees` are the degrees of freedom of Student's t.
+    - `centre` is a typical owner's leaning: the mean over owners, weighted by precision.
+    - `of_authors` is σ²_authors, and `of_texts` is σ²_texts.
+    - `posts`, `authors`, `same_text` and `related` are those of `Totals`.
+    """
 
     posts: np.ndarray
     authors: np.ndarray
@@ -73,13 +95,11 @@ class Estimates(NamedTuple):
     related: np.ndarray
 
     def take(self, groups: np.ndarray) -> "Estimates":
+        """Return the estimates of the groups at these indices."""
         return Estimates(*(column[groups] for column in self))
 
-    def variance_if_like(self, other: "Estimates") -> np.ndarray:
-        """If these authors had posted as they did, but were as varied as those."""
-        return other.of_authors * self.related + other.of_texts * self.same_text
-
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the ends of each mean's 95% interval, which are NaN where it has none."""
         return interval(self.mean, np.where(self.has_interval, self.variance, np.nan), self.degrees)
 
 
@@ -90,8 +110,13 @@ def interval(
     slack: np.ndarray | float = 0,
     bound: float = 1,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """95%, wider by `slack` on each side, and within ±`bound`. NaN where the variance is."""
-    margin, known = np.sqrt(variance), ~np.isnan(variance)
+    """Return the low and high ends of Student's 95% interval, mean ± t(degrees) √variance.
+
+    The interval is widened by `slack` on each side, and then cut to ±`bound`. Its ends are NaN
+    where the variance is NaN.
+    """
+    margin = np.sqrt(variance)
+    known = ~np.isnan(variance)
     margin[known] *= stdtrit(degrees[known], 0.975)
     margin += slack
     return (mean - margin).clip(min=-bound), (mean + margin).clip(max=bound)
@@ -100,32 +125,35 @@ def interval(
 def degrees_of_sum(
     one: tuple[np.ndarray, np.ndarray], other: tuple[np.ndarray, np.ndarray]
 ) -> np.ndarray:
-    """Welch and Satterthwaite's, from each part's variance and degrees of freedom."""
-    return (one[0] + other[0]) ** 2 / (one[0] ** 2 / one[1] + other[0] ** 2 / other[1])
+    """Return the degrees of freedom of a sum of two variances, by Welch and Satterthwaite.
+
+    Each argument is a variance v with its degrees of freedom d. The result is
+    (v₁ + v₂)² / (v₁² / d₁ + v₂² / d₂).
+    """
+    one_variance, one_degrees = one
+    other_variance, other_degrees = other
+    return (one_variance + other_variance) ** 2 / (
+        one_variance**2 / one_degrees + other_variance**2 / other_degrees
+    )
 
 
 def estimate(totals: Totals, by_owner: OwnerSums) -> Estimates:
-    """Estimate the two variances of each group, and from them the variance of its mean."""
-    groups, count, texts, sums, squared_sums, squares = by_owner
-    total = partial(np.bincount, groups)
-    owners, means, squared_means = total(count), sums / texts, squared_sums / texts**2
-    # Owners weigh about equally here, as a heavy poster may vary more, or less, than others do.
-    within = total((squares - squared_sums / texts) / texts)
-    of_texts = (within / total(count * (1 - 1 / texts)).clip(min=1e-9)).clip(min=0)
-    noise = of_texts[groups] / texts
-    weights = np.ones(len(groups))
-    for _ in range(3):  # DerSimonian and Kacker (2007): weigh authors by precision, and again
-        shares = weights / total(count * weights)[groups]
-        centre, free = total(shares * means), count * shares * (1 - shares)
-        spread = total(shares * squared_means) - centre**2
-        of_authors = ((spread - total(free * noise)) / total(free).clip(min=1e-9)).clip(min=0)
-        weights = 1 / ((of_authors + of_texts / MOST_TEXTS_WEIGHED)[groups] + noise + 1e-4)
-    shortfall = (LEAST_SHARE_OF_AUTHORS * (of_authors + of_texts) - of_authors).clip(min=0)
-    of_authors, of_texts = of_authors + shortfall, of_texts - shortfall
-    variance = of_authors * totals.related + of_texts * totals.same_text
-    opinions = np.minimum(totals.authors, owners)
+    """Estimate the variance of each group's net sentiment, and its degrees of freedom.
+
+    σ²_texts and σ²_authors are estimated by the method of moments, and put into the formula at the
+    top of this module.
+    """
+    sum_by_group = partial(np.bincount, by_owner.groups)
+    text_variance = _variance_of_texts(by_owner)
+    author_variance, centre, precisions = _variance_of_authors(by_owner, text_variance)
+    least_author_variance = LEAST_SHARE_OF_AUTHORS * (author_variance + text_variance)
+    shortfall = (least_author_variance - author_variance).clip(min=0)
+    author_variance = author_variance + shortfall
+    text_variance = text_variance - shortfall
+    variance = author_variance * totals.related + text_variance * totals.same_text
+    opinions = np.minimum(totals.authors, sum_by_group(by_owner.owners))
     # Twice Satterthwaite's degrees of freedom, whose normal tails are too long for bounded votes.
-    degrees = 2 * (variance / totals.related) ** 2 * total(count * weights**2)
+    degrees = 2 * (variance / totals.related) ** 2 * sum_by_group(by_owner.owners * precisions**2)
     # Where all agree, the next author might not. This is the variance if one were a step apart.
     least_variance = (1 / opinions) ** 2
     return Estimates(
@@ -138,8 +166,49 @@ def estimate(totals: Totals, by_owner: OwnerSums) -> Estimates:
         least_variance=least_variance,
         degrees=np.minimum(degrees.clip(min=LEAST_DEGREES), opinions - 1).clip(min=1),
         centre=centre,
-        of_authors=of_authors,
-        of_texts=of_texts,
+        of_authors=author_variance,
+        of_texts=text_variance,
         same_text=totals.same_text,
         related=totals.related,
     )
+
+
+def _variance_of_texts(by_owner: OwnerSums) -> np.ndarray:
+    """Estimate each group's σ²_texts as the pooled variance of votes around their owner's mean.
+
+    Owners weigh about equally, as a heavy poster may vary more, or less, than others do.
+    """
+    groups, owners, texts, _, squared_sums, squares = by_owner
+    sum_by_group = partial(np.bincount, groups)
+    within_owners = sum_by_group((squares - squared_sums / texts) / texts)
+    expected_per_variance = sum_by_group(owners * (1 - 1 / texts))
+    return (within_owners / expected_per_variance.clip(min=1e-9)).clip(min=0)
+
+
+def _variance_of_authors(
+    by_owner: OwnerSums, text_variance: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Estimate each group's σ²_authors by the iterated moments of DerSimonian and Kacker (2007).
+
+    It is the weighted spread of the owners' mean votes, less the part that the texts' noise
+    explains. Owners weigh equally at first, and then by the precision of their mean.
+
+    The result is each group's σ²_authors, its weighted mean over owners, and each row's precision.
+    """
+    groups, owners, texts, sums, squared_sums, _squares = by_owner
+    sum_by_group = partial(np.bincount, groups)
+    means = sums / texts
+    squared_means = squared_sums / texts**2
+    noise_of_means = text_variance[groups] / texts
+    precisions = np.ones(len(groups))
+    for _ in range(REWEIGHTING_ROUNDS):
+        shares = precisions / sum_by_group(owners * precisions)[groups]
+        centre = sum_by_group(shares * means)
+        spread = sum_by_group(shares * squared_means) - centre**2
+        # The variance of an owner's mean adds to the expected spread with this factor.
+        factors = owners * shares * (1 - shares)
+        excess = spread - sum_by_group(factors * noise_of_means)
+        author_variance = (excess / sum_by_group(factors).clip(min=1e-9)).clip(min=0)
+        shared_variance = author_variance + text_variance / MOST_TEXTS_WEIGHED
+        precisions = 1 / (shared_variance[groups] + noise_of_means + 1e-4)
+    return author_variance, centre, precisions

@@ -16,6 +16,7 @@ from tdsc.stats.differences import holm
 
 
 def estimates(authors, texts, nets):
+    """Return the estimates for one target's posts, given each post's author, text and vote."""
     zeros = [0] * len(nets)
     with open_database() as database:
         votes = {
@@ -60,7 +61,10 @@ def test_one_text_says_nothing_however_many_post_it():
 
 @pytest.mark.parametrize(
     ("shift", "test"),
-    [(0, scipy.stats.ttest_rel), (300, lambda *x: scipy.stats.ttest_ind(*x, equal_var=False))],
+    [
+        (0, scipy.stats.ttest_rel),
+        (300, lambda *sides: scipy.stats.ttest_ind(*sides, equal_var=False)),
+    ],
 )
 def test_a_difference_is_the_paired_test_for_the_same_authors_and_else_welchs(shift, test):
     rng = np.random.default_rng(0)
