@@ -1,1 +1,4 @@
-"""From a text to the spans that name its targets."""
+"""Finds the spans of a text that name targets.
+
+finder.py is the way in. It joins what a watchlist matches with what an entity recogniser finds.
+"""

@@ -1,4 +1,4 @@
-"""Asks a recogniser whether a target is an actor, a place or a topic, where no type says so."""
+"""Guesses whether a target is an actor, a place or a topic, where no type says so."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,38 +6,51 @@ from typing import Protocol, runtime_checkable
 
 from tdsc.features.spelling import word_lists
 from tdsc.kinds import kind_of_type
-from tdsc.mentions.ordinary import is_ordinary
+from tdsc.mentions.ordinary_words import is_ordinary
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.records import Span, TargetKind
 
-_BEFORE_A_NAME, _AFTER_A_NAME = "People talk about ", " today."
+# A neutral sentence in which the recogniser is shown a name that has no context.
+_BEFORE_A_NAME = "People talk about "
+_AFTER_A_NAME = " today."
 
 
 @runtime_checkable
 class TypesSpans(Protocol):
     """A recogniser that can type any span, as tdsc's own can. Its type "other" means a topic."""
 
-    def types_at(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[str]: ...
+    def types_at(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[str]:
+        """Return the type of each span of each text, in order."""
 
 
 def kinds_at(
     texts: Sequence[str], spans: Sequence[Sequence[Span]], recogniser: Recogniser
 ) -> list[TargetKind]:
-    """Return the kind of each span of each text, in order, judged by its words and context."""
+    """Return the kind of each span of each text, in order, judged by its words and context.
+
+    With a recogniser that cannot type a given span, every span is an actor.
+    """
     mentions = [
-        text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own
+        text[start:end]
+        for text, spans_of_text in zip(texts, spans, strict=True)
+        for start, end in spans_of_text
     ]
     if not isinstance(recogniser, TypesSpans):
         return ["actor"] * len(mentions)
     types = recogniser.types_at(texts, spans)
-    return [kind_of_entity(*typed, recogniser) for typed in zip(mentions, types, strict=True)]
+    return [
+        kind_of_entity(mention, entity_type, recogniser)
+        for mention, entity_type in zip(mentions, types, strict=True)
+    ]
 
 
 @lru_cache(maxsize=50_000)
 def kind_of_entity(mention: str, entity_type: str, recogniser: Recogniser) -> TargetKind:
     """Return the kind of a mention that the recogniser has typed.
 
-    Other recognisers put parties among their "other" names, so those stay hidden as actors.
+    A handle or a political camp is always an actor. The type "other" means a topic only from tdsc's
+    own recogniser. Others give it to parties too, so from them it means an actor, whose name is
+    hidden from the model.
     """
     if mention.startswith("@") or mention.lstrip("#").lower() in word_lists()["camps"]:
         return "actor"
@@ -51,8 +64,10 @@ def kind_of_listed(name: str, target_type: str, recogniser: Recogniser) -> Targe
     All its mentions are then read alike, whatever their spelling and context. An ordinary word
     with a capital, such as Reform, may be a party's name, and so is hidden as an actor.
     """
-    if not kind_of_type(target_type) and name.istitle() and is_ordinary(name):
+    if kind := kind_of_type(target_type):
+        return kind
+    if name.istitle() and is_ordinary(name):
         return "actor"
     span = len(_BEFORE_A_NAME), len(_BEFORE_A_NAME) + len(name)
     sentence = _BEFORE_A_NAME + name + _AFTER_A_NAME
-    return kind_of_type(target_type) or kinds_at([sentence], [[span]], recogniser)[0]
+    return kinds_at([sentence], [[span]], recogniser)[0]

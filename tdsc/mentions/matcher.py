@@ -1,4 +1,9 @@
-"""Finds a watchlist's names in a text, in any case and with or without accents and spaces."""
+"""Finds a watchlist's names in a text, in any case and with or without accents and spaces.
+
+A phrase is a target's name, an alias or an `exclude` entry. It is looked up by its key, which is
+its tokens run together, in lower case and without accents. For speed, a text is split at its spaces
+into runs, and what each distinct run can start is worked out only once.
+"""
 
 import re
 from collections import defaultdict
@@ -11,9 +16,9 @@ from tdsc.config.watchlist import Target, Watchlist
 from tdsc.errors import InputError
 from tdsc.mentions.kinds import kind_of_listed
 from tdsc.mentions.names import by_spelling, fold, target_name
-from tdsc.mentions.ordinary import is_date_or_verb, is_ordinary
+from tdsc.mentions.names_in_hashtags import LONGEST_HASHTAG, Hashtag
+from tdsc.mentions.ordinary_words import is_date_or_verb, is_ordinary
 from tdsc.mentions.recognisers import Recogniser
-from tdsc.mentions.slogans import LONGEST_HASHTAG, Hashtag
 from tdsc.readers.platforms import REPOST_MARK
 from tdsc.records import Span, TargetKind
 from tdsc.text import EMAIL, HANDLE, LINK, PlainText, find_name, unstyled
@@ -29,13 +34,21 @@ _DASH_OR_SPACE = re.compile(r"[\s\u200b-\u200f\u2060]+|[-\u2010-\u2015_]")
 
 
 class Match(NamedTuple):
+    """A span of a text that names a listed target."""
+
     start: int
     end: int
     target: Target
 
 
 class _Phrase(NamedTuple):
-    """`gaps` has what stands between the words, by the number of letters before it."""
+    """A name, an alias or an `exclude` entry of a target.
+
+    - `text` is the phrase as it is listed.
+    - `gaps` has what stands between two of its tokens, by the number of key letters before that.
+    - `excludes` is true for an `exclude` entry.
+    - `is_ordinary` is true if it is listed with a capital but is also an ordinary word, like May.
+    """
 
     text: str
     target: Target
@@ -45,73 +58,94 @@ class _Phrase(NamedTuple):
 
 
 _Token = tuple[int, int, str]
-"""Its start, its end, and its letters when folded."""
+"""The start, the end and the folded letters of a word, a hashtag or a handle."""
 
 
 class WatchlistMatcher:
+    """Finds the targets of one watchlist in texts. `targets` is the set of their names.
+
+    `where` names the watchlist in error messages.
+    """
+
     def __init__(self, watchlist: Watchlist, where: str = "The watchlist") -> None:
         self.targets = {target.name for target in watchlist.targets}
         self._phrases: dict[str, list[_Phrase]] = defaultdict(list)
         for target in watchlist.targets:
             for text in (target.name, *target.aliases):
-                self._add(text, target, where, excludes=False)
+                self._add_phrase(text, target, where, excludes=False)
             for text in target.exclude:
-                self._add(text, target, where, excludes=True)
-        self._starts = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
-        self._starts_in_slogans = {start.removeprefix("#") for start in self._starts}
-        self._first_words = {
+                self._add_phrase(text, target, where, excludes=True)
+        self._prefixes = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
+        self._prefixes_without_hash = {prefix.removeprefix("#") for prefix in self._prefixes}
+        self._whole_word_prefixes = {
             key[:end]
             for key, phrases in self._phrases.items()
             for end in (len(key), *(place for phrase in phrases for place in phrase.gaps))
         }
-        self._first_tokens = lru_cache(maxsize=50_000)(self._first_tokens_of)
-        self._in_slogan = lru_cache(maxsize=50_000)(self._phrases_in_slogan)
+        self._cached_opening_tokens = lru_cache(maxsize=50_000)(self._opening_tokens)
+        self._cached_phrases_in_hashtag = lru_cache(maxsize=50_000)(self._phrases_in_hashtag)
 
     def find(self, text: str, entities: Collection[Span]) -> tuple[list[Match], set[Span]]:
-        """Matches that do not overlap, the longest winning, and the spans that only look like one.
+        """Return the text's matches, and the spans that only look like a match.
 
-        The text is plain and unstyled. `entities` are a recogniser's, which decide for an ordinary
-        word in lower case.
+        Of two matches that overlap, the longer wins. A lookalike is an excluded match, or an
+        ordinary word that is not used as a name. `entities` are a recogniser's spans, which decide
+        that for a word in lower case. The text must be plain and unstyled (see tdsc/text.py).
         """
-        matches, lookalikes = [], set()
+        candidates = []
+        lookalikes = set()
         excluded: dict[tuple[str, int], Span] = {}
         for start, end, phrase in self._occurrences(text):
             if phrase.excludes:
-                excluded |= {(phrase.target.name, at): (start, end) for at in range(start, end)}
-            elif phrase.is_ordinary and not _is_name(text, start, end, phrase.text, entities):
+                for offset in range(start, end):
+                    excluded[phrase.target.name, offset] = start, end
+            elif phrase.is_ordinary and not _is_used_as_name(text, start, end, phrase, entities):
                 lookalikes.add((start, end))
             else:
-                matches.append(Match(start, end, phrase.target))
-        chosen: list[Match] = []
+                candidates.append(Match(start, end, phrase.target))
+        matches: list[Match] = []
         taken: set[int] = set()
-        for match in sorted(matches, key=lambda m: (m.start - m.end, m.start, m.target.name)):
-            span = range(match.start, match.end)
+        for match in sorted(candidates, key=_longest_first):
+            offsets = range(match.start, match.end)
             if _is_excluded(match, excluded):
                 lookalikes.add((match.start, match.end))
-            elif taken.isdisjoint(span):
-                taken.update(span)
-                chosen.append(match)
-        return chosen, lookalikes
+            elif taken.isdisjoint(offsets):
+                taken.update(offsets)
+                matches.append(match)
+        return matches, lookalikes
 
     def may_match(self, given: str) -> bool:
-        """False only if the text, as it was given, has no match whatever its entities are."""
-        return any(not x.excludes for _, _, x in self._occurrences(unstyled(PlainText(given).text)))
+        """Return whether a text, as it was given, could have a match. This needs no recogniser.
+
+        False is certain: the text has no match, whatever its entities are.
+        """
+        text = unstyled(PlainText(given).text)
+        return any(not phrase.excludes for _, _, phrase in self._occurrences(text))
 
     def aliases_in(self, text: str, matches: list[Match]) -> dict[str, set[str]]:
-        """By target, the names that its matches have in them, as "Nora May" also has "May"."""
+        """Return, for each matched target, the listed names that occur inside its matches.
+
+        A match of "Nora May" thus also counts for the alias "May".
+        """
         aliases = defaultdict(set)
-        matched = {at: match for match in matches for at in range(match.start, match.end)}
+        match_at = {offset: match for match in matches for offset in range(match.start, match.end)}
         for start, end, phrase in self._occurrences(text):
-            match = matched.get(start)
+            match = match_at.get(start)
             if match and end <= match.end and match.target is phrase.target and not phrase.excludes:
                 aliases[match.target.name].add(phrase.text)
         return aliases
 
-    def _add(self, text: str, target: Target, where: str, excludes: bool) -> None:
+    def _add_phrase(self, text: str, target: Target, where: str, excludes: bool) -> None:
+        """Index a phrase by its key. Raise InputError if it is a link, or names two targets."""
         plain = unstyled(PlainText(text).text)
-        if not (tokens := list(_tokens(plain.split(" ")))):
-            raise InputError(f"{where}: {text} is a link or an address, which is never a mention.")
-        (_, _, key), gaps = tokens[0], {}
+        tokens = list(_tokens(plain.split(" ")))
+        if not tokens:
+            raise InputError(
+                f"{where}: {text} is a link or an e-mail address, and those never count as "
+                "mentions. Remove it."
+            )
+        _, _, key = tokens[0]
+        gaps = {}
         for (_, end, _), (start, _, letters) in pairwise(tokens):
             gaps[len(key)] = fold(plain[end:start]).strip()
             key += letters
@@ -125,92 +159,123 @@ class WatchlistMatcher:
                 )
         self._phrases[key].append(_Phrase(text, target, gaps, excludes, ordinary))
 
-    def _first_tokens_of(self, run: str) -> list[tuple[int, str]]:
-        """The tokens of a run between spaces that may begin a name, by their places in it.
+    def _opening_tokens(self, run: str) -> list[tuple[int, str]]:
+        """Return the index and key of each token that may start a phrase, in a run between spaces.
 
-        Such a token is a name's first word, an initial, or a hashtag with a name inside.
+        Such a token is a phrase's first word, an initial, or a hashtag with a phrase inside.
         """
         return [
-            (place, key)
-            for place, (start, end, word) in enumerate(_tokens_of(run))
-            for key in {word, word.removeprefix("#")}
-            if key in self._first_words
-            or (len(key) == 1 and key in self._starts and run[end:])
-            or (key.startswith("#") and self._in_slogan(run[start:end]))
+            (index, key)
+            for index, (start, end, letters) in enumerate(_tokens_of_run(run))
+            for key in {letters, letters.removeprefix("#")}
+            if key in self._whole_word_prefixes
+            or (len(key) == 1 and key in self._prefixes and end < len(run))
+            or (key.startswith("#") and self._cached_phrases_in_hashtag(run[start:end]))
         ]
 
-    def _phrases_in_slogan(self, written: str) -> list[tuple[int, int, _Phrase]]:
+    def _phrases_in_hashtag(self, written: str) -> list[tuple[int, int, _Phrase]]:
+        """Return the start, end and phrase of each phrase that is a part of this hashtag.
+
+        Whether an ordinary word is a name is settled here, so no phrase comes back `is_ordinary`.
+        """
         if len(written) > LONGEST_HASHTAG:
             return []
-        tag, found = Hashtag(written), []
-        for start, end in tag.spans_in(self._starts_in_slogans):
-            key = tag.letters[start:end]
+        hashtag = Hashtag(written)
+        found = []
+        for start, end in hashtag.candidate_spans(self._prefixes_without_hash):
+            key = hashtag.letters[start:end]
             for phrase in (*self._phrases.get(key, ()), *self._phrases.get(f"#{key}", ())):
-                span = tag.as_written(start, end)
-                has_case = _has_capitals(written[slice(*span)], phrase.text) or (
+                span = hashtag.written_span(start, end)
+                case_fits = _has_capitals_of(written[slice(*span)], phrase.text) or (
                     written.islower() and not phrase.text.isupper()
                 )
-                may_be_name = has_case or not phrase.is_ordinary
-                if phrase.excludes or (may_be_name and tag.names(start, end, phrase.is_ordinary)):
+                may_be_name = case_fits or not phrase.is_ordinary
+                if phrase.excludes or (
+                    may_be_name and hashtag.has_name_at(start, end, phrase.is_ordinary)
+                ):
                     found.append((*span, phrase._replace(is_ordinary=False)))
         return found
 
     def _occurrences(self, text: str) -> Iterator[tuple[int, int, _Phrase]]:
-        shift = mark.end() if (mark := _REPOST_MARK.match(text)) else 0
-        runs = text[shift:].split(" ")
-        if not any(firsts := list(map(self._first_tokens, runs))):
+        """Yield the start, end and phrase of every occurrence of a phrase, overlapping or not.
+
+        The "RT @name:" that opens a repost is skipped.
+        """
+        repost_mark = _REPOST_MARK.match(text)
+        skipped = repost_mark.end() if repost_mark else 0
+        runs = text[skipped:].split(" ")
+        openings = list(map(self._cached_opening_tokens, runs))
+        if not any(openings):
             return
-        lengths = list(accumulate(map(len, runs), initial=shift))
-        for number in compress(count(), firsts):
-            for place, key in firsts[number]:
-                tokens = islice(_tokens(runs, number, lengths[number] + number), place, None)
+        lengths_before = list(accumulate(map(len, runs), initial=skipped))
+        for run_index in compress(count(), openings):
+            run_start = lengths_before[run_index] + run_index  # a space follows each earlier run
+            for token_index, key in openings[run_index]:
+                tokens = islice(_tokens(runs, run_index, run_start), token_index, None)
                 yield from self._phrases_at(text, key, tokens)
 
     def _phrases_at(
         self, text: str, key: str, tokens: Iterator[_Token]
     ) -> Iterator[tuple[int, int, _Phrase]]:
-        """The phrases that begin with the first of the tokens, whose letters are `key`."""
+        """Yield the start, end and phrase of each phrase that starts in the first of the tokens.
+
+        `key` is that token's letters.
+        """
         start, end, _ = next(tokens)
         if key.startswith("#"):
-            for first, past, phrase in self._in_slogan(text[start:end]):
-                yield start + first, start + past, phrase
+            for inner_start, inner_end, phrase in self._cached_phrases_in_hashtag(text[start:end]):
+                yield start + inner_start, start + inner_end, phrase
         gaps: dict[int, str] = {}
-        while key in self._starts:
+        while key in self._prefixes:
             for phrase in self._phrases.get(key, ()):
                 if _gaps_fit(gaps, phrase.gaps):
                     yield start, end, phrase
-            if not (token := next(tokens, None)):
+            token = next(tokens, None)
+            if token is None:
                 return
-            gaps[len(key)] = fold(text[end : token[0]])
-            _, end, letters = token
+            next_start, next_end, letters = token
+            gaps[len(key)] = fold(text[end:next_start])
+            end = next_end
             key += letters
 
 
 def can_be_listed(name: str) -> bool:
-    """Unlike a link, an address, or a text with a control character or with no letter."""
-    return name.isprintable() and bool(re.search(_WORD, PlainText(name).text) and letters_of(name))
+    """Return whether a watchlist would accept this name.
+
+    It refuses a link, an e-mail address, and a name with a control character or with no letter.
+    """
+    return name.isprintable() and bool(re.search(_WORD, PlainText(name).text) and key_of(name))
 
 
-def letters_of(name: str) -> str:
-    """Two targets cannot have names with the same."""
-    return "".join(key for _, _, key in _tokens(unstyled(PlainText(name).text).split(" ")))
+def key_of(name: str) -> str:
+    """Return the letters by which a name is matched. No two targets may share a key."""
+    runs = unstyled(PlainText(name).text).split(" ")
+    return "".join(letters for _, _, letters in _tokens(runs))
 
 
-def _tokens(runs: list[str], first: int = 0, shift: int = 0) -> Iterator[_Token]:
-    """From the run `first` on, which starts at `shift`. No token has a space in it."""
-    for number in range(first, len(runs)):
-        for start, end, key in _tokens_of(runs[number]):
-            yield shift + start, shift + end, key
-        shift += len(runs[number]) + 1
+def _tokens(runs: list[str], first_run: int = 0, offset: int = 0) -> Iterator[_Token]:
+    """Yield the tokens of a text that was split at its spaces into `runs`.
+
+    Start with the run at the index `first_run`, which is at `offset` in the text.
+    """
+    for index in range(first_run, len(runs)):
+        for start, end, letters in _tokens_of_run(runs[index]):
+            yield offset + start, offset + end, letters
+        offset += len(runs[index]) + 1
 
 
 @lru_cache(maxsize=50_000)
-def _tokens_of(run: str) -> list[_Token]:
+def _tokens_of_run(run: str) -> list[_Token]:
+    """Return the words, hashtags and handles in a run between spaces, but none inside a link."""
     return [(*match.span(), fold(match[0])) for match in _TOKEN.finditer(run) if match["token"]]
 
 
 def _gaps_fit(found: dict[int, str], listed: dict[int, str]) -> bool:
-    """A text may join a name's words. It may part them only as the name does, or as initials."""
+    """Return whether a text parts a phrase's letters only where the listed phrase allows it.
+
+    A text may join the phrase's words. It may part them only where the phrase does, or by a dot
+    after an initial. Both arguments are like `_Phrase.gaps`.
+    """
     previous = 0
     for place, gap in found.items():
         after_initial = place - previous == 1 and gap.rstrip() == "."
@@ -223,48 +288,81 @@ def _gaps_fit(found: dict[int, str], listed: dict[int, str]) -> bool:
     return True
 
 
+def _longest_first(match: Match) -> tuple[int, int, str]:
+    """Return a key that sorts longer matches first, and equally long ones from left to right."""
+    return match.start - match.end, match.start, match.target.name
+
+
 def _is_excluded(match: Match, excluded: dict[tuple[str, int], Span]) -> bool:
-    """By a phrase that overlaps it, unless that is just a part of it."""
+    """Return whether an `exclude` phrase of the target overlaps the match, and is no mere part.
+
+    `excluded` has the span of each such phrase, by the target's name and each offset in the span.
+    """
     start, end, target = match
-    at_edges = filter(None, (excluded.get((target.name, at)) for at in (start, end - 1)))
-    return any(span == (start, end) or span[0] < start or span[1] > end for span in at_edges)
+    for edge in (start, end - 1):
+        span = excluded.get((target.name, edge))
+        if span and (span == (start, end) or span[0] < start or span[1] > end):
+            return True
+    return False
 
 
-def _is_name(text: str, start: int, end: int, listed: str, entities: Collection[Span]) -> bool:
+def _is_used_as_name(
+    text: str, start: int, end: int, phrase: _Phrase, entities: Collection[Span]
+) -> bool:
+    """Return whether a phrase that is also an ordinary word, such as May, is a name here.
+
+    It must have its capitals or be one of the recogniser's `entities`, and be no date or verb.
+    """
     found = text[start:end]
     if not found.isalpha():  # a hashtag, or "u.s."
         return True
-    looks_like_one = _has_capitals(found, listed) or (start, end) in entities
-    return looks_like_one and not is_date_or_verb(text, start, end)
+    looks_like_name = _has_capitals_of(found, phrase.text) or (start, end) in entities
+    return looks_like_name and not is_date_or_verb(text, start, end)
 
 
-def _has_capitals(found: str, listed: str) -> bool:
+def _has_capitals_of(found: str, listed: str) -> bool:
+    """Return whether `found` starts with a capital, or is all capitals if `listed` is."""
     return found.isupper() if listed.isupper() else found[0].isupper()
 
 
 class Aliases:
+    """Resolves a name or a span that the user gives to the target of a watchlist that it means.
+
+    `where` names the watchlist in error messages.
+    """
+
     def __init__(self, watchlist: Watchlist, where: str) -> None:
-        self.matcher, self._listed = WatchlistMatcher(watchlist, where), by_spelling(watchlist)
+        self.matcher = WatchlistMatcher(watchlist, where)
+        self._listed_names = by_spelling(watchlist)
         self._types = {target.name: target.type for target in watchlist.targets}
 
     def kind_of(self, name: str, recogniser: Recogniser) -> TargetKind | None:
-        """Return the kind of the listed target that has this name or alias, if one has."""
-        listed = self._listed.get(target_name(name))
+        """Return the kind of the listed target that has this name or alias, or None."""
+        listed = self._listed_names.get(target_name(name))
         return kind_of_listed(listed, self._types[listed], recogniser) if listed else None
 
     def find(self, text: str, name: str) -> list[Span]:
-        if not (listed := self._listed.get(target_name(name))):
+        """Return the spans at which the text mentions the target `name`, by any of its aliases.
+
+        If no listed target has that name, or nothing matches, look for the name itself.
+        """
+        listed = self._listed_names.get(target_name(name))
+        if not listed:
             return find_name(text, name)
-        plain = PlainText(text)
-        matches, _ = self.matcher.find(unstyled(plain.text), ())
-        spans = (match[:2] for match in matches if match.target.name == listed)
-        found = sorted((plain.given_offset(start), plain.given_offset(end)) for start, end in spans)
-        return found or find_name(text, name)
+        spans = sorted(span for span, target in self._matches(text) if target == listed)
+        return spans or find_name(text, name)
 
     def target_at(self, text: str, span: Span) -> str | None:
-        """The listed target that is named at these offsets, if one is."""
+        """Return the name of the listed target that is mentioned at this span, or None."""
+        span_start, span_end = span
+        for (start, end), target in self._matches(text):
+            if start < span_end and span_start < end:
+                return target
+        return self._listed_names.get(target_name(text[span_start:span_end]))
+
+    def _matches(self, text: str) -> Iterator[tuple[Span, str]]:
+        """Yield each match's span in the text as it was given, and its target's name."""
         plain = PlainText(text)
-        for match in self.matcher.find(unstyled(plain.text), ())[0]:
-            if plain.given_offset(match[0]) < span[1] and span[0] < plain.given_offset(match[1]):
-                return match.target.name
-        return self._listed.get(target_name(text[slice(*span)]))
+        matches, _ = self.matcher.find(unstyled(plain.text), ())
+        for start, end, target in matches:
+            yield (plain.given_offset(start), plain.given_offset(end)), target.name

@@ -1,4 +1,4 @@
-"""Entity recognisers by name: default, spacy:NAME or hf:NAME."""
+"""Loads an entity recogniser by its name: default, spacy:NAME or hf:NAME."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -16,8 +16,8 @@ Recogniser = Callable[[Sequence[str]], list[list[Entity]]]
 DEFAULT_RECOGNISER = Path(__file__).parents[1] / "shipped" / "recogniser"
 
 
-class Installed(NamedTuple):
-    """A recogniser that is not tdsc's own, and a fingerprint that any upgrade of it changes."""
+class InstalledRecogniser(NamedTuple):
+    """A recogniser that is not tdsc's own. Any upgrade of it changes what `fingerprint` returns."""
 
     recognise: Recogniser
     fingerprint: Callable[[], str]
@@ -25,28 +25,34 @@ class Installed(NamedTuple):
 
 @cache
 def load_recogniser(name: str) -> Recogniser:
+    """Load the recogniser named default, spacy:NAME or hf:NAME, once for each process."""
     if name == "default":
         return shipped_recogniser(DEFAULT_RECOGNISER)
     return installed_recogniser(name).recognise
 
 
-def installed_recogniser(name: str) -> Installed:
-    kind, _, model = name.partition(":")
-    if kind not in _LOADERS or not model:
+def installed_recogniser(name: str) -> InstalledRecogniser:
+    """Load the recogniser named spacy:NAME or hf:NAME. Raise InputError for any other name."""
+    library, _, model = name.partition(":")
+    if library not in _LOADERS or not model:
         raise InputError(f"{name}: not a recogniser. Write default, spacy:NAME or hf:NAME.")
-    return _LOADERS[kind](model)
+    return _LOADERS[library](model)
 
 
 def shipped_recogniser(folder: Path) -> Recogniser:
-    """From the package, or from a store's copy, which in an older store is a spaCy pipeline."""
+    """Load tdsc's own recogniser from the package's folder, or from a store's copy of it.
+
+    In an older store that copy is a spaCy pipeline.
+    """
     if (folder / "config.cfg").exists():
-        return _spacy_pipeline(str(folder)).recognise
+        return _load_spacy_pipeline(str(folder)).recognise
     from tdsc.mentions.tagger import Tagger
 
     return Tagger.load(folder)
 
 
-def _spacy_pipeline(name: str) -> Installed:
+def _load_spacy_pipeline(name: str) -> InstalledRecogniser:
+    """Load a spaCy pipeline, by its name or folder, as a recogniser."""
     import spacy
 
     try:
@@ -67,10 +73,11 @@ def _spacy_pipeline(name: str) -> Installed:
                 for doc in nlp.pipe(texts, batch_size=64)
             ]
 
-    return Installed(recognise, lambda: fingerprint(file_hashes(nlp.path)))
+    return InstalledRecogniser(recognise, lambda: fingerprint(file_hashes(nlp.path)))
 
 
-def _token_classifier(name: str) -> Installed:
+def _load_token_classifier(name: str) -> InstalledRecogniser:
+    """Load a Hugging Face token classifier, by its name or folder, as a recogniser on the CPU."""
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -97,15 +104,23 @@ def _token_classifier(name: str) -> Installed:
 
     def recognise(texts: Sequence[str]) -> list[list[Entity]]:
         return [
-            [Entity(int(e["start"]), int(e["end"]), e["entity_group"]) for e in classify(text)]
+            [
+                Entity(int(entity["start"]), int(entity["end"]), entity["entity_group"])
+                for entity in classify(text)
+            ]
             for text in texts
         ]
 
-    return Installed(recognise, lambda: _weights_fingerprint(classify.model, classify.tokenizer))
+    return InstalledRecogniser(
+        recognise, lambda: _weights_fingerprint(classify.model, classify.tokenizer)
+    )
 
 
 def _weights_fingerprint(model: Any, tokenizer: Any) -> str:
-    """Of what was loaded, so that a new card or another file format on the Hub changes nothing."""
+    """Hash a loaded model's weights, labels and vocabulary.
+
+    Its files are not hashed, so a new model card or file format on the Hub changes nothing.
+    """
     weights = {
         name: hashlib.sha256(tensor.float().contiguous().numpy()).hexdigest()
         for name, tensor in model.state_dict().items()
@@ -113,4 +128,4 @@ def _weights_fingerprint(model: Any, tokenizer: Any) -> str:
     return fingerprint([sorted(weights.values()), model.config.id2label, tokenizer.get_vocab()])
 
 
-_LOADERS = {"spacy": _spacy_pipeline, "hf": _token_classifier}
+_LOADERS = {"spacy": _load_spacy_pipeline, "hf": _load_token_classifier}

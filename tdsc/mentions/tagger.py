@@ -1,14 +1,14 @@
-"""The shipped entity recogniser: three convolutions over words and their spellings.
+"""The network of the shipped entity recogniser: three convolutions over words and their spellings.
 
     x = word + shape + ending + spacing + casing of the line
     x = x + relu(W₋ x[t - d] + W₀ x[t] + W₊ x[t + d] + b)      for d = 1, 2, 1
     score of n tokens from t = first_n · x[t] + last_n · x[t + n - 1] + Σ inside · x
 
-Spans that score above a threshold are names, the best first where two overlap. All lines of a
-batch are one sequence with gaps between them, so there is no padding.
+Spans that score above a threshold are names, the best first where two overlap. All lines of a batch
+are one sequence with gaps between them, so there is no padding.
 
-Weights and states lie on fixed grids, on which 32-bit sums are exact. So a name is found or not
-whatever else is in the batch, and on any machine.
+Weights and states are rounded to fixed grids, on which 32-bit sums are exact. So a name is found or
+not whatever else is in the batch, and on any machine.
 """
 
 import json
@@ -33,8 +33,12 @@ from tdsc.records import Entity, Span
 TYPES = ("person", "organization", "place", "other")
 LONGEST_NAME = 7  # in tokens
 THRESHOLD = -1.0  # as a logit; it favours recall, since a missed name stays readable
-WIDTH, DILATIONS = 64, (1, 2, 1)
-STEPS_OF_A_WORD, STEPS_OF_A_STATE, STEPS_OF_A_WEIGHT = 32, 64, 512
+WIDTH = 64
+DILATIONS = (1, 2, 1)
+# The grids: a word's vector, a state and a weight are multiples of 1 / STEPS.
+STEPS_OF_A_WORD = 32
+STEPS_OF_A_STATE = 64
+STEPS_OF_A_WEIGHT = 512
 ROWS_AT_ONCE = 2048  # so that the states stay in a core's cache
 
 _SHAPES = [
@@ -50,13 +54,20 @@ _SHAPES = [
         ".*",
     )
 ]
-_CAPITALISED = slice(1, 6)
-_HEADS = LONGEST_NAME, LONGEST_NAME, 1, len(TYPES)
-_ENDINGS, _CASINGS = 2048, (0.01, 0.3, 0.6, 0.9)
+_CAPITALISED = slice(1, 6)  # the shapes that start with a capital
+_OUTPUT_SIZES = LONGEST_NAME, LONGEST_NAME, 1, len(TYPES)  # first_n, last_n, inside, types
+_ENDING_BUCKETS = 2048
+_CASING_BOUNDS = (0.01, 0.3, 0.6, 0.9)  # of the share of a line's words that have a capital
 
 
 class Features(NamedTuple):
-    """For each of N tokens. `rows` are their places in a sequence with gaps between lines."""
+    """The network's input. Each array has one entry for each of N tokens.
+
+    - `words` is the token's word id, and `endings` a hash of its last letters.
+    - `settings` is one number for its shape, whether a space precedes it, and its line's casing.
+    - `continues` is true if it goes on with the previous token's word, as in COVID19 and #TwoWords.
+    - `rows` is its place in one sequence of all tokens, which has gaps between the lines.
+    """
 
     words: np.ndarray
     endings: np.ndarray
@@ -66,126 +77,153 @@ class Features(NamedTuple):
 
 
 def features_of(table: TokenTable, ids: dict[str, int]) -> Features:
-    """A token `continues` a word if no sign parts them, as in COVID19 and #TwoWords."""
+    """Compute the network's input for a table of tokens. `ids` maps each known word to its id."""
     words = np.array([ids.get(word, 0) for word in table.words], dtype=int)
-    spelled = np.fromiter(chain.from_iterable(map(_spelling, table.spellings)), int)
+    spelled = np.fromiter(chain.from_iterable(map(_shape_and_ending, table.spellings)), int)
     shapes, endings = spelled.reshape(-1, 2).T[:, table.entries]
     is_joined = table.starts == np.concatenate([[-1], table.ends[:-1]])
     is_word = shapes < len(_SHAPES) - 1
     continues = is_joined & is_word & np.roll(is_word, 1)
     lines = np.arange(len(table.offsets) - 1).repeat(np.diff(table.bounds))
     has_capital = (_CAPITALISED.start <= shapes) & (shapes < _CAPITALISED.stop)
-    capitals = np.bincount(lines, has_capital) / np.bincount(lines, is_word).clip(min=1)
-    casing = np.searchsorted(_CASINGS, capitals)[lines]
+    capital_shares = np.bincount(lines, has_capital) / np.bincount(lines, is_word).clip(min=1)
+    casing = np.searchsorted(_CASING_BOUNDS, capital_shares)[lines]
     settings = (casing * len(_SHAPES) + shapes) * 2 + is_joined
     rows = np.arange(len(lines)) + (lines + 1) * max(DILATIONS)
     return Features(words[table.entries], endings, settings, continues, rows)
 
 
 @lru_cache(maxsize=100_000)
-def _spelling(written: str) -> tuple[int, int]:
+def _shape_and_ending(written: str) -> tuple[int, int]:
+    """Return the index of a token's shape, and a hash of its ending or else its first character."""
     shape = next(index for index, shape in enumerate(_SHAPES) if shape.fullmatch(written))
     ending = written[-3:].lower() if written.isalpha() else written[0]
-    return shape, zlib.crc32(ending.encode(errors="replace")) % _ENDINGS
+    return shape, zlib.crc32(ending.encode(errors="replace")) % _ENDING_BUCKETS
 
 
 class Convolution(nn.Linear):
-    """Three products that copy nothing. Torch's own convolution is three times as slow here."""
+    """A dilated convolution over three tokens, as three matrix products that copy nothing.
+
+    Torch's own convolution is three times as slow here.
+    """
 
     def __init__(self, dilation: int) -> None:
         super().__init__(3 * WIDTH, WIDTH)
         self.dilation = dilation
 
     def forward(self, states: Tensor) -> Tensor:
-        step, (before, own, after) = self.dilation, self.weight.T.split(WIDTH)
-        sums = torch.addmm(self.bias, states, own)
+        """Map states [L, W] to the sums over each row and its two neighbours, [L, W]."""
+        step = self.dilation
+        before, centre, after = self.weight.T.split(WIDTH)
+        sums = torch.addmm(self.bias, states, centre)
         sums[step:].addmm_(states[:-step], before)
         sums[:-step].addmm_(states[step:], after)
         return sums
 
 
 class Network(nn.Module):
+    """The embeddings, the convolutions and the head. The words' vectors are passed in."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.endings = nn.Embedding(_ENDINGS, WIDTH)
-        self.settings = nn.Embedding((len(_CASINGS) + 1) * len(_SHAPES) * 2, WIDTH)
+        self.endings = nn.Embedding(_ENDING_BUCKETS, WIDTH)
+        self.settings = nn.Embedding((len(_CASING_BOUNDS) + 1) * len(_SHAPES) * 2, WIDTH)
         self.layers = nn.ModuleList(map(Convolution, DILATIONS))
-        self.head = nn.Linear(WIDTH, sum(_HEADS))
+        self.head = nn.Linear(WIDTH, sum(_OUTPUT_SIZES))
         self.dropout = nn.Dropout(0.15)
 
     def forward(self, words: Tensor, endings: Tensor, settings: Tensor, rows: Tensor) -> Tensor:
-        """From the words' vectors, [N, W], to each token's share in its spans' scores and types."""
+        """Map the words' vectors, [N, W], to each token's outputs, which `span_scores` combines."""
         length = int(rows[-1]) + 1
-        tokens = self._on_grid(words + self.endings(endings) + self.settings(settings))
+        tokens = self._round_to_grid(words + self.endings(endings) + self.settings(settings))
         states = tokens.new_zeros(length, WIDTH).index_copy(0, rows, tokens)
         is_token = tokens.new_zeros(length, 1).index_fill(0, rows, 1)
         for layer in self.layers:
-            change = self._on_grid(layer(self.dropout(states)).relu_())
+            change = self._round_to_grid(layer(self.dropout(states)).relu_())
             states = torch.addcmul(states, change, is_token)
         return self.head(self.dropout(states))[rows]
 
-    def _on_grid(self, states: Tensor) -> Tensor:
+    def _round_to_grid(self, states: Tensor) -> Tensor:
+        """Round the states in place to multiples of 1 / STEPS_OF_A_STATE, except in training."""
         if self.training:
             return states
         return states.mul_(STEPS_OF_A_STATE).round_().div_(STEPS_OF_A_STATE)
 
 
 class Tagger:
-    """`codes` [V, W] are the words' vectors in 8 bits. Word 0 is the unknown word."""
+    """The recogniser: called with texts, it returns each text's entities.
+
+    `codes` [V, W] are the words' vectors in 8 bits. Word 0 is the unknown word.
+    """
 
     def __init__(self, words: list[str], codes: Tensor, weights: dict[str, Tensor]) -> None:
-        self.ids, self.codes = {word: index for index, word in enumerate(words)}, codes
+        self.ids = {word: index for index, word in enumerate(words)}
+        self.codes = codes
         with torch.random.fork_rng(devices=[]):
             self.network = Network().eval()
         self.network.load_state_dict(
             {
-                name: (x * STEPS_OF_A_WEIGHT).round() / STEPS_OF_A_WEIGHT
-                for name, x in weights.items()
+                name: (weight * STEPS_OF_A_WEIGHT).round() / STEPS_OF_A_WEIGHT
+                for name, weight in weights.items()
             }
         )
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        """Load the recogniser that `save` wrote to this folder."""
         weights = safetensors.torch.load_file(folder / "weights.safetensors")
-        return cls(json.loads((folder / "words.json").read_bytes()), weights.pop("codes"), weights)
+        codes = weights.pop("codes")
+        words = json.loads((folder / "words.json").read_bytes())
+        return cls(words, codes, weights)
 
     def save(self, folder: Path) -> None:
+        """Write the weights and the list of words to this folder."""
         weights = {"codes": self.codes, **self.network.state_dict()}
         (folder / "weights.safetensors").write_bytes(safetensors.torch.save(weights))
         (folder / "words.json").write_text(json.dumps(list(self.ids), separators=(",", ":")) + "\n")
 
     def __call__(self, texts: Sequence[str]) -> list[list[Entity]]:
-        """Each line is read alone: the corpora have no line breaks to learn from."""
+        """Return each text's entities, from left to right.
+
+        Each line is read alone, because the corpora have no line breaks to learn from.
+        """
         entities: list[list[Entity]] = [[] for _ in texts]
         table = _table_of_lines(texts)
         if not len(table.entries):
             return entities
         features = features_of(table, self.ids)
-        firsts, lasts, types = _names(*span_scores(self._heads(features), features))
-        offsets = np.concatenate([[0], np.cumsum(lengths_of(texts) + 1)])
+        scores, type_scores = span_scores(self._token_outputs(features), features)
+        firsts, lasts, types = _best_spans(scores, type_scores)
+        offsets = _text_offsets(texts)
         rows = offsets.searchsorted(table.starts[firsts], "right") - 1
-        starts, ends = table.starts[firsts] - offsets[rows], table.ends[lasts] - offsets[rows]
-        for row, start, end, kind in np.stack([rows, starts, ends, types], axis=1).tolist():
-            entities[row].append(Entity(start, end, TYPES[kind]))
+        starts = table.starts[firsts] - offsets[rows]
+        ends = table.ends[lasts] - offsets[rows]
+        for row, start, end, type_index in np.stack([rows, starts, ends, types], axis=1).tolist():
+            entities[row].append(Entity(start, end, TYPES[type_index]))
         return entities
 
     def types_at(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[str]:
         """Return the type of each span of each text, in order, whether or not it is a name."""
         table = _table_of_lines(texts)
         if not len(table.entries):
-            return [TYPES[0] for own in spans for _ in own]
-        type_scores = self._heads(features_of(table, self.ids))[:, -len(TYPES) :].numpy()
-        offsets = np.concatenate([[0], np.cumsum(lengths_of(texts) + 1)])
+            return [TYPES[0] for spans_of_text in spans for _ in spans_of_text]
+        type_scores = self._token_outputs(features_of(table, self.ids))[:, -len(TYPES) :].numpy()
         names = [
-            [(start + (text[start] == "#" and end > start + 1), end) for start, end in own]
-            for text, own in zip(texts, spans, strict=True)
+            [_without_hash_sign(text, start, end) for start, end in spans_of_text]
+            for text, spans_of_text in zip(texts, spans, strict=True)
         ]
-        firsts, pasts = table._replace(offsets=offsets).locate(names)
-        ends = np.stack([firsts, pasts - 1]).clip(0, len(table.entries) - 1)
-        return [TYPES[number] for number in type_scores[ends].sum(axis=0).argmax(axis=1)]
+        firsts, pasts = table._replace(offsets=_text_offsets(texts)).locate(names)
+        firsts_and_lasts = np.stack([firsts, pasts - 1]).clip(0, len(table.entries) - 1)
+        best_types = type_scores[firsts_and_lasts].sum(axis=0).argmax(axis=1)
+        return [TYPES[type_index] for type_index in best_types]
 
     @torch.inference_mode()
-    def _heads(self, features: Features) -> Tensor:
+    def _token_outputs(self, features: Features) -> Tensor:
+        """Run the network on all tokens, a part at a time, and return each token's outputs.
+
+        Each part is read with as many neighbours as the convolutions reach, so parting changes
+        nothing.
+        """
         words, endings, settings, _, rows = map(torch.from_numpy, features)
         parts = []
         for first in range(0, len(rows), ROWS_AT_ONCE):
@@ -200,37 +238,58 @@ class Tagger:
 
 
 def _table_of_lines(texts: Sequence[str]) -> TokenTable:
+    """Tokenise the texts, with each line as a text of its own."""
     return token_table("\n".join(texts).split("\n"))
 
 
-def span_scores(heads: Tensor, features: Features) -> tuple[Tensor, Tensor]:
-    """For n + 1 tokens from t, the score at [n, t], and each token's scores for the types, [N, 4].
+def _text_offsets(texts: Sequence[str]) -> np.ndarray:
+    """Return where each text starts, if each is followed by one separator, and then the end."""
+    return np.concatenate([[0], np.cumsum(lengths_of(texts) + 1)])
 
-    A span that cuts a word or leaves its line scores minus infinity.
+
+def _without_hash_sign(text: str, start: int, end: int) -> Span:
+    """Return the span without a leading #, unless that sign is all of it."""
+    is_hashtag = text[start] == "#" and end > start + 1
+    return (start + 1, end) if is_hashtag else (start, end)
+
+
+def span_scores(outputs: Tensor, features: Features) -> tuple[Tensor, Tensor]:
+    """Combine the network's outputs into a score for each span, and type scores for each token.
+
+    The first result is [LONGEST_NAME, N], with the score of the n + 1 tokens from t at [n, t]. A
+    span that cuts a word or leaves its line scores minus infinity. The second result is [N, 4].
     """
-    first, last, inside, types = heads.T.contiguous().split(_HEADS)
-    continues, rows = torch.from_numpy(features.continues), torch.from_numpy(features.rows)
-    first, last = first.masked_fill(continues, -inf), last.masked_fill(continues.roll(-1), -inf)
-    scores, total = [], torch.zeros_like(inside[0])
+    first, last, inside, types = outputs.T.contiguous().split(_OUTPUT_SIZES)
+    continues = torch.from_numpy(features.continues)
+    rows = torch.from_numpy(features.rows)
+    first = first.masked_fill(continues, -inf)
+    last = last.masked_fill(continues.roll(-1), -inf)
+    scores = []
+    inside_sum = torch.zeros_like(inside[0])
     rows_ahead = pad(rows, (0, LONGEST_NAME))
     for n in range(LONGEST_NAME):
-        total = total + inside[0].roll(-n)
-        score = first[n] + last[n].roll(-n) + total
-        scores.append(score.masked_fill(rows_ahead[n : n + len(rows)] != rows + n, -inf))
+        inside_sum = inside_sum + inside[0].roll(-n)
+        score = first[n] + last[n].roll(-n) + inside_sum
+        leaves_line = rows_ahead[n : n + len(rows)] != rows + n
+        scores.append(score.masked_fill(leaves_line, -inf))
     return torch.stack(scores), types.T
 
 
-def _names(scores: Tensor, type_scores: Tensor) -> np.ndarray:
-    """Each name's first token, last token and type, from left to right, [3, M]."""
+def _best_spans(scores: Tensor, type_scores: Tensor) -> np.ndarray:
+    """Choose the spans that score above the threshold, the best first where two overlap.
+
+    Return the first token, the last token and the type of each, from left to right, as [3, M].
+    """
     extents, firsts = np.nonzero(scores.numpy() > THRESHOLD)
-    lasts, types = (
-        firsts + extents,
-        (type_scores[firsts] + type_scores[firsts + extents]).argmax(dim=1).numpy(),
-    )
+    lasts = firsts + extents
+    types = (type_scores[firsts] + type_scores[lasts]).argmax(dim=1).numpy()
     best_first = np.argsort(-scores.numpy()[extents, firsts], kind="stable")
-    names, taken = [], set[int]()
+    names = []
+    taken: set[int] = set()
     for name in np.stack([firsts, lasts, types], axis=1)[best_first].tolist():
-        if taken.isdisjoint(tokens := range(name[0], name[1] + 1)):
+        first, last, _ = name
+        tokens = range(first, last + 1)
+        if taken.isdisjoint(tokens):
             taken.update(tokens)
             names.append(name)
     return np.array(sorted(names), dtype=int).reshape(-1, 3).T

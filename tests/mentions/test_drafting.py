@@ -10,11 +10,14 @@ from hypothesis import strategies as st
 
 from tdsc.cli.running import run
 from tdsc.config.watchlist import Target, Watchlist
-from tdsc.mentions.drafting.advice import MOST_DRAFTED, Advice
+from tdsc.mentions.drafting.alias_advice import Advice
 from tdsc.mentions.drafting.as_yaml import as_yaml
-from tdsc.mentions.drafting.grouping import Name, group_names
-from tdsc.mentions.drafting.review import Review, ReviewedTarget, drafted_from
-from tdsc.mentions.drafting.survey import PostSample, Survey
+from tdsc.mentions.drafting.counted_names import Name
+from tdsc.mentions.drafting.first_draft import MOST_DRAFTED
+from tdsc.mentions.drafting.grouping import group_names
+from tdsc.mentions.drafting.name_counting import NameCounts
+from tdsc.mentions.drafting.post_sample import PostSample
+from tdsc.mentions.drafting.review import Review, ReviewedTarget, watchlist_from_names
 from tdsc.mentions.matcher import WatchlistMatcher
 from tdsc.records import Post
 from tests.in_process import write_jsonl
@@ -49,7 +52,7 @@ def watchlist(tmp_path, monkeypatch, capsys):
 
 def test_a_draft_groups_spellings_handles_hashtags_and_namesakes(watchlist):
     status, out, _ = watchlist("posts.jsonl")
-    targets = {x.name: x for x in Watchlist.parse(out.encode(), "").targets}
+    targets = {target.name: target for target in Watchlist.parse(out.encode(), "").targets}
     assert status == 0
     assert targets["Dana Whitfield"] == Target(
         name="Dana Whitfield",
@@ -58,10 +61,10 @@ def test_a_draft_groups_spellings_handles_hashtags_and_namesakes(watchlist):
         exclude=["Gregory Whitfield", "Whitfield County"],
     )
     assert {"Marcus Okafor", "Gregory Whitfield"} < targets.keys()
-    [party] = (x for x in targets.values() if x.type == "organization")
+    [party] = (target for target in targets.values() if target.type == "organization")
     assert {party.name, *party.aliases} == {"Democrats", "Democratic Party"}
-    assert "# 33 in all, 15 by this name" in out
-    assert "# Also found in #NeverWhitfield (4)" in out
+    assert "# in 33 posts, 15 of them by this name" in out
+    assert "# Hashtags that already count: #NeverWhitfield (4)" in out
 
 
 def test_a_check_counts_aliases_and_names_what_is_wrong(watchlist, tmp_path):
@@ -130,7 +133,7 @@ def test_a_wrong_command_is_refused_and_changes_no_file(watchlist, tmp_path, wor
 )
 def test_names_of_one_person_are_grouped_and_no_others(counts, expected):
     pairs = (pair.split("=") for pair in counts.split(", "))
-    names = [Name(x, "handle" if "@" in x else "person", int(posts)) for x, posts in pairs]
+    names = [Name(name, "handle" if "@" in name else "person", int(posts)) for name, posts in pairs]
     groups = [[name.written for name in group.names] for group in group_names(names)]
     assert expected.split(", ") in groups
 
@@ -145,7 +148,7 @@ def test_a_party_has_its_caucus_but_no_senator_and_no_place():
     parties = {"Greens": 50, "Green": 20, "Democrats": 9, "House Dems": 3, "White House": 2}
     names = [Name(name, "organization", posts) for name, posts in parties.items()]
     names += [Name("@SenWhitehouse", "handle", 2), Name("Green Bay", "place", 4)]
-    assert [(x.name, x.aliases, x.exclude) for x in drafted(names).targets] == [
+    assert [(target.name, target.aliases, target.exclude) for target in drafted(names).targets] == [
         ("Democrats", ["House Dems"], []),
         ("Greens", ["Green"], ["Green Bay"]),
         ("White House", [], []),
@@ -153,7 +156,7 @@ def test_a_party_has_its_caucus_but_no_senator_and_no_place():
 
 
 def drafted(names):
-    return drafted_from(Survey(names, [], {}), group_names(names))
+    return watchlist_from_names(NameCounts(names, [], {}), group_names(names))
 
 
 WORDS = st.sampled_from(["Ana", "A.", "Okafor", "Okafors", "Jr", "Jr.", "AO", "the", "Party", "Le"])
@@ -183,7 +186,9 @@ def test_a_sample_is_the_same_in_any_order_and_with_repeats():
 @given(st.text("a#:'\"\\{,-&*!%@\x85\x1b\ufffe🎉 ", max_size=8))
 def test_any_name_stays_text_in_the_yaml(signs):
     target = Target(name=f"{signs}x", aliases=[f"no{signs}"])
-    written = as_yaml(Review([ReviewedTarget(target, 1, Counter(), Advice())], 1, 1, True, []))
+    hashtags = [Name("#Ax", "hashtag", 2)]
+    entry = ReviewedTarget(target, 1, Counter(), Advice(hashtags=hashtags, doubtful=hashtags))
+    written = as_yaml(Review([entry], 1, 1, True, []))
     assert yaml.safe_load(written)["targets"][0]["name"] == target.name
     assert Watchlist.parse(written.encode(), "").targets == [target]
 

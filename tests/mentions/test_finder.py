@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdsc.mentions.finder import _BY_RULE, PIECE_LENGTH, _matches_by_rule, find_mentions
+from tdsc.mentions.entity_cleanup import _ADDRESS, _find_addresses
+from tdsc.mentions.finder import PIECE_LENGTH, find_mentions
 from tdsc.mentions.names import target_name
 from tdsc.records import Entity
 
@@ -87,7 +88,9 @@ def test_a_rule_finds_a_titled_name_or_a_party_that_the_recogniser_misses(text, 
 def test_a_name_keeps_an_s_that_is_its_own(text, targets):
     found = mentions(text, tagging("Macy|Luigi|(?:Ann )?McDonald"))
     assert [target for _, target, _ in found] == targets
-    assert [name.endswith("s") for name, _, _ in found] == [x.endswith("'s") for x in targets]
+    assert [name.endswith("s") for name, _, _ in found] == [
+        target.endswith("'s") for target in targets
+    ]
 
 
 @pytest.mark.parametrize(
@@ -158,4 +161,5 @@ def test_spellings_of_a_name_are_one_target(mention, target):
 
 @given(st.lists(st.sampled_from([*" \n@/.:ab", "RT @", "http://", "www.", ".com"])).map("".join))
 def test_trying_only_words_with_a_sign_misses_no_handle_link_or_address(text):
-    assert [x.span() for x in _matches_by_rule(text)] == [x.span() for x in _BY_RULE.finditer(text)]
+    expected = [match.span() for match in _ADDRESS.finditer(text)]
+    assert [match.span() for match in _find_addresses(text)] == expected

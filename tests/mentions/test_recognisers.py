@@ -7,7 +7,6 @@ import spacy
 import torch
 import transformers
 
-from benchmarks.reading import filled, patterns
 from tdsc.corpora import SAMPLE, read_examples
 from tdsc.corpora.entities import TaggedText, read_entities, read_political_names
 from tdsc.errors import InputError
@@ -24,6 +23,7 @@ from tdsc.mentions.recognisers import (
 from tdsc.mentions.tagger import LONGEST_NAME, features_of, span_scores
 from tdsc.records import Entity
 from tdsc.training.recogniser import train_recogniser
+from tests.contrast.posts import filled, patterns
 
 
 def test_the_shipped_recogniser_finds_names_and_few_capitalised_words():
@@ -39,7 +39,8 @@ def test_the_shipped_recogniser_finds_people_whom_its_corpora_hardly_know(name):
     texts = [filled(pattern, {"+": name, "-": "Bell"})[0] for pattern in patterns("dev")]
     found = load_recogniser("default")(texts)
     is_whole = [
-        name in [text[a:b] for a, b, _ in own] for text, own in zip(texts, found, strict=True)
+        name in [text[start:end] for start, end, _ in entities]
+        for text, entities in zip(texts, found, strict=True)
     ]
     assert np.mean(is_whole) >= 0.9
 
@@ -146,7 +147,7 @@ def test_a_recogniser_that_cannot_be_had_is_named(tmp_path, name):
 def test_it_finds_the_names_of_an_election_that_it_has_not_seen(data, kind, least):
     texts, gold, _ = zip(*read_political_names(data, "test"), strict=True)
     hits = [
-        any(x.start < name.end and name.start < x.end for x in found)
+        any(entity.start < name.end and name.start < entity.end for entity in found)
         for names, found in zip(gold, load_recogniser("default")(texts), strict=True)
         for name in names
         if name.type == kind

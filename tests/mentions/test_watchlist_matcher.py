@@ -103,7 +103,7 @@ def test_only_the_marked_spans_are_on_the_watchlist(marked):
 def test_the_shipped_recogniser_gives_these_targets(recogniser, text, matcher, expected):
     """None is for a target that is its own mention."""
     [mentions] = find_mentions([text], recogniser, matcher)
-    assert {text[x.start : x.end]: x.target for x in mentions} == {
+    assert {text[start:end]: target for start, end, target, *_ in mentions} == {
         mention: target or mention for mention, target in expected.items()
     }
 
@@ -179,7 +179,7 @@ targets: #three of them
       - Al May, Jr.
 """
     watchlist = Watchlist.parse(typed.encode(), "")
-    assert [(x.name, x.aliases, x.exclude) for x in watchlist.targets] == [
+    assert [(target.name, target.aliases, target.exclude) for target in watchlist.targets] == [
         ("Health, Schools and Roads", [], []),
         ("Prop #22", ["C#", "Yes, 22"], ["Al May, Jr."]),
     ]

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-CONTEXT = 30
+CHARACTERS_READ_BEFORE = 30
 
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?"
@@ -29,19 +29,24 @@ _POSSESSIVE = re.compile("['’][sS]")
 
 
 def is_ordinary(word: str) -> bool:
-    return word.lower() in _words() or bool(re.fullmatch(_MONTH, word.lower()))
+    """Return whether this is an ordinary English word or a month, in whatever case."""
+    return word.lower() in _ordinary_words() or bool(re.fullmatch(_MONTH, word.lower()))
 
 
 def is_date_or_verb(text: str, start: int, end: int) -> bool:
-    """For a month's name, and for the verbs may, will and can."""
-    word, before = text[start:end], text[max(start - CONTEXT, 0) : start]
+    """Return whether the word at these offsets is a month in a date, or the verb may, will or can.
+
+    The words around it decide. A word with a possessive 's is neither.
+    """
+    word = text[start:end]
+    before = text[max(start - CHARACTERS_READ_BEFORE, 0) : start]
     if _POSSESSIVE.match(text, end):
         return False
     if re.fullmatch(_MONTH, word.lower()) and (
         _DATE_BEFORE.search(before) or _DATE_AFTER.match(text, end)
     ):
         return True
-    # In the middle of a sentence, only a name has one capital.
+    # In the middle of a sentence, only a name starts with a capital and goes on in lower case.
     in_doubt = not word.istitle() or _SENTENCE_START.search(before)
     if word.lower() in ("may", "will", "can") and in_doubt:
         return bool(_VERB_AFTER.match(text, end) or _VERB_BEFORE.search(before))
@@ -49,6 +54,7 @@ def is_date_or_verb(text: str, start: int, end: int) -> bool:
 
 
 @cache
-def _words() -> frozenset[str]:
+def _ordinary_words() -> frozenset[str]:
+    """Read the list of ordinary words. The file's first line says where it comes from."""
     _, _, words = Path(__file__).with_name("ordinary_words.txt").read_text().partition("\n")
     return frozenset(words.split())

@@ -1,0 +1,40 @@
+"""Groups the names of each organisation: a party, its members and its initials."""
+
+import re
+
+from tdsc.mentions.drafting.counted_names import Name, NameGroup
+
+_NOT_IN_INITIALS = ("of", "for", "and")
+_OPTIONAL_WORDS = ("the", "party", "uk", "us")
+_CHAMBER = re.compile("^(?:house|senate)")
+_SAME_PARTY = {
+    **dict.fromkeys(["democrat", "dem", "democratic"], "democrat"),
+    **dict.fromkeys(["republican", "gop"], "republican"),
+    **dict.fromkeys(["tory", "torie"], "conservative"),
+}
+
+
+def group_organisations(names: list[Name]) -> list[NameGroup]:
+    """Return one group for each organisation. `names` have the most frequent first.
+
+    An acronym joins the most frequent of the names that it may stand for.
+    """
+    groups: dict[str, NameGroup] = {}
+    free_acronyms = {name.words[0] for name in names if name.written.isupper()}
+    for name in names:
+        initials = "".join(word[0] for word in name.words if word not in _NOT_IN_INITIALS)
+        if len(initials) > 2 and initials in free_acronyms:
+            free_acronyms.remove(initials)
+            stem = initials
+        else:
+            stem = _stem(name)
+        party = _SAME_PARTY.get(_CHAMBER.sub("", stem), stem)
+        groups.setdefault(party, NameGroup("organization")).names.append(name)
+    return list(groups.values())
+
+
+def _stem(name: Name) -> str:
+    """Return the name's words run together, less words such as "party" and a plural s."""
+    stem = "".join(word for word in name.words if word not in _OPTIONAL_WORDS)
+    stem = stem or "".join(name.words)
+    return stem if name.written.isupper() else stem.removesuffix("s")

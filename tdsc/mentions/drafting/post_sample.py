@@ -1,0 +1,41 @@
+"""A random sample of posts that is the same in whatever order the posts are read."""
+
+import heapq
+from collections import Counter
+
+from tdsc.records import Post, short_hash
+
+POSTS_SAMPLED = 100_000
+CHARACTERS_KEPT = 2_000  # of each post's text
+
+
+class PostSample:
+    """The texts of the distinct posts with the smallest hashes.
+
+    `is_whole` is true while no post has had to be left out.
+    """
+
+    def __init__(self, size: int = POSTS_SAMPLED) -> None:
+        self.is_whole = True
+        self._size = size
+        self._texts: dict[int, str] = {}
+        self._negated_hashes: list[int] = []  # a heap, with the largest hash on top
+
+    def add(self, post: Post) -> None:
+        """Add a post unless it is a repeat. If the sample overflows, drop the largest hash."""
+        post_hash = hash_of_post(post)
+        if post_hash not in self._texts:
+            self._texts[post_hash] = post.text[:CHARACTERS_KEPT]
+            heapq.heappush(self._negated_hashes, -post_hash)
+            if len(self._texts) > self._size:
+                del self._texts[-heapq.heappop(self._negated_hashes)]
+                self.is_whole = False
+
+    def texts(self) -> Counter[str]:
+        """Return the number of sampled posts that have each text."""
+        return Counter(self._texts[post_hash] for post_hash in sorted(self._texts))
+
+
+def hash_of_post(post: Post) -> int:
+    """Return a 60-bit hash of a post's id, day and text, which its repeats in the input share."""
+    return int(short_hash(f"{post.post_id} {post.day} {post.text}")[:15], 16)
