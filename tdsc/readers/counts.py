@@ -1,97 +1,35 @@
-"""The count of what was read and what was dropped, which adds up across workers."""
+"""The counts of the posts that were read and skipped, which add up across workers."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from tdsc.readers.formats.rows import place
-from tdsc.records import OpenLine
-
-
-class Problem(NamedTuple):
-    """A broken record. What was `found` may be a post's text, so no store gets it."""
-
-    line: int
-    reason: str
-    cause: str
-    found: str = ""
-    sheet: str = ""
-
-    def __str__(self) -> str:
-        found = f" (found {self.found})" if self.found else ""
-        return f"{place(self.line, self.sheet)}: {self.cause}{found}"
-
-
-class FileReport(BaseModel):
-    """What the reading of one file showed.
-
-    `fault` says why it is set aside whole. `deleted` has the platform and id of each deletion
-    notice. `rounded` names the column of each field that has lost digits. `no_posts` and
-    `no_author` say why it has none. It `has_undecoded` records if some were not in its encoding.
-    `dropped` counts the records that gave no post, except those of posts that were taken down.
-    """
-
-    problems: list[Problem] = []
-    dropped: int = 0
-    fault: str | None = None
-    deleted: list[tuple[str, str]] = []
-    first_post: str | None = None
-    open_line: OpenLine | None = None
-    rounded: dict[str, str] = {}
-    no_posts: str | None = None
-    no_author: str | None = None
-    has_undecoded: bool = False
-    has_rough_times: bool = False
-    is_garbled: bool = False
-
-
-def notes_on(reports: Mapping[str, FileReport]) -> Iterator[str]:
-    """What is missing or less exact in these files. Each note names the first that it fits."""
-    examples: dict[str, str] = {}
-    for name, report in reports.items():
-        for note in notes_on_file(report):
-            examples.setdefault(note, name)
-    for note, name in examples.items():
-        yield f"{name}: {note}"
-
-
-def notes_on_file(report: FileReport) -> Iterator[str]:
-    if report.no_posts:
-        yield f"no post is found: {report.no_posts}."
-    for field, column in sorted(report.rounded.items()):
-        if field == "id":
-            effect = "Those posts are known by their time, author and text"
-        else:
-            effect = "Those authors count as unknown"
-        yield f"ids in the column {column} have lost digits. {effect}. Save that column as text."
-    if report.has_rough_times:
-        yield (
-            'the times are estimates from words such as "3 weeks ago", so posts heap up on a few '
-            "days. For a daily series, collect each day, or use the platform's API."
-        )
-    if report.is_garbled:
-        yield (
-            "the texts were garbled before they were saved, as in PeÃ±a, so names with accents "
-            "are missed. Export them again as UTF-8."
-        )
+from tdsc.readers.file_report import (
+    FileReport,
+    notes_on,  # noqa: F401 MOVED
+)
 
 
 class ReadCounts(BaseModel):
-    """`files` are by name."""
+    """How much of the input was read, and what was skipped."""
 
     bytes_read: int = 0
     posts_read: int = 0
+    """The records that were meant to be posts, the skipped ones included."""
     notices: int = 0
+    """The records that were not meant to be posts, such as errors and deletions."""
     skipped: Counter[str] = Counter()
+    """The number of skipped posts for each reason."""
     files: dict[str, FileReport] = {}
+    """The report on each finished file, by the file's name."""
 
     @property
     def set_aside(self) -> dict[str, str]:
-        return {name: file.fault for name, file in sorted(self.files.items()) if file.fault}
+        """Return the name of each file that is set aside, with the reason."""
+        return {name: report.fault for name, report in sorted(self.files.items()) if report.fault}
 
     def add(self, other: "ReadCounts") -> None:
+        """Add the other counts to these, in place."""
         self.bytes_read += other.bytes_read
         self.posts_read += other.posts_read
         self.notices += other.notices

@@ -1,4 +1,7 @@
-"""The usual spellings of a time. One that names no zone is in UTC, as platforms export it."""
+"""The parser of dates and times, in their usual spellings.
+
+A time that names no zone is in UTC, as platforms export it.
+"""
 
 import re
 from contextlib import suppress
@@ -8,23 +11,27 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
-from tdsc.readers.time_zones import ZoneColumn, abbreviated, split_zone_name, zone_named
+from tdsc.readers.ambiguous_dates import NUMERIC_DATE, AmbiguousDate, DateOrder, day_and_month
+from tdsc.readers.time_zones import ZoneColumn, abbreviate_zone, split_zone_name, zone_named
 
-DateOrder = Literal["day-first", "month-first"]
+FIRST_YEAR = 1990
+LAST_YEAR = 2099
+SECONDS_PER_DAY = 86_400
 
-FIRST_YEAR, LAST_YEAR = 1990, 2099
-SAY_WHICH = "Say which with --date-order day-first or --date-order month-first"
+NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
-_NUMERIC_DATE = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
+_MAX_TIME_LENGTH = 100  # characters; a longer text is not given to dateutil
+_MAX_SPREADSHEET_DAYS = 100_000  # a larger number is taken for Unix time
+_MAX_UNIX_SECONDS = 10**10  # a larger number is in a finer unit than seconds
 _MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
+# Twitter's API v1.1 writes Tue Nov 24 04:30:00 +0000 2020.
 _CTIME_WITH_ZONE = re.compile(
     rf"[A-Z][a-z][a-z] ({'|'.join(_MONTHS)}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{{4}}) (\d{{4}})"
 )
-_CLOCK = re.compile(r"\d:\d\d(:\d\d)?")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-_DIGITS_OF_A_DATE = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
+_CLOCK = re.compile(r"\d:\d\d(?P<seconds>:\d\d)?")
+_DATE_WITHOUT_SEPARATORS = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
 # dateutil reads GMT-0500 the POSIX way, east of Greenwich. Browsers write it for west.
-_DECORATION = re.compile(r"(?:GMT|UTC) ?(?=[+-])|\([^)]*\)$|·")
+_MISLEADS_DATEUTIL = re.compile(r"(?:GMT|UTC) ?(?=[+-])|\([^)]*\)$|·")
 _DAY_AND_OFFSET = re.compile(
     r"([^:]{8,40}?) ?(?:Z|\+\d\d(?::?\d\d)?|-\d\d:\d\d|(?:(?<= )|(?<=-\d\d-\d\d))-\d{4})"
 )
@@ -32,158 +39,165 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-class AmbiguousDate(ValueError):
-    """Such as 03/04/2020, when nothing says which of day and month comes first.
-
-    With dots, there is a `usual` order for a file that shows no other.
-    """
-
-    usual: DateOrder | None = None
-
-
 class Moment(NamedTuple):
-    """A time in UTC, and how it was written: with which offset in minutes, and how finely."""
+    """A time in UTC, with what its spelling showed."""
 
     created_at: datetime
     utc_offset: int | None
+    """The offset in minutes with which it was written, or None if no zone was named."""
     precision: Literal["day", "minute", "second"]
+    """The finest unit that was written."""
 
     @property
     def may_be_cut(self) -> bool:
-        """Return whether it is as a spreadsheet saves a time: with no zone, and on the minute."""
+        """Return whether a spreadsheet may have dropped its seconds.
+
+        A spreadsheet saves a time with no zone, and on the minute.
+        """
         return self.utc_offset is None and not self.created_at.second
 
 
 def read_time(
     value: object, order: DateOrder | None, zone: ZoneInfo, column: ZoneColumn | None = None
 ) -> Moment:
-    """A date with no time of day is that day's first moment in `zone`."""
-    bare, name = split_zone_name(value) if column else (value, "")
-    written = _as_written(bare, order)
-    if column and isinstance(written, datetime) and not written.tzinfo:
-        written = written.replace(tzinfo=column.zone_of(written, name))
+    """Parse the time of one row of a file, and convert it to UTC.
+
+    A date with no time of day is that day's first moment in `zone`. `column` is the row's time
+    zone column, which applies to a time with no offset. Raise `AmbiguousDate` if the date needs an
+    `order` and none is given, and `ValueError` if the value is not a time.
+    """
+    without_zone_name, zone_name = split_zone_name(value) if column else (value, "")
+    written = _parse_and_check(without_zone_name, order)
     if not isinstance(written, datetime):
         return start_of_day(written, zone)
+    if column and not written.tzinfo:
+        written = written.replace(tzinfo=column.zone_of(written, zone_name))
     clock = _CLOCK.search(value) if isinstance(value, str) else None
     return Moment(
-        written.astimezone(UTC) if written.tzinfo else written.replace(tzinfo=UTC),
-        _minutes(written.utcoffset()),
-        "minute" if clock and not clock[1] else "second",
+        created_at=written.astimezone(UTC) if written.tzinfo else written.replace(tzinfo=UTC),
+        utc_offset=_offset_in_minutes(written),
+        precision="minute" if clock and not clock["seconds"] else "second",
     )
 
 
 def start_of_day(day: date, zone: ZoneInfo) -> Moment:
+    """Return the midnight with which the day starts in `zone`."""
     midnight = datetime.combine(day, time(), zone)
-    return Moment(midnight.astimezone(UTC), _minutes(midnight.utcoffset()), "day")
+    return Moment(midnight.astimezone(UTC), _offset_in_minutes(midnight), "day")
 
 
 def parse_time(value: object, order: DateOrder | None) -> date:
-    """A `datetime` with any zone that is written or, with no time of day, a `date`.
+    """Parse a time that stands alone, such as the value of a flag.
 
-    For a time that stands alone, with no file around it that could show another order.
+    Return a `datetime` with any zone that is written, or a `date` if no time of day is. No file
+    around it can show the order of day and month, so a date with dots is read in the usual order.
     """
     try:
-        return _as_written(value, order)
+        return _parse_and_check(value, order)
     except AmbiguousDate as error:
-        if not error.usual:
+        if not error.usual_order:
             raise
-        return _as_written(value, error.usual)
-
-
-def _as_written(value: object, order: DateOrder | None) -> date:
-    """An error does not quote the value, which may be a post's text in the wrong column."""
-    try:
-        moment = value if isinstance(value, date) else _parse(_spaced(value), order)
-    except AmbiguousDate:
-        raise
-    except (ValueError, OverflowError):
-        raise ValueError(
-            "the time is not a date in a known zone; write it as 2020-11-03T23:30-05:00"
-        ) from None
-    if not FIRST_YEAR <= moment.year <= LAST_YEAR:
-        raise ValueError(f"the time is not a date from {FIRST_YEAR} to {LAST_YEAR}")
-    return moment
+        return _parse_and_check(value, error.usual_order)
 
 
 def is_time(text: str) -> bool:
+    """Return whether the text is a date or a time, even one whose day and month are ambiguous."""
     try:
         return bool(parse_time(text, None))
     except ValueError as error:
         return isinstance(error, AmbiguousDate)
 
 
-def _minutes(offset: timedelta | None) -> int | None:
+def _parse_and_check(value: object, order: DateOrder | None) -> date:
+    """Parse a time, or raise a `ValueError` for the user if it is none or its year is implausible.
+
+    The error does not quote the value, which may be a post's text in the wrong column.
+    """
+    try:
+        parsed = value if isinstance(value, date) else _parse(_with_plain_spaces(value), order)
+    except AmbiguousDate:
+        raise
+    except (ValueError, OverflowError):
+        raise ValueError(
+            "the time is not a date in a known zone; write it as 2020-11-03T23:30-05:00"
+        ) from None
+    if not FIRST_YEAR <= parsed.year <= LAST_YEAR:
+        raise ValueError(f"the time is not a date from {FIRST_YEAR} to {LAST_YEAR}")
+    return parsed
+
+
+def _offset_in_minutes(moment: datetime) -> int | None:
+    """Return the time's offset from UTC in minutes, or None if it has no zone."""
+    offset = moment.utcoffset()
     return None if offset is None else offset // timedelta(minutes=1)
 
 
-def order_shown_by(value: object) -> DateOrder | None:
-    """What a date such as 25/12/2020 shows about the other dates in its file."""
-    if match := _NUMERIC_DATE.search(str(value)):
-        first, second = int(match[1]), int(match[3])
-        if first <= 12 < second <= 31:
-            return "month-first"
-        if second <= 12 < first <= 31:
-            return "day-first"
-    return None
-
-
-def _spaced(value: object) -> str:
-    """Browsers put a narrow space before PM."""
+def _with_plain_spaces(value: object) -> str:
+    """Return the value as text with single, ordinary spaces. Browsers put a thin one before PM."""
     return " ".join(str(value).split())
 
 
 def _parse(text: str, order: DateOrder | None) -> date:
-    if ctime := _CTIME_WITH_ZONE.fullmatch(text):
-        month, day, clock, zone, year = ctime.groups()
+    """Parse a date or a time in any spelling, trying the common and quick ones first."""
+    if match := _CTIME_WITH_ZONE.fullmatch(text):
+        month, day, clock, zone, year = match.groups()
         return datetime.fromisoformat(f"{year}-{_MONTHS.index(month) + 1:02}-{day}T{clock}{zone}")
-    if _NUMBER.fullmatch(text) and not _DIGITS_OF_A_DATE.fullmatch(text):
+    if NUMBER.fullmatch(text) and not _DATE_WITHOUT_SEPARATORS.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
-    dated = _DAY_AND_OFFSET.fullmatch(text)
-    if dated and not isinstance(day := _parse(dated[1], order), datetime):
-        return day  # the parsers would take the offset for a time of day
+    if match := _DAY_AND_OFFSET.fullmatch(text):
+        before_offset = _parse(match[1], order)
+        if not isinstance(before_offset, datetime):
+            return before_offset  # the parsers below would take the offset for a time of day
     if not text.isdigit():
+        has_clock = len(text) > len("2020-11-03")
         with suppress(ValueError):
-            return (datetime if len(text) > len("2020-11-03") else date).fromisoformat(text)
-    if len(text) > 100:
+            return datetime.fromisoformat(text) if has_clock else date.fromisoformat(text)
+    return _parse_with_dateutil(text, order)
+
+
+def _parse_with_dateutil(text: str, order: DateOrder | None) -> date:
+    """Parse a freely written date or time. Raise `ValueError` if it lacks a day, month or year."""
+    if len(text) > _MAX_TIME_LENGTH:
         raise ValueError
-    text = _DECORATION.sub(" ", abbreviated(text))
-    text = _NUMERIC_DATE.sub(lambda match: _as_iso(match, order), text)
+    text = _MISLEADS_DATEUTIL.sub(" ", abbreviate_zone(text))
+    text = NUMERIC_DATE.sub(lambda match: _as_iso_date(match, order), text)
     # dateutil fills what is missing from a default, so two defaults show what was given.
-    one, other = (
-        parser.parse(text, default=default, tzinfos=_zone)
-        for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
-    )
+    one = parser.parse(text, default=datetime(2000, 1, 1, 0), tzinfos=_zone_for_dateutil)
+    other = parser.parse(text, default=datetime(2004, 3, 2, 1), tzinfos=_zone_for_dateutil)
     if one.date() != other.date():
         raise ValueError
-    return one if one == other else one.date()
+    has_clock = one == other
+    return one if has_clock else one.date()
 
 
 def _from_number(number: float) -> date:
-    """A spreadsheet's count of days, or Unix time in seconds, ms, µs or ns."""
-    if number < 100_000:
-        moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+    """Convert a spreadsheet's count of days, or Unix time in seconds, ms, µs or ns, to a time."""
+    if number < _MAX_SPREADSHEET_DAYS:
+        moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(number * SECONDS_PER_DAY))
         return moment.date() if number.is_integer() else moment
-    for per_second in (1, 10**3, 10**6, 10**9):
-        if number < 10**10 * per_second:
-            return _UNIX_EPOCH + timedelta(seconds=number / per_second)
+    for units_per_second in (1, 10**3, 10**6, 10**9):
+        if number < _MAX_UNIX_SECONDS * units_per_second:
+            return _UNIX_EPOCH + timedelta(seconds=number / units_per_second)
     raise ValueError
 
 
-def _as_iso(match: re.Match[str], order: DateOrder | None) -> str:
-    first, second, year = int(match[1]), int(match[3]), int(match[4])
-    order = order or order_shown_by(match[0])
-    if order is None and first != second and max(first, second) <= 12:
-        error = AmbiguousDate(f"{match[0]} could have the day or the month first. {SAY_WHICH}")
-        error.usual = "day-first" if match[2] == "." else None
-        raise error
-    day, month = (first, second) if order == "day-first" else (second, first)
-    century = 0 if year >= 100 else 1900 if year >= FIRST_YEAR % 100 else 2000
-    return date(century + year, month, day).isoformat()
+def _as_iso_date(match: re.Match[str], order: DateOrder | None) -> str:
+    """Return a match of `NUMERIC_DATE`, such as 24/11/20, in the form 2020-11-24."""
+    day, month = day_and_month(match, order)
+    year = int(match[4])
+    if year < 100:
+        year += 1900 if year >= FIRST_YEAR % 100 else 2000
+    return date(year, month, day).isoformat()
 
 
-def _zone(name: str | None, offset: int | None) -> int | tzinfo | None:
+def _zone_for_dateutil(name: str | None, offset: int | None) -> int | tzinfo | None:
+    """Return the zone for a name or an offset that dateutil has found in a time.
+
+    An unknown name raises `ValueError`, where dateutil itself would ignore it.
+    """
     if offset is not None or name is None:
         return offset
-    if not (zone := zone_named(name)):
+    zone = zone_named(name)
+    if not zone:
         raise ValueError
     return zone

@@ -1,25 +1,31 @@
-"""From files, folders, globs and S3 prefixes to a list of files."""
+"""The expansion of files, folders, globs and S3 prefixes into a list of files to read."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from tdsc.errors import InputError
 from tdsc.readers.columns import ReadOptions
-from tdsc.readers.formats import DECOMPRESSORS, READERS, format_of
-from tdsc.readers.platforms import FILE_NAMES
+from tdsc.readers.formats.compression import DECOMPRESSORS
+from tdsc.readers.formats.detection import READERS, format_of
+from tdsc.readers.platforms.registry import FILE_NAMES
 from tdsc.readers.refusals import refuse, unknown_columns, without_posts
 from tdsc.readers.sources import Source
 from tdsc.storage import File, StoragePath, storage_path, working_copy
 
-_CLOSED = "closed"
-_FORMATS = (
+_FORBIDDEN_STAMP = "closed"
+"""The `stamp` of a file or folder that the user has no permission to look into."""
+_KNOWN_FORMATS = (
     f"{', '.join(READERS)}, tweets.js and twitter-*.zip, plain or as {', '.join(DECOMPRESSORS)}"
 )
 
 
 def sources_in(names: Sequence[str], options: ReadOptions) -> list[Source]:
-    """A command's INPUT..., checked, for `read_chunks`. For commands that fill no store."""
-    sources = [Source(file, options) for file in expand_inputs(names)[0]]
+    """Return the files that a command's INPUT arguments name, ready for `read_chunks`.
+
+    Input that is unusable is refused. This is for commands that fill no store.
+    """
+    files, _ = expand_inputs(names)
+    sources = [Source(file, options) for file in files]
     refuse(unknown_columns(sources, options.column_flags), without_posts(sources))
     return sources
 
@@ -27,60 +33,82 @@ def sources_in(names: Sequence[str], options: ReadOptions) -> list[Source]:
 def expand_inputs(
     names: Sequence[str], store: StoragePath | None = None, seen: Collection[str] = ()
 ) -> tuple[list[File], list[StoragePath]]:
-    """The files to read, each once, and those that were passed over for their unknown format.
+    """Return the files to read, each once, and those that are passed over for an unknown format.
 
-    A folder may be empty if the store has `seen` files in it: its owner moves them away.
+    Files inside `store` are left out. A name that leads to no file is an error, except for an
+    empty folder in which the store has `seen` files before: its owner moves them away.
     """
     files: dict[StoragePath, File] = {}
     passed_over: list[StoragePath] = []
     for name in names:
-        path = storage_path(name)
-        if store and path.is_within(store):
-            raise InputError(
-                f"{name}: this is inside --output. Give the store a folder of its own."
-            )
-        in_place = files_at(path) if name else []
-        found = in_place or (list(path.matches()) if name else [])
-        if not found:
-            folder = f"{path.resolve()}/"
-            if name and any(file.startswith(folder) for file in seen) and path.is_folder():
-                continue
-            upload = working_copy()
-            hint = (
-                ", and that it is in the job's upload" if upload and path.is_within(upload) else ""
-            )
-            raise InputError(f"{name}: no such file, or an empty folder. Check the path{hint}.")
-        found = [file for file in found if not (store and file.path.is_within(store))]
-        if chosen := list(filter(_may_have_posts, found)):
-            passed_over += [file.path for file in found if not _may_have_posts(file)]
-        elif not in_place or path.is_file():
-            chosen = found  # asked for by name, so the content decides how they are read
-        if not chosen:
-            raise InputError(f"{name}: no file of posts here. tdsc reads {_FORMATS}.")
-        files |= {file.path.resolve(): file for file in chosen}
+        to_read, of_unknown_format = _expand_input(name, store, seen)
+        files |= {file.path.resolve(): file for file in to_read}
+        passed_over += of_unknown_format
     return list(files.values()), [path for path in passed_over if path.resolve() not in files]
 
 
-def files_at(path: StoragePath, is_inside: bool = False) -> list[File]:
-    """A closed file or subfolder is listed too, so that reading it sets it aside."""
+def _expand_input(
+    name: str, store: StoragePath | None, seen: Collection[str]
+) -> tuple[list[File], list[StoragePath]]:
+    """Return the files to read and those to pass over, for one file, folder, prefix or glob."""
+    path = storage_path(name)
+    if store and path.is_within(store):
+        raise InputError(f"{name}: this is inside --output. Give the store a folder of its own.")
+    if not name:
+        raise _no_such_file_error(name, path)
+    found = _files_at(path)
+    is_glob = not found
+    if is_glob:
+        found = list(path.matches())
+    if not found:
+        folder = f"{path.resolve()}/"
+        if any(file.startswith(folder) for file in seen) and path.is_folder():
+            return [], []
+        raise _no_such_file_error(name, path)
+    found = [file for file in found if not (store and file.path.is_within(store))]
+    to_read = list(filter(_may_have_posts, found))
+    if to_read:
+        return to_read, [file.path for file in found if not _may_have_posts(file)]
+    if found and (is_glob or path.is_file()):
+        return found, []  # asked for by name, so the content decides how they are read
+    raise InputError(f"{name}: no file of posts here. tdsc reads {_KNOWN_FORMATS}.")
+
+
+def _no_such_file_error(name: str, path: StoragePath) -> InputError:
+    """Return the error for an input that leads to no file, with a hint if this is a Ray job."""
+    upload = working_copy()
+    hint = ", and that it is in the job's upload" if upload and path.is_within(upload) else ""
+    return InputError(f"{name}: no such file, or an empty folder. Check the path{hint}.")
+
+
+def _files_at(path: StoragePath, is_in_folder: bool = False) -> list[File]:
+    """Return the file at the path, or all files under it if it is a folder.
+
+    A forbidden file or subfolder is listed too, so that reading it sets it aside and the user is
+    told. `is_in_folder` says that the path was found in a folder, and not named by the user.
+    """
     try:
         return list(path.files())
     except PermissionError:
         names = []
         with suppress(PermissionError):
             names = [name for name in path.names() if not name.startswith((".", "_"))]
-        if not (names or is_inside or _has_known_format(path)):
+        if not (names or is_in_folder or _has_known_format(path)):
             raise
-    inside = [file for name in names for file in files_at(path / name, is_inside=True)]
-    return inside if names else [File(path, 0, _CLOSED)]
+    if not names:
+        return [File(path, 0, _FORBIDDEN_STAMP)]
+    return [file for name in names for file in _files_at(path / name, is_in_folder=True)]
 
 
 def _may_have_posts(file: File) -> bool:
-    return file.stamp == _CLOSED or _has_known_format(file.path)
+    """Return whether a file's name is of a known format, or it is forbidden and may be anything."""
+    return file.stamp == _FORBIDDEN_STAMP or _has_known_format(file.path)
 
 
 def _has_known_format(path: StoragePath) -> bool:
+    """Return whether the file's name is that of a format or a platform's file that tdsc reads."""
     if path.name.startswith("~$"):  # Excel's mark for a workbook that is open
         return False
-    is_bare = not format_of(path.name) and path.name.endswith(tuple(DECOMPRESSORS))  # dump.gz
-    return is_bare or format_of(path.name) in READERS or bool(FILE_NAMES.search(path.name))
+    suffix = format_of(path.name)
+    is_only_compressed = not suffix and path.name.endswith(tuple(DECOMPRESSORS))  # as dump.gz is
+    return is_only_compressed or suffix in READERS or bool(FILE_NAMES.search(path.name))

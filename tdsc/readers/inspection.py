@@ -1,60 +1,66 @@
-"""Reads the start of each file as a run would, and lists all that is wrong with it at once."""
+"""The inspection that reads each file's start as a run would, and lists all its faults at once."""
 
 import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from pydantic import BaseModel
 
+from tdsc.readers.ambiguous_dates import AmbiguousDate, order_of_sample
+from tdsc.readers.broken_files import FileCheck
 from tdsc.readers.column_suggestions import suggest_column, values_by_column
 from tdsc.readers.columns import FIELDS, ReadOptions
-from tdsc.readers.counts import Problem, notes_on_file
-from tdsc.readers.dates import AmbiguousDate
-from tdsc.readers.fields import Skipped, author_as_given, has_a_time, text_of, to_post
-from tdsc.readers.file_check import FileCheck
-from tdsc.readers.formats import kind_of
-from tdsc.readers.formats.rows import BadRow, Row
-from tdsc.readers.platforms import KNOWN, why_no_author
-from tdsc.readers.sources import (
-    GONE_OR_CLOSED,
-    ROWS_SEARCHED,
-    ParsedRow,
-    Source,
-    cannot_be_read,
-    date_order_of,
-    options_for,
-    rows_of,
+from tdsc.readers.fields import (
+    Skipped,
+    author_as_given,
+    has_a_time,
+    text_of,
+    time_as_given,
+    to_post,
 )
-from tdsc.readers.unpacking import Notice, post_rows
+from tdsc.readers.file_report import Problem, notes_on_file
+from tdsc.readers.formats.detection import detect_format_or_none
+from tdsc.readers.formats.rows import BadRow, Row
+from tdsc.readers.parse_file import ParsedRow, unparsed_rows
+from tdsc.readers.platforms.registry import KNOWN, why_no_author
+from tdsc.readers.sources import GONE_OR_CLOSED, Source, cannot_be_read
+from tdsc.readers.spreadsheet_damage import options_for_file
+from tdsc.readers.unpack_pages import Notice, post_rows
 from tdsc.records import Post
 
 RECORDS_SAMPLED = 5_000
-LEAST_RECORDS_OF_A_FILE = 50
+"""The records that are read in all, shared evenly among the files."""
+MIN_RECORDS_PER_FILE = 50
 AUTHORS_SAMPLED = 200
 FILES_INSPECTED = 50
-"""By a run. `tdsc inspect` looks at every file."""
+"""The files that a run inspects before it starts. `tdsc inspect` looks at every file."""
+MAX_ROWS_SEARCHED = 50_000
+"""The rows of a file that are searched before a run, for a sound post or for the order of dates."""
 
-_NO_INTERVAL = ", so no day has an interval"
+_EFFECT_OF_NO_AUTHOR = ", so no day has a confidence interval"
 
-Rows = Sequence[Row | BadRow | Notice]
+_FirstRows = Sequence[Row | BadRow | Notice]
 
 
 class Inspection(BaseModel):
-    """Of a file's first `records`, which are all if it `is_whole`.
+    """What the first records of a file show.
 
-    `taken` has the column for each field. `flags` are those that seem to be missing. Days,
-    languages and platforms are as with those flags, and the other counts as without.
+    The days, languages and platforms are as they would be with the suggested `flags`. The other
+    counts are as they are without them.
     """
 
     file: str
     format: str | None = None
     columns: list[str] = []
     taken: dict[str, str | None] = dict.fromkeys(FIELDS)
+    """The column that each field is taken from."""
     records: int = 0
     is_whole: bool = True
+    """Whether those records are all that the file has."""
     posts: int = 0
     notices: int = 0
     skipped: dict[str, int] = {}
@@ -65,122 +71,64 @@ class Inspection(BaseModel):
     is_set_aside: bool = False
     problems: list[str] = []
     flags: list[str] = []
+    """The flags that seem to be missing from the command."""
 
 
 def inspect_sources(sources: Sequence[Source]) -> list[Inspection]:
-    most = max(RECORDS_SAMPLED // max(len(sources), 1), LEAST_RECORDS_OF_A_FILE)
-    return [_inspect(source, most) for source in sources]
+    """Inspect the start of each file. The more files there are, the less of each is read."""
+    records_per_file = max(RECORDS_SAMPLED // max(len(sources), 1), MIN_RECORDS_PER_FILE)
+    return [_inspect(source, records_per_file) for source in sources]
 
 
 def first_authors(source: Source) -> list[str]:
+    """Return the author of each of the file's first rows, or [] if it cannot be opened."""
     try:
-        rows = list(islice(rows_of(source), AUTHORS_SAMPLED))
+        rows = list(islice(unparsed_rows(source), AUTHORS_SAMPLED))
     except GONE_OR_CLOSED:
         return []
     return [author_as_given(row.fields, source.options) for row in rows if isinstance(row, Row)]
 
 
-def _inspect(source: Source, most: int) -> Inspection:
-    try:
-        with source.file.path.open() as file:
-            kind = kind_of(source.name, file, source.options.encoding)
-            file.seek(0)
-            rows = list(islice(post_rows(source.file.path, file, source.options), most + 1))
-        found = Inspection(file=source.name, format=kind, is_whole=len(rows) <= most)
-        _fill(found, source, rows[:most])
-    except GONE_OR_CLOSED as error:
-        return Inspection(file=source.name, is_set_aside=True, problems=[cannot_be_read(error)])
-    return found
+class _TrialRead:
+    """The result of parsing a file's first rows. Unlike a run, it reads on past a fault."""
 
-
-def _fill(found: Inspection, source: Source, rows: Rows) -> None:
-    options = options_for(source, rows)
-    records = [row.fields for row in rows if isinstance(row, Row)]
-    found.columns = list(dict.fromkeys(x for fields in records for x in fields if x != KNOWN))
-    found.taken = {field: _column_taken(field, records, options) for field in FIELDS}
-    as_given = _Sample(source, rows, options)
-    _fill_counts(found, as_given)
-
-    missing = _missing_columns(records, options)
-    if as_given.report.no_author and (why := why_no_author(source.file.path.name, records[0])):
-        missing.pop("author", None)
-        found.problems.append(f"no author is found{_NO_INTERVAL}; {why}")
-    found.problems += [_no_column(field, column, options) for field, column in missing.items()]
-    if missing:
-        found.problems.append(f"its columns are {', '.join(found.columns)}")
-
-    # Reading again with the suggested columns shows the problems that would come next.
-    mended = as_given
-    if suggested := {field: column for field, column in missing.items() if column}:
-        found.flags = [f"--{field}-column {shlex.quote(x)}" for field, x in suggested.items()]
-        mended = _Sample(source, rows, replace(options, columns=options.columns | suggested))
-    _fill_problems(found, mended, told=[options.no_column(field) for field in missing])
-    _fill_contents(found, mended)
-
-
-def _fill_counts(found: Inspection, sample: "_Sample") -> None:
-    found.records, found.notices = len(sample.posts) + sample.skipped.total(), sample.notices
-    found.is_set_aside = bool(sample.report.fault)
-    skipped = sample.skipped.copy()
-    if not found.is_set_aside:
-        found.posts = len(sample.posts)
-    elif sample.posts:
-        skipped["file_set_aside"] = len(sample.posts)
-    found.skipped = dict(skipped.most_common())
-
-
-def _fill_problems(found: Inspection, sample: "_Sample", told: list[str]) -> None:
-    found.problems += _grouped([x for x in sample.report.problems if x.cause not in told])
-    if sample.doubt:
-        found.problems.append(sample.doubt)
-        found.flags.append("--date-order ORDER")
-    if sample.report.has_undecoded:
-        found.flags.append("--encoding NAME")
-    if not found.is_whole:  # posts may yet come
-        sample.report.no_posts = None
-    found.problems += [note.removesuffix(".") for note in notes_on_file(sample.report)]
-
-
-def _fill_contents(found: Inspection, sample: "_Sample") -> None:
-    if days := [post.day for post in sample.posts]:
-        found.first_day, found.last_day = min(days), max(days)
-    platforms = Counter(post.platform for post in sample.posts if post.platform)
-    found.platforms = dict(platforms.most_common())
-    found.languages = dict(sample.languages.most_common())
-
-
-class _Sample:
-    """Unlike a run, it reads on past a fault. `doubt` is about the order of day and month."""
-
-    def __init__(self, source: Source, rows: Rows, options: ReadOptions) -> None:
+    def __init__(self, source: Source, rows: _FirstRows, options: ReadOptions) -> None:
         self.posts: list[Post] = []
         self.skipped: Counter[str] = Counter()
         self.languages: Counter[str] = Counter()
         self.notices = 0
-        self.doubt: str | None = None
-        self._is_doubt_final = False
-        self._source, self._options = source, options
+        self.date_order_problem: str | None = None
+        self._is_date_order_problem_final = False
+        self._source = source
+        self._options = options
         check = FileCheck(source._replace(options=options))
         for row in rows:
             if isinstance(row, Notice):
                 self.notices += 1
-                check.take(row)
+                check.add(row)
             else:
-                result = self._read(row)
+                result = self._parse(row)
                 self._count(result)
-                check.take(ParsedRow(row, result))
+                check.add(ParsedRow(row, result))
         self.report = check.final_report()
-        if self._is_doubt_final and not self.report.fault:
-            self.report.fault = self.doubt
+        if self._is_date_order_problem_final and not self.report.fault:
+            self.report.fault = self.date_order_problem
 
-    def _read(self, row: Row | BadRow) -> Post | Skipped:
+    def _parse(self, row: Row | BadRow) -> Post | Skipped:
+        """Parse a row. At the first ambiguous date, settle the order of day and month first."""
         try:
             return to_post(row, self._options)
         except AmbiguousDate as error:
-            self._settle_order(row.line, error)
+            rows = unparsed_rows(self._source)
+            time_of = partial(time_as_given, options=self._options)
+            sampled = order_of_sample(rows, MAX_ROWS_SEARCHED, time_of, row.line, error)
+            self.date_order_problem = sampled.problem
+            self._is_date_order_problem_final = sampled.is_final
+            self._options = replace(self._options, date_order=sampled.order)
             return to_post(row, self._options)
 
     def _count(self, result: Post | Skipped) -> None:
+        """Keep a post or count a skipped record, and count the language of either."""
         if isinstance(result, Post):
             self.posts.append(result)
             self.languages[result.language or "unknown"] += 1
@@ -189,64 +137,151 @@ class _Sample:
         if result.reason == "other_language":
             self.languages[result.found] += 1
 
-    def _settle_order(self, line: int, doubt: AmbiguousDate) -> None:
-        """A run searches the whole file, so a doubt is final only if this search did too."""
-        rows = rows_of(self._source)
-        try:
-            order = date_order_of(islice(rows, ROWS_SEARCHED), self._options, line, doubt)
-        except AmbiguousDate as error:
-            order, self.doubt = "day-first", str(error)  # any order lets the reading go on
-            self._is_doubt_final = next(rows, None) is None
-        self._options = replace(self._options, date_order=order)
+
+def _inspect(source: Source, max_records: int) -> Inspection:
+    """Inspect the first `max_records` records of one file."""
+    try:
+        with source.file.path.open() as file:
+            file_format = detect_format_or_none(source.name, file, source.options.encoding)
+            file.seek(0)
+            rows = list(islice(post_rows(source.file.path, file, source.options), max_records + 1))
+        is_whole = len(rows) <= max_records
+        inspection = Inspection(file=source.name, format=file_format, is_whole=is_whole)
+        _fill_from_rows(inspection, source, rows[:max_records])
+    except GONE_OR_CLOSED as error:
+        return Inspection(file=source.name, is_set_aside=True, problems=[cannot_be_read(error)])
+    return inspection
 
 
-def _column_taken(field: str, records: list[dict], options: ReadOptions) -> str | None:
-    """Where a platform works a field out, its name stands in brackets."""
+def _fill_from_rows(inspection: Inspection, source: Source, rows: _FirstRows) -> None:
+    """Fill in the columns, counts, problems and flags that the file's first rows show."""
+    options = options_for_file(source, rows)
+    records = [row.fields for row in rows if isinstance(row, Row)]
+    columns = (name for fields in records for name in fields if name != KNOWN)
+    inspection.columns = list(dict.fromkeys(columns))
+    inspection.taken = {field: _columns_taken(field, records, options) for field in FIELDS}
+    trial = _TrialRead(source, rows, options)
+    _fill_counts(inspection, trial)
+
+    missing = _missing_fields(records, options)
+    why = why_no_author(source.file.path.name, records[0]) if trial.report.no_author else None
+    if why:
+        missing.pop("author", None)
+        inspection.problems.append(f"no author is found{_EFFECT_OF_NO_AUTHOR}; {why}")
+    for field, column in missing.items():
+        inspection.problems.append(_missing_field_message(field, column, options))
+    if missing:
+        inspection.problems.append(f"its columns are {', '.join(inspection.columns)}")
+
+    # Reading again with the suggested columns shows the problems that would come next.
+    suggested = {field: column for field, column in missing.items() if column}
+    if suggested:
+        inspection.flags = [
+            f"--{field}-column {shlex.quote(column)}" for field, column in suggested.items()
+        ]
+        trial = _TrialRead(source, rows, replace(options, columns=options.columns | suggested))
+    already_told = [options.no_column_message(field) for field in missing]
+    _fill_problems(inspection, trial, already_told)
+    _fill_days_platforms_and_languages(inspection, trial)
+
+
+def _fill_counts(inspection: Inspection, trial: _TrialRead) -> None:
+    """Fill in how many records are posts, notices or skipped, and whether the file is set aside."""
+    inspection.records = len(trial.posts) + trial.skipped.total()
+    inspection.notices = trial.notices
+    inspection.is_set_aside = bool(trial.report.fault)
+    skipped = trial.skipped.copy()
+    if not inspection.is_set_aside:
+        inspection.posts = len(trial.posts)
+    elif trial.posts:
+        skipped["file_set_aside"] = len(trial.posts)
+    inspection.skipped = dict(skipped.most_common())
+
+
+def _fill_problems(inspection: Inspection, trial: _TrialRead, already_told: list[str]) -> None:
+    """Add the trial's problems and notes, but for causes `already_told`, and the flags for them."""
+    report = trial.report
+    untold = [problem for problem in report.problems if problem.cause not in already_told]
+    inspection.problems += _one_line_per_cause(untold)
+    if trial.date_order_problem:
+        inspection.problems.append(trial.date_order_problem)
+        inspection.flags.append("--date-order ORDER")
+    if report.has_undecoded:
+        inspection.flags.append("--encoding NAME")
+    if not inspection.is_whole:  # posts may yet come
+        report.no_posts = None
+    inspection.problems += [note.removesuffix(".") for note in notes_on_file(report)]
+
+
+def _fill_days_platforms_and_languages(inspection: Inspection, trial: _TrialRead) -> None:
+    days = [post.day for post in trial.posts]
+    if days:
+        inspection.first_day = min(days)
+        inspection.last_day = max(days)
+    platforms = Counter(post.platform for post in trial.posts if post.platform)
+    inspection.platforms = dict(platforms.most_common())
+    inspection.languages = dict(trial.languages.most_common())
+
+
+def _columns_taken(field: str, records: list[dict], options: ReadOptions) -> str | None:
+    """Return the names of the columns that give the field, the most used first, or None.
+
+    Where a platform works the field out, the platform's name stands in brackets.
+    """
     taken: Counter[str] = Counter()
     for fields in records:
-        if options.known(field, fields):
+        if options.platform_value(field, fields):
             taken[f"({fields[KNOWN].platform})"] += 1
-        elif column := options.column(field, fields):
+            continue
+        column = options.column(field, fields)
+        if column:
             taken[column] += 1
     return ", ".join(name for name, _ in taken.most_common()) or None
 
 
-def _missing_columns(records: list[dict], options: ReadOptions) -> dict[str, str | None]:
-    """The fields that no record has, each with the column that seems to hold it, if any does."""
+def _missing_fields(records: list[dict], options: ReadOptions) -> dict[str, str | None]:
+    """Return the fields that no record has, each with the column that seems to hold it, or None."""
     if not records:
         return {}
     texts = (text_of(fields, options) for fields in records)
-    is_there = {
-        "text": any(isinstance(x, str) or x.reason != "no_text" for x in texts),
-        "time": any(has_a_time(options, fields) for fields in records),
+    is_found = {
+        "text": any(isinstance(text, str) or text.reason != "no_text" for text in texts),
+        "time": any(has_a_time(fields, options) for fields in records),
         "author": any(author_as_given(fields, options) for fields in records),
     }
     used = {options.column(field, records[0]) for field in FIELDS}
     missing: dict[str, str | None] = {}
-    for field in is_there:
-        if is_there[field]:
+    for field in is_found:
+        if is_found[field]:
             continue
-        unused = {name: x for name, x in values_by_column(records).items() if name not in used}
-        column = suggest_column(field, unused)
-        used.add(column)
+        unused = {
+            name: values for name, values in values_by_column(records).items() if name not in used
+        }
+        suggested = suggest_column(field, unused)
+        used.add(suggested)
         # The faults of a column that is there are told with their lines.
-        if column or not any(options.has(field, fields) for fields in records):
-            missing[field] = column
+        if suggested or not any(options.has(field, fields) for fields in records):
+            missing[field] = suggested
     return missing
 
 
-def _no_column(field: str, suggested: str | None, options: ReadOptions) -> str:
-    effect = _NO_INTERVAL if field == "author" else ""
+def _missing_field_message(field: str, suggested: str | None, options: ReadOptions) -> str:
+    """Return the message that a field is not found, which names any `suggested` column."""
+    effect = _EFFECT_OF_NO_AUTHOR if field == "author" else ""
     if suggested:
         return f"no {field} is found{effect}; it seems to be in the column {suggested}"
-    return options.no_column(field, effect)
+    return options.no_column_message(field, effect)
 
 
-def _grouped(problems: list[Problem]) -> list[str]:
-    """One line for each cause in each sheet, whatever numbers it has."""
+def _one_line_per_cause(problems: list[Problem]) -> list[str]:
+    """Return a message for each cause in each sheet: its first problem, and how many follow.
+
+    Causes that differ only in their numbers count as one.
+    """
     groups: dict[tuple[str, str], list[Problem]] = {}
     for problem in problems:
-        groups.setdefault((problem.sheet, re.sub(r"\d+", "", problem.cause)), []).append(problem)
+        cause_without_numbers = re.sub(r"\d+", "", problem.cause)
+        groups.setdefault((problem.sheet, cause_without_numbers), []).append(problem)
     return [
         f"{first}; {len(others):,} more like it" if others else str(first)
         for first, *others in groups.values()

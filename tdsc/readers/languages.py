@@ -7,51 +7,68 @@ from typing import Any
 
 import pycld2
 
-from tdsc.readers.formats.rows import first_value
-from tdsc.readers.platforms import REPOST_MARK, columns_for, known_of
+from tdsc.readers.formats.column_lookup import first_value
+from tdsc.readers.platforms.registry import REPOST_MARK, columns_for, known_of
 from tdsc.text import HANDLE, LINK
 
 CHARACTERS_READ = 2_000
-TEXTS_SAMPLED, MAIN_SHARE = 5_000, 0.05
+"""The characters at the start of a text that the detector is given."""
+TEXTS_SAMPLED = 5_000
+MIN_SHARE_OF_MAIN_LANGUAGE = 0.05
 
 _NOT_WORDS = re.compile(rf"{REPOST_MARK}|{LINK}|{HANDLE}|[#&]\w+")
-_CODE = re.compile(r"(?!na\b)([a-z]{2})(?:[-_]\w+)*")  # R writes NA for nothing
-_SET_BY_THE_AUTHOR = columns_for("author_languages")
-_OFTEN_ENGLISH = {"sco": "en"}  # the detector takes slang for Scots
+_LANGUAGE_TAG = re.compile(r"(?!na\b)([a-z]{2})(?:[-_]\w+)*")  # R writes NA for a missing value
+_AUTHOR_LANGUAGE_COLUMNS = columns_for("author_languages")
+_DETECTOR_CORRECTIONS = {"sco": "en"}  # the detector takes English slang for Scots
+_NO_LANGUAGE_DETECTED = ("un", "xx")
 
 
 def language_of(fields: dict[str, Any], text: str, wanted: Collection[str]) -> str | None:
-    """None if nothing decides. A post in several languages is in a wanted one, if it has any.
+    """Return the code of a post's language, or None if nothing shows it.
 
-    A `lang` tag is a detector's verdict. An author's own setting comes last: few ever change it.
+    A `lang` tag comes first, since it is already a detector's verdict. Then the text is tried. The
+    author's own setting comes last, since few ever change it. Of a post's several languages, a
+    `wanted` one is preferred.
     """
-    setting = known_of(fields).author_language
-    found = (
-        _codes(first_value(fields, ("lang", "language")) if setting is None else None)
-        or _detected(text)
-        or _codes(setting or first_value(fields, _SET_BY_THE_AUTHOR))
+    author_setting = known_of(fields).author_language
+    tag = first_value(fields, ("lang", "language")) if author_setting is None else None
+    codes = (
+        _codes_in_tags(tag)
+        or _detect_languages(text)
+        or _codes_in_tags(author_setting or first_value(fields, _AUTHOR_LANGUAGE_COLUMNS))
     )
-    return next((code for code in found if code in wanted), found[0] if found else None)
+    if not codes:
+        return None
+    return next((code for code in codes if code in wanted), codes[0])
 
 
 def main_languages(texts: Sequence[str]) -> list[str]:
-    """Those of a twentieth or more of the texts, going by an even sample."""
-    sample = texts[:: len(texts) // TEXTS_SAMPLED + 1]
-    counts = Counter(code for text in sample for code in _detected(text)[:1])
-    return [code for code, count in counts.items() if count >= MAIN_SHARE * counts.total()]
+    """Return the languages of a twentieth or more of the texts, going by an even sample."""
+    step = len(texts) // TEXTS_SAMPLED + 1
+    counts = Counter(code for text in texts[::step] for code in _detect_languages(text)[:1])
+    min_count = MIN_SHARE_OF_MAIN_LANGUAGE * counts.total()
+    return [code for code, count in counts.items() if count >= min_count]
 
 
-def _codes(tags: object) -> list[str]:
-    """Tags such as und, zxx and qme name no language."""
+def _codes_in_tags(tags: object) -> list[str]:
+    """Return the two-letter codes in a language tag such as en-GB, or in a list of tags.
+
+    Tags such as und, zxx and qme name no language, and are left out.
+    """
     tags = tags if isinstance(tags, list) else [tags]
-    return [match[1] for tag in tags if (match := _CODE.fullmatch(str(tag).strip().lower()))]
+    matches = (_LANGUAGE_TAG.fullmatch(str(tag).strip().lower()) for tag in tags)
+    return [match[1] for match in matches if match]
 
 
-def _detected(text: str) -> list[str]:
-    """The largest share first."""
+def _detect_languages(text: str) -> list[str]:
+    """Return the languages that the detector finds, the largest share first, or [] if unsure."""
     words = " ".join(_NOT_WORDS.sub(" ", text[:CHARACTERS_READ]).split())
     if not words.isprintable():  # the detector refuses control characters and noncharacters
         words = "".join(filter(str.isprintable, words))
     is_sure, _, languages = pycld2.detect(words, isPlainText=True)
-    codes = [code.partition("-")[0] for _, code, _, _ in languages] if is_sure else []
-    return [_OFTEN_ENGLISH.get(code, code) for code in codes if code not in ("un", "xx")]
+    if not is_sure:
+        return []
+    codes = [code.partition("-")[0] for _, code, _, _ in languages]
+    return [
+        _DETECTOR_CORRECTIONS.get(code, code) for code in codes if code not in _NO_LANGUAGE_DETECTED
+    ]

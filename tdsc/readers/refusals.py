@@ -1,79 +1,99 @@
-"""Refuses input that a wrong or missing flag would make useless, before any time is spent on it."""
+"""Checks that refuse input which a wrong or missing flag makes useless, before a run starts."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
 from tdsc.errors import RecordsRefused
-from tdsc.readers.dates import AmbiguousDate
+from tdsc.readers.ambiguous_dates import AmbiguousDate
 from tdsc.readers.fields import Skipped
-from tdsc.readers.formats.rows import Row, has_column
-from tdsc.readers.inspection import FILES_INSPECTED, inspect_sources
-from tdsc.readers.platforms import KNOWN
-from tdsc.readers.sources import (
-    GONE_OR_CLOSED,
-    ROWS_SEARCHED,
-    ParsedRow,
-    Source,
-    read_records,
-    rows_of,
-)
+from tdsc.readers.formats.column_lookup import has_column
+from tdsc.readers.formats.rows import Row
+from tdsc.readers.inspection import FILES_INSPECTED, MAX_ROWS_SEARCHED, Inspection, inspect_sources
+from tdsc.readers.parse_file import ParsedRow, read_records, unparsed_rows
+from tdsc.readers.platforms.registry import KNOWN
+from tdsc.readers.sources import GONE_OR_CLOSED, Source
 
-ROWS_CHECKED, FILES_NAMED = 200, 3
+ROWS_CHECKED_FOR_COLUMNS = 200
+MAX_FILES_IN_MESSAGE = 3
 
 
 def refuse(*faults: str | None) -> None:
-    """With one message for all of them, if there are any."""
+    """Raise `RecordsRefused` with all these messages in one, unless every one is None or empty."""
     if any(faults):
         raise RecordsRefused(" ".join(filter(None, faults)))
 
 
 def without_posts(sources: Sequence[Source]) -> str | None:
-    """All that is wrong, if every file that has records would be set aside."""
-    useless = []
+    """Return a message on all that is wrong, if every file that has records would be set aside.
+
+    Return None if any file is usable. Of files with the same problems, only the first is named.
+    """
+    unusable = []
     for source in sources:
-        if (has_posts := _has_posts(source)) is False:
-            useless.append(source)
-        elif has_posts:
+        has_sound_record = _has_sound_record(source)
+        if has_sound_record:
             return None
-    alike: dict[str, str] = {}
-    for found in inspect_sources(useless[:FILES_INSPECTED]):
-        sentences = found.problems[:1] + [x[0].upper() + x[1:] for x in found.problems[1:]]
-        message = ". ".join(sentences) + "."
-        if any("-column" in flag for flag in found.flags):
-            message += f" Try {' '.join(found.flags)}"
-        alike.setdefault(message, found.file)
-    return " ".join(f"{file}: {x}" for x, file in islice(alike.items(), FILES_NAMED)) or None
+        if has_sound_record is not None:
+            unusable.append(source)
+    first_file_of_message: dict[str, str] = {}
+    for inspection in inspect_sources(unusable[:FILES_INSPECTED]):
+        first_file_of_message.setdefault(_problems_as_sentences(inspection), inspection.file)
+    named = islice(first_file_of_message.items(), MAX_FILES_IN_MESSAGE)
+    return " ".join(f"{file}: {message}" for message, file in named) or None
 
 
 def unknown_columns(sources: Sequence[Source], flags: dict[str, str]) -> str | None:
-    """About the columns that no file has. `flags` gives the flag that named each column."""
-    missing, seen = dict(flags), dict[str, None]()
+    """Return a message on the columns that the user named and no file has, or None.
+
+    `flags` has each named column, with the flag that named it.
+    """
+    missing = dict(flags)
+    columns_seen: dict[str, None] = {}  # a set that keeps its order
     for source in sources:
         if not missing:
             break
         with suppress(*GONE_OR_CLOSED):
-            for row in islice(rows_of(source), ROWS_CHECKED):
-                if isinstance(row, Row):
-                    seen |= dict.fromkeys(name for name in row.fields if name != KNOWN)
-                    missing = {c: f for c, f in missing.items() if not has_column(row.fields, [c])}
-    if not (seen and missing):
+            for row in islice(unparsed_rows(source), ROWS_CHECKED_FOR_COLUMNS):
+                if not isinstance(row, Row):
+                    continue
+                columns_seen |= dict.fromkeys(name for name in row.fields if name != KNOWN)
+                missing = {
+                    column: flag
+                    for column, flag in missing.items()
+                    if not has_column(row.fields, [column])
+                }
+    if not (columns_seen and missing):
         return None
+    missing_columns = " or ".join(map(repr, missing))
+    wrong_flags = " and ".join(dict.fromkeys(missing.values()))
     return (
-        f"The input has no column {' or '.join(map(repr, missing))} among {', '.join(seen)}. "
-        f"Check {' and '.join(dict.fromkeys(missing.values()))}."
+        f"The input has no column {missing_columns} among {', '.join(columns_seen)}. "
+        f"Check {wrong_flags}."
     )
 
 
-def _has_posts(source: Source) -> bool | None:
-    """Whether any of the first records is sound. None for a file that has none."""
-    has_posts = None
+def _problems_as_sentences(inspection: Inspection) -> str:
+    """Join a file's problems into one message, with the flags to try if they name a column."""
+    capitalised = [problem[0].upper() + problem[1:] for problem in inspection.problems[1:]]
+    message = ". ".join(inspection.problems[:1] + capitalised) + "."
+    if any("-column" in flag for flag in inspection.flags):
+        message += f" Try {' '.join(inspection.flags)}"
+    return message
+
+
+def _has_sound_record(source: Source) -> bool | None:
+    """Return whether any of the file's first records is not broken, or None if it has none."""
+    has_records = False
     try:
         with source.file.path.open() as file:
-            records = (x for x in read_records(source, file) if isinstance(x, ParsedRow))
-            for _, result in islice(records, ROWS_SEARCHED):
-                if has_posts := not (isinstance(result, Skipped) and result.cause):
-                    break
+            records = read_records(source, file)
+            parsed_rows = (record for record in records if isinstance(record, ParsedRow))
+            for _, result in islice(parsed_rows, MAX_ROWS_SEARCHED):
+                is_broken = isinstance(result, Skipped) and result.cause
+                if not is_broken:
+                    return True
+                has_records = True
     except (AmbiguousDate, *GONE_OR_CLOSED):
         return False
-    return has_posts
+    return False if has_records else None

@@ -1,36 +1,41 @@
-"""Finds out whether a CSV's last line was half written when it was read.
+"""The check on whether a CSV file's last line was half written when it was read.
 
-Many a whole file ends with no line break, so such a line counts as a post. It proves to be a cut
-one when the same file, or a longer copy, has a line there that goes on from it.
+Many a whole file ends with no line break, so such an open line counts as a post. It proves to have
+been cut when the same file, or a longer copy, later has a line there that continues it.
 """
 
 import json
 from contextlib import suppress
 
-from tdsc.readers.dates import AmbiguousDate
+from tdsc.readers.ambiguous_dates import AmbiguousDate
 from tdsc.readers.fields import Skipped
 from tdsc.readers.formats.rows import BadRow, Row
-from tdsc.readers.sources import GONE_OR_CLOSED, ParsedRow, Source, read_records
+from tdsc.readers.parse_file import ParsedRow, read_records
+from tdsc.readers.sources import GONE_OR_CLOSED, Source
 from tdsc.records import OpenLine, Post, record_hash, short_hash
 
 
 def fingerprint_of(post: Post) -> str:
+    """Return a short hash of the post's id, author and text."""
     return short_hash(record_hash(post.post_id, post.author, post.text))
 
 
 def open_line_of(row: Row, post: Post) -> OpenLine:
-    cells = _cells(row)
-    digest = fingerprint_of(post)
-    return OpenLine(row.line, len(cells[-1]), _hash(cells), digest, post.created_at, post.day)
+    """Return what to remember of a last line with no line break, to tell later if it was cut."""
+    cells = _cells_without_quotes(row)
+    fingerprint = fingerprint_of(post)
+    return OpenLine(
+        row.line, len(cells[-1]), _hash_of_cells(cells), fingerprint, post.created_at, post.day
+    )
 
 
 def was_cut(line: OpenLine, source: Source, has_grown: bool = False) -> bool:
-    """Whether `source` has the rest of the line, and the whole line is another record.
+    """Return whether `source` continues an open line, and the whole line is a different record.
 
-    In the line's own file that `has_grown`, the whole line may also be a broken one.
+    If `source` is the line's own file and `has_grown`, a broken line in its place counts too.
     """
     match _record_at(line.line, source):
-        case ParsedRow(Row() as row, result) if _goes_on_from(line, row):
+        case ParsedRow(Row() as row, result) if _continues(row, line):
             if isinstance(result, Skipped):
                 return True
             whole = open_line_of(row, result)
@@ -41,17 +46,21 @@ def was_cut(line: OpenLine, source: Source, has_grown: bool = False) -> bool:
 
 
 def whole_post(line: OpenLine, source: Source) -> Post | None:
-    """Return the post that stands in `source` where a line that `was_cut` stood."""
+    """Return the post that `source` has where the cut `line` stood, or None if it has none."""
     record = _record_at(line.line, source)
     return record.result if record and isinstance(record.result, Post) else None
 
 
-def _goes_on_from(line: OpenLine, row: Row) -> bool:
-    *others, last = _cells(row)
-    return len(last) > line.length and _hash([*others, last[: line.length]]) == line.fields_hash
+def _continues(row: Row, line: OpenLine) -> bool:
+    """Return whether the row has the open line's cells, with more text in the last of them."""
+    *earlier_cells, last_cell = _cells_without_quotes(row)
+    if len(last_cell) <= line.length:
+        return False
+    return _hash_of_cells([*earlier_cells, last_cell[: line.length]]) == line.fields_hash
 
 
 def _record_at(line: int, source: Source) -> ParsedRow | None:
+    """Return the record that starts on this line, or None if none does or the file is unusable."""
     with suppress(AmbiguousDate, *GONE_OR_CLOSED), source.file.path.open() as file:
         for record in read_records(source, file, from_line=line):
             if isinstance(record, ParsedRow):
@@ -59,10 +68,10 @@ def _record_at(line: int, source: Source) -> ParsedRow | None:
     return None
 
 
-def _cells(row: Row) -> list[str]:
-    """A quote that is still open reads as part of the text."""
+def _cells_without_quotes(row: Row) -> list[str]:
+    """Return the row's cells with no quotation marks. In a cut line, an open one reads as text."""
     return [str(cell).replace('"', "") for cell in row.fields.values()]
 
 
-def _hash(cells: list[str]) -> str:
+def _hash_of_cells(cells: list[str]) -> str:
     return short_hash(json.dumps(cells))

@@ -36,42 +36,51 @@ SERVICE = {"id": 2, "type": "service", "date": MESSAGE["date"], "action": "pin_m
 
 
 def chat(*messages, number=1500, kind="public_supergroup"):
+    """Return a Telegram chat with these messages."""
     return {"name": "Ashford", "type": kind, "id": number, "messages": list(messages)}
 
 
 def event(name, payload):
+    """Return an event of Mastodon's streaming API."""
     payload = payload if isinstance(payload, str) else json.dumps(payload)
     return {"stream": ["public"], "event": name, "payload": payload}
 
 
 def comment(key="UgxAb1Cd2Ef3Gh4AaABAg", **changes):
+    """Return a comment of YouTube's Data API, with `changes` to its snippet."""
     snippet = {"textDisplay": TEXT, "textOriginal": TEXT, "authorChannelId": {"value": "UCgull"}}
     snippet |= {"authorDisplayName": "@gull", "publishedAt": ISO, "updatedAt": ISO}
     return {"kind": "youtube#comment", "id": key, "snippet": snippet | changes}
 
 
 def threads(first, *replies):
+    """Return a page of YouTube's Data API that has one thread."""
     thread = {"id": first["id"], "snippet": {"videoId": "Ferry_Vote1", "topLevelComment": first}}
     thread |= {"replies": {"comments": list(replies)}} if replies else {}
     return {"kind": "youtube#commentThreadListResponse", "items": [thread]}
 
 
 def video(*changes):
-    """yt-dlp's info.json."""
-    own = {"id": comment()["id"], "parent": "root", "text": TEXT, "author": "@gull"}
-    own |= {"author_id": "UCgull", "_time_text": "2 weeks ago", "timestamp": UNIX + 300_600}
+    """Return yt-dlp's info.json, with one comment for each dict of `changes`."""
+    defaults = {"id": comment()["id"], "parent": "root", "text": TEXT, "author": "@gull"}
+    defaults |= {"author_id": "UCgull", "_time_text": "2 weeks ago", "timestamp": UNIX + 300_600}
     info = {"id": "Ferry_Vote1", "title": "The vote", "description": "Nora May", "formats": []}
-    return info | {"comments": [own | x for x in changes], "timestamp": 1, "extractor": "youtube"}
+    return info | {
+        "comments": [defaults | change for change in changes],
+        "timestamp": 1,
+        "extractor": "youtube",
+    }
 
 
 def web_tweet(key=TWEET, author="9", **legacy):
+    """Return a tweet as the GraphQL API of X's own site gives it."""
     user = {"id": "VXNlcjo5", "rest_id": author, "core": {"screen_name": "gull"}, "legacy": {}}
     legacy = {"id_str": key, "created_at": V1_TIME, "full_text": TEXT, "lang": "en"} | legacy
     return {"rest_id": key, "core": {"user_results": {"result": user}}, "legacy": legacy}
 
 
 def captured(tweet):
-    """A line of Zeeschuimer's."""
+    """Return the line in which Zeeschuimer saves a tweet."""
     return {
         "id": 4,
         "timestamp_collected": 1780000000000,
@@ -81,7 +90,7 @@ def captured(tweet):
 
 
 def write_archive(path, **files):
-    """Each keyword names a file in data/, with _ for -."""
+    """Write an X archive as a zip. Each keyword names a file in data/, with _ for -."""
     files = {"account": [{"account": {"accountId": "9", "username": "gull"}}]} | files
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, records in files.items():

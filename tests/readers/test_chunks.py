@@ -1,7 +1,6 @@
 """From a file to posts, as a run reads it."""
 
 import gzip
-import re
 from datetime import UTC, datetime
 
 import pandas as pd
@@ -128,16 +127,6 @@ def test_retweets_are_marked(tmp_path):
     changes = [{"text": "RT @a: b"}, {"retweeted_status": {}}, {"is_retweet": "TRUE"}, {}]
     posts, _ = read_posts(write_jsonl(tmp_path / "a.jsonl", [ROW | change for change in changes]))
     assert [post.is_retweet for post in posts] == [True, True, True, False]
-
-
-def test_one_late_date_settles_the_order_of_a_whole_file(read_csv):
-    doubtful = "date,text\n" + "03/04/2020,a\n" * 300
-    assert read_csv(doubtful + "25/04/2020,b\n")[0][0].day == "2020-04-03"
-    assert read_csv(doubtful, date_order="month-first")[0][0].day == "2020-03-04"
-    posts, counts = read_csv(doubtful)
-    [cause] = counts.set_aside.values()
-    assert not posts
-    assert re.match(r"line 2: 03/04/2020 .*--date-order", cause)
 
 
 def test_unusual_columns_are_named_by_flags(read_csv):

@@ -8,7 +8,7 @@ from tdsc.cli.running import run
 from tests.in_process import read_posts, read_table, texts_in
 
 TEXTS = ["Luis Peña lied to the council again", "Nora May was right about the ferry"]
-ROWS = [{"id": f"post-key-{n}", "date": "2026-05-04", "text": x} for n, x in enumerate(TEXTS)]
+ROWS = [{"id": f"post-key-{n}", "date": "2026-05-04", "text": text} for n, text in enumerate(TEXTS)]
 FILES = {
     "a.csv": "\r\n".join(map(",".join, [ROWS[0], *(row.values() for row in ROWS), []])),
     "a.jsonl": "\n".join(json.dumps(row, ensure_ascii=False) for row in ROWS),
@@ -19,14 +19,16 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "mac-roman"])
 def test_a_file_is_read_in_its_encoding_or_asks_for_it(tmp_path, name, encoding):
-    (path := tmp_path / name).write_bytes(FILES[name].encode(encoding))
+    path = tmp_path / name
+    path.write_bytes(FILES[name].encode(encoding))
     assert [post.text for post in read_posts(path, encoding=encoding)[0]] == TEXTS
     assert "--encoding" in read_posts(path)[1].files[str(path)].problems[0].cause
 
 
 @pytest.mark.parametrize("content", [FILES["a.csv"].encode(), FILES["a.csv"].encode("utf-16")[:-1]])
 def test_what_is_not_in_the_given_encoding_is_named(tmp_path, content):
-    (path := tmp_path / "a.csv").write_bytes(content)
+    path = tmp_path / "a.csv"
+    path.write_bytes(content)
     [problem] = read_posts(path, encoding="utf-16")[1].files[str(path)].problems
     assert problem.cause == "not utf-16; check --encoding"
 
@@ -67,7 +69,8 @@ def test_the_flag_brings_back_lost_posts_and_is_remembered(tmp_path, monkeypatch
     [("utf-8", "no --encoding"), ("utf-8-sig", "no --encoding"), ("utf-16", "--encoding utf-16")],
 )
 def test_a_unicode_file_is_not_garbled_by_another_encoding(tmp_path, name, real, remedy):
-    (path := tmp_path / name).write_bytes(FILES[name].encode(real))
+    path = tmp_path / name
+    path.write_bytes(FILES[name].encode(real))
     assert read_posts(path, encoding="cp1252")[1].set_aside[str(path)].endswith(remedy)
 
 

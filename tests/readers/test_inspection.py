@@ -32,7 +32,8 @@ def inspect(path, **options):
 
 
 def test_one_look_finds_every_flag_and_score_tells_the_same(tmp_path, capsys):
-    (path := tmp_path / "a.csv").write_bytes(ODD.encode("cp1252"))
+    path = tmp_path / "a.csv"
+    path.write_bytes(ODD.encode("cp1252"))
     found = inspect(path)
     assert (found.is_set_aside, found.skipped) == (True, {"no_text": 3, "unreadable": 1})
     assert found.flags == [
@@ -76,7 +77,9 @@ def test_a_late_date_settles_the_order_for_the_sample_too(tmp_path):
 def test_nested_columns_are_suggested_and_rough_times_are_told(tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", [{"note": {"words": TEXT}, "date": ISO}])
     assert inspect(path).flags == ["--text-column note.words"]
-    assert ["estimates" in x for x in inspect(write_jsonl(path, [video({})])).problems] == [True]
+    assert ["estimates" in note for note in inspect(write_jsonl(path, [video({})])).problems] == [
+        True
+    ]
 
 
 def test_no_list_of_columns_is_cut_short_and_every_wrong_flag_is_named(tmp_path):
@@ -102,5 +105,6 @@ def test_the_command_loads_no_model_and_writes_nothing(tmp_path):
 
 def test_no_column_of_lists_and_no_constant_author_is_suggested(tmp_path):
     rows = [f"{ISO},Firefox,It is day {n},\"[{{'said': 'so {n} many more words'}}]\"" for n in "ab"]
-    (path := tmp_path / "a.csv").write_text("\n".join(["date,from_app,said,replies", *rows]))
+    path = tmp_path / "a.csv"
+    path.write_text("\n".join(["date,from_app,said,replies", *rows]))
     assert inspect(path).flags == ["--text-column said"]

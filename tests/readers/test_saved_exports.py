@@ -7,8 +7,8 @@ import pytest
 
 from tdsc.readers.chunks import read_chunks
 from tdsc.readers.columns import ReadOptions
-from tdsc.readers.counts import notes_on
 from tdsc.readers.deletion_notices import read_deletions
+from tdsc.readers.file_report import notes_on
 from tdsc.readers.input_files import sources_in
 from tdsc.storage import storage_path
 from tests.in_process import read_posts
@@ -53,7 +53,7 @@ def test_reddits_listings_give_what_a_dump_gives(read):
     def listing(*things):
         return {
             "kind": "Listing",
-            "data": {"children": [{"kind": k, "data": x} for k, x in things]},
+            "data": {"children": [{"kind": kind, "data": data} for kind, data in things]},
         }
 
     reply = COMMENT | {"id": "k3x9a1c", "replies": ""}
@@ -65,7 +65,7 @@ def test_reddits_listings_give_what_a_dump_gives(read):
 def test_mastodons_outbox_gives_what_the_api_gives(read):
     note = {"id": URI, "url": STATUS["url"], "published": ISO, "content": STATUS["content"]}
     audiences = ["https://www.w3.org/ns/activitystreams#Public", "https://town.example/users/tern"]
-    items = [{"type": "Create", "actor": "a", "object": note | {"to": [x]}} for x in audiences]
+    items = [{"type": "Create", "actor": "a", "object": note | {"to": [to]}} for to in audiences]
     items.append({"type": "Announce", "actor": "a", "object": URI})
     [post], counts = read({"orderedItems": items}, "outbox.json")
     assert (post.post_id, post.author, post.text) == (URI, STATUS["account"]["url"], TEXT)
@@ -87,7 +87,7 @@ def test_an_unzipped_x_archive_gives_what_its_zip_gives(tmp_path):
     [chunk] = read_chunks(sources_in([str(tmp_path / "data")], ReadOptions()))
     assert chunk.posts == read_posts(path)[0]
     assert [(post.author, post.text) for post in chunk.posts] == [("9", TEXT)]
-    assert [x.deleted for x in chunk.counts.files.values()] == [[("twitter", "22")], []]
+    assert [report.deleted for report in chunk.counts.files.values()] == [[("twitter", "22")], []]
     deleted = storage_path(tmp_path / "data/deleted-tweets.js")
     assert read_deletions(deleted).notices == {("twitter", "22")}
     (tmp_path / "data/account.js").unlink()

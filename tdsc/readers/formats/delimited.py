@@ -1,170 +1,284 @@
-"""CSV as people save it: any usual separator, a title above the header, empty rows."""
+"""The reader of CSV as people save it: any usual separator, a title above the header, bad rows."""
 
 import csv
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from tdsc.readers.formats.lines import line_fault, read_lines
 from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape
 
 SEPARATORS = ",;\t|"
-HEADER_WITHIN_LINES = 30
+LINES_SEARCHED_FOR_HEADER = 30
 MAX_HEADER_LENGTH = 100_000
-MAX_SEPARATORS = 1_000_000
+MAX_SEPARATORS_PER_LINE = 1_000_000
 
-CUT_SHORT = "the last line is cut short"
 NO_HEADER = (
-    f"no header comes before this line, and one has at most {MAX_HEADER_LENGTH:,} characters"
+    f"no header comes before this line, which is too long for one (over {MAX_HEADER_LENGTH:,} "
+    "characters); start the file with a row of column names"
 )
-TOO_WIDE = f"over the limit of {MAX_SEPARATORS:,} separators a line; write one record a line"
-ROWS_IN_A_FIELD = "what look like rows; put every field in quotes, and double those in a text"
+_CUT_SHORT = "the last line is cut short"
+_TOO_WIDE = (
+    f"over the limit of {MAX_SEPARATORS_PER_LINE:,} separators a line; write one record a line"
+)
+_DOUBLE_THE_QUOTES = 'write each " inside a text as ""'
 
-_INNER_RETURN = re.compile(r"\r(?!\r{0,3}(?:\n|\Z))")
-_HIDDEN_RETURN = "\udc0d"  # from the csv module, which ends a row at any return
+_RETURN_INSIDE_A_LINE = re.compile(r"\r(?!\r{0,3}(?:\n|\Z))")
+_HIDDEN_RETURN = "\udc0d"  # hides a carriage return from the csv module, which ends a row at any
 
-Line = tuple[int, str]
+_NumberedLine = tuple[int, str]
+
+
+class _Header(NamedTuple):
+    """A line that is, or may be, the header, split at one separator."""
+
+    line: int
+    separator: str
+    columns: list[str]
 
 
 class _TooWide(Exception):
-    """Stops the csv module before it makes millions of cells."""
+    """A line has too many separators. This stops the csv module before it makes their cells."""
 
 
-def read_delimited(stream: BinaryIO, shape: TableShape) -> Iterator[Row | BadRow]:
+def read_delimited(stream: BinaryIO, hints: TableShape) -> Iterator[Row | BadRow]:
+    """Find the header and the separator of a CSV or TSV file, and yield the rows that follow."""
     csv.field_size_limit(MAX_LINE_LENGTH)
-    lines, top = read_lines(stream, shape.encoding), list[Line]()
-    candidates: list[tuple[int, str, list[str]]] = []
-    for number, line in islice(lines, HEADER_WITHIN_LINES):
-        if len(line) > MAX_HEADER_LENGTH:
-            yield BadRow(number, line_fault(line) or NO_HEADER, spoils_file=True)
-            return
-        top.append((number, line))
-        if line.strip() and not line_fault(line):
-            splits = [(number, separator, _split(line, separator)) for separator in SEPARATORS]
-            if headers := [split for split in splits if shape.is_header(split[2])]:
-                candidates = headers
-                break
-            if not any(is_wide(cells) for _, _, cells in candidates):
-                has_cells = any(is_wide(cells) for _, _, cells in splits)
-                candidates = splits if has_cells else candidates or splits
-    else:
-        if top and (fault := line_fault(top[0][1])):
-            yield BadRow(1, fault)
-            return
-    if candidates:
-        # With no header in sight, the first wide line lets the caller say what it found.
-        number, separator, header = max(candidates, key=lambda split: len(split[2]))
-        spaced = separator + " " in top[number - 1][1]
-        rest = _with_returns_inside(chain(top[number - 1 :], lines))
-        yield from _rows(rest, separator, spaced, header, shape)
+    lines = read_lines(stream, hints.encoding)
+    lines_read: list[_NumberedLine] = []
+    header = _find_header(lines, lines_read, hints)
+    if isinstance(header, BadRow):
+        yield header
+    elif header:
+        from_header = lines_read[header.line - 1 :]
+        _, header_text = from_header[0]
+        has_spaces = f"{header.separator} " in header_text
+        body = _lines_after_header(chain(from_header, lines))
+        yield from _RowParser(body, header, has_spaces, hints).rows()
 
 
-def is_wide(cells: Sequence[str]) -> bool:
+def has_several_values(cells: Sequence[str]) -> bool:
+    """Return whether more than one of the cells is not empty."""
     return sum(map(bool, cells)) > 1
 
 
-def _with_returns_inside(lines: Iterator[Line]) -> Iterator[Line]:
-    """The lines after the header. If that ends in a line feed, a bare return is part of a text."""
+def _find_header(
+    lines: Iterator[_NumberedLine], lines_read: list[_NumberedLine], hints: TableShape
+) -> _Header | BadRow | None:
+    """Search the first lines for the header, and append each that is read to `lines_read`.
+
+    If `hints` accept no line, the first with several values stands in, or else the first with any,
+    so that the caller can say which columns it found. Of the separators, that which gives the most
+    columns wins. Return None for an empty file, and a bad row for one whose start is unreadable.
+    """
+    candidates: list[_Header] = []
+    for number, line in islice(lines, LINES_SEARCHED_FOR_HEADER):
+        if len(line) > MAX_HEADER_LENGTH:
+            return BadRow(number, line_fault(line) or NO_HEADER, spoils_file=True)
+        lines_read.append((number, line))
+        if not line.strip() or line_fault(line):
+            continue
+        splits = [_Header(number, separator, _split(line, separator)) for separator in SEPARATORS]
+        accepted = [split for split in splits if hints.is_header(split.columns)]
+        if accepted:
+            return _with_most_columns(accepted)
+        is_first_with_columns = not _any_has_columns(candidates) and _any_has_columns(splits)
+        if is_first_with_columns or not candidates:
+            candidates = splits
+    fault = line_fault(lines_read[0][1]) if lines_read else None
+    if fault:
+        return BadRow(1, fault)
+    return _with_most_columns(candidates) if candidates else None
+
+
+def _any_has_columns(headers: list[_Header]) -> bool:
+    """Return whether any of these ways to split a line gives it several values."""
+    return any(has_several_values(header.columns) for header in headers)
+
+
+def _with_most_columns(headers: list[_Header]) -> _Header:
+    return max(headers, key=lambda header: len(header.columns))
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """Return the cells of one line of CSV, with no spaces around them."""
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def _lines_after_header(lines: Iterator[_NumberedLine]) -> Iterator[_NumberedLine]:
+    """Yield the lines after the first, which is the header and shows how the file's lines end.
+
+    If the header ends in a line feed, a bare carriage return is part of a text and ends no line.
+    """
     number, header = next(lines)
     second = list(islice(lines, 1))
-    # Python on Windows writes two returns and a line feed.
-    ends_in_feed = header.endswith("\n") or (second and second[0][1] == "\r\n")
-    if not ends_in_feed:
+    if header.endswith("\n"):
+        yield from _join_at_bare_returns(chain(second, lines), number)
+    elif second and second[0][1] == "\r\n":  # Python on Windows writes two returns and a line feed
+        yield from _join_at_bare_returns(lines, number)
+    else:
         yield from chain(second, lines)
-        return
-    parts, length = list[str](), 0
-    for _, line in chain(second if header.endswith("\n") else [], lines):
+
+
+def _join_at_bare_returns(lines: Iterator[_NumberedLine], number: int) -> Iterator[_NumberedLine]:
+    """Join each line that ends in a bare carriage return to the next, and hide that return.
+
+    The joined lines are numbered anew, from the one after `number`.
+    """
+    parts: list[str] = []
+    length = 0
+    for _, line in lines:
         if length <= MAX_LINE_LENGTH:
             parts.append(line)
             length += len(line)
         if not line.endswith("\r"):
             number += 1
-            yield number, _INNER_RETURN.sub(_HIDDEN_RETURN, "".join(parts)) if parts[1:] else line
-            parts, length = [], 0
+            yield number, _join_and_hide_returns(parts) if len(parts) > 1 else line
+            parts = []
+            length = 0
     if parts:
-        yield number + 1, _INNER_RETURN.sub(_HIDDEN_RETURN, "".join(parts))
+        yield number + 1, _join_and_hide_returns(parts)
 
 
-def _split(line: str, separator: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+def _join_and_hide_returns(parts: list[str]) -> str:
+    """Join the parts of a line, with `_HIDDEN_RETURN` for each carriage return inside it."""
+    return _RETURN_INSIDE_A_LINE.sub(_HIDDEN_RETURN, "".join(parts))
 
 
-def _rows(
-    lines: Iterator[Line], separator: str, spaced: bool, header: list[str], shape: TableShape
-) -> Iterator[Row | BadRow]:
-    """A stray quote swallows the lines after it, so a broken row gives all but its first back."""
-    given_back: deque[Line] = deque()
-    taken: list[Line] = []
+class _RowParser:
+    """The parser of the lines under a header, in which a broken row spoils only its first line.
 
-    def feed() -> Iterator[str]:
-        while line := given_back.popleft() if given_back else next(lines, None):
-            taken.append(line)
-            if len(line[1]) > MAX_SEPARATORS and line[1].count(separator) > MAX_SEPARATORS:
-                raise _TooWide
-            yield line[1]
+    A stray quote swallows the lines after it. So a broken row gives all its lines but the first
+    back, to be parsed again.
+    """
 
-    def is_row(line: Line) -> bool:
-        cells = line[1].rstrip("\r\n").split(separator)
-        return len(cells) == len(header) and shape.is_row(dict(zip(header, cells, strict=True)))
+    def __init__(
+        self, lines: Iterator[_NumberedLine], header: _Header, has_spaces: bool, hints: TableShape
+    ) -> None:
+        """Prepare to parse `lines`. `has_spaces` says that a space follows each separator."""
+        self._lines = lines
+        self._columns = header.columns
+        self._separator = header.separator
+        self._has_spaces = has_spaces
+        self._hints = hints
+        self._lines_of_row: list[_NumberedLine] = []
+        self._given_back: deque[_NumberedLine] = deque()
 
-    read = partial(csv.reader, delimiter=separator, skipinitialspace=spaced, strict=True)
-    reader, blanks = read(feed()), [""] * len(header)
-    while True:
-        try:
-            cells = next(reader, None)
-        except csv.Error:
-            cells = None
-        except _TooWide:
-            yield BadRow(taken[-1][0], TOO_WIDE, spoils_file=True)
-            return
-        if not taken:
-            return
-        number, first = taken[0]
-        fault = _fault(cells, header, last_line=taken[-1][1])
-        if not fault and taken[1:] and is_row(taken[0]) and any(map(is_row, taken[1:])):
-            # Texts hardly hold tabs, but one with commas may have been quoted on purpose.
-            fault = f"a quote runs on to line {taken[-1][0]}, over {ROWS_IN_A_FIELD}"
-            if separator != "\t":
-                yield BadRow(number, fault, spoils_file=True)
+    def rows(self) -> Iterator[Row | BadRow]:
+        """Yield each row, or a bad row in its place. Empty rows and repeated headers give none."""
+        reader = self._new_reader()
+        while True:
+            try:
+                cells = next(reader, None)
+            except csv.Error:
+                cells = None
+            except _TooWide:
+                yield BadRow(self._lines_of_row[-1][0], _TOO_WIDE, spoils_file=True)
                 return
+            if not self._lines_of_row:
+                return
+            first_number, first_line = self._lines_of_row[0]
+            last_number, last_line = self._lines_of_row[-1]
+            fault = _fault_of_cells(cells, self._columns, last_line)
+            if not fault and self._has_swallowed_rows():
+                fault = (
+                    f"a quote runs on to line {last_number}, over what look like other rows; "
+                    f"put every field in quotes, and {_DOUBLE_THE_QUOTES}"
+                )
+                # Texts hardly hold tabs, but one with commas may have been quoted on purpose.
+                if self._separator != "\t":
+                    yield BadRow(first_number, fault, spoils_file=True)
+                    return
+            if fault:
+                self._given_back.extendleft(reversed(self._lines_of_row[1:]))
+                del self._lines_of_row[1:]
+                cells = _split_loosely(first_line, self._separator, self._columns)
+                reader = self._new_reader()
+            row = self._finish_row(cells, fault=None if cells else fault)
+            if row:
+                yield row
+
+    def _new_reader(self) -> Iterator[list[str]]:
+        """Return a fresh csv reader, which starts with any lines that were given back."""
+        return csv.reader(
+            self._feed_lines(),
+            delimiter=self._separator,
+            skipinitialspace=self._has_spaces,
+            strict=True,
+        )
+
+    def _feed_lines(self) -> Iterator[str]:
+        """Yield lines to the csv reader, and note each as a line of the current row."""
+        while True:
+            numbered = self._given_back.popleft() if self._given_back else next(self._lines, None)
+            if numbered is None:
+                return
+            self._lines_of_row.append(numbered)
+            _, line = numbered
+            is_long = len(line) > MAX_SEPARATORS_PER_LINE
+            if is_long and line.count(self._separator) > MAX_SEPARATORS_PER_LINE:
+                raise _TooWide
+            yield line
+
+    def _has_swallowed_rows(self) -> bool:
+        """Return whether the current row's first line and a later one each look like a row."""
+        if len(self._lines_of_row) == 1:
+            return False
+        first, *later = (line for _, line in self._lines_of_row)
+        return self._looks_like_row(first) and any(map(self._looks_like_row, later))
+
+    def _looks_like_row(self, line: str) -> bool:
+        """Return whether a line, split with no regard for quotes, is a plausible row by itself."""
+        cells = line.rstrip("\r\n").split(self._separator)
+        if len(cells) != len(self._columns):
+            return False
+        return self._hints.is_row(dict(zip(self._columns, cells, strict=True)))
+
+    def _finish_row(self, cells: list[str] | None, fault: str | None) -> Row | BadRow | None:
+        """Return the current row, or None if it is empty or repeats the header, and start anew."""
+        number, _ = self._lines_of_row[0]
+        source = "".join([line for _, line in self._lines_of_row])
+        self._lines_of_row.clear()
+        fault = line_fault(source) or fault
         if fault:
-            given_back.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            cells, reader = _split_loosely(first, separator, header), read(feed())
-        source = "".join([line for _, line in taken])
-        fault = line_fault(source) or (None if cells else fault)
+            return BadRow(number, fault)
         if cells and _HIDDEN_RETURN in source:
             cells = [cell.replace(_HIDDEN_RETURN, "\r") for cell in cells]
-        is_open = not taken[-1][1].endswith(("\n", "\r"))
-        taken.clear()
-        if fault:
-            yield BadRow(number, fault)
-        elif cells and "".join(cells).strip() and cells != header:
-            yield Row(number, dict(zip(header, cells + blanks, strict=False)), is_open)
+        if not cells or not "".join(cells).strip() or cells == self._columns:
+            return None
+        padded = cells + [""] * (len(self._columns) - len(cells))
+        fields = dict(zip(self._columns, padded, strict=False))
+        return Row(number, fields, is_open=not source.endswith(("\n", "\r")))
 
 
-def _fault(cells: list[str] | None, header: list[str], last_line: str) -> str | None:
+def _fault_of_cells(cells: list[str] | None, columns: list[str], last_line: str) -> str | None:
+    """Return the message for a row whose cells do not fit the header's columns, or None.
+
+    `cells` is None if the csv module refused the row's quoting.
+    """
     if cells is None:
-        return "a quote is left open or stands inside a quoted field; double it"
-    if "".join(cells[len(header) :]).strip():
-        return f"{len(cells)} fields under a header of {len(header)}; put the text in quotes"
-    if len(cells) < len(header) and last_line.strip() and not last_line.endswith(("\n", "\r")):
-        return CUT_SHORT
+        return f"a quote is left open or stands inside a quoted field; {_DOUBLE_THE_QUOTES}"
+    if "".join(cells[len(columns) :]).strip():
+        return f"{len(cells)} fields under a header of {len(columns)}; put the text in quotes"
+    if len(cells) < len(columns) and last_line.strip() and not last_line.endswith(("\n", "\r")):
+        return _CUT_SHORT
     return None
 
 
-def _split_loosely(line: str, separator: str, header: list[str]) -> list[str] | None:
-    """Typed files have a space before an opening quote, and tab-separated ones no quoting."""
-    cells = line.rstrip("\r\n").split(separator)
-    if separator != "\t":
+def _split_loosely(line: str, separator: str, columns: list[str]) -> list[str] | None:
+    """Split a line by laxer rules of quoting. Return None unless that gives one cell a column.
+
+    Files typed by hand have a space before an opening quote, and tab-separated ones no quoting.
+    """
+    if separator == "\t":
+        cells = line.rstrip("\r\n").split(separator)
+    else:
+        reader = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
         try:
-            cells = next(
-                csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
-            )
+            cells = next(reader)
         except csv.Error:
             return None
-    return cells if len(cells) == len(header) else None
+    return cells if len(cells) == len(columns) else None

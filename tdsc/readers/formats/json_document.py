@@ -1,61 +1,82 @@
-"""Streams the values of JSON arrays, or of indented values that follow one another."""
+"""A streaming parser for JSON that is not one value a line: arrays, and indented values."""
 
 import json
 import re
 from collections.abc import Iterator
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from tdsc.readers.formats.lines import line_fault
 from tdsc.readers.formats.rows import MAX_LINE_LENGTH, TOO_DEEP, TOO_LONG, BadRow, TableShape
 
-_BLOCK = 2**16
-_LONGEST_TOKEN = 100
+_MIN_CHARACTERS_PER_READ = 2**16
+_LOOKAHEAD_CHARACTERS = 100  # enough for any token but a string
+_MAX_DEPTH_OF_PARTS = 6
+# Outer arrays, and the assignment with which a file of the X archive starts, are passed over.
 _BETWEEN_VALUES = re.compile(r"(?:[\s,;\[\]\ufeff]|window\.[\w.]+\s*=)*+")
 _BETWEEN_PARTS = re.compile(r"[\s,:]*+")
 _DECODER = json.JSONDecoder(strict=False)
-_DEEPEST_PART = 6
 
-Value = BadRow | tuple[int, str, object]
+
+class DecodedJson(NamedTuple):
+    """A JSON value, with the line on which it starts and the text that it was decoded from."""
+
+    line: int
+    source: str
+    value: object
 
 
 class JsonDocument:
-    """Holds one value in memory at a time, so an array may be of any length."""
+    """A parser that holds one value in memory at a time, so that an array may be of any length.
 
-    def __init__(self, text: TextIO, shape: TableShape, start: str = "") -> None:
-        """`start` has been read from `text` already."""
-        self._text, self._is_long_list = text, shape.is_long_list
-        self._buffer, self._at, self._line = start, 0, 1
-        self._ended = False
-        self._damage: Exception | None = None
+    In its methods, an `indent` is a line break and the white space between it and a value. It is a
+    bare line break if the value is not indented, or does not start a line.
+    """
 
-    def values(self) -> Iterator[Value]:
-        """Each value with its first line and its source. A broken one spoils only itself."""
-        while indent := self._skip(_BETWEEN_VALUES):
+    def __init__(self, text: TextIO, hints: TableShape, already_read: str = "") -> None:
+        """Prepare to parse `text`, from whose start the caller has taken `already_read`."""
+        self._text = text
+        self._is_long_list = hints.is_long_list
+        self._buffer = already_read
+        self._position = 0
+        self._line = 1
+        self._is_all_read = False
+        self._early_end: EOFError | None = None
+
+    def values(self) -> Iterator[DecodedJson | BadRow]:
+        """Yield each top-level value, or each item of a top-level array.
+
+        A broken value spoils only itself. If a compressed file ends early, its `EOFError` is raised
+        after the values that precede the cut.
+        """
+        while indent := self._skip_to_next(_BETWEEN_VALUES):
             line = self._line
             try:
-                yield from self._whole_or_parts()
+                yield from self._whole_or_in_parts()
             except ValueError as error:
-                if self._damage and self._ended:
+                if self._early_end and self._is_all_read:
                     break
                 yield BadRow(line, str(error))
                 self._skip_broken_value(indent)
-        if self._damage:
-            raise self._damage
+        if self._early_end:
+            raise self._early_end
 
-    def _whole_or_parts(self, depth: int = 0) -> Iterator[Value]:
-        """A value that is too long or broken comes in parts, if it holds a long list.
+    def _whole_or_in_parts(self, depth: int = 0) -> Iterator[DecodedJson | BadRow]:
+        """Yield the next value whole or, if it is too long or broken, in parts.
 
-        Each part looks like the whole, with only one of the list's items in it.
+        Only a value that holds a long list has parts. Each looks like the whole, with just one of
+        the list's items in it. Raise `ValueError` if the value can be read in neither way.
         """
-        line, opening = self._line, self._buffer[self._at : self._at + 1]
+        line = self._line
+        opening = self._buffer[self._position : self._position + 1]
         try:
-            source, value = self._decode()
+            source, value = self._decode_next()
         except ValueError as error:
-            if opening not in ("{", "[") or depth > _DEEPEST_PART:
+            if opening not in ("{", "[") or depth > _MAX_DEPTH_OF_PARTS:
                 raise
+            read_parts = self._parts_of_object if opening == "{" else self._parts_of_list
             has_parts = False
             try:
-                for part in (self._members if opening == "{" else self._items)(depth + 1):
+                for part in read_parts(depth + 1):
                     has_parts = True
                     yield part
             except ValueError:
@@ -64,97 +85,133 @@ class JsonDocument:
             if not has_parts:
                 raise error
         else:
-            yield BadRow(line, fault) if (fault := line_fault(source)) else (line, source, value)
+            fault = line_fault(source)
+            yield BadRow(line, fault) if fault else DecodedJson(line, source, value)
 
-    def _members(self, depth: int) -> Iterator[Value]:
-        before: dict[str, object] = {}
-        for _ in self._up_to("}"):
-            key = str(self._decode()[1])
-            self._skip(_BETWEEN_PARTS)
-            if self._is_long_list(before, key):
-                for part in self._whole_or_parts(depth):
-                    yield part if isinstance(part, BadRow) else (*part[:2], before | {key: part[2]})
-            elif not isinstance(value := self._decode()[1], dict | list):
-                before[key] = value
+    def _parts_of_object(self, depth: int) -> Iterator[DecodedJson | BadRow]:
+        """Yield the next object once for each part of its long lists.
 
-    def _items(self, depth: int) -> Iterator[Value]:
-        for indent in self._up_to("]"):
+        Each copy has that part, and the plain values that stand before the list.
+        """
+        plain_values: dict[str, object] = {}
+        for _ in self._step_through_members("}"):
+            _, decoded_key = self._decode_next()
+            key = str(decoded_key)
+            self._skip_to_next(_BETWEEN_PARTS)
+            if self._is_long_list(plain_values, key):
+                for part in self._whole_or_in_parts(depth):
+                    if isinstance(part, BadRow):
+                        yield part
+                    else:
+                        yield part._replace(value=plain_values | {key: part.value})
+            else:
+                _, value = self._decode_next()
+                if not isinstance(value, dict | list):
+                    plain_values[key] = value
+
+    def _parts_of_list(self, depth: int) -> Iterator[DecodedJson | BadRow]:
+        """Yield each item of the next list, in a list of its own.
+
+        In an indented list, a broken item gives a bad row and the reading goes on.
+        """
+        for indent in self._step_through_members("]"):
             line = self._line
             try:
-                for part in self._whole_or_parts(depth):
-                    yield part if isinstance(part, BadRow) else (*part[:2], [part[2]])
+                for part in self._whole_or_in_parts(depth):
+                    yield part if isinstance(part, BadRow) else part._replace(value=[part.value])
             except ValueError as error:
                 if indent == "\n":  # nothing shows where the next item starts
                     raise
                 yield BadRow(line, str(error))
                 self._skip_broken_value(indent, in_list=True)
 
-    def _up_to(self, closing: str) -> Iterator[str]:
-        """The indent of each part of an object or a list."""
-        self._advance(self._at + 1)
-        while indent := self._skip(_BETWEEN_PARTS):
-            if self._buffer[self._at] == closing:
-                self._advance(self._at + 1)
+    def _step_through_members(self, closing: str) -> Iterator[str]:
+        """Enter an object or a list, and yield the indent of each member, up to `closing`.
+
+        The caller must read past each member before it asks for the next.
+        """
+        self._advance_to(self._position + 1)
+        while indent := self._skip_to_next(_BETWEEN_PARTS):
+            if self._buffer[self._position] == closing:
+                self._advance_to(self._position + 1)
                 return
             yield indent
         raise ValueError("the file ends before this value does")
 
-    def _skip(self, between: re.Pattern[str]) -> str | None:
-        """A line break and the indent of the next value, or None at the end of the file."""
-        gap = ""
+    def _skip_to_next(self, between: re.Pattern[str]) -> str | None:
+        """Move past all that `between` matches. Return the next value's indent, None at the end."""
+        skipped = ""
         while True:
-            while len(self._buffer) - self._at < _LONGEST_TOKEN and self._read_more():
+            while len(self._buffer) - self._position < _LOOKAHEAD_CHARACTERS and self._read_more():
                 pass
-            match = between.match(self._buffer, self._at)
+            match = between.match(self._buffer, self._position)
             if not match or not match[0]:
                 break
-            gap = (gap + self._advance(match.end()))[-_LONGEST_TOKEN:]
-        indent = re.search(r"\n[ \t]*\Z", gap)
-        return None if self._at == len(self._buffer) else indent[0] if indent else "\n"
+            skipped = (skipped + self._advance_to(match.end()))[-_LOOKAHEAD_CHARACTERS:]
+        if self._position == len(self._buffer):
+            return None
+        indent = re.search(r"\n[ \t]*\Z", skipped)
+        return indent[0] if indent else "\n"
 
-    def _decode(self) -> tuple[str, object]:
+    def _decode_next(self) -> tuple[str, object]:
+        """Decode the value at the current position, move past it, and return its text and value.
+
+        Raise `ValueError`, without moving, if it is too long, too deep or not valid.
+        """
         while True:
             try:
-                value, end = _DECODER.raw_decode(self._buffer, self._at)
-                if end - self._at > MAX_LINE_LENGTH:
+                value, end = _DECODER.raw_decode(self._buffer, self._position)
+                if end - self._position > MAX_LINE_LENGTH:
                     raise ValueError(TOO_LONG)
-                return self._advance(end), value
+                return self._advance_to(end), value
             except RecursionError:
                 raise ValueError(TOO_DEEP) from None
             except json.JSONDecodeError as error:
-                at_end = error.pos > len(self._buffer) - _LONGEST_TOKEN
-                needs_more = at_end or error.msg.startswith("Unterminated")
-            if len(self._buffer) - self._at > MAX_LINE_LENGTH:
+                is_at_end = error.pos > len(self._buffer) - _LOOKAHEAD_CHARACTERS
+                needs_more = is_at_end or error.msg.startswith("Unterminated")
+            if len(self._buffer) - self._position > MAX_LINE_LENGTH:
                 raise ValueError(TOO_LONG)
             if not (needs_more and self._read_more()):
                 raise ValueError("not valid JSON; nothing more is read from this line")
 
     def _skip_broken_value(self, indent: str, in_list: bool = False) -> None:
-        """Go on at the next line that opens a value with the same indent, or that ends the list."""
+        """Move to the next line that opens a value with the same indent, or that ends the list."""
         end_of_list = rf"|\n[ \t]{{0,{len(indent) - 2}}}\]" if in_list else ""
-        opening = re.compile(rf"{indent}[{{\[]{end_of_list}")
-        while not (match := opening.search(self._buffer, self._at)):
-            self._advance(max(self._at, len(self._buffer) - len(indent)))
-            if not self._read_more():
-                self._advance(len(self._buffer))
+        next_start = re.compile(rf"{indent}[{{\[]{end_of_list}")
+        while True:
+            if match := next_start.search(self._buffer, self._position):
+                self._advance_to(match.start())
                 return
-        self._advance(match.start())
+            # The end of the buffer is kept, because a match may start there.
+            self._advance_to(max(self._position, len(self._buffer) - len(indent)))
+            if not self._read_more():
+                self._advance_to(len(self._buffer))
+                return
 
-    def _advance(self, to: int) -> str:
-        passed, self._at = self._buffer[self._at : to], to
+    def _advance_to(self, position: int) -> str:
+        """Move to a position in the buffer, counting lines, and return the text that was passed."""
+        passed = self._buffer[self._position : position]
+        self._position = position
         self._line += passed.count("\n")
         return passed
 
     def _read_more(self) -> bool:
-        """At least doubles what is unread. Damage is raised after the values that precede it."""
-        parts = [self._buffer[self._at :]]
-        wanted = max(_BLOCK, len(parts[0]))
+        """Drop the parsed text from the buffer and at least double the rest. Return if it grew.
+
+        An early end of a compressed file is kept, for `values` to raise when it gets there.
+        """
+        unparsed = self._buffer[self._position :]
+        pieces = [unparsed]
+        wanted = max(_MIN_CHARACTERS_PER_READ, len(unparsed))
         try:
-            while wanted > 0 and not self._ended:
-                parts.append(self._text.readline(4096))
-                wanted -= len(parts[-1])
-                self._ended = not parts[-1]
+            while wanted > 0 and not self._is_all_read:
+                piece = self._text.readline(4096)
+                pieces.append(piece)
+                wanted -= len(piece)
+                self._is_all_read = not piece
         except EOFError as error:
-            self._damage, self._ended = error, True
-        self._buffer, self._at = "".join(parts), 0
-        return len(self._buffer) > len(parts[0])
+            self._early_end = error
+            self._is_all_read = True
+        self._buffer = "".join(pieces)
+        self._position = 0
+        return len(self._buffer) > len(unparsed)

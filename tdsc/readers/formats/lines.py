@@ -1,4 +1,4 @@
-"""Numbered lines of text, in which one bad line spoils only itself."""
+"""The reader of numbered lines of text, in which one bad line spoils only itself."""
 
 import codecs
 import io
@@ -10,27 +10,36 @@ from tdsc.readers.formats.rows import MAX_LINE_LENGTH, TOO_LONG
 
 NOT_UTF8 = "not UTF-8; save the file as UTF-8"
 
-_UNDECODED = "\udcff"
+_BYTES_PEEKED = 4096
+_UNDECODED_MARK = "\udcff"
 # Python's own surrogateescape cannot stand in for half a character of UTF-16.
-codecs.register_error("tdsc-mark", lambda error: (_UNDECODED, error.end))
+codecs.register_error("tdsc-mark", lambda error: (_UNDECODED_MARK, error.end))
 
 
-def as_text(stream: BinaryIO, encoding: str | None = None) -> TextIO:
-    """UTF-8 by default. Bytes that do not decode leave a mark, for `line_fault` to find."""
+def as_text_stream(stream: BinaryIO, encoding: str | None = None) -> TextIO:
+    """Return a stream that decodes the bytes, as UTF-8 by default.
+
+    Bytes that do not decode leave a mark, for `line_fault` to find.
+    """
     return io.TextIOWrapper(stream, encoding or "utf-8-sig", errors="tdsc-mark", newline="")
 
 
 def first_characters(stream: BufferedReader, encoding: str | None) -> str:
-    """They stay unread."""
-    return stream.peek(4096)[:4096].decode(encoding or "utf-8", "replace").lstrip("\ufeff")
+    """Return the text at the start of the stream, without consuming it."""
+    first_bytes = stream.peek(_BYTES_PEEKED)[:_BYTES_PEEKED]
+    return first_bytes.decode(encoding or "utf-8", "replace").lstrip("\ufeff")
 
 
 def read_lines(stream: BinaryIO, encoding: str | None = None) -> Iterator[tuple[int, str]]:
-    """Lines keep their endings. One past the limit is cut there, for `line_fault` to refuse."""
-    yield from lines_of(as_text(stream, encoding))
+    """Decode the stream, and yield each line with its number, as `numbered_lines` does."""
+    yield from numbered_lines(as_text_stream(stream, encoding))
 
 
-def lines_of(text: TextIO) -> Iterator[tuple[int, str]]:
+def numbered_lines(text: TextIO) -> Iterator[tuple[int, str]]:
+    """Yield each line's number, from 1, and the line with its ending.
+
+    A line that is too long is cut just past the limit, for `line_fault` to refuse.
+    """
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
         yield number, line.removeprefix("\ufeff") if number == 1 else line
         while len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
@@ -38,6 +47,7 @@ def lines_of(text: TextIO) -> Iterator[tuple[int, str]]:
 
 
 def line_fault(line: str) -> str | None:
+    """Return the message for a line that is too long or did not decode, or None for a sound one."""
     if len(line) > MAX_LINE_LENGTH:
         return TOO_LONG
-    return NOT_UTF8 if _UNDECODED in line else None
+    return NOT_UTF8 if _UNDECODED_MARK in line else None

@@ -1,4 +1,4 @@
-"""Parquet, a batch of rows at a time. A row's number stands for its line."""
+"""The reader of Parquet files."""
 
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -8,21 +8,25 @@ import pyarrow.parquet as pq
 
 from tdsc.readers.formats.rows import BadRow, Row, TableShape
 
+ROWS_PER_BATCH = 2048
 
-def read_parquet(stream: BinaryIO, shape: TableShape) -> Iterator[Row | BadRow]:
+
+def read_parquet(stream: BinaryIO, hints: TableShape) -> Iterator[Row | BadRow]:
+    """Yield the file's rows, holding one batch in memory. A row's number stands for its line."""
     number = 0
     file = pq.ParquetFile(stream, pre_buffer=False, page_checksum_verification=True)
-    for batch in file.iter_batches(batch_size=2048):
+    for batch in file.iter_batches(batch_size=ROWS_PER_BATCH):
         try:
             rows = batch.to_pylist()
         except (ValueError, OverflowError):
-            rows = [_convert(batch.slice(index, 1)) for index in range(len(batch))]
+            rows = [_fields_or_none(batch.slice(index, 1)) for index in range(len(batch))]
         for fields in rows:
             number += 1
             yield Row(number, fields) if fields else BadRow(number, "a value cannot be decoded")
 
 
-def _convert(row: pa.RecordBatch) -> dict[str, object] | None:
+def _fields_or_none(row: pa.RecordBatch) -> dict[str, object] | None:
+    """Return the fields of a batch of one row, or None if Python cannot hold one of its values."""
     try:
         return dict(row.to_pylist()[0])
     except (ValueError, OverflowError):

@@ -1,4 +1,4 @@
-"""The base class of a platform. Every part but `name` may be left out.
+"""The base class of a platform, in which every part but `name` may be left out.
 
 The methods get every record of every input as it was parsed, nested and unchecked, so they must not
 raise on one of another shape. Patterns are regular expressions.
@@ -38,26 +38,29 @@ class Known(NamedTuple):
     id: str | None = None
     author: Any = None
     other_ids: tuple[str, ...] = ()
-    """Those that a notice or a link may name it by. The last may serve for its link."""
+    """Further ids by which a notice or a link may name the post. The last may give its link."""
     edited: str | None = None
-    """Any string that sorts its edits by time."""
+    """For an edited post, any string that sorts its edits by time."""
     is_id_confirmed: bool = False
-    """The record shows that the id is the platform's, even if it looks like a row number."""
+    """Whether the record shows that the id is the platform's, even if it is like a row number."""
     original_ids: tuple[str, ...] = ()
     """Each id of the post that a repost repeats."""
     is_repost: bool = False
     is_deleted: bool = False
-    """The record is a deletion notice too."""
+    """Whether the record is a deletion notice too."""
     is_private: bool = False
-    """A message between two people, which came along with an export of public posts."""
+    """Whether it is a message between two people, which came with an export of public posts."""
     is_time_rough: bool = False
+    """Whether the time is an estimate from words such as "3 weeks ago"."""
     author_language: str | None = None
-    """Given if the record's `language` is only a setting of its author."""
+    """The record's `language`, if that is only a setting of its author and no detector's tag."""
 
 
 class Platform:
+    """How to recognise and read the records of one platform."""
+
     name: ClassVar[str]
-    """As the `platform` column of a store has it."""
+    """Its name, as the `platform` column of a store has it."""
 
     columns: ClassVar[Mapping[Field, str]] = {}
     """Its own columns for a field, separated by spaces, the best first. `a.b` is b inside a."""
@@ -84,72 +87,87 @@ class Platform:
     """A pattern for the start of an id that names its account, which a notice may delete."""
 
     has_common_keys: ClassVar[bool] = False
-    """Whether `posts_in` goes by keys such as `data`, and so yields to a row with text and time."""
+    """Whether `posts_in` goes by keys such as `data`, which a user's own table may have too.
+
+    It is then not asked about a record that has a text and a time.
+    """
 
     shares_author_keys: ClassVar[bool] = False
-    """Leave it false. Released stores hash Twitter's and Bluesky's authors with no platform."""
+    """Whether its authors are hashed without the platform's name. Leave it false for a new one.
+
+    Released stores hash the authors of Twitter and Bluesky that way.
+    """
 
     def is_own(self, fields: dict[str, Any], post_id: str, created_at: datetime) -> bool:
-        """Whether a post is this platform's, going by its fields or its id."""
+        """Return whether a post is from this platform, going by its fields or its id."""
         return False
 
     def known(self, fields: dict[str, Any]) -> Known | None:
-        """What it makes of one of its own posts, and None for any other. Runs after `posts_in`."""
+        """Return what the platform can work out about one of its posts, and None for any other.
+
+        It runs after `posts_in`, on records that have one of the `marks`.
+        """
         return None
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
-        """The posts in one of its pages or events, [] for a notice, and None for any other record.
+        """Return the posts in one of its pages or events, [] for a notice, and None otherwise.
 
-        It may rebuild a post under the usual column names. What it gives is unpacked in turn.
+        It may rebuild a post under the usual column names. What it returns is unpacked in turn.
         """
         return None
 
     def is_long_list(self, before: dict[str, Any], key: str) -> bool:
-        """Whether, in an export that is one JSON object, `key` leads to any number of posts.
+        """Return whether `key` leads to any number of posts, in an export that is one JSON object.
 
         `before` has the plain values that precede it. `posts_in` may then get one post at a time.
         """
         return False
 
     def rows_in_zip(self, names: Sequence[str], read: ReadMember) -> Iterator[Row | BadRow] | None:
-        """The records in a zip that has these files, if it is an archive of this platform."""
+        """Return the records of a zip with these files if it is this platform's, or else None."""
         return None
 
     def rows_in_folder(self, name: str, read: ReadMember) -> Iterator[Row | BadRow] | None:
-        """The records of a file, if it is one of its archive's, unzipped.
+        """Return the records of a file from this platform's unzipped archive, or None for another.
 
         `read` takes the name of this file or one beside it, and gives nothing for a missing one.
         """
         return None
 
     def why_no_author(self, name: str, fields: dict[str, Any]) -> str | None:
-        """Why a post in the file of this name has no author, if no --author-column would help."""
+        """Return why a post in the named file has no author, if no --author-column would help."""
         return None
 
     def why_no_posts(self, record: dict[str, Any]) -> str | None:
-        """How to get posts, for a record of which `posts_in` gives none."""
+        """Return advice on how to get posts, for a record in which `posts_in` finds none."""
         return None
 
     def completed(self, fields: dict[str, Any]) -> dict[str, Any]:
-        """A post's fields, with any added that `columns` cannot reach. Runs after `posts_in`."""
+        """Return a post's fields, with any values added that `columns` cannot reach.
+
+        It runs after `posts_in`.
+        """
         return fields
 
     def is_repost(self, text: str) -> bool:
-        """Whether the text alone shows a repost."""
+        """Return whether the text alone shows a repost."""
         return bool(self.repost_mark and re.match(self.repost_mark, text))
 
     def deleted_id(self, record: dict[str, Any]) -> object:
-        """The id of the post or the account that a notice deletes, or None."""
+        """Return the id of the post or the account that a notice deletes, or None."""
         return None
 
     def time_in_id(self, post_id: object) -> datetime | None:
-        """The time of a post, if its id holds that."""
+        """Return the time of a post if its id encodes that, or else None."""
         return None
 
     def link_to(self, post_id: str) -> str | None:
-        """The address of a post, if the id is of this platform's kind."""
+        """Return the web address of a post if the id is of this platform's kind, or else None."""
         return None
 
     def id_in_link(self, text: str) -> str | None:
-        """The id in the first link to one of its posts, so that `tdsc purge` takes links."""
+        """Return the id in the text's first link to a post of this platform, or None.
+
+        This lets `tdsc purge` take links.
+        """
         return None

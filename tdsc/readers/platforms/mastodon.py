@@ -4,10 +4,10 @@ import json
 import re
 from typing import Any
 
-from tdsc.readers.formats.rows import first_text, first_value, has_column
-from tdsc.readers.ids import is_long
+from tdsc.readers.formats.column_lookup import first_text, first_value, has_column
+from tdsc.readers.ids import is_too_long_for_row_number
 from tdsc.readers.platforms.base import Known, Platform
-from tdsc.readers.platforms.markup import visible_text
+from tdsc.readers.platforms.html_text import visible_text
 
 _ADDRESS = re.compile(
     r"https://[\w.-]+/(?:(?:ap/)?users/[\w.-]+/statuses|@[\w.-]+(?:/statuses)?|objects|notes)"
@@ -17,7 +17,10 @@ _ADDRESS = re.compile(
 
 
 class Mastodon(Platform):
-    """A status has another `id` on every server that shows it, and one `uri` on all of them."""
+    """The platform Mastodon.
+
+    A post's id is its `uri`, which is the same everywhere. Its `id` differs on each server.
+    """
 
     name = "mastodon"
     marks = "account account.acct spoiler_text reblog"
@@ -25,9 +28,10 @@ class Mastodon(Platform):
     has_common_keys = True
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
+        """Return the statuses in an event, a thread or an outbox, [] for a notice, or None."""
         match record:
             case {"event": "update" | "status.update", "payload": payload}:
-                return [_parsed(payload)]
+                return [_decode_payload(payload)]
             case {"event": str(), "payload": str()} | {"event": str(), "stream": list()}:
                 return []
             case {"ancestors": list(above), "descendants": list(below)}:
@@ -41,18 +45,26 @@ class Mastodon(Platform):
         return None
 
     def is_long_list(self, before: dict[str, Any], key: str) -> bool:
+        """Return whether the key leads to the activities of an archive's outbox.json."""
         return key == "orderedItems"
 
     def known(self, fields: dict[str, Any]) -> Known | None:
+        """Return the text, ids and author of a status or a boost, or None for any other record.
+
+        The text is the content warning and the visible content. A boost has those of its original.
+        """
         is_status = has_column(fields, ("account.acct", "spoiler_text", "reblog"))
         if not (is_status and has_column(fields, ("content",))):
             return None
         is_boost = first_value(fields, ("reblog.uri", "reblog.id", "reblog.content")) is not None
-        shown = "reblog." if is_boost else ""
-        warning, content = (first_text(fields, shown + x) for x in ("spoiler_text", "content"))
-        uri, local_id = first_text(fields, "uri"), first_text(fields, "id")
+        prefix = "reblog." if is_boost else ""
+        warning = first_text(fields, f"{prefix}spoiler_text")
+        content = first_text(fields, f"{prefix}content")
+        edited_at = first_text(fields, f"{prefix}edited_at")
+        uri = first_text(fields, "uri")
+        local_id = first_text(fields, "id")
         other_ids = []
-        if is_long(local_id):  # a deletion notice has only this one
+        if is_too_long_for_row_number(local_id):  # a deletion notice has only this one
             other_ids.append(local_id)
         if not is_boost:  # a boost's `url` may be that of its original
             other_ids.append(first_text(fields, "url"))
@@ -62,30 +74,38 @@ class Mastodon(Platform):
             text=f"{warning}\n\n{visible_text(content)}".strip(),
             id=uri or None,
             author=first_value(fields, ("account.url", "account.acct")),
-            other_ids=tuple(x for x in other_ids if x and x != (uri or local_id)),
-            edited=re.sub(r"\D", "", first_text(fields, f"{shown}edited_at"))[:14] or None,
+            other_ids=tuple(other for other in other_ids if other and other != (uri or local_id)),
+            edited=re.sub(r"\D", "", edited_at)[:14] or None,  # the digits down to the second
             original_ids=tuple(dict.fromkeys(filter(None, original_ids))),
             is_repost=is_boost,
             is_private=first_text(fields, "visibility") == "direct",
-            author_language=first_text(fields, f"{shown}language"),
+            author_language=first_text(fields, f"{prefix}language"),
         )
 
     def deleted_id(self, record: dict[str, Any]) -> object:
+        """Return the server's own id of the status that a `delete` event names, or None."""
         match record:
             case {"event": "delete", "payload": str() | int() as local_id}:
-                return local_id if is_long(str(local_id)) else None
+                return local_id if is_too_long_for_row_number(str(local_id)) else None
         return None
 
     def link_to(self, post_id: str) -> str | None:
+        """Return the id itself if it is the web address of a status, or else None."""
         return post_id if _ADDRESS.fullmatch(post_id) else None
 
     def id_in_link(self, text: str) -> str | None:
-        return link[0] if (link := _ADDRESS.search(text)) else None
+        """Return the text's first address of a status, which is also its id, or None."""
+        link = _ADDRESS.search(text)
+        return link[0] if link else None
 
 
 def _as_status(note: dict[str, Any]) -> dict[str, Any]:
-    """An ActivityPub note, under the API's names. A direct one is addressed to people alone."""
-    audience, url = f"{note.get('to')} {note.get('cc')}", first_text(note, "url")
+    """Convert an ActivityPub note from an archive to a status as the API gives it.
+
+    A note that is addressed neither to the public nor to followers is a direct message.
+    """
+    url = first_text(note, "url")
+    audience = f"{note.get('to')} {note.get('cc')}"
     is_direct = "to" in note and not re.search(r"[#:]Public'|/followers'", audience)
     return {
         "uri": note.get("id"),
@@ -99,8 +119,8 @@ def _as_status(note: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _parsed(payload: object) -> object:
-    """An event has its status as a string of JSON."""
+def _decode_payload(payload: object) -> object:
+    """Return the status that an event has as a string of JSON, or None if that is not valid."""
     try:
         return json.loads(payload) if isinstance(payload, str) else payload
     except (ValueError, RecursionError):

@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
-from tdsc.readers.formats.rows import first_text, has_column
+from tdsc.readers.formats.column_lookup import first_text, has_column
 from tdsc.readers.platforms.base import Known, Platform
 
 GONE = re.compile(r"\[ ?(deleted|removed)(?: by \w+)? ?\]", re.IGNORECASE)
-"""What stands in place of a text that was taken down."""
+"""Matches what stands in place of a text that was taken down, such as [removed]."""
 
-_SUBMISSION = "t3_"
-_OWN_COLUMNS = ("subreddit", "selftext", "link_id", "created_utc")
+_SUBMISSION_PREFIX = "t3_"
+_COLUMNS_OF_REDDIT = ("subreddit", "selftext", "link_id", "created_utc")
 _QUOTATION = re.compile(
     r"""^[ ]{0,3} (?:>|&gt;) (?!!)  # >! opens a spoiler
     (?: [ \t\r]*+$
@@ -19,22 +19,28 @@ _QUOTATION = re.compile(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
-_ID = re.compile(r"t3_([a-z0-9]+)(?:/([a-z0-9]+))?")
+_ID_WITH_ADDRESS = re.compile(r"t3_([a-z0-9]+)(?:/([a-z0-9]+))?")
 _LINK = re.compile(
-    r"reddit\.com/(?:\w+/[\w-]+/)?comments/([a-z0-9]+)(?:/[^/\s]*/([a-z0-9]+))?"
-    r"|//redd\.it/([a-z0-9]+)|\At1_([a-z0-9]+)\Z"
+    r"reddit\.com/(?:\w+/[\w-]+/)?comments/(?P<thread>[a-z0-9]+)"
+    r"(?:/[^/\s]*/(?P<comment>[a-z0-9]+))?"
+    r"|//redd\.it/(?P<short_link>[a-z0-9]+)|\At1_(?P<full_name>[a-z0-9]+)\Z"
 )
 
 
 class Reddit(Platform):
-    """The two kinds are numbered apart, so a submission's id starts with t3_, as in the API."""
+    """The platform Reddit.
+
+    Comments and submissions are numbered apart, so a submission's id starts with t3_, as in the
+    API.
+    """
 
     name = "reddit"
-    marks = " ".join([*_OWN_COLUMNS, "num_comments", "comms_num"])
+    marks = " ".join([*_COLUMNS_OF_REDDIT, "num_comments", "comms_num"])
     id_shape = r"(?:t3_)?(?![0-9]+\Z)[a-z0-9]{6,10}"
-    id_prefix = _SUBMISSION
+    id_prefix = _SUBMISSION_PREFIX
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
+        """Return the posts and replies in an API listing, [] for a "more" stub, or else None."""
         match record:
             case {"kind": "Listing", "data": {"children": list(things)}}:
                 return things
@@ -47,91 +53,135 @@ class Reddit(Platform):
         return None
 
     def known(self, fields: dict[str, Any]) -> Known | None:
+        """Return the text and ids of a comment or a submission, or None for any other record.
+
+        A submission's text is its title and its body. Quotations are blanked out.
+        """
         if not _is_of_reddit(fields):
             return None
-        key = re.sub(r"\At[13]_", "", first_text(fields, "id").strip())
-        body, title = first_text(fields, "body"), first_text(fields, "title", "subject")
-        other_ids: tuple[str, ...] = ()
+        bare_id = re.sub(r"\At[13]_", "", first_text(fields, "id").strip())
+        body = first_text(fields, "body")
+        title = first_text(fields, "title", "subject")
         if _is_comment(fields, title, body):
-            thread = first_text(fields, "link_id", "thread_id").strip().removeprefix(_SUBMISSION)
-            post_id, text, is_deleted = key or None, _own_words(body), _says_deleted(body)
-            if thread and key:
-                other_ids = (f"{_SUBMISSION}{thread}/{key}",)
+            known = _known_of_comment(fields, bare_id, body)
         elif has_column(fields, ("title", "subject", "selftext")):
-            rest = first_text(fields, "selftext", "body")
-            by_author = first_text(fields, "removed_by_category") in ("deleted", "author")
-            is_deleted = _says_deleted(title) or _says_deleted(rest) or by_author
-            rest = "" if GONE.fullmatch(rest.strip()) else _own_words(rest)
-            post_id, text = key and _SUBMISSION + key, f"{title}\n\n{rest}".strip()
+            known = _known_of_submission(fields, bare_id, title)
         else:
             return None
         edited = re.match(r"\d{10}", first_text(fields, "edited"))
         original = first_text(fields, "crosspost_parent")
-        return Known(
-            self.name,
-            text=text,
-            id=post_id,
-            other_ids=other_ids,
+        return known._replace(
+            platform=self.name,
             edited=edited and edited[0],
-            is_id_confirmed=_is_confirmed(key, fields),
+            is_id_confirmed=_is_id_confirmed(bare_id, fields),
             original_ids=(original,) if original else (),
-            is_deleted=is_deleted or _was_deleted_later(fields),
+            is_deleted=known.is_deleted or _was_deleted_later(fields),
         )
 
     def why_no_author(self, name: str, fields: dict[str, Any]) -> str | None:
+        """Return that the accounts are deleted if the post's author is [deleted], or else None."""
         if GONE.fullmatch(first_text(fields, "author")):
             return "the authors have deleted their accounts"
         return None
 
     def link_to(self, post_id: str) -> str | None:
-        if not (match := _ID.fullmatch(post_id)):
+        """Return the address of a submission, or of a comment whose id has its thread, or None."""
+        match = _ID_WITH_ADDRESS.fullmatch(post_id)
+        if not match:
             return None
-        comment = f"comment/{match[2]}/" if match[2] else ""
-        return f"https://www.reddit.com/comments/{match[1]}/{comment}"
+        thread, comment = match.groups()
+        path_of_comment = f"comment/{comment}/" if comment else ""
+        return f"https://www.reddit.com/comments/{thread}/{path_of_comment}"
 
     def id_in_link(self, text: str) -> str | None:
-        if not (link := _LINK.search(text)):
+        """Return the id in the text's first link to Reddit, or in a name like t1_k3x9, or None."""
+        link = _LINK.search(text)
+        if not link:
             return None
-        return link[2] or link[4] or _SUBMISSION + (link[1] or link[3])
+        comment = link["comment"] or link["full_name"]
+        return comment or _SUBMISSION_PREFIX + (link["thread"] or link["short_link"])
+
+
+def _known_of_comment(fields: dict[str, Any], bare_id: str, body: str) -> Known:
+    """Return a comment's text and ids, and whether its author deleted it.
+
+    Its other id names its thread too, which a link to it needs.
+    """
+    thread = first_text(fields, "link_id", "thread_id").strip().removeprefix(_SUBMISSION_PREFIX)
+    return Known(
+        text=_without_quotations(body),
+        id=bare_id or None,
+        other_ids=(f"{_SUBMISSION_PREFIX}{thread}/{bare_id}",) if thread and bare_id else (),
+        is_deleted=_says_deleted(body),
+    )
+
+
+def _known_of_submission(fields: dict[str, Any], bare_id: str, title: str) -> Known:
+    """Return a submission's id, its title and body as one text, and if its author deleted it."""
+    body = first_text(fields, "selftext", "body")
+    visible_body = "" if GONE.fullmatch(body.strip()) else _without_quotations(body)
+    is_removed_by_author = first_text(fields, "removed_by_category") in ("deleted", "author")
+    return Known(
+        text=f"{title}\n\n{visible_body}".strip(),
+        id=_SUBMISSION_PREFIX + bare_id if bare_id else "",
+        is_deleted=_says_deleted(title) or _says_deleted(body) or is_removed_by_author,
+    )
 
 
 def _is_of_reddit(fields: dict[str, Any]) -> bool:
+    """Return whether a record has Reddit's columns, and no `text` column to use instead."""
     if has_column(fields, ("text",)):  # a table that was made from a dump
         return False
     has_title_and_body = has_column(fields, ("title",)) and has_column(fields, ("body",))
-    return has_title_and_body or has_column(fields, _OWN_COLUMNS)
+    return has_title_and_body or has_column(fields, _COLUMNS_OF_REDDIT)
 
 
 def _is_comment(fields: dict[str, Any], title: str, body: str) -> bool:
-    """Tables may have a submission's text under `body`, or its title beside each comment."""
+    """Return whether a Reddit record is a comment, and not a submission.
+
+    Tables may have a submission's text under `body`, or its title beside each comment.
+    """
     if not body:
         return has_column(fields, ("body",)) and not (title or first_text(fields, "selftext"))
     of_a_comment = ("link_id", "parent_id", "parent", "comment_id", "submission_id", "selftext")
     return title in ("", "Comment") or bool(first_text(fields, *of_a_comment))
 
 
-def _is_confirmed(key: str, fields: dict[str, Any]) -> bool:
-    """Return whether the record's full name or link repeats an id that is short or all digits."""
-    if not key or (len(key) > 5 and not key.isdigit()):  # its shape says enough
+def _is_id_confirmed(bare_id: str, fields: dict[str, Any]) -> bool:
+    """Return whether the record's full name or link repeats an id that is short or all digits.
+
+    Such an id could otherwise be a row number.
+    """
+    if not bare_id or (len(bare_id) > 5 and not bare_id.isdigit()):  # its shape says enough
         return False
-    name, link = first_text(fields, "name"), first_text(fields, "permalink")
-    return name in (f"t1_{key}", f"t3_{key}") or f"/{key}/" in f"{link}/"
+    name = first_text(fields, "name")
+    link = first_text(fields, "permalink")
+    return name in (f"t1_{bare_id}", f"t3_{bare_id}") or f"/{bare_id}/" in f"{link}/"
 
 
 def _says_deleted(text: str) -> bool:
-    """Return whether the author took the text down. A moderator may restore what is [removed]."""
-    gone = GONE.fullmatch(text.strip())
-    return bool(gone and gone[1].lower() == "deleted")
+    """Return whether the text is [deleted], which means that its author took it down.
+
+    A text that is [removed] gives false, because a moderator may restore it.
+    """
+    placeholder = GONE.fullmatch(text.strip())
+    return bool(placeholder and placeholder[1].lower() == "deleted")
 
 
 def _was_deleted_later(fields: dict[str, Any]) -> bool:
-    """By its author. Arctic Shift sets the same mark where a moderator removed the post."""
+    """Return whether Arctic Shift marks the post as deleted by its author after it was archived.
+
+    It sets the same mark where a moderator removed the post, which does not count.
+    """
     by_author = first_text(fields, "_meta.removal_type") in ("", "deleted", "author")
     return by_author and first_text(fields, "_meta.was_deleted_later").lower() == "true"
 
 
-def _own_words(markdown: str) -> str:
-    """Quotations become spaces, so that offsets still count in the text as the file has it."""
+def _without_quotations(markdown: str) -> str:
+    """Return a post's Markdown with its quotations blanked out and its underscores unescaped.
+
+    Spaces fill the gaps, so that offsets still count in the text as the file has it.
+    """
     text = _QUOTATION.sub(lambda quotation: re.sub(".", " ", quotation[0]), markdown)
     if "\\_" in text:  # as in @luis\_pena
         text = re.sub(r"\S+", lambda word: word[0].replace("\\_", "_").ljust(len(word[0])), text)

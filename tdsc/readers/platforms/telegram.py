@@ -3,80 +3,106 @@
 import re
 from typing import Any
 
-from tdsc.readers.formats.rows import first_text, first_value
+from tdsc.readers.formats.column_lookup import first_text, first_value
 from tdsc.readers.platforms.base import Known, Platform
 
-_CHAT, _PRIVATE = "telegram_chat", "telegram_private"
+# `posts_in` adds these two fields to a message, to tell `known` about its chat.
+_CHAT_FIELD = "telegram_chat"
+_PRIVATE_FIELD = "telegram_private"
+
 _LISTS_OF_CHATS = ("chats", "left_chats")
-_ID = re.compile(r"c/\d+/\d+")
+_ID_WITH_ADDRESS = re.compile(r"c/\d+/\d+")
 _LINK = re.compile(r"//t\.me/(c/\d+)(?:/\d+)?(/\d+)")  # a topic's number may stand between
 
 
 class Telegram(Platform):
-    """Each chat numbers its messages from 1, so an id is c/CHANNEL/N or chat/CHAT/N."""
+    """The platform Telegram.
+
+    Each chat numbers its messages from 1, so an id is c/CHANNEL/N or chat/CHAT/N.
+    """
 
     name = "telegram"
-    marks = f"{_CHAT} date_unixtime text_entities"
+    marks = f"{_CHAT_FIELD} date_unixtime text_entities"
     id_shape = r"(?:c|chat)/\d+/\d+"
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
+        """Return a chat's messages or an account's chats, [] for a service message, or None."""
         match record:
             case {"messages": list(messages)} if _is_chat(record):
-                chat = {_CHAT: _chat_key(record), "chat": record.get("name")}
-                chat |= {_PRIVATE: True} if _PRIVATE in record else {}
-                return [x | chat if isinstance(x, dict) else x for x in messages]
-            case {"type": "service" | "unsupported"} if _CHAT in record or "actor_id" in record:
+                chat = {_CHAT_FIELD: _id_prefix_of_chat(record), "chat": record.get("name")}
+                if _PRIVATE_FIELD in record:
+                    chat[_PRIVATE_FIELD] = True
+                return [item | chat if isinstance(item, dict) else item for item in messages]
+            case {"type": "service" | "unsupported"} if (
+                _CHAT_FIELD in record or "actor_id" in record
+            ):
                 return []
             case {"chats": {"list": list()}} | {"left_chats": {"list": list()}}:
                 lists = (first_value(record, (f"{key}.list",)) for key in _LISTS_OF_CHATS)
-                return [_marked(x) for chats in lists if isinstance(chats, list) for x in chats]
+                chats = [chat for listed in lists if isinstance(listed, list) for chat in listed]
+                return list(map(_marked_if_private, chats))
         return None
 
     def is_long_list(self, before: dict[str, Any], key: str) -> bool:
+        """Return whether the key leads to a chat's messages or to an account's chats."""
         if key == "messages":
             return "type" in before and "id" in before
         return key in (*_LISTS_OF_CHATS, "list") and before.keys() <= {"about"}
 
     def known(self, fields: dict[str, Any]) -> Known | None:
-        chat, number = fields.get(_CHAT), first_text(fields, "id")
+        """Return a message's text, time, id and author, and whether it is forwarded or private."""
+        chat = fields.get(_CHAT_FIELD)
+        number = first_text(fields, "id")
         pieces = first_value(fields, ("text",))
         return Known(
             self.name,
-            text="".join(map(_words, pieces)) if isinstance(pieces, list) else None,
+            text="".join(map(_text_of_piece, pieces)) if isinstance(pieces, list) else None,
             time=first_value(fields, ("date_unixtime",)),  # `date` is on the exporter's clock
             id=f"{chat}/{number}" if chat and number else None,
             author=first_value(fields, ("from_id", "from")),
             edited=first_text(fields, "edited_unixtime") or None,
             is_repost=fields.get("forwarded_from", "") != "",  # null for a deleted account
-            is_private=_PRIVATE in fields,
+            is_private=_PRIVATE_FIELD in fields,
         )
 
     def link_to(self, post_id: str) -> str | None:
-        return f"https://t.me/{post_id}" if _ID.fullmatch(post_id) else None
+        """Return the address on t.me of a message in a channel or a supergroup, or else None."""
+        return f"https://t.me/{post_id}" if _ID_WITH_ADDRESS.fullmatch(post_id) else None
 
     def id_in_link(self, text: str) -> str | None:
-        return link[1] + link[2] if (link := _LINK.search(text)) else None
+        """Return the id in the text's first link of the form t.me/c/CHANNEL/N, or None."""
+        link = _LINK.search(text)
+        return link[1] + link[2] if link else None
 
 
 def _is_chat(record: dict[str, Any]) -> bool:
+    """Return whether a record that has `messages` is a chat, and not a post with such a key."""
     return "text" not in record and ("type" in record or "name" in record)
 
 
-def _marked(chat: object) -> object:
-    """An account's export has its owner's own notes and conversations beside the groups."""
+def _marked_if_private(chat: object) -> object:
+    """Return a chat of an account's export, marked as private unless it is a channel or a group.
+
+    Such an export has its owner's own notes and conversations beside the groups.
+    """
     if isinstance(chat, dict) and not str(chat.get("type")).endswith(("channel", "group")):
-        return chat | {_PRIVATE: True}
+        return chat | {_PRIVATE_FIELD: True}
     return chat
 
 
-def _chat_key(chat: dict[str, Any]) -> str | None:
-    """Only the messages of channels and supergroups have addresses."""
+def _id_prefix_of_chat(chat: dict[str, Any]) -> str | None:
+    """Return the start of the ids of a chat's messages, or None if the chat has no number.
+
+    It is c/NUMBER for channels and supergroups, the only chats whose messages have web addresses,
+    and chat/NUMBER for the rest.
+    """
     number = first_text(chat, "id")
     has_addresses = str(chat.get("type")).endswith(("channel", "supergroup"))
     return f"{'c' if has_addresses else 'chat'}/{number}" if number else None
 
 
-def _words(piece: object) -> str:
+def _text_of_piece(piece: object) -> str:
+    """Return the text of one piece of a formatted message. A quotation gives a space."""
     match piece:
         case {"type": "blockquote"}:  # somebody else's words
             return " "

@@ -5,29 +5,34 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, ClassVar
 
-from tdsc.readers.formats.rows import BadRow, ReadMember, Row, first_value
+from tdsc.readers.formats.column_lookup import first_value
+from tdsc.readers.formats.rows import BadRow, ReadMember, Row
 from tdsc.readers.platforms.base import Field, Platform
-from tdsc.readers.platforms.twitter_archive import UNZIPPED, archived_tweets, unzipped_tweets
+from tdsc.readers.platforms.twitter_archive import FILE_OF_TWEETS, archived_tweets, unzipped_tweets
 
-_WHOLE_TEXT = "note_tweet.text note_post.text extended_tweet.full_text full_text"
-_TEXT_OF_ORIGINAL = " ".join(f"retweeted_status.{name}" for name in f"{_WHOLE_TEXT} text".split())
+_WHOLE_TEXT_COLUMNS = "note_tweet.text note_post.text extended_tweet.full_text full_text"
+_TEXT_OF_ORIGINAL = " ".join(
+    f"retweeted_status.{name}" for name in f"{_WHOLE_TEXT_COLUMNS} text".split()
+)
 _LINK = re.compile(r"https?://\S+/status(?:es)?/(\d+)")
-_OWN_FIELDS = {"id_str", "retweeted_status", "extended_tweet", "edit_history_tweet_ids"}
-_OWN_FIELDS |= {"referenced_posts", "note_post"}
-_WRONG_ZONE_OR_NO_CLOCK = timedelta(days=2)
+_KEYS_OF_TWEETS = {"id_str", "retweeted_status", "extended_tweet", "edit_history_tweet_ids"}
+_KEYS_OF_TWEETS |= {"referenced_posts", "note_post"}
+_MAX_GAP_TO_TIME_IN_ID = timedelta(days=2)  # allows for a wrong zone, or no time of day
 _V1_NOTICES = {"delete", "limit", "disconnect", "warning", "scrub_geo", "friends"}
 _V1_NOTICES |= {"status_withheld", "user_withheld", "drop", "undrop", "tweet_edit"}
 _V1_NOTICES |= {"user_delete", "user_undelete", "user_protect", "user_unprotect"}
 _V1_NOTICES |= {"user_suspend", "user_unsuspend"}
-_KEYS_OF_AN_ERROR = 3
+_MAX_KEYS_OF_AN_ERROR = 3
 _SNOWFLAKE_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657_000, tzinfo=UTC)
 
 
 class Twitter(Platform):
+    """The platform Twitter, now X."""
+
     name = "twitter"
     columns: ClassVar[Mapping[Field, str]] = {
         "text": f"{_TEXT_OF_ORIGINAL} retweeted_tweet.raw_content retweeted_tweet.content "
-        + _WHOLE_TEXT,
+        + _WHOLE_TEXT_COLUMNS,
         "id": "tweet_id status_id id_str",
         "author": "user_id_str user_id user.id_str user.id author.id",
         "handle": "user.screen_name author.username user.username author_username",
@@ -42,24 +47,31 @@ class Twitter(Platform):
     }
     other_names = "x|twitter.*"
     # An archive's other .js files hold likes, followers and private messages.
-    file_names = rf"{UNZIPPED.pattern}|\Atwitter-.*\.zip\Z"
+    file_names = rf"{FILE_OF_TWEETS.pattern}|\Atwitter-.*\.zip\Z"
     repost_mark = r"RT @\w+:"
     has_common_keys = True
     shares_author_keys = True
 
     def is_own(self, fields: dict[str, Any], post_id: str, created_at: datetime) -> bool:
-        """In a plain table, a tweet shows by an id that holds its time."""
-        if not _OWN_FIELDS.isdisjoint(fields):
+        """Return whether the post has a key that only tweets have, or an id that encodes its time.
+
+        The id is how a tweet shows in a plain table.
+        """
+        if not _KEYS_OF_TWEETS.isdisjoint(fields):
             return True
-        in_id = _time_in_id(post_id)
-        return in_id is not None and abs(in_id - created_at) < _WRONG_ZONE_OR_NO_CLOCK
+        in_id = _time_in_snowflake(post_id)
+        return in_id is not None and abs(in_id - created_at) < _MAX_GAP_TO_TIME_IN_ID
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
+        """Return the tweets in an API response or a capture, [] for a notice, or else None.
+
+        Errors, empty pages and compliance events are notices.
+        """
         match record:
             case {"data": list(posts)}:
-                return _with_includes(posts, record.get("includes"))
+                return _complete_from_includes(posts, record.get("includes"))
             case {"data": dict(post)}:
-                return _with_includes([post], record.get("includes"))
+                return _complete_from_includes([post], record.get("includes"))
             case {"statuses": list(posts)} | {"results": list(posts)} | {"tweets": list(posts)}:
                 return posts
             case {"tweet": dict(post)}:
@@ -74,30 +86,36 @@ class Twitter(Platform):
                 return []
             case {"title": _, "detail": _, "type": _}:
                 return []
-            case {"error": _} if len(record) <= _KEYS_OF_AN_ERROR:
+            case {"error": _} if len(record) <= _MAX_KEYS_OF_AN_ERROR:
                 return []
         notices = _V1_NOTICES.intersection(record)
         return [] if any(isinstance(record[key], dict | list) for key in notices) else None
 
     def rows_in_zip(self, names: Sequence[str], read: ReadMember) -> Iterator[Row | BadRow] | None:
+        """Return the tweets in a zip with these files, or None if it is not an X archive."""
         return archived_tweets(names, read)
 
     def rows_in_folder(self, name: str, read: ReadMember) -> Iterator[Row | BadRow] | None:
+        """Return the tweets in a file of an unzipped X archive, or None for any other file."""
         return unzipped_tweets(name, read)
 
     def why_no_author(self, name: str, fields: dict[str, Any]) -> str | None:
-        if UNZIPPED.search(name):
+        """Return advice on where the author is if the file is an archive's tweets.js, or None."""
+        if FILE_OF_TWEETS.search(name):
             return "keep the archive's account.js beside this file, or give the zip"
         return None
 
     def completed(self, fields: dict[str, Any]) -> dict[str, Any]:
-        original = _retweeted(fields)
+        """Return the fields, with the original of a v2 retweet added as `retweeted_status`."""
+        original = _reference_to_original(fields)
         return fields if original is None else fields | {"retweeted_status": original}
 
     def is_repost(self, text: str) -> bool:
+        """Return whether the text starts as a retweet does, with "RT @"."""
         return text.startswith("RT @")
 
     def deleted_id(self, record: dict[str, Any]) -> object:
+        """Return the id of the tweet that a stream's notice or compliance job deletes, or None."""
         match record:
             case {"delete": {"status": dict(post)} | {"tweet": dict(post)}}:
                 return post.get("id_str") or post.get("id")
@@ -108,17 +126,24 @@ class Twitter(Platform):
         return None
 
     def time_in_id(self, post_id: object) -> datetime | None:
-        return _time_in_id(post_id)
+        """Return the time that a tweet's id encodes, or None for any other id."""
+        return _time_in_snowflake(post_id)
 
     def link_to(self, post_id: str) -> str | None:
-        return f"https://x.com/i/status/{post_id}" if _time_in_id(post_id) else None
+        """Return the tweet's address on x.com, or None if the id is not a tweet's."""
+        return f"https://x.com/i/status/{post_id}" if _time_in_snowflake(post_id) else None
 
     def id_in_link(self, text: str) -> str | None:
-        return link[1] if (link := _LINK.search(text)) else None
+        """Return the id in the text's first link to a tweet, or None."""
+        link = _LINK.search(text)
+        return link[1] if link else None
 
 
-def _retweeted(post: dict[str, Any]) -> dict[str, Any] | None:
-    """A v2 retweet's reference to its original, which has the text if it was flattened."""
+def _reference_to_original(post: dict[str, Any]) -> dict[str, Any] | None:
+    """Return a v2 retweet's reference to its original, or None if the post is no retweet.
+
+    The reference has the original's text if the response was flattened.
+    """
     references = post.get("referenced_tweets") or post.get("referenced_posts")
     for reference in references if isinstance(references, list) else []:
         if isinstance(reference, dict) and reference.get("type") == "retweeted":
@@ -127,7 +152,10 @@ def _retweeted(post: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def _from_web_app(tweet: dict[str, Any]) -> dict[str, Any]:
-    """A tweet of the site's own GraphQL API, as Zeeschuimer and 4CAT keep it, in v1.1's form."""
+    """Convert a tweet of the site's own GraphQL API to the form of API v1.1.
+
+    Zeeschuimer and 4CAT keep tweets as the GraphQL API gives them.
+    """
     post = {"id_str": tweet.get("rest_id")} | tweet["legacy"]
     post.pop("legacy", None)
     author = first_value(tweet, ("core.user_results.result", "user"))
@@ -146,39 +174,48 @@ def _from_web_app(tweet: dict[str, Any]) -> dict[str, Any]:
     return post
 
 
-def _time_in_id(post_id: object) -> datetime | None:
-    """Since November 2010, an id's upper bits count milliseconds. `created_at` has seconds."""
+def _time_in_snowflake(post_id: object) -> datetime | None:
+    """Return the time that a tweet's id encodes, or None if the id is not of that kind.
+
+    Since November 2010, an id's upper bits count milliseconds. The result is cut to the second,
+    as `created_at` is.
+    """
     digits = str(post_id)
     if not (digits.isdecimal() and 15 <= len(digits) <= 19):
         return None
     return (_SNOWFLAKE_EPOCH + timedelta(milliseconds=int(digits) >> 22)).replace(microsecond=0)
 
 
-def _with_includes(posts: list[Any], includes: Any) -> list[Any]:
-    """Complete posts from their page's `includes`, which are only context and are not scored.
+def _complete_from_includes(posts: list[Any], includes: Any) -> list[Any]:
+    """Complete a v2 page's posts in place from its `includes`, and return them.
 
-    Those give a retweet's text, a first version's time and an author's handle.
+    The includes give a retweet's text, a first version's time and an author's handle. They are
+    only context, and are not scored themselves.
     """
-    users = includes.get("users") if isinstance(includes, dict) else None
-    handles = {
-        str(user.get("id")): user.get("username")
-        for user in (users if isinstance(users, list) else [])
-        if isinstance(user, dict)
-    }
-    included = first_value(includes, ("tweets", "posts")) if isinstance(includes, dict) else None
-    by_id = {
-        str(post.get("id")): post
-        for post in (included if isinstance(included, list) else [])
-        if isinstance(post, dict)
-    }
-    for post in (post for post in posts if isinstance(post, dict)):
-        if reference := _retweeted(post):
-            reference |= by_id.get(str(reference.get("id")), {})
+    if not isinstance(includes, dict):
+        includes = {}
+    users = _objects_by_id(includes.get("users"))
+    included_posts = _objects_by_id(first_value(includes, ("tweets", "posts")))
+    for post in posts:
+        if not isinstance(post, dict):
+            continue
+        reference = _reference_to_original(post)
+        if reference:
+            reference |= included_posts.get(str(reference.get("id")), {})
         match post.get("edit_history_tweet_ids") or post.get("edit_history_post_ids"):
-            case [first, *_] if "created_at" in by_id.get(str(first), {}):
-                post["created_at"] = by_id[str(first)]["created_at"]
-        if handle := handles.get(str(post.get("author_id"))):
+            case [first_id, *_] if "created_at" in included_posts.get(str(first_id), {}):
+                post["created_at"] = included_posts[str(first_id)]["created_at"]
+        handle = users.get(str(post.get("author_id")), {}).get("username")
+        if handle:
             post["author_username"] = handle
-        if moment := _time_in_id(post.get("id")):
-            post.setdefault("created_at", moment)  # v2 sends it only on request
+        time_in_id = _time_in_snowflake(post.get("id"))
+        if time_in_id:
+            post.setdefault("created_at", time_in_id)  # v2 sends it only on request
     return posts
+
+
+def _objects_by_id(items: object) -> dict[str, dict[str, Any]]:
+    """Return the JSON objects in a list by their `id`. Anything but a list gives none."""
+    if not isinstance(items, list):
+        return {}
+    return {str(item.get("id")): item for item in items if isinstance(item, dict)}

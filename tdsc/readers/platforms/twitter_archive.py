@@ -1,69 +1,88 @@
-"""An X account's archive, zipped or not. Likes, followers and private messages are not read."""
+"""The reader of an X account's archive, zipped or not.
+
+Likes, followers and private messages are not read.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from tdsc.readers.formats.rows import BadRow, ReadMember, Row, first_text, first_value
+from tdsc.readers.formats.column_lookup import first_text, first_value
+from tdsc.readers.formats.rows import BadRow, ReadMember, Row
 
-_MEMBER = re.compile(r"(?:.*/)?([a-z-]+?)s?(?:-part\d+)?\.js")
-UNZIPPED = re.compile(
+FILE_OF_TWEETS = re.compile(
     r"(?<!note-)(?<!circle-)(?<!community-)\b(?P<deleted>deleted-)?tweets?"
     r"(?:-part\d+)?(?: \(\d+\))?\.js\b",
     re.IGNORECASE,
 )
-"""The names of the files with tweets, also after a browser has numbered them."""
+"""Finds the names of the unzipped files with tweets, also after a browser has numbered them."""
+
+_FILE_IN_ZIP = re.compile(r"(?:.*/)?(?P<kind>[a-z-]+?)s?(?:-part\d+)?\.js")
+_TIME_FORMAT_OF_NOTES = "%Y-%m-%dT%H:%M:%S.%f%z"
+_TIME_FORMAT_OF_TWEETS = "%a %b %d %H:%M:%S %z %Y"
 
 
 def archived_tweets(names: Sequence[str], read: ReadMember) -> Iterator[Row | BadRow] | None:
-    """None if these are not the files of an archive."""
-    members: dict[str, list[str]] = {}
+    """Return the tweets in a zip that has these files, or None if it is not an X archive."""
+    files_by_kind: dict[str, list[str]] = {}
     for name in sorted(names):
-        if match := _MEMBER.fullmatch(name):
-            members.setdefault(match[1], []).append(name)
-    return _tweets(members, read) if "tweet" in members else None
+        if match := _FILE_IN_ZIP.fullmatch(name):
+            files_by_kind.setdefault(match["kind"], []).append(name)
+    return _read_tweets(files_by_kind, read) if "tweet" in files_by_kind else None
 
 
 def unzipped_tweets(name: str, read: ReadMember) -> Iterator[Row | BadRow] | None:
-    """What the zip would give for its file of this name. None for any other file."""
-    if not (match := UNZIPPED.search(name)):
+    """Return the tweets in an unzipped file, as the zip would give them. Other files give None."""
+    match = FILE_OF_TWEETS.search(name)
+    if not match:
         return None
     if match["deleted"]:
-        return _tweets({"deleted-tweet": [name]}, read)
-    return _tweets(
-        {"account": ["account.js"], "note-tweet": ["note-tweet.js"], "tweet": [name]}, read
-    )
+        return _read_tweets({"deleted-tweet": [name]}, read)
+    files_by_kind = {"account": ["account.js"], "note-tweet": ["note-tweet.js"], "tweet": [name]}
+    return _read_tweets(files_by_kind, read)
 
 
-def _tweets(members: dict[str, list[str]], read: ReadMember) -> Iterator[Row | BadRow]:
+def _read_tweets(files_by_kind: dict[str, list[str]], read: ReadMember) -> Iterator[Row | BadRow]:
+    """Yield an archive's tweets with their author and whole text, then its deletion notices.
+
+    The author and the long texts stand in files of their own, so those are read first.
+    """
     author: dict[str, Any] = {}
-    long_texts: dict[str, str] = {}
+    long_texts_by_time: dict[str, str] = {}
     for kind in ("account", "note-tweet", "tweet", "deleted-tweet"):
-        for row in (row for name in members.get(kind, ()) for row in read(name)):
+        for row in (row for name in files_by_kind.get(kind, ()) for row in read(name)):
             if isinstance(row, BadRow):
                 yield row
             elif kind == "account":
                 author = {"author_id": first_text(row.fields, "account.accountId")}
             elif kind == "note-tweet":
-                second = _second(
-                    first_text(row.fields, "noteTweet.createdAt"), "%Y-%m-%dT%H:%M:%S.%f%z"
-                )
-                long_texts[second] = first_text(row.fields, "noteTweet.core.text")
+                created_at = first_text(row.fields, "noteTweet.createdAt")
+                second = _time_to_the_second(created_at, _TIME_FORMAT_OF_NOTES)
+                long_texts_by_time[second] = first_text(row.fields, "noteTweet.core.text")
             else:
-                inside = first_value(row.fields, ("tweet",))
-                tweet = author | (inside if isinstance(inside, dict) else row.fields)
+                wrapped = first_value(row.fields, ("tweet",))
+                tweet = author | (wrapped if isinstance(wrapped, dict) else row.fields)
                 if kind == "deleted-tweet":
-                    tweet = {"delete": {"status": tweet}}
-                elif long_texts and "…" in first_text(tweet, "full_text"):
-                    # A long post's whole text has another id, and only the time in common.
-                    second = _second(first_text(tweet, "created_at"), "%a %b %d %H:%M:%S %z %Y")
-                    tweet["note_tweet"] = {"text": second and long_texts.get(second)}
-                yield row._replace(fields=tweet)
+                    yield row._replace(fields={"delete": {"status": tweet}})
+                else:
+                    yield row._replace(fields=_with_long_text(tweet, long_texts_by_time))
 
 
-def _second(time: str, spelling: str) -> str:
+def _with_long_text(tweet: dict[str, Any], long_texts_by_time: dict[str, str]) -> dict[str, Any]:
+    """Return the tweet with its whole text under `note_tweet`, if its own text is cut off.
+
+    The whole text has another id, and only the time in common with the tweet.
+    """
+    if not long_texts_by_time or "…" not in first_text(tweet, "full_text"):
+        return tweet
+    second = _time_to_the_second(first_text(tweet, "created_at"), _TIME_FORMAT_OF_TWEETS)
+    return tweet | {"note_tweet": {"text": second and long_texts_by_time.get(second)}}
+
+
+def _time_to_the_second(time: str, time_format: str) -> str:
+    """Return a time in the form 2026-05-04 09:30:00, or "" if it is not in `time_format`."""
     try:
-        return f"{datetime.strptime(time, spelling):%F %T}"
+        return f"{datetime.strptime(time, time_format):%F %T}"
     except ValueError:
         return ""

@@ -6,29 +6,32 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
-from tdsc.readers.formats.rows import first_text, first_value, has_column
+from tdsc.readers.formats.column_lookup import first_text, first_value, has_column
 from tdsc.readers.platforms.base import Field, Known, Platform
-from tdsc.readers.platforms.markup import visible_text
+from tdsc.readers.platforms.html_text import visible_text
 
-_VIDEO = re.compile(r"[\w-]{11}", re.ASCII)
-_ID = re.compile(rf"({_VIDEO.pattern})/([\w.-]+)", re.ASCII)
+_VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)
+_ID_WITH_ADDRESS = re.compile(rf"({_VIDEO_ID.pattern})/([\w.-]+)", re.ASCII)
 _LINK = re.compile(r"youtu(?:be\.com|\.be)/\S*[?&]lc=([\w.-]+)")
-_FROM_YT_DLP = ("_time_text", "author_is_uploader")
+_COLUMNS_OF_YT_DLP = ("_time_text", "author_is_uploader")
 
 
 class YouTube(Platform):
+    """The platform YouTube, whose posts are the comments under videos."""
+
     name = "youtube"
     columns: ClassVar[Mapping[Field, str]] = {"author": "authorChannelId.value"}
-    marks = " ".join(["textOriginal", "textDisplay", *_FROM_YT_DLP])
+    marks = " ".join(["textOriginal", "textDisplay", *_COLUMNS_OF_YT_DLP])
     id_shape = r"[\w.-]{20,}"
     has_common_keys = True
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
+        """Return the comments in a page, a thread or an info.json, [] if it has none, or None."""
         match record:
             case {"snippet": {"topLevelComment": dict(first)} as thread}:
                 replies = first_value(record, ("replies.comments",))
                 comments = [first, *(replies if isinstance(replies, list) else [])]
-                return _under(thread.get("videoId"), comments)
+                return _with_video_id(thread.get("videoId"), comments)
             case {"snippet": {"textOriginal": _} | {"textDisplay": _} as comment}:
                 return [{key: record.get(key) for key in ("id", "videoId")} | comment]
             case {"items": [{"snippet": _}, *_] as items}:
@@ -36,53 +39,71 @@ class YouTube(Platform):
             case {"items": [], "kind": str(kind)} if kind.startswith("youtube#"):
                 return []
             case {"comments": list(comments)} if _is_video(record):
-                return _under(record.get("id"), comments, author_is_uploader=None)
+                return _with_video_id(record.get("id"), comments, author_is_uploader=None)
             case {"extractor": "youtube" | "youtube:tab"}:  # with no comments, or a playlist
                 return []
         return None
 
     def why_no_posts(self, record: dict[str, Any]) -> str | None:
+        """Return advice on the missing flag if yt-dlp saved a video with no comments, or None."""
         if record.get("extractor") == "youtube" and record.get("comments") is None:
             return "yt-dlp saves comments only with --write-comments"
         return None
 
     def is_long_list(self, before: dict[str, Any], key: str) -> bool:
+        """Return whether the key leads to the comments of a video in yt-dlp's info.json."""
         return key == "comments" and _is_video(before)
 
     def known(self, fields: dict[str, Any]) -> Known | None:
-        key, video = first_text(fields, "comment_id", "id"), first_text(fields, "videoId")
-        known = Known(self.name, id=key, other_ids=(f"{video}/{key}",) if video and key else ())
-        if has_column(fields, _FROM_YT_DLP):
-            return known._replace(time=_with_no_zone(fields.get("timestamp")), is_time_rough=True)
-        published, updated = first_text(fields, "publishedAt"), first_text(fields, "updatedAt")
+        """Return a comment's ids, with its text and author from the API or its time from yt-dlp."""
+        comment_id = first_text(fields, "comment_id", "id")
+        video_id = first_text(fields, "videoId")
+        other_ids = (f"{video_id}/{comment_id}",) if video_id and comment_id else ()
+        known = Known(self.name, id=comment_id, other_ids=other_ids)
+        if has_column(fields, _COLUMNS_OF_YT_DLP):
+            return known._replace(
+                time=_time_without_zone(fields.get("timestamp")), is_time_rough=True
+            )
+        published = first_text(fields, "publishedAt")
+        updated = first_text(fields, "updatedAt")
+        update_to_the_second = re.sub(r"\D", "", updated)[:14]
         author = first_text(fields, "authorChannelId.value", "authorChannelId", "authorDisplayName")
         return known._replace(
             text=first_text(fields, "textOriginal")
             or visible_text(first_text(fields, "textDisplay")),
             author=author.removeprefix("{'value': '").removesuffix("'}"),  # as pandas saves it
-            edited=re.sub(r"\D", "", updated)[:14] if updated != published else None,
+            edited=update_to_the_second if updated != published else None,
         )
 
     def link_to(self, post_id: str) -> str | None:
-        match = _ID.fullmatch(post_id)
+        """Return a comment's address if its id has the form VIDEO/COMMENT, or else None."""
+        match = _ID_WITH_ADDRESS.fullmatch(post_id)
         return f"https://www.youtube.com/watch?v={match[1]}&lc={match[2]}" if match else None
 
     def id_in_link(self, text: str) -> str | None:
-        return link[1] if (link := _LINK.search(text)) else None
+        """Return the id in the text's first link to a YouTube comment, or None."""
+        link = _LINK.search(text)
+        return link[1] if link else None
 
 
 def _is_video(record: dict[str, Any]) -> bool:
+    """Return whether a record, or the start of one, is yt-dlp's info on a YouTube video."""
     if "extractor" in record:
         return record["extractor"] == "youtube"
-    return "title" in record and bool(_VIDEO.fullmatch(str(record.get("id"))))
+    return "title" in record and bool(_VIDEO_ID.fullmatch(str(record.get("id"))))
 
 
-def _under(video: object, comments: list[Any], **more: object) -> list[Any]:
-    return [{"videoId": video, **more} | x if isinstance(x, dict) else x for x in comments]
+def _with_video_id(video_id: object, comments: list[Any], **more_fields: object) -> list[Any]:
+    """Return the comments with `videoId` and `more_fields` added to each that lacks them."""
+    defaults = {"videoId": video_id, **more_fields}
+    return [defaults | comment if isinstance(comment, dict) else comment for comment in comments]
 
 
-def _with_no_zone(timestamp: Any) -> datetime | None:
-    """So the API's time for the same comment, which has a zone, is the surer one."""
+def _time_without_zone(timestamp: Any) -> datetime | None:
+    """Convert yt-dlp's Unix time to a time in UTC that names no zone, or None if it is invalid.
+
+    The API's time for the same comment has a zone, and so counts as the surer one.
+    """
     with suppress(TypeError, ValueError, OverflowError):
         return datetime(1970, 1, 1) + timedelta(seconds=timestamp)
     return None

@@ -1,3 +1,5 @@
+"""CSV and TSV files, sound and broken."""
+
 import csv
 import io
 

@@ -1,3 +1,5 @@
+"""JSON files: one object a line, arrays, and indented values."""
+
 import io
 import json
 
@@ -5,18 +7,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdsc.readers.formats import read_rows
+from tdsc.readers.formats.any_format import read_rows
 from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape
 
 TEXTS = st.text('ab {}[],"\\\n\u2028é🎉', max_size=8)
-VALUES = st.recursive(TEXTS | st.integers() | st.none(), lambda x: st.lists(x, max_size=2))
+VALUES = st.recursive(TEXTS | st.integers() | st.none(), lambda items: st.lists(items, max_size=2))
 OBJECTS = st.lists(st.dictionaries(TEXTS, VALUES, min_size=1, max_size=3), max_size=4)
 SPELLINGS = {
     "lines": lambda objects: "\r\n".join(map(json.dumps, objects)),
     "array": json.dumps,
     "indented array": lambda objects: json.dumps(objects, indent=2, ensure_ascii=False),
-    "indented objects": lambda objects: "".join(json.dumps(x, indent="\t") for x in objects),
-    "an array a line": lambda objects: "\n".join(json.dumps([x]) for x in objects),
+    "indented objects": lambda objects: "".join(json.dumps(item, indent="\t") for item in objects),
+    "an array a line": lambda objects: "\n".join(json.dumps([item]) for item in objects),
     "archive": lambda objects: f"\ufeffwindow.YTD.tweets.part0 = {json.dumps(objects, indent=1)};",
 }
 POSTS = [{"id": number, "user": {"id": 1}, "text": "word " * 40} for number in range(1_000)]

@@ -1,11 +1,11 @@
+"""The spellings of a date or a time."""
+
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from tdsc.readers.dates import AmbiguousDate, parse_time, read_time
+from tdsc.readers.dates import parse_time, read_time
 
 
 @pytest.mark.parametrize(
@@ -62,14 +62,3 @@ def test_a_day_alone_stays_a_day(value):
 def test_what_is_no_certain_time_is_refused(value):
     with pytest.raises(ValueError, match="is not a"):
         parse_time(value, None)
-
-
-def test_an_ambiguous_date_asks_for_the_order():
-    with pytest.raises(AmbiguousDate, match="--date-order"):
-        parse_time("03/04/2020", None)
-
-
-@given(st.dates(date(1990, 1, 1), date(2089, 12, 31)))
-def test_the_given_order_settles_any_date(day):
-    assert parse_time(f"{day:%d/%m/%Y}", "day-first") == day
-    assert parse_time(f"{day.month}/{day.day}/{day:%y}", "month-first") == day

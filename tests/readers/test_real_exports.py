@@ -1,4 +1,7 @@
-"""Real exports, against a plain reading of each format that shares no code with tdsc."""
+"""Real exports, against a plain reading of each format that shares no code with tdsc.
+
+The function for each format gives the id, the time and the text of each post.
+"""
 
 import csv
 import json
@@ -51,6 +54,10 @@ def archive(content):
     return (v1(item["tweet"]) for item in json.loads(content.partition("=")[2]))
 
 
+def snscrape(content):
+    return ((str(tweet["id"]), tweet["date"], tweet["content"]) for tweet in lines(content))
+
+
 def table(content):
     rows = csv.DictReader(content.splitlines(keepends=True))
     return ((row["Tweet Id"], row["Datetime"], row["Text"]) for row in rows)
@@ -59,7 +66,7 @@ def table(content):
 EXPORTS = {
     "bluesky-jetstream.jsonl": (17, jetstream),
     "bluesky-post-views.json": (123, views),
-    "snscrape.jsonl": (100, lambda c: ((str(t["id"]), t["date"], t["content"]) for t in lines(c))),
+    "snscrape.jsonl": (100, snscrape),
     "timeline.csv": (251, table),
     "twitter-archive-tweets.js": (1758, archive),
     "twitter-v1.1-array.json": (3, lambda content: map(v1, json.loads(content))),

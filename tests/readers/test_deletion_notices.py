@@ -1,3 +1,5 @@
+"""The files that `tdsc purge --ids` takes."""
+
 import gzip
 import json
 
@@ -45,7 +47,10 @@ def read(tmp_path):
         ("a.json", json.dumps([A, B], indent=2)),
         ("a.jsonl", jsonl({"id": A, "action": "delete"}, {"post_id": int(B)})),
         ("a.jsonl", jsonl({"data": {"delete": {"tweet": {"id": A}}}}, {"data": [POST]}, {"id": B})),
-        ("a.txt", jsonl(*({"delete": {"status": {"id": 1.2e18, "id_str": x}}} for x in (A, B)))),
+        (
+            "a.txt",
+            jsonl(*({"delete": {"status": {"id": 1.2e18, "id_str": key}}} for key in (A, B))),
+        ),
         (
             "a.jsonl",
             jsonl(
@@ -115,7 +120,7 @@ def test_a_workbook_needs_a_header_over_its_ids(tmp_path):
     book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
     book.active["A2"], book.active["A3"] = A, "https://t.me/c/1500/3"
     book.save(path)
-    with pytest.raises(InputError, match="Head the column"):
+    with pytest.raises(InputError, match="Put the header `id`"):
         read_deletions(storage_path(path))
     book.active["A1"] = "Tweet ID"
     book.save(path)

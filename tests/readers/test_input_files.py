@@ -1,3 +1,5 @@
+"""From the paths that a user names to a list of files."""
+
 import pytest
 
 from tdsc.errors import InputError
@@ -16,8 +18,9 @@ def folder(tmp_path):
 
 
 def expand(folder, *names):
+    """Return the names of the files to read, and of those that are passed over."""
     files, passed_over = expand_inputs(
-        [str(folder / x) for x in names], storage_path(folder / "store")
+        [str(folder / name) for name in names], storage_path(folder / "store")
     )
     return [file.path.name for file in files], [place.name for place in passed_over]
 

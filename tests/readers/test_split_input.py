@@ -23,15 +23,15 @@ def write_files(folder, rows, sizes):
     """Write the rows in order, as many to a file as each pair of a size and a suffix says."""
     folder.mkdir(exist_ok=True)
     for number, (size, suffix) in enumerate([*sizes, (len(rows), "csv")]):
-        own, rows = rows[:size], rows[size:]
-        if not own:
+        in_file, rows = rows[:size], rows[size:]
+        if not in_file:
             break
-        frame = pd.DataFrame(own)
+        frame = pd.DataFrame(in_file)
         content = {
             "csv": frame.to_csv(index=False).encode(),
             "tsv": frame.to_csv(index=False, sep="\t").encode(),
-            "jsonl": "".join(f"{json.dumps(row)}\n" for row in own).encode(),
-            "json": json.dumps(own).encode(),
+            "jsonl": "".join(f"{json.dumps(row)}\n" for row in in_file).encode(),
+            "json": json.dumps(in_file).encode(),
             "parquet": frame.to_parquet(),
         }[suffix.removesuffix(".gz")]
         packed = gzip.compress(content) if suffix.endswith(".gz") else content
@@ -40,8 +40,10 @@ def write_files(folder, rows, sizes):
 
 
 def assert_read_whole(folder, rows):
+    """Check that reading the folder gives each of the rows once, and counts every byte."""
     posts, counts = read_posts(folder)
-    assert sorted((x.post_id, x.text) for x in posts) == sorted((x["id"], x["text"]) for x in rows)
+    expected = sorted((row["id"], row["text"]) for row in rows)
+    assert sorted((post.post_id, post.text) for post in posts) == expected
     assert (counts.posts_read, counts.set_aside) == (len(rows), {})
     assert counts.bytes_read == sum(file.stat().st_size for file in folder.iterdir())
 

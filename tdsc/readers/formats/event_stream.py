@@ -1,4 +1,4 @@
-"""Server-sent events, as curl saves a stream. Each gives a row of `event` and `payload`."""
+"""The reader of server-sent events, as curl saves a stream."""
 
 import re
 from collections.abc import Iterator
@@ -7,14 +7,16 @@ from io import BufferedReader
 from tdsc.readers.formats.lines import line_fault, read_lines
 from tdsc.readers.formats.rows import BadRow, Row, TableShape
 
-OPENING = re.compile(r"\s*(?::[^\r\n]*\s+)*+event: ?[\w.]+ *[\r\n]")
+START_OF_EVENT_STREAM = re.compile(r"\s*(?::[^\r\n]*\s+)*+event: ?[\w.]+ *[\r\n]")
 
 
-def read_events(stream: BufferedReader, shape: TableShape) -> Iterator[Row | BadRow]:
+def read_events(stream: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+    """Yield a row for each event, with its name under `event` and its data under `payload`."""
     event = ""
-    for number, line in read_lines(stream, shape.encoding):
+    for number, line in read_lines(stream, hints.encoding):
         name, _, value = line.strip().partition(":")
-        if fault := line_fault(line):
+        fault = line_fault(line)
+        if fault:
             yield BadRow(number, fault)
         elif name == "event":
             event = value.strip()

@@ -1,3 +1,5 @@
+"""Files of any format: bad lines, compression, damage, and unknown suffixes."""
+
 import bz2
 import gzip
 import lzma
@@ -5,8 +7,10 @@ import random
 
 import pytest
 
-from tdsc.readers.formats import read_rows, zstd
-from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape, find_columns
+from tdsc.readers.formats.any_format import read_rows
+from tdsc.readers.formats.column_lookup import find_columns
+from tdsc.readers.formats.compression import zstd
+from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape
 
 
 def read(path, content):

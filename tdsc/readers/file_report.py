@@ -1,0 +1,89 @@
+"""The report on one input file, and the notes to the user on what it lacks or has lost."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from tdsc.readers.formats.rows import place
+from tdsc.records import OpenLine
+
+
+class Problem(NamedTuple):
+    """A broken record, with where it stands in its file."""
+
+    line: int
+    reason: str
+    """The key under which it is counted, such as no_time."""
+    cause: str
+    """The message for the user."""
+    found: str = ""
+    """What stood there, for the terminal. It may be a post's text, so no store gets it."""
+    sheet: str = ""
+
+    def __str__(self) -> str:
+        found = f" (found {self.found})" if self.found else ""
+        return f"{place(self.line, self.sheet)}: {self.cause}{found}"
+
+
+class FileReport(BaseModel):
+    """What the reading of one file showed."""
+
+    problems: list[Problem] = []
+    dropped: int = 0
+    """The records that gave no post, except those of posts that were taken down."""
+    fault: str | None = None
+    """Why the whole file is set aside."""
+    deleted: list[tuple[str, str]] = []
+    """The platform and the id in each deletion notice."""
+    first_post: str | None = None
+    """The fingerprint of the file's first post."""
+    open_line: OpenLine | None = None
+    """The file's last line, if no line break follows it, so that it may be half written."""
+    rounded: dict[str, str] = {}
+    """The column of "id" and of "author", if its values have lost digits."""
+    no_posts: str | None = None
+    """Why the file has no posts."""
+    no_author: str | None = None
+    """Why no post in the file has an author."""
+    has_undecoded: bool = False
+    """Whether some records were not in the encoding that the file was read with."""
+    has_rough_times: bool = False
+    """Whether some times are estimates from words such as "3 weeks ago"."""
+    is_garbled: bool = False
+    """Whether most texts with characters outside ASCII were garbled before they were saved."""
+
+
+def notes_on(reports: Mapping[str, FileReport]) -> Iterator[str]:
+    """Yield notes on what is missing or inexact in these files, which are given by name.
+
+    Each note comes once, and names the first file that it fits.
+    """
+    first_file_of_note: dict[str, str] = {}
+    for name, report in reports.items():
+        for note in notes_on_file(report):
+            first_file_of_note.setdefault(note, name)
+    for note, name in first_file_of_note.items():
+        yield f"{name}: {note}"
+
+
+def notes_on_file(report: FileReport) -> Iterator[str]:
+    """Yield a note for each thing that is missing or inexact in one file."""
+    if report.no_posts:
+        yield f"no post is found: {report.no_posts}."
+    for field, column in sorted(report.rounded.items()):
+        if field == "id":
+            effect = "Those posts are told apart by their time, author and text instead"
+        else:
+            effect = "Those authors count as unknown"
+        yield f"ids in the column {column} have lost digits. {effect}. Save that column as text."
+    if report.has_rough_times:
+        yield (
+            'the times are estimates from words such as "3 weeks ago", so posts heap up on a few '
+            "days. For a daily series, collect each day, or use the platform's API."
+        )
+    if report.is_garbled:
+        yield (
+            "the texts were garbled before they were saved, as in PeÃ±a, so names with accents "
+            "are missed. Export them again as UTF-8."
+        )

@@ -1,0 +1,69 @@
+"""The check for a Unicode file that is read with another --encoding, which garbles it silently."""
+
+import codecs
+from io import BufferedReader, RawIOBase
+from typing import Any
+
+NON_ASCII_BYTES_THAT_PROVE_UTF8 = 200
+"""So many bytes outside ASCII are not valid UTF-8 by chance."""
+
+# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
+_BYTE_ORDER_MARKS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
+
+
+class WrongEncoding(Exception):
+    """A file's bytes show another encoding than the one that the user gave."""
+
+
+def with_encoding_check(stream: BufferedReader, encoding: str | None) -> BufferedReader:
+    """Return a stream of the same bytes, which raises `WrongEncoding` if they prove to be Unicode.
+
+    A byte order mark raises at once. Nothing is checked if `encoding` is None or a UTF itself.
+    """
+    if encoding is None or codecs.lookup(encoding).name.startswith(("utf-8", "utf-16", "utf-32")):
+        return stream
+    first_bytes = stream.peek(4)
+    for name, marks in _BYTE_ORDER_MARKS.items():
+        if first_bytes.startswith(marks):
+            raise WrongEncoding(f"the file is {name}, not {encoding}; give it --encoding {name}")
+    return BufferedReader(_Utf8Detector(stream, encoding))
+
+
+class _Utf8Detector(RawIOBase):
+    """A stream that passes bytes on, and raises `WrongEncoding` once they prove to be UTF-8."""
+
+    def __init__(self, stream: BufferedReader, encoding: str) -> None:
+        self._stream = stream
+        self._encoding = encoding
+        self._decoder = codecs.getincrementaldecoder("utf-8")()
+        self._may_be_utf8 = True
+        self._bytes_outside_ascii = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        """Check the next block of bytes, copy it into `buffer`, and return its length."""
+        block = self._stream.read1(len(buffer))
+        if self._may_be_utf8:
+            self._check(block)
+        buffer[: len(block)] = block
+        return len(block)
+
+    def _check(self, block: bytes) -> None:
+        """Raise `WrongEncoding` if all bytes so far are valid UTF-8, and enough are not ASCII.
+
+        An empty block is the end of the file, where one byte outside ASCII is enough.
+        """
+        is_end = not block
+        try:
+            self._decoder.decode(block, is_end)
+        except UnicodeDecodeError:
+            self._may_be_utf8 = False
+            return
+        self._bytes_outside_ascii += len(block) - len(block.decode("ascii", "ignore"))
+        if self._bytes_outside_ascii >= (1 if is_end else NON_ASCII_BYTES_THAT_PROVE_UTF8):
+            raise WrongEncoding(f"the file is UTF-8, not {self._encoding}; give it no --encoding")
