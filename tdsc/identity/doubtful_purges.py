@@ -11,16 +11,17 @@ import pyarrow.compute as pc
 
 from tdsc.database import Database, read_sql
 from tdsc.identity.purge_list import Purges
-from tdsc.identity.record_columns import DATED_RECORDS
+from tdsc.identity.purge_matching import are_purged
+from tdsc.identity.record_columns import as_dated_records
 from tdsc.readers.ids import id_range
 from tdsc.records import short_hash
 
-_LONGEST_NUMBER = 40
+_MOST_DIGITS_OF_AN_ID = 40
 
 
 @dataclass
 class Doubts:
-    """Stored posts are named as in "5 (2026-05-04)".
+    """What a purge leaves alone because it is not sure. A post is named as in "5 (2026-05-04)".
 
     `rounded` posts, and some rows of the new `files`, have an id that may once have been a purged
     one. `retweets` may be of a purged post, but have neither its id nor its author and whole text.
@@ -32,6 +33,7 @@ class Doubts:
 
     @classmethod
     def joined(cls, parts: Collection[Self]) -> Self:
+        """Return the doubts of all the parts, sorted and each once."""
         return cls(
             sorted({post for part in parts for post in part.rounded}),
             sorted({file for part in parts for file in part.files}),
@@ -42,59 +44,71 @@ class Doubts:
 def find_doubts(
     database: Database, purges: Purges, named_ids: Collection[str], originals: pa.Table
 ) -> Doubts:
-    """Search the view `undecided`.
+    """Return the posts and files in the view `undecided` that a purge may or may not mean.
 
     Stored posts are in doubt only over this run's own purges: `named_ids`, and the `originals`
     that it has removed. New files are checked against every id that was ever purged.
     """
     doubts = Doubts()
-    every_unmet = _numbers(purges.unmet_ids)
-    named_unmet = _numbers(set(named_ids).intersection(purges.unmet_ids))
-    by_text = _numbers_by_text(purges)
-    for row in _not_purged(database, purges, "from undecided where rounded_id is not null"):
-        rounded_id, alike = row["rounded_id"], by_text.get(short_hash(row["text_hash"]), [])
+    every_unmet = _sorted_numbers(purges.unmet_ids)
+    named_unmet = _sorted_numbers(set(named_ids).intersection(purges.unmet_ids))
+    purged_ids_by_text = _purged_ids_by_text(purges)
+    for row in _rows_not_purged(database, purges, "from undecided where rounded_id is not null"):
+        rounded_id = row["rounded_id"]
         if row["origin"] == "won" and _may_have_been(rounded_id, named_unmet):
-            doubts.rounded.append(_name(row))
-        elif row["origin"] == "staged" and (
-            _may_have_been(rounded_id, every_unmet)
-            or (rounded_id != row["post_id"] and _may_have_been(rounded_id, alike))
-        ):
-            doubts.files.append(row["file"])
+            doubts.rounded.append(_id_and_day(row))
+        elif row["origin"] == "staged":
+            has_lost_its_id = rounded_id != row["post_id"]
+            with_its_text = purged_ids_by_text.get(short_hash(row["text_hash"]), [])
+            if _may_have_been(rounded_id, every_unmet) or (
+                has_lost_its_id and _may_have_been(rounded_id, with_its_text)
+            ):
+                doubts.files.append(row["file"])
     database.create("originals", originals)
-    doubts.retweets = list(
-        map(_name, _not_purged(database, purges, read_sql("identity/sql/unsure_retweets.sql")))
-    )
+    retweets = _rows_not_purged(database, purges, read_sql("identity/sql/unsure_retweets.sql"))
+    doubts.retweets = list(map(_id_and_day, retweets))
     return doubts
 
 
-def _not_purged(database: Database, purges: Purges, query: str) -> Iterable[dict]:
+def _rows_not_purged(database: Database, purges: Purges, query: str) -> Iterable[dict]:
+    """Yield those of a query's records that the purge list does not cover."""
+    names = ["post_id", "stored_id", "day", "rounded_id", "text_hash", "origin", "file"]
     for batch in database.batches(query):
-        is_purged = purges.holds(batch.select(DATED_RECORDS.names).cast(DATED_RECORDS))
-        names = ["post_id", "stored_id", "day", "rounded_id", "text_hash", "origin", "file"]
+        is_purged = are_purged(purges, as_dated_records(batch))
         yield from batch.select(names).filter(~is_purged).to_pylist()
 
 
-def _name(row: dict) -> str:
+def _id_and_day(row: dict) -> str:
+    """Return a post's name for a message, such as "5 (2026-05-04)"."""
     return f"{row['stored_id'] or row['post_id']} ({row['day']})"
 
 
-def _numbers(ids: Iterable[str]) -> list[int]:
-    return sorted(int(own) for own in ids if own.isdecimal() and len(own) <= _LONGEST_NUMBER)
+def _sorted_numbers(ids: Iterable[str]) -> list[int]:
+    """Return those of the ids that are numbers, as integers in ascending order."""
+    return sorted(
+        int(post_id)
+        for post_id in ids
+        if post_id.isdecimal() and len(post_id) <= _MOST_DIGITS_OF_AN_ID
+    )
 
 
-def _numbers_by_text(purges: Purges) -> dict[str, list[int]]:
-    """Return the whole ids of purged posts, by the hidden hash of their text.
+def _purged_ids_by_text(purges: Purges) -> dict[str, list[int]]:
+    """Return the whole ids of purged posts as sorted numbers, by the hidden hash of their text.
 
     A row with such a text, and an id that may be this one, may be the post from a tool that writes
     its author or its time in another way. Many retweets have both by chance, and are left out.
     """
     posts = purges.fingerprints.filter(pc.field("is_trusted") & ~pc.field("is_retweet"))
-    ids: dict[str, list[str]] = defaultdict(list)
+    ids_by_text: dict[str, list[str]] = defaultdict(list)
     for row in posts.select(["text_hash", "post_id"]).to_pylist():
-        ids[row["text_hash"]].append(row["post_id"])
-    return {text: _numbers(own) for text, own in ids.items()}
+        ids_by_text[row["text_hash"]].append(row["post_id"])
+    return {text: _sorted_numbers(ids) for text, ids in ids_by_text.items()}
 
 
-def _may_have_been(rounded_id: str, numbers: list[int]) -> bool:
-    span = id_range(rounded_id) if numbers else None
-    return bool(span and bisect_left(numbers, span[0]) < bisect_right(numbers, span[1]))
+def _may_have_been(rounded_id: str, sorted_ids: list[int]) -> bool:
+    """Return whether an id that has lost digits can once have been one of `sorted_ids`."""
+    possible_ids = id_range(rounded_id) if sorted_ids else None
+    if not possible_ids:
+        return False
+    lowest, highest = possible_ids
+    return bisect_left(sorted_ids, lowest) < bisect_right(sorted_ids, highest)

@@ -1,21 +1,22 @@
-"""Numbers the records that only their label tells apart, for `tally.py` to count by.
+"""Numbers the records that only their label tells apart, for `without_id.py` to count by.
 
-A record with no author and no trusted id has `places`: how many rows of its file have its text and
-come first, within its second, its minute and its day.
+A record with no author and no trusted id is anonymous. It has `places`: how many rows of its file
+have its text and come first, within its second, its minute and its day. Null stands for all zeros.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.database import Database, read_sql
-from tdsc.identity.by_id import Record, records_in
-from tdsc.identity.purge_list import Purges, is_among
+from tdsc.identity.arrow_masks import is_among
+from tdsc.identity.purge_list import Purges
+from tdsc.identity.record import Record, records_in
 from tdsc.identity.record_columns import RECORDS, UNKNOWN_AUTHOR
-from tdsc.identity.without_id import UNITS, place_of
+from tdsc.identity.without_id import TIME_UNITS, place_of
 from tdsc.records import short_hash
 
 _Slot = tuple[str, int, int]
@@ -23,57 +24,84 @@ _Slot = tuple[str, int, int]
 
 
 def place_staged(database: Database) -> None:
-    """Make the table `placed`, with the `places` of each `staged` row that is not the first."""
-    if database.rows(
+    """Make the table `placed`, with the `places` of each anonymous row of the view `staged`.
+
+    A row that is the first with its text and time is left out.
+    """
+    has_anonymous_rows = database.rows(
         "select 1 from staged where not is_trusted and author_key = 'unknown' limit 1"
-    ):
+    )
+    if has_anonymous_rows:
         database.run(f"create table placed as {read_sql('identity/sql/placed.sql')}")
     else:
         database.run("create table placed (row bigint, places integer[])")
 
 
 def with_places(records: pa.Table, read_purges: Callable[[], Purges]) -> pa.Table:
-    """Give `places` to a day's stored posts whose files are not known, so that all stay apart.
+    """Return a day's records with `places` for its anonymous posts, whose files are not known.
 
-    Each takes the first place that no other post has, whether that is stored or purged.
+    Each takes the first place that no other post has, whether that is stored or purged, so that
+    all stay apart.
     """
     is_post = pc.field("stored_id").is_valid()
     is_anonymous = ~pc.field("is_trusted") & (pc.field("author_key") == UNKNOWN_AUTHOR)
-    if not len(texts := records.filter(is_post & is_anonymous)["text_hash"].unique()):
+    texts = records.filter(is_post & is_anonymous)["text_hash"].unique()
+    if not len(texts):
         return records
     numbered = records.append_column("row", pa.arange(0, len(records)))
-    alike = numbered.filter(is_among(records["text_hash"], texts)).filter(is_post)
-    posts = [own._replace(text_hash=short_hash(own.text_hash)) for own in records_in(alike)]
-    others = [post for post in posts if not post.is_anonymous]
-    taken = _places_taken([*others, *read_purges().records_with({own.text_hash for own in posts})])
+    with_those_texts = numbered.filter(is_among(records["text_hash"], texts)).filter(is_post)
+    posts = [
+        post._replace(text_hash=short_hash(post.text_hash)) for post in records_in(with_those_texts)
+    ]
+    identified = [post for post in posts if not post.is_anonymous]
+    purged = read_purges().fingerprints_with_texts({post.text_hash for post in posts})
+    rows = with_those_texts["row"].to_pylist()
+    anonymous = {row: post for row, post in zip(rows, posts, strict=True) if post.is_anonymous}
     places: list[list[int] | None] = [None] * len(records)
-    rows = zip(posts, alike["row"].to_pylist(), strict=True)
-    next_place: dict[_Slot, int] = defaultdict(int)
-    for post, row in sorted(
-        rows, key=lambda pair: (pair[0].unit, pair[0].seconds, pair[0].post_id)
-    ):
-        if not post.is_anonymous:
-            continue
-        own = []
-        for unit in UNITS:
-            slot = post.text_hash, unit, post.as_written // unit
-            own.append(next(place for place in count(next_place[slot]) if place not in taken[slot]))
-            next_place[slot] = own[-1] + 1
-        places[row] = own if any(own) else None
+    for row, free_places in _first_free_places(anonymous, _places_taken([*identified, *purged])):
+        places[row] = free_places if any(free_places) else None
     field = RECORDS.field("places")
     return records.set_column(
         RECORDS.get_field_index("places"), field, pa.array(places, field.type)
     )
 
 
+def _first_free_places(
+    posts_by_row: dict[int, Record], taken: dict[_Slot, set[int]]
+) -> Iterator[tuple[int, list[int]]]:
+    """Yield each post's row with its `places`, the lowest that are not taken or given out yet.
+
+    Posts with the most precise time are served first, and of those the earliest.
+    """
+
+    def turn(row: int) -> tuple[int, int, str]:
+        post = posts_by_row[row]
+        return post.time_unit, post.seconds, post.post_id
+
+    next_place: dict[_Slot, int] = defaultdict(int)
+    for row in sorted(posts_by_row, key=turn):
+        post = posts_by_row[row]
+        places = []
+        for unit in TIME_UNITS:
+            slot = post.text_hash, unit, post.clock_time // unit
+            free = next(place for place in count(next_place[slot]) if place not in taken[slot])
+            places.append(free)
+            next_place[slot] = free + 1
+        yield row, places
+
+
 def _places_taken(posts: list[Record]) -> dict[_Slot, set[int]]:
-    """Return the places of anonymous posts. The others, with an id or an author, come first."""
+    """Return the places that these posts take up, for each text and stretch of time.
+
+    An anonymous post has its own place. The others, with an id or an author, have the first places.
+    """
     taken: dict[_Slot, set[int]] = defaultdict(set)
     ids: dict[_Slot, set[str]] = defaultdict(set)
     authors: dict[_Slot, set[tuple[str, int]]] = defaultdict(set)
     for post in posts:
-        for unit in UNITS:
-            for slot in {(post.text_hash, unit, seconds // unit) for seconds in post.readings}:
+        for unit in TIME_UNITS:
+            slots = {(post.text_hash, unit, seconds // unit) for seconds in post.times_without_zone}
+            for slot in slots:
                 if post.is_anonymous:
                     taken[slot].add(place_of(post, unit))
                 elif post.is_trusted:

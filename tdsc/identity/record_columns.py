@@ -2,6 +2,8 @@
 
 import pyarrow as pa
 
+from tdsc.records import short_hash
+
 UNKNOWN_AUTHOR = "unknown"
 
 POST_FIELDS = pa.schema(
@@ -58,7 +60,34 @@ RECORDS = pa.schema(
 """
 
 DATED_RECORDS = RECORDS.append(pa.field("day", pa.string()))
+"""Records of several days, each with the day that it is stored under."""
 
-_OF_A_PURGE = ["post_id", "platform", "is_trusted", "rounded_id", "created_at", "utc_offset"]
-_OF_A_PURGE += ["time_precision", "author_key", "alias_key", "text_hash", "record_hash"]
-PURGES = pa.schema(map(RECORDS.field, [*_OF_A_PURGE, "is_retweet", "places"]))
+PURGES = pa.schema(
+    RECORDS.field(name)
+    for name in (
+        "post_id",
+        "platform",
+        "is_trusted",
+        "rounded_id",
+        "created_at",
+        "utc_offset",
+        "time_precision",
+        "author_key",
+        "alias_key",
+        "text_hash",
+        "record_hash",
+        "is_retweet",
+        "places",
+    )
+)
+"""The rows of the purge list. See `purge_list.py`."""
+
+
+def as_dated_records(rows: pa.Table) -> pa.Table:
+    """Return a query's rows with exactly the columns and types of `DATED_RECORDS`."""
+    return rows.select(DATED_RECORDS.names).cast(DATED_RECORDS)
+
+
+def copy_hash(text_hash: str) -> str:
+    """Return the `copy_hash` of the posts that have this text, with or without "RT @name:"."""
+    return short_hash(text_hash)

@@ -1,9 +1,11 @@
 """Chooses the record that stands for each post.
 
-A record counts unless better ones are of the same post. That depends only on the set of records,
+A record wins unless better ones are of the same post. That depends only on the set of records,
 and on none far away, so the order of runs does not matter and each day can be decided by itself.
+sql/best_first.sql says which record is the better one.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -11,12 +13,13 @@ from typing import Any
 import pyarrow as pa
 
 from tdsc.database import ROWS_IN_A_BATCH, Database, read_sql
-from tdsc.identity.by_id import Record, records_in, twins
+from tdsc.identity.by_id import find_twins
 from tdsc.identity.purge_list import Purges
+from tdsc.identity.record import Record, records_in
 from tdsc.identity.record_columns import DATED_RECORDS
 from tdsc.identity.without_id import Tally
 
-_PRECISIONS = ["day", "minute", "second", None]
+_PRECISIONS_WORST_FIRST = ["day", "minute", "second", None]
 _TIME = pa.struct(map(DATED_RECORDS.field, ["created_at", "utc_offset", "time_precision", "day"]))
 _VERDICTS = pa.schema(
     {"row": pa.int64(), "fate": pa.string(), "replaces": pa.int64(), "new_time": _TIME}
@@ -28,57 +31,57 @@ _MAY_BE_CONTESTED = """
 """
 
 
-def match(database: Database, purges: Purges) -> None:
-    """Give a verdict to each record that repeats another, or has another of its post beside it.
+def choose_winners(database: Database, purges: Purges) -> None:
+    """Decide which records of the view `undecided` win and lose, and add that to `verdicts`.
 
+    A record gets a verdict only if it repeats another, or is contested by another of its post.
     The contested records are taken a page at a time, so that they need not fit in memory.
     """
     if not database.rows(_MAY_BE_CONTESTED):
         return
     database.run(read_sql("identity/sql/contested.sql"))
     [(count,)] = database.rows("select count(*) from contested where day in (from own_days)")
-    pages = -(-count // ROWS_IN_A_BATCH)
+    pages = math.ceil(count / ROWS_IN_A_BATCH)
     for page in range(pages):
         database.run(f"""
             create or replace table asked as select row from contested
             where day in (from own_days) and hash(text_hash) % {pages} = {page}
         """)
-        verdicts = list(
-            _Contest(database.table(read_sql("identity/sql/best_first.sql")), purges).verdicts()
-        )
-        database.insert("verdicts", pa.Table.from_pylist(verdicts, _VERDICTS))
+        database.insert("verdicts", _verdicts_on_page(database, purges))
+
+
+def _verdicts_on_page(database: Database, purges: Purges) -> pa.Table:
+    """Return the verdicts on the contested records that the table `asked` lists."""
+    contest = _Contest(database.table(read_sql("identity/sql/best_first.sql")), purges)
+    return pa.Table.from_pylist(list(contest.verdicts()), _VERDICTS)
 
 
 class _Contest:
-    """Records with the best first, each known by its rank.
+    """The decision among some records, which come with the best first and are known by their rank.
 
+    A record's origin is "staged" if it is this run's, and "won" or "lost" if it is in the store.
     A record in the store is displaced only by what is new. So the posts that older rules have told
-    apart stay apart, and a stored loser stays one although its winner may lie out of sight.
+    apart stay apart, and a stored loser stays one although its winner may not be in the contest.
     """
 
     def __init__(self, table: pa.Table, purges: Purges) -> None:
-        self._table, self._records = table, records_in(table)
+        self._table = table
+        self._records = records_in(table)
         self._origins = table["origin"].to_pylist()
-        self._sources = table["taken_from"].to_pylist()
+        self._taken_from = table["taken_from"].to_pylist()
         self._days = table["day"].to_pylist()
-        self._twins = twins(self._records)
+        self._twins = find_twins(self._records)
         self._losers: set[int] = set()
         self._replaced: dict[int, int] = {}
         """For a staged record, the stored post with the same text whose place it takes."""
         self._new_times: dict[int, int] = {}
         """For a winner, the record of its post that has a surer time."""
-        ranks_by_text: dict[str, list[int]] = defaultdict(list)
-        for rank, record in enumerate(self._records):
-            ranks_by_text[record.text_hash].append(rank)
-        for rank in self._twins:
-            self._decide_by_id(rank)
-        labelled = {record.text_hash for record in self._records if not record.is_trusted}
-        purged = purges.posts_with(labelled)
-        for text_hash in labelled:
-            self._decide_by_content(ranks_by_text[text_hash], purged.get(text_hash, []))
+        self._decide(purges)
 
     def verdicts(self) -> Iterator[dict[str, Any]]:
-        rows, times = self._table["row"].to_pylist(), self._table.select(_TIME.names)
+        """Yield a verdict for each asked record that loses, moves in time or replaces a post."""
+        rows = self._table["row"].to_pylist()
+        times = self._table.select(_TIME.names)
         for rank, is_asked in enumerate(self._table["is_asked"].to_pylist()):
             if not is_asked or self._origins[rank] == "lost":
                 continue
@@ -91,45 +94,69 @@ class _Contest:
             elif replaces is not None:
                 yield {"row": rows[rank], "fate": "wins", "replaces": replaces}
 
+    def _decide(self, purges: Purges) -> None:
+        """Decide the records that share a trusted id, and then those that have none."""
+        for rank in self._twins:
+            self._decide_by_id(rank)
+        ranks_by_text: dict[str, list[int]] = defaultdict(list)
+        for rank, record in enumerate(self._records):
+            ranks_by_text[record.text_hash].append(rank)
+        texts = {record.text_hash for record in self._records if not record.is_trusted}
+        purged = purges.countable_posts_by_text(texts)
+        for text_hash in texts:
+            self._decide_by_content(ranks_by_text[text_hash], purged.get(text_hash, []))
+
     def _decide_by_id(self, rank: int) -> None:
-        record, others = self._records[rank], sorted(self._twins[rank])
+        """Decide a record that shares a trusted id with others of its post.
+
+        It loses if one of them is better. Otherwise it replaces the stored post if that has the
+        same text, and takes the surest time that any of them has.
+        """
+        record = self._records[rank]
+        rivals = sorted(self._twins[rank])
         if self._origins[rank] == "won":
-            others = [other for other in others if self._origins[other] == "staged"]
-        if others and others[0] < rank:
+            rivals = [rival for rival in rivals if self._origins[rival] == "staged"]
+        if rivals and rivals[0] < rank:
             self._losers.add(rank)
             return
-        for other in others:
-            if self._origins[other] == "won" and self._records[other].text_hash == record.text_hash:
-                self._replaced[rank] = other
-        # An edit that came with no history has the time of the edit.
-        timed = [other for other in others if self._records[other].post_id not in record.edit_ids]
+        for rival in rivals:
+            if self._origins[rival] == "won" and self._records[rival].text_hash == record.text_hash:
+                self._replaced[rank] = rival
+        # An edit that came with no history has the time of the edit, and not that of the post.
+        timed = [rival for rival in rivals if self._records[rival].post_id not in record.edit_ids]
         surest = max([rank, *timed], key=lambda other: _sureness_of_time(self._records[other]))
         if self._records[surest].seconds != record.seconds:
             self._new_times[rank] = surest
 
     def _decide_by_content(self, ranks: list[int], purged: list[Record]) -> None:
-        """Decide the records of one text that have no trusted id.
+        """Decide those of one text's records that have no trusted id.
 
-        Purged posts still count, or the rows that they stood for would come in as new posts.
+        Each loses if the better records already account for its post. Purged posts still count,
+        or the rows that they stood for would come in as new posts.
         """
         tally = Tally(self._records[rank] for rank in ranks if not self._records[rank].is_trusted)
         for record in purged:
             tally.add(record, is_new=True)
         displaced = []
         for rank in ranks:
-            record, origin = self._records[rank], self._origins[rank]
-            is_open = not record.is_trusted and origin != "lost"
-            if is_open and tally.holds(record, with_a_new_one=origin == "won"):
+            record = self._records[rank]
+            origin = self._origins[rank]
+            may_lose = not record.is_trusted and origin != "lost"
+            if may_lose and tally.has_post_of(record, with_a_new_one=origin == "won"):
                 self._losers.add(rank)
                 if origin == "won":
                     displaced.append(rank)
             # Older rules may have joined a loser to a post of another text, as today's would not.
-            if origin != "lost" or not self._sources[rank]:
-                for other in (rank, *self._twins.get(rank, ())):  # its post may move to their time
-                    is_new = "staged" in (origin, self._origins[other])
-                    tally.add(record.at_time_of(self._records[other]), is_new)
+            if origin != "lost" or not self._taken_from[rank]:
+                self._add_to_tally(tally, rank)
         if displaced:
             self._pair_up(displaced, ranks)
+
+    def _add_to_tally(self, tally: Tally, rank: int) -> None:
+        """Count a record at its own time and at those of its twins, to which its post may move."""
+        for other in (rank, *self._twins.get(rank, ())):
+            is_new = "staged" in (self._origins[rank], self._origins[other])
+            tally.add(self._records[rank].at_time_of(self._records[other]), is_new)
 
     def _pair_up(self, displaced: list[int], ranks: list[int]) -> None:
         """Pair stored posts of one text with the staged winners that take their places.
@@ -138,15 +165,16 @@ class _Contest:
         """
         staged = [rank for rank in ranks if self._origins[rank] == "staged"]
         winners = [rank for rank in staged if rank not in self._losers]
-        for depth in (2, 1, 0):
-            free: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for fields_shared in (2, 1, 0):
+            free_winners: dict[tuple[str, ...], list[int]] = defaultdict(list)
             for rank in winners:
                 if rank not in self._replaced:
-                    free[self._day_and_author(rank)[:depth]].append(rank)
+                    free_winners[self._day_and_author(rank)[:fields_shared]].append(rank)
             unpaired = []
             for rank in reversed(displaced):
-                if alike := free[self._day_and_author(rank)[:depth]]:
-                    self._replaced[alike.pop()] = rank
+                candidates = free_winners[self._day_and_author(rank)[:fields_shared]]
+                if candidates:
+                    self._replaced[candidates.pop()] = rank
                 else:
                     unpaired.append(rank)
             displaced = unpaired
@@ -156,6 +184,10 @@ class _Contest:
 
 
 def _sureness_of_time(record: Record) -> tuple[bool, int, bool, int]:
-    """Rank a time with a zone first, then an older format's, which may have had one."""
-    precision = _PRECISIONS.index(record.time_precision)
-    return record.is_zoned, precision, not record.edit_ids, record.seconds
+    """Return a sort key that is greatest for the record whose time is the most to be trusted.
+
+    A time with a zone is best, then an older format's, which may have had one, and then the most
+    precise. Ties go to a first version, and then to the later time.
+    """
+    precision = _PRECISIONS_WORST_FIRST.index(record.time_precision)
+    return record.has_zone, precision, not record.edit_ids, record.seconds

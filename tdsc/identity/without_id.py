@@ -2,8 +2,11 @@
 
 Such a record is known by its text, its time and its author. With no author, it may be any of the
 posts that have its text and time, so those are counted: the third such row of a file is a post of
-its own unless the store has three. Records that agree are found by the keys that they share, and
-never compared in pairs, so a text that is retweeted many times does not take quadratic time.
+its own unless the store has three.
+
+Records are never compared in pairs, so a text that is retweeted many times does not take quadratic
+time. Instead a record offers some keys and seeks some, and it agrees with the records that offer a
+key which it seeks.
 """
 
 from collections import defaultdict
@@ -12,17 +15,23 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
-from tdsc.identity.by_id import DAY, MINUTE, Record
+from tdsc.identity.record import DAY, MINUTE, Record
 
-UNITS = (1, MINUTE, DAY)
+TIME_UNITS = (1, MINUTE, DAY)
 """How finely a time may be written, in the order of a record's `places`."""
 
-ANYONE = "anyone"
-_ALIAS = "also "
+_ANY_AUTHOR = "anyone"
+_ALIAS_PREFIX = "also "
 _ANY_PLATFORM = "*"
 
+# The clocks on which a time is offered: that of a record with no zone, that of a record with a
+# zone as a source without zones would write it, and its true time.
+_NO_ZONE = "no zone"
+_ZONE_LEFT_OUT = "zone left out"
+_UTC = "UTC"
 
-class Key(NamedTuple):
+
+class MatchKey(NamedTuple):
     """What two records share if they agree. Their times are in the same `slot` of `unit` seconds.
 
     `platform`, `clock` and `written_unit` describe the record that is found.
@@ -37,57 +46,74 @@ class Key(NamedTuple):
     slot: int
 
 
-def names_offered(record: Record) -> list[str]:
-    """Return the names by which other records find this one's author. Unknown ones have none."""
-    aliases = [_ALIAS + record.alias_key] if record.alias_key else []
-    return [record.author_key, *aliases] if record.has_author else []
+def authors_offered(record: Record) -> list[str]:
+    """Return the names by which other records find this one's author. An unknown one has none."""
+    if not record.has_author:
+        return []
+    aliases = [_ALIAS_PREFIX + record.alias_key] if record.alias_key else []
+    return [record.author_key, *aliases]
 
 
-def names_sought(record: Record) -> list[str]:
-    """Return the names to look for. An alias finds no alias, as two accounts may share a name."""
+def authors_sought(record: Record) -> list[str]:
+    """Return the names under which to look for records of this one's author, if it has one.
+
+    An alias does not find another alias, as two accounts may share a name.
+    """
+    if not record.has_author:
+        return []
     aliases = [record.alias_key] if record.alias_key else []
-    return [record.author_key, _ALIAS + record.author_key, *aliases] if record.has_author else []
+    return [record.author_key, _ALIAS_PREFIX + record.author_key, *aliases]
 
 
-def keys_offered(record: Record, authors: Iterable[str]) -> Iterator[Key]:
-    """Yield the keys under which other records find this one."""
-    clocks = [("no zone" if not record.is_zoned else "zone left out", x) for x in record.readings]
-    if record.is_zoned:
-        clocks.append(("UTC", record.seconds))
-    own_unit = record.unit
-    for author, platform, (clock, seconds), unit in product(
-        authors, (record.platform, _ANY_PLATFORM), clocks, UNITS[UNITS.index(own_unit) :]
-    ):
-        yield Key(record.text_hash, author, platform, clock, own_unit, unit, seconds // unit)
+def keys_offered(record: Record, authors: Iterable[str]) -> Iterator[MatchKey]:
+    """Yield the keys under which other records find this one, as a post by any of `authors`."""
+    zoneless_clock = _ZONE_LEFT_OUT if record.has_zone else _NO_ZONE
+    times = [(zoneless_clock, seconds) for seconds in record.times_without_zone]
+    if record.has_zone:
+        times.append((_UTC, record.seconds))
+    platforms = (record.platform, _ANY_PLATFORM)
+    written_unit = record.time_unit
+    units = TIME_UNITS[TIME_UNITS.index(written_unit) :]
+    for author, platform, (clock, seconds), unit in product(authors, platforms, times, units):
+        slot = seconds // unit
+        yield MatchKey(record.text_hash, author, platform, clock, written_unit, unit, slot)
 
 
-def keys_sought(record: Record, authors: Iterable[str]) -> Iterator[Key]:
-    """Yield the keys of the records that agree with this one.
+def keys_sought(record: Record, authors: Iterable[str]) -> Iterator[MatchKey]:
+    """Yield the keys of the records by any of `authors` that agree with this one.
 
     Times are compared as finely as the coarser is written. One with no zone must be the other's
     time in UTC or on its own clock.
     """
-    clocks = [("no zone", seconds) for seconds in record.readings]
-    clocks.append(
-        ("UTC", record.seconds) if record.is_zoned else ("zone left out", record.as_written)
-    )
+    times = [(_NO_ZONE, seconds) for seconds in record.times_without_zone]
+    if record.has_zone:
+        times.append((_UTC, record.seconds))
+    else:
+        times.append((_ZONE_LEFT_OUT, record.clock_time))
     platforms = (record.platform, None) if record.platform else (_ANY_PLATFORM,)
-    own_unit = record.unit
+    seekers_unit = record.time_unit
     for author, platform, (clock, seconds), written_unit in product(
-        authors, platforms, clocks, UNITS
+        authors, platforms, times, TIME_UNITS
     ):
-        unit = max(own_unit, written_unit)
-        yield Key(record.text_hash, author, platform, clock, written_unit, unit, seconds // unit)
+        unit = max(seekers_unit, written_unit)
+        slot = seconds // unit
+        yield MatchKey(record.text_hash, author, platform, clock, written_unit, unit, slot)
 
 
 def place_of(record: Record, unit: int) -> int:
-    """Return how many rows of its file, with its text and in that unit of time, come first."""
-    return record.places[UNITS.index(unit)] if record.places else 0
+    """Return how many earlier rows of the record's file have its text and time.
+
+    Times are compared in whole units of `unit` seconds.
+    """
+    return record.places[TIME_UNITS.index(unit)] if record.places else 0
 
 
 @dataclass
-class _Moment:
-    """What shows how many posts have one text at one time, at the least."""
+class _PostsAtOneTime:
+    """The evidence of how many posts have one text at one time.
+
+    That is their trusted `ids`, their `authors`, and the most such `rows` that one file had.
+    """
 
     ids: set[str] = field(default_factory=set)
     authors: set[str] = field(default_factory=set)
@@ -95,54 +121,64 @@ class _Moment:
 
     @property
     def posts(self) -> int:
+        """Return the smallest number of posts that explains the evidence."""
         return max(len(self.ids), len(self.authors), self.rows)
 
 
 @dataclass
-class _Agreeing:
-    """The records under one key: how many `posts` they are, and whether any of them is new."""
+class _PostsUnderKey:
+    """How many `posts` the records that offer one key are, and whether any record is new."""
 
     posts: int = 0
     has_new: bool = False
-    _moments: dict[int, _Moment] = field(default_factory=lambda: defaultdict(_Moment))
+    _by_time: dict[int, _PostsAtOneTime] = field(
+        default_factory=lambda: defaultdict(_PostsAtOneTime)
+    )
 
     def add(self, record: Record, unit: int) -> None:
+        """Count a record, which raises `posts` only if it must be a further post."""
         # A bare date has another Unix time in each store's zone, and purges move between stores.
-        moment = self._moments[record.seconds if record.is_zoned else record.as_written]
-        self.posts -= moment.posts
+        at_its_time = self._by_time[record.seconds if record.has_zone else record.clock_time]
+        self.posts -= at_its_time.posts
         if record.is_trusted:
-            moment.ids.add(record.post_id)
+            at_its_time.ids.add(record.post_id)
         if record.has_author:
-            moment.authors.add(record.author_key)
-        moment.rows = max(moment.rows, place_of(record, unit) + 1)
-        self.posts += moment.posts
+            at_its_time.authors.add(record.author_key)
+        at_its_time.rows = max(at_its_time.rows, place_of(record, unit) + 1)
+        self.posts += at_its_time.posts
 
 
 class Tally:
-    """Counts posts by text, time and author, for some records that will ask about theirs."""
+    """A count of posts by text, time and author.
+
+    It counts only what the `seekers` need, which are the records that will ask about their posts.
+    """
 
     def __init__(self, seekers: Iterable[Record]) -> None:
-        self._sought = {key for record in seekers for key in self._keys_of(record)}
-        self._found: dict[Key, _Agreeing] = defaultdict(_Agreeing)
+        self._sought = {key for record in seekers for key in self._keys_sought_by(record)}
+        self._found: dict[MatchKey, _PostsUnderKey] = defaultdict(_PostsUnderKey)
 
     def add(self, record: Record, is_new: bool = False) -> None:
-        for key in self._sought.intersection(
-            keys_offered(record, [ANYONE, *names_offered(record)])
-        ):
+        """Count a record under each of its keys that a seeker will ask about."""
+        offered = keys_offered(record, [_ANY_AUTHOR, *authors_offered(record)])
+        for key in self._sought.intersection(offered):
             self._found[key].add(record, key.written_unit)
             self._found[key].has_new |= is_new
 
-    def holds(self, record: Record, with_a_new_one: bool = False) -> bool:
-        """Return whether this record's post is among those that were added.
+    def has_post_of(self, record: Record, with_a_new_one: bool = False) -> bool:
+        """Return whether a seeker's post is among those of the records that were added.
 
         `with_a_new_one` counts only the sets of agreeing records that have a new record.
         """
-        agreeing = ((key, self._found[key]) for key in self._keys_of(record) if key in self._found)
-        return any(
-            own.posts > place_of(record, key.unit) and (own.has_new or not with_a_new_one)
-            for key, own in agreeing
-        )
+        for key in self._keys_sought_by(record):
+            agreeing = self._found.get(key)
+            if agreeing is None or (with_a_new_one and not agreeing.has_new):
+                continue
+            if agreeing.posts > place_of(record, key.unit):
+                return True
+        return False
 
     @staticmethod
-    def _keys_of(record: Record) -> Iterator[Key]:
-        return keys_sought(record, names_sought(record) or [ANYONE])
+    def _keys_sought_by(record: Record) -> Iterator[MatchKey]:
+        """Yield the keys that a record seeks. With no author, it seeks those of any author."""
+        return keys_sought(record, authors_sought(record) or [_ANY_AUTHOR])

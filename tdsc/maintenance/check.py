@@ -1,4 +1,4 @@
-"""Verifies every file of a store, recomputes each day's table, and names the remedies."""
+"""Verifies every file of a store, recomputes each day's table, and says how to mend a fault."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,24 +11,24 @@ import pyarrow.parquet as pq
 
 from tdsc.database import open_database
 from tdsc.storage import StoragePath
-from tdsc.store.commit import RECORD
-from tdsc.store.daily_sentiment import attach_posts_and_mentions, recomputed
-from tdsc.store.days import group_stored_days
-from tdsc.store.layout import (
+from tdsc.store.commit import has_unfinished_commit
+from tdsc.store.daily_sentiment import attach_posts_and_mentions, recomputed_sentiment
+from tdsc.store.day_tasks import group_stored_days
+from tdsc.store.layout import Damaged, Store
+from tdsc.store.migration.view import in_todays_format
+from tdsc.store.paths import (
     AUDITS,
+    AUTHOR_KEY,
     DRAWS,
     EMPTY_DAY,
-    KEY,
+    LEDGER,
+    MANIFEST,
     PURGED,
+    RUNS,
     WATCHLIST,
-    Damaged,
-    Store,
     day_file,
+    top_folder,
 )
-from tdsc.store.ledger import LEDGER
-from tdsc.store.manifest import MANIFEST
-from tdsc.store.migration.view import in_todays_format
-from tdsc.store.run_log import RUNS
 from tdsc.store.tables import TABLES
 from tdsc.store.writer import locked_store
 
@@ -46,15 +46,20 @@ _REMEDIES = {
     LEDGER: f"{_RESTORE}, or {_MEND}, after which the next run reads its inputs again",
     RUNS: f"{_RESTORE}, or {_MEND} to start the history of runs anew",
     **dict.fromkeys([AUDITS, DRAWS], f"{_RESTORE}, or {_MEND}, which drops all audit labels"),
-    KEY: f"{_RESTORE}, or {_RESCORE}",
+    AUTHOR_KEY: f"{_RESTORE}, or {_RESCORE}",
     MANIFEST: f"{_RESTORE}, or {_MEND} to list the files as they are now",
-    PURGED: f"{_RESTORE}. With none, score the inputs into a new store, and purge that again",
+    PURGED: (
+        f"{_RESTORE}. If you have none, score the inputs into a new store, "
+        "and purge the same posts from that"
+    ),
 }
+
 _TOLERANCE = 1e-6
+"""How far a stored figure may lie from the one that is worked out again."""
 
 
 class Fault(NamedTuple):
-    """`file` is relative to the store."""
+    """What is wrong with a `file`, which is named relative to the store, and what to do."""
 
     file: str
     cause: str
@@ -62,24 +67,30 @@ class Fault(NamedTuple):
 
 
 class Checked(NamedTuple):
+    """How many files and days a check has looked at, and the faults that it found."""
+
     files: int
     days: int
     faults: list[Fault]
 
 
 def check_store(folder: StoragePath) -> Checked:
-    """It writes nothing, but to finish a commit that was cut off."""
-    if (folder / RECORD).is_file():
+    """Check every file and day of a store, and return the faults.
+
+    It writes nothing, except to finish a commit that was cut off.
+    """
+    if has_unfinished_commit(folder):
         with locked_store(folder):
-            pass
+            pass  # taking the lock finishes the commit
     try:
         store = Store.open(folder)
     except Damaged:
-        return Checked(0, 0, [_fault(MANIFEST, "missing or damaged")])
+        return Checked(0, 0, [_with_remedy(MANIFEST, "missing or damaged")])
     return Checked(len(store.manifest.files), len(store.days()), faults_of(store))
 
 
 def faults_of(store: Store) -> list[Fault]:
+    """Return the store's files that are missing, damaged, at odds with their day, or strays."""
     strays = [
         Fault(name, cause, "Move it out of the store")
         for name, cause in store.faults()
@@ -88,22 +99,28 @@ def faults_of(store: Store) -> list[Fault]:
     causes = {}
     for name in store.manifest.files:
         try:
-            _verify(store, name)
+            _verify_file(store, name)
         except Damaged:
             causes[name] = "damaged" if (store.folder / name).is_file() else "missing"
-    whole = [x for x in store.days() if causes.keys().isdisjoint(day_file(y, x) for y in TABLES)]
-    with suppress(Damaged):  # the model's rates, which are named already
-        for days in group_stored_days(store, whole):
+    whole_days = [
+        day for day in store.days() if all(day_file(table, day) not in causes for table in TABLES)
+    ]
+    # Recomputing reads the model's metrics too. If those are damaged, `causes` has them already.
+    with suppress(Damaged):
+        for days in group_stored_days(store, whole_days):
             causes |= dict(_disagreements(in_todays_format(store), days))
-    return [*(_fault(name, cause) for name, cause in causes.items()), *strays]
+    return [*(_with_remedy(name, cause) for name, cause in causes.items()), *strays]
 
 
-def _fault(name: str, cause: str) -> Fault:
-    kind = "target_sentiment" if EMPTY_DAY in name else name.partition("/")[0]
+def _with_remedy(name: str, cause: str) -> Fault:
+    """Return the fault of a file, with the remedy for that kind of file."""
+    # The files of the empty day can all be made again, as `target_sentiment` can.
+    kind = "target_sentiment" if EMPTY_DAY in name else top_folder(name)
     return Fault(name, cause, _REMEDIES.get(kind, _RESTORE))
 
 
-def _verify(store: Store, name: str) -> None:
+def _verify_file(store: Store, name: str) -> None:
+    """Raise `Damaged` if a file differs from the manifest, or is Parquet that cannot be read."""
     with TemporaryFile() as copy:
         store.copy(name, copy)
         if name.endswith(".parquet"):  # an older format has no hash for it
@@ -115,28 +132,33 @@ def _verify(store: Store, name: str) -> None:
 
 
 def _disagreements(store: Store, days: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield the name and the fault of each file of these days that its day's others contradict."""
     with open_database() as database:
         attach_posts_and_mentions(database, store, days)
         causes = dict(
             database.rows("""
-                select day, 'it lacks posts that have mentions'
+                select day, 'it lacks some posts whose mentions are stored'
                 from mentions anti join posts using (day, post_id)
-                union select day, 'it has an id twice'
+                union select day, 'two of its posts have the same id'
                 from posts group by day, post_id having count(*) > 1
             """)
         )
     yield from ((day_file("posts", day), cause) for day, cause in causes.items())
-    for day, daily in recomputed(store, [day for day in days if day not in causes]):
-        if not _are_alike(daily, store.read_day("target_sentiment", day)):
-            yield day_file("target_sentiment", day), "it does not follow from posts and mentions"
+    for day, expected in recomputed_sentiment(store, [day for day in days if day not in causes]):
+        if not _tables_agree(expected, store.read_day("target_sentiment", day)):
+            cause = "its figures are not those that the day's posts and mentions give"
+            yield day_file("target_sentiment", day), cause
 
 
-def _are_alike(one: pa.Table, other: pa.Table) -> bool:
+def _tables_agree(one: pa.Table, other: pa.Table) -> bool:
+    """Return whether two tables have the same columns and rows, with floats within `_TOLERANCE`."""
     if one.schema != other.schema or len(one) != len(other):
         return False
-    return all(
-        np.allclose(a.to_numpy(), b.to_numpy(), rtol=0, atol=_TOLERANCE, equal_nan=True)
-        if pa.types.is_floating(a.type)
-        else a.equals(b)
-        for a, b in zip(one.columns, other.columns, strict=True)
-    )
+    return all(map(_columns_agree, one.columns, other.columns))
+
+
+def _columns_agree(one: pa.ChunkedArray, other: pa.ChunkedArray) -> bool:
+    """Return whether two columns of one type and length are equal, floats within `_TOLERANCE`."""
+    if not pa.types.is_floating(one.type):
+        return one.equals(other)
+    return np.allclose(one.to_numpy(), other.to_numpy(), rtol=0, atol=_TOLERANCE, equal_nan=True)

@@ -3,6 +3,8 @@
 It removes no post, and cannot bring one back.
 """
 
+from contextlib import suppress
+
 import pyarrow as pa
 
 from tdsc.identity.record_columns import RECORDS
@@ -10,99 +12,113 @@ from tdsc.maintenance.check import faults_of
 from tdsc.records import RULES_VERSION
 from tdsc.storage import StoragePath
 from tdsc.store.commit import Commit
-from tdsc.store.daily_sentiment import recomputed
+from tdsc.store.daily_sentiment import recomputed_sentiment
 from tdsc.store.id_index import index_of
-from tdsc.store.layout import (
+from tdsc.store.layout import Damaged, Store, manifest_as_found
+from tdsc.store.manifest import Day, Digest
+from tdsc.store.migration.view import in_todays_format
+from tdsc.store.paths import (
     AUDITS,
+    AUTHOR_KEY,
     DRAWS,
     EMPTY_DAY,
-    KEY,
+    LEDGER,
+    MANIFEST,
     PURGED,
-    Damaged,
-    Store,
-    as_parquet,
+    RUNS,
+    SETTINGS,
     day_file,
-    manifest_as_found,
+    day_of_file,
+    top_folder,
 )
-from tdsc.store.ledger import LEDGER
-from tdsc.store.manifest import MANIFEST, Day, Digest
-from tdsc.store.migration.view import in_todays_format
-from tdsc.store.records_from_posts import records_from_posts
-from tdsc.store.run_log import RUNS
-from tdsc.store.settings import SETTINGS, require_settings
-from tdsc.store.tables import AUDIT_LABELS, TABLES
+from tdsc.store.rebuilt_records import records_from_posts
+from tdsc.store.settings import require_settings
+from tdsc.store.tables import AUDIT_LABELS, TABLES, as_parquet
 from tdsc.store.writer import locked_store
 
 _LOST = Digest(0, "lost")
+"""A digest that no file has, so that a file which is listed with it counts as missing."""
 
 
 def mend_store(folder: StoragePath) -> list[str]:
-    """Gives the files that it has mended."""
+    """Mend each of a store's faulty files that can be made anew, and return their names."""
     with locked_store(folder) as (run, commit):
-        return _mend(folder, run, commit)
-
-
-def _mend(folder: StoragePath, run: str, commit: Commit) -> list[str]:
-    try:
-        store, mended = Store.open(folder, run), []
-    except Damaged:
-        store, mended = _with_new_manifest(folder, run, commit), [MANIFEST]
-    commit.manifest = store.manifest
-    current = in_todays_format(store)
-    for name, _, _ in faults_of(store):
+        mended = []
         try:
-            if name in (LEDGER, RUNS):
-                commit.remove(name)
-            elif name in (AUDITS, DRAWS):
-                commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
-                commit.remove(DRAWS)
-            elif name in store.manifest.files and (table := _derived(current, name)) is not None:
-                commit.write(name, as_parquet(table))
-            else:
-                continue
+            store = Store.open(folder, run)
         except Damaged:
-            continue
-        mended.append(name)
-    commit.finish()
-    return mended
+            store = _with_new_manifest(folder, run, commit)
+            mended.append(MANIFEST)
+        commit.manifest = store.manifest
+        current = in_todays_format(store)
+        for fault in faults_of(store):
+            with suppress(Damaged):  # a file that it would be made from is damaged too
+                if _mend_file(current, fault.file, commit):
+                    mended.append(fault.file)
+        commit.finish()
+        return mended
 
 
-def _derived(store: Store, name: str) -> pa.Table | None:
-    table = name.partition("/")[0]
-    day = next((x for x in (*store.manifest.days, EMPTY_DAY) if name == day_file(table, x)), None)
+def _mend_file(store: Store, name: str, commit: Commit) -> bool:
+    """Have the commit reset or rebuild a faulty file, and return whether that is possible."""
+    if name in (LEDGER, RUNS):
+        commit.remove(name)
+        return True
+    if name in (AUDITS, DRAWS):
+        commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
+        commit.remove(DRAWS)
+        return True
+    rows = _rebuilt_rows(store, name) if name in store.manifest.files else None
+    if rows is None:
+        return False
+    commit.write(name, as_parquet(rows))
+    return True
+
+
+def _rebuilt_rows(store: Store, name: str) -> pa.Table | None:
+    """Return a file's rows as they follow from the store's other files, or None if they do not."""
+    table = top_folder(name)
+    day = day_of_file(name, [*store.manifest.days, EMPTY_DAY])
     if day == EMPTY_DAY:
         return store.schemas[table].empty_table()
     if day and table == "target_sentiment":
-        return dict(recomputed(store, [day]))[day]
+        return dict(recomputed_sentiment(store, [day]))[day]
     if day and table in ("records", "index"):
         try:
             records = store.read_day("records", day)
         except Damaged:
-            has_posts = store.manifest.days[day].posts
+            has_posts = store.manifest.days[day].posts > 0
             records = records_from_posts(store, day) if has_posts else RECORDS.empty_table()
         return records if table == "records" else index_of(records)
     return None
 
 
 def _with_new_manifest(folder: StoragePath, run: str, commit: Commit) -> Store:
-    """A file that every store has and this one lacks stays listed, and so stays missed."""
+    """Commit a manifest that lists the store's files as they are now, and return the store.
+
+    A file that every store has and this one lacks is listed too, so that it is still missed.
+    """
     found = Store(folder, require_settings(folder), manifest_as_found(folder), run)
-    days = {
-        *found.manifest.days,
-        *(x.removesuffix(".parquet") for x in (folder / "records").names()),
-    }
+    days_with_records = {name.removesuffix(".parquet") for name in (folder / "records").names()}
+    days = {*found.manifest.days, *days_with_records}
     expected = [day_file(table, day) for day in days for table in ("records", "index")]
-    for name in [*found.manifest.files, *expected, SETTINGS, KEY, PURGED, AUDITS]:
+    for name in [*found.manifest.files, *expected, SETTINGS, AUTHOR_KEY, PURGED, AUDITS]:
         file = folder / name
         commit.manifest.files[name] = Digest.of(file.read()) if file.is_file() else _LOST
     for day in days:
-        try:
-            posts = found.read_day("records", day, ["stored_id"])["stored_id"].drop_null()
-        except Damaged:
-            posts = found.read_day("posts", day, ["post_id"])
-        for table in TABLES if len(posts) else ():
-            commit.manifest.files.setdefault(day_file(table, day), _LOST)
-        commit.set_day(day, Day(len(posts), [RULES_VERSION]))
+        posts = _count_posts(found, day)
+        if posts:
+            for table in TABLES:
+                commit.manifest.files.setdefault(day_file(table, day), _LOST)
+        commit.set_day(day, Day(posts, [RULES_VERSION]))
     commit.write(SETTINGS, found.settings.as_json())
     commit.finish()
     return Store(folder, found.settings, commit.manifest, run)
+
+
+def _count_posts(store: Store, day: str) -> int:
+    """Count a day's posts in its records or, if those are damaged, in its `posts` table."""
+    try:
+        return len(store.read_day("records", day, ["stored_id"])["stored_id"].drop_null())
+    except Damaged:
+        return len(store.read_day("posts", day, ["post_id"]))

@@ -8,17 +8,18 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from tdsc.database import open_database
-from tdsc.identity.by_id import all_ids
 from tdsc.identity.doubtful_purges import Doubts
 from tdsc.identity.purge_list import Purges
-from tdsc.identity.record_columns import DATED_RECORDS, UNKNOWN_AUTHOR
+from tdsc.identity.record import all_ids
+from tdsc.identity.record_columns import DATED_RECORDS, UNKNOWN_AUTHOR, as_dated_records
 from tdsc.readers.platforms import is_trusted_somewhere, spellings_of
 from tdsc.storage import StoragePath
-from tdsc.store.days import attach_days, group_stored_days
-from tdsc.store.drafts import qualified_ids
-from tdsc.store.id_index import MapTasks, days_naming
+from tdsc.store.day_tasks import MapTasks, group_stored_days
+from tdsc.store.days import attach_days
+from tdsc.store.id_index import days_naming
 from tdsc.store.layout import Store
-from tdsc.store.manifest import MANIFEST
+from tdsc.store.merging.drafting import qualified_ids
+from tdsc.store.paths import MANIFEST
 from tdsc.store.tables import SHARED_ID_MARK
 from tdsc.store.update import Update
 from tdsc.store.writer import open_for_writing
@@ -29,9 +30,10 @@ _Row = dict[str, Any]
 class Purged(NamedTuple):
     """What a purge did, and what it left alone.
 
-    The store has never had a post with one of the `unmet` ids, which it now keeps out. Nor has it
-    one with the `unknown_labels`, which any file may use and so are not kept out. `shared` has the
-    ids that may mean several posts, each with those posts.
+    It removed so many `posts`, and rewrote so many `days`. The store has never had a post with one
+    of the `unmet` ids, which it now keeps out. Nor has it one with the `unknown_labels`, which any
+    file may use and so are not kept out. `shared` has the ids that may mean several posts, each
+    with those posts. `old_versions_remain` if the store is in a bucket that keeps replaced files.
     """
 
     posts: int
@@ -49,16 +51,20 @@ def purge_posts(
     notices: Collection[tuple[str, str]] = (),
     map_tasks: MapTasks = map,
 ) -> Purged:
-    """Purge the posts with these ids. `notices` has pairs of platform and id."""
+    """Remove the posts with these ids and their retweets, and keep them out of later runs.
+
+    `notices` names more posts, each by its platform and its id.
+    """
     with open_for_writing(folder) as writer:
         update = Update(writer, map_tasks)
         named = {*ids, *(post_id for _, post_id in notices)}
         records = _find_records(writer.store, named, map_tasks)
-        listed, shared, unknown = _resolve(records, ids, update.purges)
+        listed, shared, unknown = _resolve_ids(records, ids, update.purges)
         update.purge(listed | Purges.of_ids(notices))
         outcomes = update.merge().values()
         writer.commit.finish()
-    unmet = named.intersection(update.purges.unmet_ids).difference(all_ids(records).to_pylist())
+    found_ids = all_ids(records).to_pylist()
+    unmet = named.intersection(update.purges.unmet_ids).difference(found_ids)
     return Purged(
         posts=sum(len(day.removed) for day in outcomes),
         days=sum(day.has_changed for day in outcomes),
@@ -70,35 +76,34 @@ def purge_posts(
     )
 
 
-def _resolve(
+def _resolve_ids(
     records: pa.Table, ids: Collection[str], before: Purges
 ) -> tuple[Purges, dict[str, list[str]], list[str]]:
     """Return the purges for listed ids, the ids that may mean several posts, and unknown labels.
 
     A trusted id is banned. A label, or an id with a suffix, purges the one post that it names.
     """
-    rows, rows_of = records.to_pylist(), defaultdict(list)
-    for row, qualified in zip(rows, qualified_ids(records), strict=True):
-        has_suffix = row["stored_id"] not in (None, row["post_id"])
-        row["qualified"] = row["stored_id"] if has_suffix else qualified
-        versions = row["edit_ids"] if row["is_trusted"] else []
-        for name in {row["qualified"], row["post_id"], *versions}:
-            rows_of[name].append(row)
-    met = set(before.fingerprints["post_id"].to_pylist())
-    bans, chosen, shared, unknown = [], [], {}, []
+    rows_by_name = _rows_by_name(records)
+    purged_before = set(before.fingerprints["post_id"].to_pylist())
+    bans = []
+    chosen = []
+    shared = {}
+    unknown = []
     for listed in ids:
         spellings = spellings_of(listed)
-        posts = _distinct_posts([row for name in spellings for row in rows_of[name]])
+        posts = _distinct_posts([row for name in spellings for row in rows_by_name[name]])
         nameable = list(filter(_can_be_named, posts))
         # A list that is given again must not purge the post that has taken its label since.
-        was_purged = not met.isdisjoint(spellings)
+        was_purged = not purged_before.isdisjoint(spellings)
         if nameable and (len(posts) > 1 or was_purged):
             shared[listed] = list(map(_described, nameable))
-        elif nameable and (listed == posts[0]["qualified"] or not posts[0]["is_trusted"]):
-            chosen += posts
         elif nameable:
-            own_id = posts[0]["post_id"] if posts[0]["post_id"] in spellings else listed
-            bans.append((posts[0]["platform"], own_id))
+            [post] = posts
+            if listed == post["qualified"] or not post["is_trusted"]:
+                chosen.append(post)
+            else:
+                banned_id = post["post_id"] if post["post_id"] in spellings else listed
+                bans.append((post["platform"], banned_id))
         elif is_trusted_somewhere(listed) and not was_purged:
             bans.append((None, listed))
         elif not was_purged:
@@ -107,8 +112,28 @@ def _resolve(
     return Purges.of_ids(bans) | fingerprints, shared, unknown
 
 
+def _rows_by_name(records: pa.Table) -> defaultdict[str, list[_Row]]:
+    """Return the records under each name that a user may list for them.
+
+    Those are a record's id, the trusted ids of its edits, and its id with a suffix, which each row
+    gets as `qualified`.
+    """
+    rows_by_name = defaultdict(list)
+    for row, qualified in zip(records.to_pylist(), qualified_ids(records), strict=True):
+        has_suffix = row["stored_id"] not in (None, row["post_id"])
+        row["qualified"] = row["stored_id"] if has_suffix else qualified
+        edit_ids = row["edit_ids"] if row["is_trusted"] else []
+        for name in {row["qualified"], row["post_id"], *edit_ids}:
+            rows_by_name[name].append(row)
+    return rows_by_name
+
+
 def _distinct_posts(rows: list[_Row]) -> list[_Row]:
-    """Return the stored posts among some records, and those that another file gave this label."""
+    """Return one record for each different post among the records that have some id.
+
+    Those are the stored posts, and the posts that are stored under another id but that some file
+    gave this label.
+    """
     posts = [row for row in rows if row["stored_id"]]
     for row in rows:
         is_known = any(
@@ -122,11 +147,15 @@ def _distinct_posts(rows: list[_Row]) -> list[_Row]:
 
 
 def _can_be_named(post: _Row) -> bool:
-    """Return whether it is one post: a copy with no author may be any with its text and time."""
+    """Return whether a record stands for one particular post.
+
+    One that lost and has no author does not: it may be any post with its text and time.
+    """
     return bool(post["stored_id"]) or post["author_key"] != UNKNOWN_AUTHOR
 
 
 def _described(post: _Row) -> str:
+    """Return a post's name for a message: the suffixed id that would purge it, and its day."""
     where = "" if post["stored_id"] else ", stored under another id"
     return f"{post['qualified']} ({post['day']}{where})"
 
@@ -141,6 +170,7 @@ def _find_records(store: Store, ids: set[str], map_tasks: MapTasks) -> pa.Table:
 
 
 def _records_named(store: Store, ids: Collection[str], days: list[str]) -> pa.Table:
+    """Return the records of these days of which some version has one of the ids."""
     with open_database() as database:
         attach_days(database, store, "records", days, name="records")
         database.create_list("ids", ids)
@@ -152,4 +182,4 @@ def _records_named(store: Store, ids: Collection[str], days: list[str]) -> pa.Ta
             ) order by day, position
             """
         )
-    return records.select(DATED_RECORDS.names).cast(DATED_RECORDS)
+    return as_dated_records(records)

@@ -7,12 +7,17 @@ import pyarrow as pa
 from pydantic import BaseModel, TypeAdapter
 
 from tdsc.store.commit import Commit
-from tdsc.store.layout import AUDITS, DRAWS, Store, as_parquet
-from tdsc.store.tables import AUDIT_LABELS
+from tdsc.store.layout import Store
+from tdsc.store.paths import AUDITS, DRAWS
+from tdsc.store.tables import AUDIT_LABELS, as_parquet
 
 
 class Draw(BaseModel):
-    """By target: its `posts` on each day, and how many of them were `candidates`, with no label."""
+    """What one random draw of posts to label was drawn from, between `start` and `end`.
+
+    For each target, `posts` has its number of posts on each day, and `candidates` how many of those
+    could be drawn, as they had no label.
+    """
 
     start: datetime
     end: datetime
@@ -24,22 +29,28 @@ _DRAWS = TypeAdapter(dict[str, Draw])
 
 
 class Audits(NamedTuple):
-    """`draws` are by name. A drawn post's `label` is null until someone gives it one."""
+    """A store's `draws` by name, and a row for each post that was `drawn`.
+
+    A row's `label` is null until someone gives it one.
+    """
 
     draws: dict[str, Draw]
     drawn: pa.Table
 
     @classmethod
     def read(cls, store: Store) -> Self:
+        """Return the store's audits, which are empty if no draw was ever made."""
         if DRAWS not in store.manifest.files:
             return cls({}, AUDIT_LABELS.empty_table())
         return cls(_DRAWS.validate_json(store.read(DRAWS)), store.read_table(AUDITS))
 
     @property
     def labelled(self) -> pa.Table:
+        """Return the drawn posts that have been given a label."""
         return self.drawn.filter(self.drawn["label"].is_valid())
 
     def save(self, commit: Commit) -> None:
+        """Write the draws and their posts to the store, and finish the commit."""
         commit.write(DRAWS, _DRAWS.dump_json(self.draws))
         commit.write(AUDITS, as_parquet(self.drawn))
         commit.finish()

@@ -14,12 +14,22 @@ from tdsc.database import Database, open_database, read_sql
 from tdsc.records import LABELS
 from tdsc.stats.correction import Correction
 from tdsc.stats.intervals import Estimates, OwnerSums, Totals, estimate
-from tdsc.store.days import attach_days, by_day
+from tdsc.store.days import attach_days, split_by_day
 from tdsc.store.layout import Store
 from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES, TARGET_SENTIMENT
 
-_OF_A_VOTE = ["day", "target", "mentions", *PROBABILITIES, "net", "label", "is_retweet"]
-_OF_A_VOTE += ["text_key", "author", "day_has_authors"]
+_VOTE_COLUMNS = [
+    "day",
+    "target",
+    "mentions",
+    *PROBABILITIES,
+    "net",
+    "label",
+    "is_retweet",
+    "text_key",
+    "author",
+    "day_has_authors",
+]
 
 
 class Sentiment(NamedTuple):
@@ -29,36 +39,42 @@ class Sentiment(NamedTuple):
     net: Estimates
 
 
-def votes_query(*also: str) -> str:
-    """The votes in the views `posts` and `mentions`, `also` with these other columns."""
-    return f"select {', '.join([*_OF_A_VOTE, *also])} from ({read_sql('store/sql/votes.sql')})"
+def votes_query(*extra_columns: str) -> str:
+    """Return a query for the votes in the views `posts` and `mentions`: one a post and target.
+
+    It has the columns that `sentiment_of` needs, and any `extra_columns` of sql/votes.sql.
+    """
+    columns = ", ".join([*_VOTE_COLUMNS, *extra_columns])
+    return f"select {columns} from ({read_sql('store/sql/votes.sql')})"
 
 
 def sentiment_of(database: Database, votes: str) -> Sentiment:
-    """`votes` is a query that gives votes, each with a `period`. It becomes `period_votes`."""
-    database.run(
-        f"create or replace view period_votes as {votes}; {read_sql('store/sql/texts.sql')}"
-    )
-    totals, sums = (
-        database.table(read_sql("store/sql/totals.sql")),
-        database.table(read_sql("store/sql/owner_sums.sql")),
-    )
-    net = estimate(Totals(*arrays(totals, Totals._fields)), OwnerSums(*arrays(sums)))
+    """Return the totals and the net sentiment of each period and target.
+
+    `votes` is a query that gives votes, each with a `period`. It becomes the view `period_votes`.
+    """
+    database.run(f"create or replace view period_votes as {votes}")
+    database.run(read_sql("store/sql/texts.sql"))
+    totals = database.table(read_sql("store/sql/totals.sql"))
+    owner_sums = database.table(read_sql("store/sql/owner_sums.sql"))
+    net = estimate(Totals(*arrays(totals, Totals._fields)), OwnerSums(*arrays(owner_sums)))
     return Sentiment(totals, net)
 
 
 def sentiment_table(
     database: Database, sentiment: Sentiment, mentions: str, correction: Correction | None
 ) -> pa.Table:
-    """The columns of `target_sentiment`. `mentions` is a query for those, each with a `period`."""
+    """Return a row with the columns of `target_sentiment` for each row of `sentiment`.
+
+    `mentions` is a query for the mentions behind it, each with a `period`.
+    """
     totals, net = sentiment
     database.run(f"create or replace view period_mentions as {mentions}")
-    shares = np.full((len(totals), len(LABELS)), np.nan)
-    if correction:
-        means, counts = (np.column_stack(arrays(totals, x)) for x in (PROBABILITIES, LABELS))
-        shares = correction.shares(means, counts / net.posts[:, None])
+    shares = _corrected_shares(sentiment, correction)
+    ci_low, ci_high = net.interval()
     estimated = {
-        **dict(zip(["ci_low", "ci_high"], net.interval(), strict=True)),
+        "ci_low": ci_low,
+        "ci_high": ci_high,
         "net_sentiment_corrected": shares[:, -1] - shares[:, 0],
         **dict(zip(CORRECTED_SHARES, shares.T, strict=True)),
     }
@@ -70,8 +86,21 @@ def sentiment_table(
     return pa.table(columns).select(TARGET_SENTIMENT.names).cast(TARGET_SENTIMENT)
 
 
+def _corrected_shares(sentiment: Sentiment, correction: Correction | None) -> np.ndarray:
+    """Return each row's share of each label with the model's known confusion undone, or NaN."""
+    totals, net = sentiment
+    if not correction:
+        return np.full((len(totals), len(LABELS)), np.nan)
+    mean_probabilities = np.column_stack(arrays(totals, PROBABILITIES))
+    label_counts = np.column_stack(arrays(totals, LABELS))
+    return correction.shares(mean_probabilities, label_counts / net.posts[:, None])
+
+
 def target_sentiment(database: Database, correction: Correction | None) -> pa.Table:
-    """From the views `posts` and `mentions`. By `day`, the most talked about target first."""
+    """Return the rows of `target_sentiment` that follow from the views `posts` and `mentions`.
+
+    They have a column `day` and are sorted by it, with each day's most talked about target first.
+    """
     database.run(f"create or replace table votes as {votes_query()}")
     sentiment = sentiment_of(database, "select *, day as period from votes")
     daily = sentiment_table(
@@ -82,21 +111,24 @@ def target_sentiment(database: Database, correction: Correction | None) -> pa.Ta
 
 
 def arrays(table: pa.Table, names: Sequence[str] = ()) -> list[np.ndarray]:
+    """Return the named columns of a table, or else all of them, each as a NumPy array."""
     return [table[name].to_numpy() for name in names or table.column_names]
 
 
 def with_nulls(values: np.ndarray) -> pa.Array:
+    """Return numbers as an Arrow array that has a null for each NaN."""
     return pa.array(values, mask=np.isnan(values))
 
 
 def attach_posts_and_mentions(database: Database, store: Store, days: Sequence[str]) -> None:
+    """Make some stored days available to queries as `posts` and `mentions`."""
     for table in ("posts", "mentions"):
         attach_days(database, store, table, days, name=table)
 
 
-def recomputed(store: Store, days: Sequence[str]) -> Iterator[tuple[str, pa.Table]]:
-    """Each day with the `target_sentiment` that follows from its stored posts and mentions."""
+def recomputed_sentiment(store: Store, days: Sequence[str]) -> Iterator[tuple[str, pa.Table]]:
+    """Return each day with the `target_sentiment` that its stored posts and mentions give."""
     with open_database() as database:
         attach_posts_and_mentions(database, store, days)
-        tables = dict(by_day([target_sentiment(database, store.correction)]))
+        tables = dict(split_by_day([target_sentiment(database, store.correction)]))
     return ((day, tables.get(day, TARGET_SENTIMENT.empty_table())) for day in days)

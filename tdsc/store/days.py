@@ -1,6 +1,6 @@
-"""Reads a store's days into DuckDB, and groups days into the work of one task."""
+"""Loads a store's days into DuckDB, and splits a query's rows back into days."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,49 +10,33 @@ import pyarrow.parquet as pq
 
 from tdsc.database import Database, parquet_files
 from tdsc.identity.record_columns import RECORDS
-from tdsc.store.layout import EMPTY_DAY, Store, day_file
+from tdsc.store.day_tasks import group_days  # noqa: F401 MOVED
+from tdsc.store.layout import Store
+from tdsc.store.paths import EMPTY_DAY, day_file
 from tdsc.store.tables import MENTIONS
 
-POSTS_IN_A_TASK = 100_000
-POSTS_OF_A_LARGE_DAY = 500_000
-DAYS_IN_A_TASK = 64
 FILES_READ_AT_ONCE = 4
 
-_POSTS = pa.schema(
-    map(
-        RECORDS.field,
-        ["post_id", "author_key", "copy_hash", "is_retweet", "created_at", "platform"],
-    )
-)
-_READ = {
+_POST_COLUMNS = ["post_id", "author_key", "copy_hash", "is_retweet", "created_at", "platform"]
+_COLUMNS_ATTACHED = {
     "records": RECORDS,
     "mentions": MENTIONS.remove(MENTIONS.get_field_index("created_at")),
-    "posts": _POSTS.append(pa.field("text", pa.string())),
+    "posts": pa.schema([*map(RECORDS.field, _POST_COLUMNS), ("text", pa.string())]),
 }
 
 
 def attach_days(
     database: Database, store: Store, table: str, days: Iterable[str], name: str
 ) -> Path:
-    """Define `name` over verified copies of some days, with a `day` column. Gives their folder.
+    """Make some days of a store's table available to queries as `name`, with a `day` column.
 
-    Records also have their `position` in the file. The posts' `text` is null unless it is kept.
+    The days' files are verified and copied to a local folder, which is returned. Days that the
+    store lacks are left out. Records also have their `position` in the file. The posts' `text` is
+    null unless the store keeps it.
     """
-    folder, schema = database.new_folder(), _READ[table]
-    stored = store.manifest.days
-    days = [x for x in days if x in stored and (stored[x].posts or table == "records")]
-
-    def fetch(day: str) -> None:
-        (copy := folder / f"date={day}" / "copy.parquet").parent.mkdir()
-        if not days:
-            pq.write_table(schema.empty_table(), copy)
-        else:
-            with copy.open("wb") as file:
-                store.copy(day_file(table, day), file)
-
-    with ThreadPoolExecutor(FILES_READ_AT_ONCE) as pool:
-        list(pool.map(fetch, days or [EMPTY_DAY]))
-    columns = [f'"{column}"' for column in schema.names]
+    folder = database.new_folder()
+    _copy_days(store, table, days, folder)
+    columns = [f'"{column}"' for column in _COLUMNS_ATTACHED[table].names]
     if table == "posts" and not store.settings.keep_text:
         columns[-1] = "null::varchar as text"
     if table == "records":
@@ -61,30 +45,37 @@ def attach_days(
     return folder
 
 
-def group_days(
-    posts: Mapping[str, int], most_posts: int = POSTS_IN_A_TASK, most_days: int = DAYS_IN_A_TASK
-) -> list[list[str]]:
-    """Days that follow one another share a task, as their posts tend to share staged files."""
-    groups: list[list[str]] = []
-    size = 0
-    for day in sorted(posts):
-        size += posts[day]
-        if groups and len(groups[-1]) < most_days and size <= most_posts:
-            groups[-1].append(day)
-        else:
-            groups.append([day])
-            size = posts[day]
-    return groups
+def _copy_days(store: Store, table: str, days: Iterable[str], folder: Path) -> None:
+    """Copy the files that a table has for these days to `folder`, each in a folder for its date.
+
+    If it has none, write one file with no rows, from which DuckDB learns the columns.
+    """
+
+    def new_copy(day: str) -> Path:
+        (folder / f"date={day}").mkdir()
+        return folder / f"date={day}" / "copy.parquet"
+
+    def fetch(day: str) -> None:
+        with new_copy(day).open("wb") as file:
+            store.copy(day_file(table, day), file)
+
+    stored = store.manifest.days
+    with_file = [day for day in days if day in stored and (stored[day].posts or table == "records")]
+    if not with_file:
+        pq.write_table(_COLUMNS_ATTACHED[table].empty_table(), new_copy(EMPTY_DAY))
+    with ThreadPoolExecutor(FILES_READ_AT_ONCE) as pool:
+        list(pool.map(fetch, with_file))
 
 
-def group_stored_days(store: Store, days: Iterable[str]) -> list[list[str]]:
-    return group_days({day: store.manifest.days[day].posts for day in days})
+def split_by_day(batches: Iterable[pa.Table]) -> Iterator[tuple[str, pa.Table]]:
+    """Yield each day with its rows, from batches that are sorted by `day`, less that column.
 
-
-def by_day(batches: Iterable[pa.Table]) -> Iterator[tuple[str, pa.Table]]:
-    """Cuts rows that are sorted by `day` where it changes, and drops that column."""
+    A day that spans several batches is yielded once for each.
+    """
     for batch in batches:
-        start, rows = 0, batch.drop_columns("day")
-        for day, count in (x.values() for x in pc.value_counts(batch["day"]).to_pylist()):
+        rows = batch.drop_columns("day")
+        start = 0
+        for counted in pc.value_counts(batch["day"]).to_pylist():
+            day, count = counted["values"], counted["counts"]
             yield day, rows.slice(start, count)
             start += count

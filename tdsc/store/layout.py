@@ -1,7 +1,4 @@
-"""Where a store keeps what, and reads that are checked against its manifest.
-
-Workers get a `Store`, and write only in its run's own folder.
-"""
+"""Reads a store as of its last commit, and verifies each file against the manifest."""
 
 import json
 import operator
@@ -23,8 +20,26 @@ from tdsc.errors import InputError
 from tdsc.identity.purge_list import Purges
 from tdsc.stats.correction import Correction
 from tdsc.storage import StoragePath
-from tdsc.store.commit import RECORD, STAGED_FOLDER, WORK, committed_path, draft_of, read_committed
-from tdsc.store.manifest import MANIFEST, Day, Digest, Manifest
+from tdsc.store.commit import committed_path, draft_path, has_unfinished_commit, read_committed
+from tdsc.store.manifest import Day, Digest, Manifest
+from tdsc.store.paths import (
+    AUDITS,
+    AUTHOR_KEY,
+    DRAWS,
+    EMPTY_DAY,
+    LEDGER,
+    MANIFEST,
+    PURGED,
+    RUNS,
+    SET_ASIDE,  # noqa: F401 MOVED
+    SETTINGS,
+    STAGED_FOLDER,
+    WATCHLIST,
+    WORK,
+    day_file,
+    model_copy,
+    top_folder,
+)
 from tdsc.store.settings import Settings, require_settings
 from tdsc.store.tables import (
     FIRST_FORMAT_WITH_A_MANIFEST,
@@ -32,22 +47,16 @@ from tdsc.store.tables import (
     POSTS,
     TABLES,
     TARGET_SENTIMENT,
+    as_parquet,  # noqa: F401 MOVED
     kept_column,
 )
 
-EMPTY_DAY = "1970-01-01"
-"""A store with no posts has this one day with no rows, so that readers find its columns."""
-
-KEY = "author.key"
-WATCHLIST = "watchlist.yaml"
-PURGED = "purged.parquet"
-AUDITS = "audits.parquet"
-DRAWS = "draws.json"
-SET_ASIDE = "set_aside"
-
 _DAY_FILE = re.compile(rf"(?:{'|'.join(TABLES)})/date=([\d-]+)/part-0\.parquet")
-_UNKNOWN = Digest(-1, "")
-_NO_FILE = (FileNotFoundError, IsADirectoryError)
+_UNKNOWN_DIGEST = Digest(-1, "")
+
+_LISTED_FOLDERS = {*TABLES, "models", "records", "index"}
+_LISTED_FILES = {SETTINGS, LEDGER, RUNS, AUTHOR_KEY, WATCHLIST, PURGED, AUDITS, DRAWS}
+"""What a manifest lists. Users keep other things in a store's folder, such as its report."""
 
 
 class Damaged(InputError):
@@ -58,7 +67,7 @@ class Damaged(InputError):
 
     def __str__(self) -> str:
         file, cause = self.args
-        return f"{file}: {cause}. Nothing was changed. `tdsc check STORE` gives the remedy."
+        return f"{file}: {cause}. Nothing was changed. Run `tdsc check STORE` to see what to do."
 
 
 class Changed(InputError):
@@ -67,6 +76,12 @@ class Changed(InputError):
 
 @dataclass(frozen=True)
 class Store:
+    """A store as of one commit.
+
+    `run` names the run that holds the store's lock, and is empty for a reader. That run's workers
+    get a `Store` too, and write only in the run's own folder.
+    """
+
     folder: StoragePath
     settings: Settings
     manifest: Manifest
@@ -80,7 +95,7 @@ class Store:
         """
         settings = require_settings(folder)
         has_manifest = settings.format_version >= FIRST_FORMAT_WITH_A_MANIFEST
-        manifest = _manifest(folder) if has_manifest else manifest_as_found(folder)
+        manifest = _read_manifest(folder) if has_manifest else manifest_as_found(folder)
         return cls(folder, settings, manifest, run)
 
     @property
@@ -90,150 +105,168 @@ class Store:
 
     @property
     def staged(self) -> StoragePath:
+        """Return the folder in which the run's scored chunks wait to be merged."""
         return self.folder / f"{WORK}/{self.run}/{STAGED_FOLDER}"
 
     @property
     def schemas(self) -> dict[str, pa.Schema]:
-        kept = [*map(kept_column, self.settings.keep_columns), *["text"] * self.settings.keep_text]
+        """Return the schema of each of `TABLES`, with the columns that this store keeps."""
+        kept = [kept_column(name) for name in self.settings.keep_columns]
+        if self.settings.keep_text:
+            kept.append("text")
         posts = pa.schema([*POSTS, *(pa.field(name, pa.string()) for name in kept)])
         return {"posts": posts, "mentions": MENTIONS, "target_sentiment": TARGET_SENTIMENT}
 
     @cached_property
     def correction(self) -> Correction | None:
-        if (name := "models/bundle/metrics.json") not in self.manifest.files:
+        """Return what undoes the model's known confusion of labels.
+
+        It is None unless the store's model was measured on the user's own labels.
+        """
+        metrics = "models/bundle/metrics.json"
+        if metrics not in self.manifest.files:
             return None
-        return Correction.of_own_labels(json.loads(self.read(name))["dev"])
+        return Correction.of_own_labels(json.loads(self.read(metrics))["dev"])
 
     @cached_property
     def watchlist(self) -> Watchlist:
-        """Empty if the store has none."""
+        """Return the store's watchlist, which is empty if the store was filled without one."""
         if not self.settings.watchlist_fingerprint:
             return Watchlist(targets=[])
         return Watchlist.parse(self.read(WATCHLIST), str(self.folder / WATCHLIST))
 
     def days(self) -> list[str]:
-        """The days that have posts."""
+        """Return the days that have posts, the earliest first."""
         return sorted(name for name, day in self.manifest.days.items() if day.posts)
 
     def posts_on(self, day: str) -> int:
+        """Return the number of posts on a stored day."""
         return self.manifest.days[day].posts
 
     def read_purges(self) -> Purges:
+        """Return the store's list of purged posts."""
         return Purges(self.read_table(PURGED))
 
     @cached_property
     def author_key(self) -> bytes:
-        return self.read(KEY)
+        """Return the secret with which this store hashes its authors' names."""
+        return self.read(AUTHOR_KEY)
 
     def read(self, name: str) -> bytes:
-        """The file as the manifest has it."""
-        self.copy(name, content := BytesIO())
+        """Return the content of one of the store's files, verified as by `copy`."""
+        content = BytesIO()
+        self.copy(name, content)
         return content.getvalue()
 
     def copy(self, name: str, target: BinaryIO) -> None:
-        """Stream the file as the manifest has it. During a commit, it may still be a draft."""
-        digest = self.manifest.files.get(name)
+        """Write one of the store's files to `target`, and verify it against the manifest.
+
+        A file that is missing or differs raises `Damaged`, or `Changed` if a run has replaced it.
+        """
+        expected = self.manifest.files.get(name)
+        # The file is looked for in its place, and then among the drafts of a commit under way.
         for locate in (operator.truediv, committed_path):
-            with suppress(*_NO_FILE), locate(self.folder, name).open() as file:
+            with (
+                suppress(FileNotFoundError, IsADirectoryError),
+                locate(self.folder, name).open() as file,
+            ):
                 target.seek(0)
                 target.truncate()
-                if digest in (Digest.of_stream(file, target.write), _UNKNOWN):
+                found = Digest.of_stream(file, target.write)
+                if expected in (found, _UNKNOWN_DIGEST):
                     return
         self._require_unchanged()
         raise Damaged(self.folder / name)
 
     def read_table(self, name: str, columns: list[str] | None = None) -> pa.Table:
-        """In this thread: one of Arrow's that frees our bytes as Python ends would abort it."""
+        """Return the rows of one of the store's Parquet files, verified as by `copy`."""
         content = pa.BufferReader(self.read(name))
         try:
+            # One of Arrow's threads that freed our bytes while Python ends would abort the process.
             return pq.ParquetFile(content, pre_buffer=False).read(columns, use_threads=False)
         except (OSError, pa.ArrowException):
             raise Damaged(self.folder / name) from None
 
     def read_day(self, table: str, day: str, columns: list[str] | None = None) -> pa.Table:
+        """Return one day's rows of one of `TABLES`, or of "records" or "index"."""
         return self.read_table(day_file(table, day), columns)
 
     def draft(self, name: str, file: Path) -> Digest:
-        """Hand over a local file, for the run's commit to put in place."""
-        draft_of(self.folder, self.run, name).write(file)
+        """Copy a local file to the run's folder, for its commit to put in place as `name`.
+
+        Return the file's digest, which `Commit.add_draft` needs.
+        """
+        draft_path(self.folder, self.run, name).write(file)
         with file.open("rb") as content:
             return Digest.of_stream(content)
 
     def faults(self) -> Iterator[tuple[str, str]]:
-        """Each file that a listing shows to be missing, of another size, or a stray in a table."""
-        sizes = _sizes(self.folder)
+        """Yield the name and the fault of each file that a listing of the store shows to be wrong.
+
+        Such a file is missing, has another size, or is a stray inside a table. No file is read.
+        """
+        sizes = _file_sizes(self.folder)
         for name, digest in self.manifest.files.items():
-            if name not in sizes or digest.size not in (sizes[name], _UNKNOWN.size):
+            if name not in sizes or digest.size not in (sizes[name], _UNKNOWN_DIGEST.size):
                 yield name, "missing or damaged"
         for name in sorted(sizes.keys() - self.manifest.files.keys()):
-            if name.partition("/")[0] in TABLES and name.endswith(".parquet"):
-                yield name, "not a file that this store wrote, yet readers would count its rows"
+            if top_folder(name) in TABLES and name.endswith(".parquet"):
+                yield name, "not a file that this store wrote, but other tools would count its rows"
 
     def require_whole(self, within: tuple[str, ...] = ("",)) -> None:
-        """Refuse a store with a fault in these folders. While a commit is under way, none shows."""
+        """Raise `Damaged` for any of the `faults` whose file's name starts with one of `within`.
+
+        Faults are ignored while a commit is under way, as its files are not all in place yet.
+        """
         for name, cause in self.faults():
-            if name.startswith(within) and not (self.folder / RECORD).is_file():
+            if name.startswith(within) and not has_unfinished_commit(self.folder):
                 self._require_unchanged()
                 raise Damaged(self.folder / name, cause)
 
     def require_sound_models(self) -> None:
-        """A model's folder that is gone is copied again, but one that is damaged is refused."""
-        for model in filter(lambda x: model_copy(self.folder, x).names(), ("bundle", "recogniser")):
+        """Raise `Damaged` if the store's copy of a model differs from the manifest.
+
+        A model whose whole folder is gone passes, as the run will copy it again.
+        """
+        for model in ("bundle", "recogniser"):
+            if not model_copy(self.folder, model).names():
+                continue
             for name in self.manifest.files:
                 if name.startswith(f"models/{model}/"):
                     self.read(name)
 
     def _require_unchanged(self) -> None:
+        """Raise `Changed` if this is a reader, and a run has committed since it was opened."""
         if not self.run and Store.open(self.folder).manifest != self.manifest:
-            raise Changed(f"{self.folder}: a run changed it while it was read. Try again.")
+            raise Changed(
+                f"{self.folder}: another run changed this store while it was being read. Try again."
+            )
 
 
 def manifest_as_found(folder: StoragePath) -> Manifest:
-    """Expects all three tables of any day that one of them has. It knows no hashes or counts."""
-    names = {name for name in _sizes(folder) if not _is_unlisted(name)}
-    days = {match[1] for name in names if (match := _DAY_FILE.fullmatch(name))}
-    names = {name for name in names if name.partition("/")[0] not in TABLES}
+    """Return a manifest made from a listing of the folder, for a store that has none.
+
+    It expects all three tables of any day that one of them has. It knows no hashes or counts.
+    """
+    listed = _LISTED_FOLDERS | _LISTED_FILES
+    found = {name for name in _file_sizes(folder) if top_folder(name) in listed}
+    days = {match[1] for match in map(_DAY_FILE.fullmatch, found) if match}
+    names = {name for name in found if top_folder(name) not in TABLES}
     names |= {day_file(table, day) for day in days for table in TABLES}
     return Manifest(
-        files=dict.fromkeys(sorted(names), _UNKNOWN),
+        files=dict.fromkeys(sorted(names), _UNKNOWN_DIGEST),
         days=dict.fromkeys(sorted(days - {EMPTY_DAY}), Day(posts=1, rules=[1])),
     )
 
 
-def _is_unlisted(name: str) -> bool:
-    """Users keep other things in a store's folder, such as its report."""
-    own = {*TABLES, "models", "records", "index", KEY, WATCHLIST, PURGED, AUDITS, DRAWS}
-    return name.partition("/")[0] not in own | {"store.json", "ledger.json", "runs.jsonl"}
-
-
-def _manifest(folder: StoragePath) -> Manifest:
+def _read_manifest(folder: StoragePath) -> Manifest:
+    """Return the manifest of the store's last commit, or raise `Damaged`."""
     try:
         return Manifest.model_validate_json(read_committed(folder, MANIFEST))
     except (FileNotFoundError, ValidationError):
         raise Damaged(folder / MANIFEST) from None
 
 
-def _sizes(folder: StoragePath) -> dict[str, int]:
+def _file_sizes(folder: StoragePath) -> dict[str, int]:
+    """Return the size in bytes of every file under a folder, by its name relative to that."""
     return {str(file.path).removeprefix(f"{folder}/"): file.size for file in folder.files()}
-
-
-def model_copy(folder: StoragePath, name: str) -> StoragePath:
-    """`name` is bundle or recogniser."""
-    return folder / f"models/{name}"
-
-
-def day_folder(table: str, day: str) -> str:
-    return f"{table}/date={day}"
-
-
-def day_file(table: str, day: str) -> str:
-    """`table` is one of `TABLES`, or records or index, which are not for readers."""
-    return (
-        f"{day_folder(table, day)}/part-0.parquet" if table in TABLES else f"{table}/{day}.parquet"
-    )
-
-
-def as_parquet(table: pa.Table) -> bytes:
-    content = pa.BufferOutputStream()
-    pq.write_table(table, content, compression="zstd")
-    return content.getvalue().to_pybytes()

@@ -1,7 +1,9 @@
-"""The input files of a store, to read texts from where it keeps none."""
+"""Finds the input files that a store's ledger lists, and which of them are gone or have changed."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from tdsc.readers.columns import ReadOptions
@@ -11,26 +13,55 @@ from tdsc.store.layout import Store
 from tdsc.store.ledger import Ledger, LedgerEntry
 
 
-def inputs_of(store: Store) -> tuple[list[Source], list[str]]:
-    """Those that are still there, and the names of those that are gone or have changed."""
-    ledger, zone, sources, lost = Ledger.read(store), ZoneInfo(store.settings.timezone), [], []
+class LedgerInput(NamedTuple):
+    """A file that the ledger lists, as it is now.
+
+    `source` is None if the file is gone. It `is_unchanged` if it is as the store last read it.
+    """
+
+    name: str
+    entry: LedgerEntry
+    source: Source | None
+    is_unchanged: bool
+
+
+def find_inputs(ledger: Ledger, options: ReadOptions) -> Iterator[LedgerInput]:
+    """Look for each file of the ledger, and yield what has become of it.
+
+    Its source has `options`, with the flags that the file was first read with.
+    """
     for name, entry in ledger.entries.items():
-        if file := file_at(name):
-            sources.append(Source(file, as_first_read(entry, ReadOptions(timezone=zone))))
-        if not (file and ledger.entry_of(file)):
-            lost.append(name)
-    return sources, lost
+        file = file_at(name)
+        if file:
+            source = Source(file, as_first_read(entry, options))
+            yield LedgerInput(name, entry, source, is_unchanged=bool(ledger.entry_of(file)))
+        else:
+            yield LedgerInput(name, entry, None, is_unchanged=False)
+
+
+def inputs_of(store: Store) -> tuple[list[Source], list[str]]:
+    """Return a store's inputs that still exist, and the names of those gone or changed.
+
+    A file that has changed is in both lists. Texts are read from these where a store keeps none.
+    """
+    options = ReadOptions(timezone=ZoneInfo(store.settings.timezone))
+    inputs = list(find_inputs(Ledger.read(store), options))
+    sources = [found.source for found in inputs if found.source is not None]
+    gone_or_changed = [found.name for found in inputs if not found.is_unchanged]
+    return sources, gone_or_changed
 
 
 def file_at(name: str) -> File | None:
-    """None for an input that is gone, or that is forbidden now."""
+    """Return the file at a path or URL, or None if it is gone or may no longer be read."""
     with suppress(*GONE_OR_CLOSED):
-        return next(path.files(), None) if (path := storage_path(name)).is_file() else None
+        path = storage_path(name)
+        if path.is_file():
+            return next(path.files(), None)
     return None
 
 
 def as_first_read(entry: LedgerEntry, options: ReadOptions) -> ReadOptions:
-    """A store's options, with the flags that one file was given with."""
+    """Return `options` with the columns, date order and encoding that a file was read with."""
     return replace(
         options, columns=entry.columns, date_order=entry.date_order, encoding=entry.encoding
     )

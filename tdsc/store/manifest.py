@@ -7,50 +7,73 @@ from typing import BinaryIO, NamedTuple, Self
 from pydantic import BaseModel
 
 from tdsc.records import RULES_VERSION
+from tdsc.store.paths import MANIFEST  # noqa: F401 MOVED
 
-MANIFEST = "manifest.json"
+_BYTES_IN_A_BLOCK = 4 * 2**20
 
 
 class Digest(NamedTuple):
+    """A file's size in bytes, and the hash of its content in hexadecimal."""
+
     size: int
     sha256: str
 
     @classmethod
     def of(cls, content: bytes) -> Self:
+        """Return the digest of a file with this content."""
         return cls(len(content), hashlib.sha256(content).hexdigest())
 
     @classmethod
-    def of_stream(cls, file: BinaryIO, also: Callable[[bytes], object] = len) -> Self:
-        """`also` gets each block."""
-        size, digest = 0, hashlib.sha256()
-        while block := file.read(2**22):
+    def of_stream(cls, file: BinaryIO, on_block: Callable[[bytes], object] | None = None) -> Self:
+        """Read an open file to its end and return its digest. `on_block` gets each block read."""
+        size = 0
+        sha256 = hashlib.sha256()
+        while block := file.read(_BYTES_IN_A_BLOCK):
             size += len(block)
-            digest.update(block)
-            also(block)
-        return cls(size, digest.hexdigest())
+            sha256.update(block)
+            if on_block:
+                on_block(block)
+        return cls(size, sha256.hexdigest())
 
 
 class Day(NamedTuple):
-    """`rules` has each version of the rules under which some of the day's posts were read."""
+    """A day's number of `posts`, and each version of the `rules` under which some were read."""
 
     posts: int
     rules: list[int]
 
 
 class Manifest(BaseModel):
-    """`days` includes those whose records have all lost to another day's, and so have no posts."""
+    """A store's files by name, and its days by date.
+
+    `days` includes those whose records have all lost to another day's, and so have no posts.
+    """
 
     files: dict[str, Digest] = {}
     days: dict[str, Day] = {}
 
+    def day(self, name: str) -> Day:
+        """Return a day's entry, or one with no posts if the store lacks that day."""
+        return self.days.get(name, Day(posts=0, rules=[]))
+
     @property
     def has_older_rules(self) -> bool:
+        """Return whether any post was read under another version of the rules than today's."""
         return any(day.rules != [RULES_VERSION] for day in self.days.values() if day.posts)
 
     def days_of_new_rules(self) -> list[str]:
-        """The days that were read under other rules than the day before."""
+        """Return the days whose posts were read under other rules than those of the day before.
+
+        The first day is among them only if it mixes two versions.
+        """
         days = [(name, day.rules) for name, day in sorted(self.days.items()) if day.posts]
-        befores = [rules[:1] for _, rules in days[:1]] + [rules for _, rules in days]
-        return [
-            name for (name, rules), before in zip(days, befores, strict=False) if rules != before
-        ]
+        if not days:
+            return []
+        _, first_rules = days[0]
+        rules_before = first_rules[:1]
+        changes = []
+        for name, rules in days:
+            if rules != rules_before:
+                changes.append(name)
+            rules_before = rules
+        return changes

@@ -1,126 +1,108 @@
-"""runs.jsonl: how each run ended, what its input was like, and whether that is unusual."""
+"""Warns when a run's volume, losses or scores are unlike those of the store's earlier runs."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime
-from typing import Literal, Self
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
 
-from tdsc.records import RULES_VERSION
-from tdsc.storage import StoragePath
-from tdsc.store.commit import Commit
-from tdsc.store.layout import Damaged, Store
-from tdsc.store.merge import Outcome
-from tdsc.store.settings import Settings
-from tdsc.store.writer import open_for_a_note
+from tdsc.store.history.run_log import (
+    Run,
+    Status,  # noqa: F401 MOVED
+    read_runs,  # noqa: F401 MOVED
+    record_failure,  # noqa: F401 MOVED
+    write_runs,  # noqa: F401 MOVED
+)
 
-RUNS = "runs.jsonl"
-RUNS_COMPARED, LEAST_NIGHTS_COMPARED, ODD_RUNS_THAT_MAKE_A_HABIT = 28, 3, 7
+RUNS_COMPARED = 28
+"""A run is compared with at most this many of the latest, which is four weeks of nights."""
+
+LEAST_NIGHTS_COMPARED = 3
+
+LEAST_WARNED_RUNS_TO_COUNT = 7
+"""Runs with warnings count as usual once there are this many: a week shows a lasting change."""
+
 VOLUME_FACTOR = 2
-SHARES = {
-    "dropped": ("the share of posts dropped", 0.10, 0.5),
-    "without_target": ("the share of posts with no target", 0.10, 0.5),
-    "confidence": ("the model's mean confidence", 0.05, 0.2),
-}
-"""For each: its words, the margin around the usual range, and its deviation in one post."""
-
-Status = Literal["scored", "scored_with_warnings", "no_new_input", "failed"]
+"""A night's volume is unusual if it is this many times above or below the usual range."""
 
 
-class Run(BaseModel):
-    """`posts` are those scored. `dropped` leaves out duplicates, purges and files set aside.
+class _WatchedFigure(NamedTuple):
+    """A figure of a `Run`, from 0 to 1, with the `words` that a warning has for it.
 
-    `skipped` has all that was read and not scored, by reason. Older runs have neither that nor a
-    `status`. A run that has an `error` ended with it, and has no figures.
+    It may lie `margin` outside the usual range. A small run gets a wider margin, from the figure's
+    standard `deviation` in one post.
     """
 
-    ended: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
-    status: Status | None = None
-    error: str | None = None
-    last_day: str | None = None
-    nights: int = 1
-    posts: int = 0
-    dropped: float = 0
-    without_target: float | None = None
-    confidence: float | None = None
-    skipped: dict[str, int] | None = None
-    files_set_aside: int = 0
-    warnings: list[str] = []
-    rules: int = 1
-    model_name: str | None = None
-    model_fingerprint: str | None = None
-
-    @classmethod
-    def of(cls, outcomes: Mapping[str, Outcome], dropped: int, settings: Settings) -> Self:
-        added = {name: day.added for name, day in outcomes.items() if day.added}
-        posts, mentions = sum(added.values()), sum(x.added_mentions for x in outcomes.values())
-        # One night's posts may well be of two days, with stragglers from others.
-        days = [name for name, count in added.items() if count >= posts / len(added) / 10]
-        silent = sum(day.added_without_target for day in outcomes.values())
-        confidence = sum(day.added_confidence for day in outcomes.values())
-        return cls(
-            last_day=max(days, default=None),
-            nights=max(len(days) - 1, 1),
-            posts=posts,
-            dropped=dropped / max(posts + dropped, 1),
-            without_target=silent / posts if posts else None,
-            confidence=confidence / mentions if mentions else None,
-            rules=RULES_VERSION,
-            model_name=settings.model_name,
-            model_fingerprint=settings.model_fingerprint,
-        )
+    words: str
+    margin: float
+    deviation: float
 
 
-def read_runs(store: Store) -> list[Run]:
-    lines = store.read(RUNS).splitlines() if RUNS in store.manifest.files else []
-    try:
-        return list(map(Run.model_validate_json, lines))
-    except ValidationError:
-        raise Damaged(store.folder / RUNS) from None
-
-
-def write_runs(commit: Commit, runs: list[Run]) -> None:
-    commit.write(RUNS, "".join(f"{run.model_dump_json()}\n" for run in runs).encode())
-
-
-def record_failure(folder: StoragePath, error: str) -> None:
-    with open_for_a_note(folder) as (store, commit):
-        failure = Run(status="failed", error=error, rules=RULES_VERSION)
-        write_runs(commit, [*read_runs(store), failure])
+_WATCHED_FIGURES = {
+    "dropped": _WatchedFigure("the share of posts dropped", 0.10, 0.5),
+    "without_target": _WatchedFigure("the share of posts with no target", 0.10, 0.5),
+    "confidence": _WatchedFigure("the model's mean confidence", 0.05, 0.2),
+}
 
 
 def what_is_unusual(run: Run, earlier: Sequence[Run]) -> list[str]:
-    return list(_warnings(run, _usual_runs(earlier))) if was_checked(earlier) else []
+    """Return a warning for each figure in which a run is unlike the earlier ones.
+
+    There are none while the store has too few nights to compare with.
+    """
+    if not was_checked(earlier):
+        return []
+    usual_runs = _usual_runs(earlier)
+    return [*_volume_warnings(run, usual_runs), *_figure_warnings(run, usual_runs)]
 
 
 def was_checked(earlier: Sequence[Run]) -> bool:
-    """Whether the run after these had enough nights to be compared with."""
+    """Return whether these runs cover enough nights for the next one to be compared with them."""
     return sum(run.nights for run in _usual_runs(earlier)) >= LEAST_NIGHTS_COMPARED
 
 
 def _usual_runs(earlier: Sequence[Run]) -> list[Run]:
-    """A broken night must not excuse the next, though a lasting change becomes the usual."""
+    """Return the latest runs that scored posts, less those with warnings unless they are many.
+
+    A broken night must not excuse the next, though a lasting change becomes the usual.
+    """
     latest = [run for run in earlier if run.posts][-RUNS_COMPARED:]
-    calm = [run for run in latest if not run.warnings]
-    return calm if len(latest) - len(calm) < ODD_RUNS_THAT_MAKE_A_HABIT else latest
+    without_warnings = [run for run in latest if not run.warnings]
+    warned_runs = len(latest) - len(without_warnings)
+    return without_warnings if warned_runs < LEAST_WARNED_RUNS_TO_COUNT else latest
 
 
-def _warnings(run: Run, earlier: Sequence[Run]) -> Iterator[str]:
-    """The usual range leaves out the highest and the lowest tenth of nights."""
-    low, usual, high = _usual([(other.posts / other.nights, other.nights) for other in earlier])
-    if not low / VOLUME_FACTOR <= (volume := run.posts / run.nights) <= high * VOLUME_FACTOR:
+def _volume_warnings(run: Run, usual_runs: Sequence[Run]) -> Iterator[str]:
+    """Yield a warning if the run has far more or far fewer posts a night than is usual."""
+    volumes = [(other.posts / other.nights, other.nights) for other in usual_runs]
+    low, usual, high = _usual_range(volumes)
+    volume = run.posts / run.nights
+    if not low / VOLUME_FACTOR <= volume <= high * VOLUME_FACTOR:
         yield f"the volume is {volume:,.0f} posts a night, against a usual {usual:,.0f}"
-    for key, (words, margin, deviation) in SHARES.items():
-        known = [(value, x.nights) for x in earlier if (value := getattr(x, key)) is not None]
-        if known and (value := getattr(run, key)) is not None:
-            low, usual, high = _usual(known)
-            margin = max(margin, 3 * deviation / (run.posts or np.inf) ** 0.5)
-            if not low - margin <= value <= high + margin:
-                yield f"{words} is {value:.0%}, against a usual {usual:.0%}"
 
 
-def _usual(values_and_nights: list[tuple[float, int]]) -> np.ndarray:
+def _figure_warnings(run: Run, usual_runs: Sequence[Run]) -> Iterator[str]:
+    """Yield a warning for each of `_WATCHED_FIGURES` that lies well outside its usual range."""
+    for name, figure in _WATCHED_FIGURES.items():
+        value = getattr(run, name)
+        known = [
+            (getattr(other, name), other.nights)
+            for other in usual_runs
+            if getattr(other, name) is not None
+        ]
+        if value is None or not known:
+            continue
+        low, usual, high = _usual_range(known)
+        three_standard_errors = 3 * figure.deviation / run.posts**0.5 if run.posts else 0
+        margin = max(figure.margin, three_standard_errors)
+        if not low - margin <= value <= high + margin:
+            yield f"{figure.words} is {value:.0%}, against a usual {usual:.0%}"
+
+
+def _usual_range(values_and_nights: list[tuple[float, int]]) -> np.ndarray:
+    """Return the low end, the median and the high end of some runs' values, weighted by nights.
+
+    The range leaves out the highest and the lowest tenth of nights.
+    """
     values, nights = np.array(values_and_nights).T
     weights = nights.clip(max=LEAST_NIGHTS_COMPARED)  # or a backfill would outvote weeks of nights
     return np.quantile(values, [0.1, 0.5, 0.9], weights=weights, method="inverted_cdf")

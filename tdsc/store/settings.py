@@ -9,18 +9,20 @@ from pydantic import Field, ValidationError
 from tdsc.config.scoring import FixedSettings
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
-from tdsc.store.commit import RECORD, WORK, read_committed
-from tdsc.store.manifest import MANIFEST
+from tdsc.store.commit import has_unfinished_commit, read_committed
+from tdsc.store.paths import MANIFEST, SETTINGS, WATCHLIST, WORK, model_copy
 from tdsc.store.tables import FORMAT_VERSION
 
-SETTINGS = "store.json"
+_MAY_BE_UNRECORDED = ("model_name", "recogniser_fingerprint", "keep_deleted")
 
-_SETTLED_LATE = ("model_name", "recogniser_fingerprint", "keep_deleted")
+_FOUND_IN_AN_EMPTY_FOLDER = {"lock", "lost+found", WORK}
+"""A folder that has only these, and hidden files, may still become a store."""
 
 
 class Settings(FixedSettings):
-    """`model` is "default", "fast", hf:ORG/NAME@COMMIT or "own". A fingerprint is of the content.
+    """The settings that a store's first run fixed, and the version of the store's format.
 
+    `model` is a shipped model's name, hf:ORG/NAME@COMMIT or "own". A fingerprint is of the content.
     What an older format did not record is None, until the next run that scores settles it.
     """
 
@@ -34,38 +36,44 @@ class Settings(FixedSettings):
 
     @property
     def today(self) -> str:
+        """Return today's date in the store's time zone, as YYYY-MM-DD."""
         return f"{datetime.now(ZoneInfo(self.timezone)):%Y-%m-%d}"
 
     def completed_by(self, given: "Settings") -> "Settings":
-        unknown = [key for key in _SETTLED_LATE if getattr(self, key) is None]
+        """Return these settings, with those that were never recorded taken from `given`."""
+        unknown = [key for key in _MAY_BE_UNRECORDED if getattr(self, key) is None]
         return self.model_copy(update={key: getattr(given, key) for key in unknown})
 
     def as_json(self) -> bytes:
+        """Return the content of store.json."""
         return f"{self.model_dump_json(indent=2)}\n".encode()
 
 
 def read_settings(folder: StoragePath) -> Settings | None:
-    """None where there is no store yet. A folder that holds something else is refused."""
-    return _read(folder, remedy="Give a store, or a new or empty folder for one.")
+    """Return a store's settings, or None where there is no store yet.
+
+    A folder that holds something else is refused.
+    """
+    return _read_or_refuse(folder, remedy="Give a store, or a new or empty folder for one.")
 
 
 def require_settings(folder: StoragePath) -> Settings:
+    """Return a store's settings, or raise an `InputError` if the folder is not a store."""
     remedy = "Give the --output of a `tdsc score` that has finished."
-    if settings := _read(folder, remedy):
-        return settings
-    raise InputError(f"{folder}: no such store. {remedy}")
+    settings = _read_or_refuse(folder, remedy)
+    if not settings:
+        raise InputError(f"{folder}: no such store. {remedy}")
+    return settings
 
 
-def _read(folder: StoragePath, remedy: str) -> Settings | None:
+def _read_or_refuse(folder: StoragePath, remedy: str) -> Settings | None:
+    """Return a store's settings, or None for a folder that is new or empty.
+
+    Settings that are damaged or too new are refused, and so is a folder of other things, with a
+    message that ends in `remedy`.
+    """
     if not (folder / SETTINGS).is_file():
-        others = {name for name in folder.names() if name[0] != "."} - {"lock", "lost+found", WORK}
-        if folder.is_file() or (others and not (folder / RECORD).is_file()):
-            raise InputError(
-                f"{folder / SETTINGS}: missing. Restore it from a copy, "
-                "or take that of a new store with the same settings."
-                if MANIFEST in others and "posts" in others
-                else f"{folder}: this exists and is not a store, as it has no {SETTINGS}. {remedy}"
-            )
+        _require_empty(folder, remedy)
         return None
     try:
         values = json.loads(read_committed(folder, SETTINGS))
@@ -81,23 +89,46 @@ def _read(folder: StoragePath, remedy: str) -> Settings | None:
     )
 
 
+def _require_empty(folder: StoragePath, remedy: str) -> None:
+    """Refuse a path with no store.json, unless it is empty or its first commit was cut off."""
+    visible = {name for name in folder.names() if not name.startswith(".")}
+    contents = visible - _FOUND_IN_AN_EMPTY_FOLDER
+    if not folder.is_file() and (not contents or has_unfinished_commit(folder)):
+        return
+    if MANIFEST in contents and "posts" in contents:
+        raise InputError(
+            f"{folder / SETTINGS}: missing. Restore it from a copy, "
+            "or take that of a new store with the same settings."
+        )
+    raise InputError(f"{folder}: this exists and is not a store, as it has no {SETTINGS}. {remedy}")
+
+
 def require_same(folder: StoragePath, recorded: Settings, given: Settings) -> None:
-    """A run with other settings would mix two kinds of rows."""
+    """Refuse a run whose settings differ from the store's, as it would mix two kinds of rows."""
     recorded = recorded.completed_by(given)
-    watchlist = recorded.watchlist_fingerprint and f"--targets {folder / 'watchlist.yaml'}"
-    model = folder / "models/bundle" if recorded.model == "own" else recorded.model
-    remedies = {
-        "model_fingerprint": f"--model {model}",
-        **{key: recorded.how_to_set(key) for key in FixedSettings.model_fields},
-        "recogniser_fingerprint": f"its first recogniser restored in {folder / 'models'}"
-        if recorded.recogniser == "default"
-        else f"the version of {recorded.recogniser} that first filled it",
-        "watchlist_fingerprint": watchlist or "no --targets",
-    }
-    if keys := [key for key in remedies if getattr(given, key) != getattr(recorded, key)]:
-        names = dict.fromkeys(key.removesuffix("_fingerprint") for key in keys)
+    remedies = _how_to_run_with(recorded, folder)
+    differing = [key for key in remedies if getattr(given, key) != getattr(recorded, key)]
+    if differing:
+        names = dict.fromkeys(key.removesuffix("_fingerprint") for key in differing)
         raise InputError(
             f"{folder}: this store was filled with another {' and '.join(names)} setting. "
-            f"Run with {' and '.join(map(remedies.__getitem__, keys))}. To change a setting, "
+            f"Run with {' and '.join(remedies[key] for key in differing)}. To change a setting, "
             f"give it to `tdsc rescore {folder} --output NEW_STORE`."
         )
+
+
+def _how_to_run_with(recorded: Settings, folder: StoragePath) -> dict[str, str]:
+    """Return, for each setting that must not change, the words that follow "Run with" for it."""
+    model = model_copy(folder, "bundle") if recorded.model == "own" else recorded.model
+    if recorded.recogniser == "default":
+        recogniser = f"its first recogniser restored in {folder / 'models'}"
+    else:
+        recogniser = f"the version of {recorded.recogniser} that first filled it"
+    has_watchlist = bool(recorded.watchlist_fingerprint)
+    watchlist = f"--targets {folder / WATCHLIST}" if has_watchlist else "no --targets"
+    return {
+        "model_fingerprint": f"--model {model}",
+        **{key: recorded.how_to_set(key) for key in FixedSettings.model_fields},
+        "recogniser_fingerprint": recogniser,
+        "watchlist_fingerprint": watchlist,
+    }

@@ -1,15 +1,19 @@
-"""The columns of a store's files. `date` is in the folder's name, not in the file."""
+"""The columns of a store's Parquet files. `date` is in the folder's name, not in the file."""
 
 import json
 from collections.abc import Iterable
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from tdsc.identity.record_columns import POST_FIELDS
 
 FORMAT_VERSION = 5
 FIRST_FORMAT_WITH_A_MANIFEST = 4
+
 SHARED_ID_MARK = "~"
+"""Where different posts of a day share an id, each gets this and a hash after it."""
+
 PROBABILITIES = ("p_negative", "p_neutral", "p_positive")
 CORRECTED_SHARES = (
     "share_negative_corrected",
@@ -17,6 +21,7 @@ CORRECTED_SHARES = (
     "share_positive_corrected",
 )
 TABLES = ("posts", "mentions", "target_sentiment")
+"""The tables that users read."""
 
 _TIME = pa.timestamp("us", tz="UTC")
 
@@ -68,10 +73,20 @@ TARGET_SENTIMENT = pa.schema(
 
 
 def kept_column(name: str) -> str:
-    """The name in `posts` of a column that the user keeps."""
+    """Return the name in `posts` of a column that the user keeps.
+
+    It gets the prefix `kept_` if `posts` has a column of that name already.
+    """
     return f"kept_{name}" if name.casefold() in POSTS.names else name
 
 
 def as_kept(values: Iterable[str | None]) -> str:
-    """A record's `kept`."""
+    """Return the values of a post's kept columns as the JSON list that a record has in `kept`."""
     return json.dumps([value or "" for value in values], ensure_ascii=False)
+
+
+def as_parquet(table: pa.Table) -> bytes:
+    """Return a table as the content of a compressed Parquet file."""
+    content = pa.BufferOutputStream()
+    pq.write_table(table, content, compression="zstd")
+    return content.getvalue().to_pybytes()

@@ -12,40 +12,42 @@ from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.identity.purge_list import Purges
 from tdsc.storage import StoragePath
-from tdsc.store.commit import RECORD, WORK, Commit
-from tdsc.store.layout import (
+from tdsc.store.commit import Commit, has_unfinished_commit
+from tdsc.store.layout import Damaged, Store
+from tdsc.store.migration.upgrade import upgrade
+from tdsc.store.migration.view import needs_migration
+from tdsc.store.paths import (
     AUDITS,
+    AUTHOR_KEY,
     EMPTY_DAY,
-    KEY,
     PURGED,
+    SETTINGS,
     WATCHLIST,
-    Damaged,
-    Store,
-    as_parquet,
+    WORK,
     day_file,
     model_copy,
 )
-from tdsc.store.migration.upgrade import upgrade
-from tdsc.store.migration.view import needs_migration
-from tdsc.store.settings import SETTINGS, Settings, read_settings, require_same, require_settings
-from tdsc.store.tables import AUDIT_LABELS
+from tdsc.store.settings import Settings, read_settings, require_same, require_settings
+from tdsc.store.tables import AUDIT_LABELS, as_parquet
 
-KEY_BYTES = 32
+AUTHOR_KEY_BYTES = 32
 
 
 class Writer(NamedTuple):
+    """A store that this process has locked, and the commit that gathers its changes to it."""
+
     store: Store
     commit: Commit
 
 
 @contextmanager
 def open_for_writing(folder: StoragePath) -> Iterator[Writer]:
-    """Be the only writer of a store that exists."""
+    """Lock a store that exists and yield its writer. Upgrade an old one; refuse a damaged one."""
     with locked_store(folder) as (run, commit):
-        writer = _opened(folder, run, commit)
-        writer.store.require_whole()
-        writer.store.read(SETTINGS)
-        yield writer
+        store = _open_and_upgrade(folder, run, commit)
+        store.require_whole()
+        store.read(SETTINGS)  # which verifies them
+        yield Writer(store, commit)
 
 
 @contextmanager
@@ -56,24 +58,27 @@ def open_or_create_store(
     watchlist: Watchlist | None,
     key: bytes | None = None,
 ) -> Iterator[Writer]:
-    """The first run fixes the settings and the author key, and copies the models and watchlist."""
+    """Lock a store for a run that scores, create it if there is none, and yield its writer.
+
+    The first run fixes the settings and the author key, which is random unless `key` is given. A
+    later run with other settings is refused. The models and the watchlist are copied into a store
+    that lacks them.
+    """
     read_settings(folder)  # refuses a folder of other things before a lock is left in it
     with _locked(folder, keep_chunks=True) as (run, commit):
-        if recorded := read_settings(folder):
+        recorded = read_settings(folder)
+        if recorded:
             require_same(folder, recorded, settings)
-            _require_key(folder)
-            store = _opened(folder, run, commit).store
-            store.read(SETTINGS)
+            _require_author_key(folder)
+            store = _open_and_upgrade(folder, run, commit)
+            store.read(SETTINGS)  # which verifies them
             settings = store.settings.completed_by(settings)
         else:
             store = Store(folder, settings, commit.manifest, run)
-            commit.write(KEY, key or secrets.token_bytes(KEY_BYTES), private=True)
-            commit.write(PURGED, as_parquet(Purges().table))
-            commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
-            write_empty_day(Writer(store, commit))
+            _write_new_store(Writer(store, commit), key)
         for name, model in models.items():
             if not model_copy(folder, name).names():
-                _copy(model, f"models/{name}", commit)
+                _copy_model(model, f"models/{name}", commit)
         if watchlist and not (folder / WATCHLIST).is_file():
             commit.write(WATCHLIST, watchlist.as_yaml().encode())
         if not recorded or settings != store.settings:
@@ -81,18 +86,24 @@ def open_or_create_store(
         commit.finish()
         store = replace(store, settings=settings)
         store.require_whole()
-        store.read(KEY)
+        store.read(AUTHOR_KEY)  # which verifies it
         yield Writer(store, commit)
 
 
 @contextmanager
-def open_for_a_note(folder: StoragePath) -> Iterator[Writer]:
-    """Commit a small change after a failure, and leave the failed run's work for the next one."""
+def open_after_failure(folder: StoragePath) -> Iterator[Writer]:
+    """Lock a store for a small change after a run has failed, and commit that change at the end.
+
+    The failed run's work is left for the next one.
+    """
     require_settings(folder)  # before a lock is left in the folder
     with folder.locked() as check_lock:
         store = Store.open(folder, uuid4().hex)
-        if store.predates_manifest or (folder / RECORD).is_file():
-            raise InputError(f"{folder}: the next run must first upgrade it or finish a commit.")
+        if store.predates_manifest or has_unfinished_commit(folder):
+            raise InputError(
+                f"{folder}: this store has an older format, or a run was cut off while it saved "
+                "its results. Run `tdsc score` on it again, which puts that right."
+            )
         commit = Commit(folder, store.run, check_lock)
         commit.manifest = store.manifest
         yield Writer(store, commit)
@@ -101,14 +112,18 @@ def open_for_a_note(folder: StoragePath) -> Iterator[Writer]:
 
 
 def write_empty_day(writer: Writer) -> None:
+    """Add `EMPTY_DAY` with no rows to each table, so that an empty store shows its columns."""
     for table, schema in writer.store.schemas.items():
         writer.commit.write(day_file(table, EMPTY_DAY), as_parquet(schema.empty_table()))
 
 
 @contextmanager
 def locked_store(folder: StoragePath) -> Iterator[tuple[str, Commit]]:
-    """Lock a store that exists, and finish its last commit. Gives the run's name and commit."""
-    if not (folder / RECORD).is_file():
+    """Lock a store that exists, finish its last commit, and yield a new run's name and commit.
+
+    The store is not opened, so it may be damaged.
+    """
+    if not has_unfinished_commit(folder):
         require_settings(folder)
     with _locked(folder) as run_and_commit:
         yield run_and_commit
@@ -116,7 +131,11 @@ def locked_store(folder: StoragePath) -> Iterator[tuple[str, Commit]]:
 
 @contextmanager
 def _locked(folder: StoragePath, keep_chunks: bool = False) -> Iterator[tuple[str, Commit]]:
-    """With `keep_chunks`, scored chunks stay until a run has succeeded, or the disk is full."""
+    """Lock a folder, tidy up after earlier runs, and yield a new run's name and commit.
+
+    The run's uncommitted files are removed at the end. With `keep_chunks`, scored chunks stay until
+    a run has succeeded, or the disk is full.
+    """
     with folder.locked() as check_lock:
         run = uuid4().hex
         commit = Commit(folder, run, check_lock)
@@ -125,27 +144,42 @@ def _locked(folder: StoragePath, keep_chunks: bool = False) -> Iterator[tuple[st
         try:
             yield run, commit
         except BaseException as error:
+            is_disk_full = getattr(error, "errno", 0) == errno.ENOSPC
             with suppress(OSError, InputError):  # the next run tidies up as well
-                if not (folder / RECORD).is_file():
-                    commit.discard_work(keep_chunks and getattr(error, "errno", 0) != errno.ENOSPC)
+                if not has_unfinished_commit(folder):
+                    commit.discard_work(keep_chunks and not is_disk_full)
             raise
         commit.discard_work()  # it may hold purged posts, so a failure here is the run's
 
 
-def _opened(folder: StoragePath, run: str, commit: Commit) -> Writer:
+def _open_and_upgrade(folder: StoragePath, run: str, commit: Commit) -> Store:
+    """Open a locked store, upgrade it if its format is older, and give `commit` its manifest."""
     store = Store.open(folder, run)
     if needs_migration(store):
-        return Writer(upgrade(store, commit), commit)
+        return upgrade(store, commit)
     commit.manifest = store.manifest
-    return Writer(store, commit)
+    return store
 
 
-def _require_key(folder: StoragePath) -> None:
-    """Without it an author would count twice. An older format has no manifest to say so."""
-    if not (folder / KEY).is_file() or len((folder / KEY).read()) != KEY_BYTES:
-        raise Damaged(folder / KEY)
+def _write_new_store(writer: Writer, key: bytes | None) -> None:
+    """Add a new store's first files to the commit: an author key, and empty lists and tables."""
+    writer.commit.write(AUTHOR_KEY, key or secrets.token_bytes(AUTHOR_KEY_BYTES), private=True)
+    writer.commit.write(PURGED, as_parquet(Purges().table))
+    writer.commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
+    write_empty_day(writer)
 
 
-def _copy(model: StoragePath, name: str, commit: Commit) -> None:
+def _require_author_key(folder: StoragePath) -> None:
+    """Raise `Damaged` if the author key is missing or has the wrong length.
+
+    Without it an author would count twice, and an older format has no manifest to show the loss.
+    """
+    file = folder / AUTHOR_KEY
+    if not file.is_file() or len(file.read()) != AUTHOR_KEY_BYTES:
+        raise Damaged(file)
+
+
+def _copy_model(model: StoragePath, destination: str, commit: Commit) -> None:
+    """Add each file of a model's folder to the commit, under the store's folder `destination`."""
     for file in model.files():
-        commit.write(name + str(file.path).removeprefix(str(model)), file.path.read())
+        commit.write(destination + str(file.path).removeprefix(str(model)), file.path.read())

@@ -28,7 +28,7 @@ order by
     -- The rows of one file keep their order. A longer copy of the file knows of more such rows.
     coalesce(places[case time_precision when 'day' then 3 when 'minute' then 2 else 1 end], 0),
     places desc,
-    -- The rest makes the choice certain.
+    -- The rest only breaks ties, so that the choice does not depend on the order of the input.
     starts_with(post_id, 'derived-'), rounded_id is not null, platform,
     language, text_length desc, created_at desc, is_retweet desc, author_length desc,
     length(kept) desc, kept, post_id,

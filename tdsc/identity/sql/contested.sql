@@ -1,3 +1,6 @@
+-- Marks the repeats among the `undecided` records, and then makes the table `contested`, of the
+-- records that may be of one post with another.
+
 -- What format 4 decided about a record stands when its file is given again.
 insert into verdicts (row, fate)
 select row, 'repeats' from undecided
@@ -16,16 +19,19 @@ with alike as not materialized (
 select row, 'repeats' from alike
 anti join (select min(row) as row, * exclude (row) from alike group by all) using (row);
 
--- Two other records can be of one post only if they share a trusted id (identity.py), or if they
--- share a text and one of them has no whole trusted id (tally.py).
+-- Two other records can be of one post only if they share a trusted id (by_id.py), or if they
+-- share a text and one of them has no whole trusted id (without_id.py).
 create view versions as
 select row, post_id as id from undecided where is_trusted
 union all
 select row, unnest(edit_ids) from undecided where is_trusted and len(edit_ids) > 0;
 
+-- Each id that several records have, with those records.
 create table shared_ids as
 from versions where id in (select id from versions group by id having count(*) > 1);
 
+-- Each text by which records may be joined, with those records. Only a text that is staged, or
+-- that has a record with a shared id, can change a verdict.
 create table shared_texts as
 with alike as (
     select row, text_hash, author_key, alias_key, is_trusted, rounded_id from undecided
@@ -41,12 +47,12 @@ with alike as (
     select row, text_hash, unnest([author_key, alias_key]) as name, is_trusted from alike
 )
 select row, text_hash from alike
-where text_hash in (  -- any of these may be of one post
+where text_hash in (  -- with an anonymous or a rounded record, any two may be of one post
     select text_hash from alike group by text_hash
     having count(*) > 1 and bool_or(if(is_trusted, rounded_id is not null, author_key = 'unknown'))
 )
 union
-select row, text_hash from names semi join (  -- only those of one author may
+select row, text_hash from names semi join (  -- otherwise they must share an author
     select text_hash, name from names group by all having count(*) > 1 and not bool_and(is_trusted)
 ) using (text_hash, name);
 

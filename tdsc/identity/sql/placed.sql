@@ -1,7 +1,8 @@
--- The `places` of each staged record that has no author and no trusted id. See places.py.
+-- The `places` of each staged record with no author and no trusted id. See identical_rows.py.
 -- Rows that differ in their label are different posts, and so are rows that differ in their author.
 with of_those_texts as (
     select row, file, day, text_hash, places,
+        -- The time on the writer's clock, in seconds.
         epoch_us(created_at) // 1000000 + 60 * coalesce(utc_offset, 0)::bigint as clock,
         -- A row with no id may be a copy of one that has an id.
         starts_with(post_id, 'derived-') and rounded_id is null as has_no_id,
@@ -13,6 +14,7 @@ with of_those_texts as (
         select text_hash from staged where not is_trusted and author_key = 'unknown'
     )
 ), ordered as (
+    -- A row is numbered among its `peers`, in the order of their `position`.
     select *, (file, day, text_hash, has_no_id) as peers,
         (is_anonymous, coarseness, clock, name) as position
     from of_those_texts

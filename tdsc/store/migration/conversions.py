@@ -9,12 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from tdsc.identity.arrow_masks import is_among
+from tdsc.identity.fingerprints import label_as_author
 from tdsc.identity.identical_rows import with_places
-from tdsc.identity.purge_list import Purges, copy_hash, is_among, label_as_author
-from tdsc.identity.record_columns import RECORDS, UNKNOWN_AUTHOR
+from tdsc.identity.purge_list import Purges
+from tdsc.identity.record_columns import RECORDS, UNKNOWN_AUTHOR, copy_hash
 from tdsc.readers.platforms import is_trusted, platform_named
-from tdsc.store.layout import PURGED, Damaged, Store, day_file
-from tdsc.store.records_from_posts import NOT_IN_POSTS
+from tdsc.store.layout import Damaged, Store
+from tdsc.store.paths import PURGED, day_file
+from tdsc.store.rebuilt_records import NOT_IN_POSTS
 from tdsc.store.tables import kept_column
 
 _COPY_PREFIX = "text-"
@@ -22,11 +25,11 @@ _COPY_PREFIX = "text-"
 
 
 def migrated_purges(store: Store) -> Purges:
-    """Return the purge list of a store of format 1 to 4."""
+    """Return the purge list of a store of format 1 to 4, with today's columns."""
     has_list = PURGED in store.manifest.files or not store.predates_manifest
     rows = store.read_table(PURGED).to_pylist() if has_list else []
     # Format 4 banned every text under a purged row's number and time, by a row with no text.
-    fingerprints = [_fingerprint(row) for row in rows if row.get("text_hash")]
+    fingerprints = [_migrated_fingerprint(row) for row in rows if row.get("text_hash")]
     met = {row["post_id"] for row in fingerprints}
     bans = [
         # A listed id that left no fingerprint stays banned even as a label: nothing else finds it.
@@ -38,7 +41,10 @@ def migrated_purges(store: Store) -> Purges:
 
 
 def copy_migrated_records(store: Store, day: str, copy: BinaryIO) -> None:
-    """Copy a day's records from format 4, a batch at a time, as a day may be large."""
+    """Write a day's records of format 4 to `copy`, with today's columns.
+
+    They are converted a batch at a time, as a day may be large.
+    """
     with TemporaryFile() as stored, pq.ParquetWriter(copy, RECORDS) as writer:
         store.copy(day_file("records", day), stored)
         file = pq.ParquetFile(stored, pre_buffer=False)
@@ -47,7 +53,8 @@ def copy_migrated_records(store: Store, day: str, copy: BinaryIO) -> None:
             return map(pa.table, file.iter_batches(use_threads=False))
 
         # A first pass finds the few texts whose records must be seen together.
-        texts = pa.array({x for batch in batches() for x in _anonymous_texts(batch)}, pa.string())
+        text_hashes = {text for batch in batches() for text in _anonymous_texts(batch)}
+        texts = pa.array(text_hashes, pa.string())
         together = [RECORDS.empty_table()]
         for records in map(_with_todays_columns, batches()):
             needs_places = is_among(records["text_hash"], texts)
@@ -108,11 +115,15 @@ def _copy_hashes_by_id(store: Store, day: str) -> dict[str, str]:
 
 
 def _with_todays_columns(records: pa.Table) -> pa.Table:
-    """Convert records of format 4. A day that was mended has today's columns in any format."""
+    """Return records of format 4 with today's columns.
+
+    A day that was mended has those already, whatever its store's format.
+    """
     if "is_trusted" in records.column_names:
         return records
     names = ["post_id", "platform", "id_is_rounded", "lost_id", "retweet_of", "text_hash"]
-    rows, size = records.select(names).to_pylist(), len(records)
+    rows = records.select(names).to_pylist()
+    size = len(records)
     columns = {
         **dict(zip(records.column_names, records.columns, strict=True)),
         "copy_hash": list(map(_copy_hash, rows)),
@@ -126,12 +137,16 @@ def _with_todays_columns(records: pa.Table) -> pa.Table:
 
 
 def _anonymous_texts(records: pa.Table) -> list[str]:
+    """Return the text hashes of those format 4 records that have no author and no trusted id."""
     with_no_author = _with_todays_columns(records.filter(pc.field("author_key") == UNKNOWN_AUTHOR))
     return with_no_author.filter(~pc.field("is_trusted"))["text_hash"].to_pylist()
 
 
-def _fingerprint(row: dict[str, Any]) -> dict[str, Any]:
-    """Convert one of format 4. With no author and no `places`, only its label tells it apart."""
+def _migrated_fingerprint(row: dict[str, Any]) -> dict[str, Any]:
+    """Return a purged post's fingerprint of format 4 with today's columns.
+
+    That format had no `places`, so one with no author and no trusted id is known only by its label.
+    """
     row |= {"is_trusted": _is_trusted(row), "rounded_id": _rounded_id(row)}
     if row["author_key"] == UNKNOWN_AUTHOR and not row["is_trusted"]:
         row["author_key"] = label_as_author(row["post_id"], row["time_precision"], UNKNOWN_AUTHOR)
@@ -139,15 +154,20 @@ def _fingerprint(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_trusted(row: dict[str, Any]) -> bool:
+    """Return whether today's rules trust the id of a record or fingerprint of format 4."""
     return is_trusted(row["post_id"], row["platform"], row["id_is_rounded"])
 
 
 def _rounded_id(row: dict[str, Any]) -> str | None:
+    """Return a format 4 row's id as it was written, if it may have lost digits."""
     return row["post_id"] if row["id_is_rounded"] else row["lost_id"]
 
 
 def _copy_hash(row: dict[str, Any]) -> str:
-    """Take a text to have no "RT @name:", unless `retweet_of` has the hash of what follows it."""
+    """Return the `copy_hash` of a format 4 record.
+
+    Its text is taken to have no "RT @name:", unless `retweet_of` has the hash of what follows that.
+    """
     original = row["retweet_of"] or ""
     if original.startswith(_COPY_PREFIX):
         return original.removeprefix(_COPY_PREFIX)
@@ -155,7 +175,8 @@ def _copy_hash(row: dict[str, Any]) -> str:
 
 
 def _original_ids(row: dict[str, Any]) -> list[str]:
-    original = row["retweet_of"] or _COPY_PREFIX
-    if original.startswith(_COPY_PREFIX):
+    """Return a list with the trusted id of the post that a format 4 record retweets, if any."""
+    original = row["retweet_of"]
+    if not original or original.startswith(_COPY_PREFIX):
         return []
     return [original] if is_trusted(original, row["platform"], row["id_is_rounded"]) else []

@@ -4,20 +4,23 @@ import json
 from dataclasses import replace
 
 from tdsc.store.commit import Commit
-from tdsc.store.days import POSTS_OF_A_LARGE_DAY, group_stored_days
-from tdsc.store.drafts import DRAFTED_TABLES, Drafting, draft_days
-from tdsc.store.layout import AUDITS, EMPTY_DAY, PURGED, SET_ASIDE, Store, as_parquet, day_file
+from tdsc.store.day_tasks import POSTS_OF_A_LARGE_DAY, group_stored_days
+from tdsc.store.layout import Store
 from tdsc.store.manifest import Day, Digest
-from tdsc.store.merge import DayGroup
+from tdsc.store.merging.day_group import DayGroup
+from tdsc.store.merging.drafting import DRAFTED_TABLES, DraftTask, draft_days
 from tdsc.store.migration.view import in_todays_format
-from tdsc.store.settings import SETTINGS
-from tdsc.store.tables import AUDIT_LABELS, FORMAT_VERSION, TABLES
+from tdsc.store.paths import AUDITS, EMPTY_DAY, PURGED, SET_ASIDE, SETTINGS, day_file, top_folder
+from tdsc.store.tables import AUDIT_LABELS, FORMAT_VERSION, TABLES, as_parquet
 
-_QUOTED_THEIR_INPUT = {"no_text", "no_time", "bad_time", "file_set_aside"}
+_REASONS_THAT_QUOTED_INPUT = {"no_text", "no_time", "bad_time", "file_set_aside"}
 
 
 def upgrade(store: Store, commit: Commit) -> Store:
-    """Write every day anew, which works out its `target_sentiment` again from its mentions."""
+    """Convert a locked store to today's format, finish the commit, and return the new store.
+
+    Every day is written anew, which works out its `target_sentiment` again from its mentions.
+    """
     store.require_whole()
     if store.predates_manifest:
         _add_files_of_format_4(store, commit)
@@ -25,12 +28,7 @@ def upgrade(store: Store, commit: Commit) -> Store:
         store.read(SETTINGS)  # settings that were edited must not get a fresh hash
         commit.manifest = store.manifest.model_copy(deep=True)
     view = in_todays_format(store)
-    for days in group_stored_days(store, store.manifest.days):
-        posts = {day: store.manifest.days[day].posts for day in days}
-        batch = DayGroup(days, [], {}, {}, is_large=sum(posts.values()) > POSTS_OF_A_LARGE_DAY)
-        task = Drafting(batch, DRAFTED_TABLES, set(), [day for day in days if posts[day]])
-        for name, digest in draft_days(view, task).items():
-            commit.add_draft(name, digest)
+    _redraft_every_day(view, commit)
     if not store.days():
         for table, schema in store.schemas.items():
             commit.write(day_file(table, EMPTY_DAY), as_parquet(schema.empty_table()))
@@ -41,27 +39,43 @@ def upgrade(store: Store, commit: Commit) -> Store:
     return replace(store, settings=settings, manifest=commit.manifest)
 
 
+def _redraft_every_day(view: Store, commit: Commit) -> None:
+    """Add each day's files to the commit, as a merge with no new records would write them."""
+    for days in group_stored_days(view, view.manifest.days):
+        posts = {day: view.manifest.days[day].posts for day in days}
+        is_large = sum(posts.values()) > POSTS_OF_A_LARGE_DAY
+        group = DayGroup(days, related_days=[], chunks={}, earlier_chunks={}, is_large=is_large)
+        days_with_posts = [day for day in days if posts[day]]
+        task = DraftTask(group, DRAFTED_TABLES, verdicts=set(), days_with_posts=days_with_posts)
+        for name, digest in draft_days(view, task).items():
+            commit.add_draft(name, digest)
+
+
 def _add_files_of_format_4(store: Store, commit: Commit) -> None:
     """Give a store of format 1 to 3 a manifest and a place for audit labels.
 
-    Its posts are marked as read under the first rules.
+    Its posts are marked as read under the first rules, and its reports in `set_aside/` lose the
+    input that they quote.
     """
     commit.manifest.files = {
         name: Digest.of(store.read(name))
         for name in store.manifest.files
-        if name.partition("/")[0] not in TABLES
+        if top_folder(name) not in TABLES
     }
     for day in store.days():
         commit.set_day(day, Day(len(store.read_day("posts", day, ["post_id"])), rules=[1]))
     commit.write(AUDITS, as_parquet(AUDIT_LABELS.empty_table()))
     for file in (store.folder / SET_ASIDE).files():
-        lines = map(_without_input, file.path.read().splitlines())
+        lines = map(_without_quoted_input, file.path.read().splitlines())
         commit.write(f"{SET_ASIDE}/{file.path.name}", b"".join(lines), listed=False)
 
 
-def _without_input(line: bytes) -> bytes:
-    """Older formats quoted the value that they could not read, which may be a post's text."""
+def _without_quoted_input(line: bytes) -> bytes:
+    """Return a line of a report in `set_aside/`, with a cause that quotes nothing from the input.
+
+    Older formats quoted the value that they could not read, which may be a post's text.
+    """
     problem = json.loads(line)
-    if problem["reason"] in _QUOTED_THEIR_INPUT:
+    if problem["reason"] in _REASONS_THAT_QUOTED_INPUT:
         problem["cause"] = problem["reason"].replace("_", " ")
     return f"{json.dumps(problem)}\n".encode()

@@ -5,14 +5,16 @@ from typing import BinaryIO
 
 import pyarrow.parquet as pq
 
-from tdsc.store.daily_sentiment import recomputed
-from tdsc.store.layout import PURGED, Store, day_file
+from tdsc.store.daily_sentiment import recomputed_sentiment
+from tdsc.store.layout import Store
 from tdsc.store.migration import conversions
-from tdsc.store.records_from_posts import records_from_posts
+from tdsc.store.paths import PURGED, day_of_file, top_folder
+from tdsc.store.rebuilt_records import records_from_posts
 from tdsc.store.tables import FORMAT_VERSION
 
 
 def needs_migration(store: Store) -> bool:
+    """Return whether the store's format is older than today's."""
     return store.settings.format_version < FORMAT_VERSION
 
 
@@ -29,23 +31,25 @@ class MigratedView(Store):
 
     @property
     def as_stored(self) -> Store:
+        """Return the same store, but giving its files as they are, in the older format."""
         return Store(self.folder, self.settings, self.manifest, self.run)
 
     def posts_on(self, day: str) -> int:
+        """Return the number of posts on a day, which are counted if no manifest has it."""
         if self.predates_manifest:
             return len(self.as_stored.read_day("posts", day, ["post_id"]))
         return super().posts_on(day)
 
     def copy(self, name: str, target: BinaryIO) -> None:
         """Write one of the store's files to `target`, migrated if its format has changed."""
-        table = name.partition("/")[0]
-        day = next((day for day in self.manifest.days if name == day_file(table, day)), None)
+        table = top_folder(name)
+        day = day_of_file(name, self.manifest.days)
         if name == PURGED:
             pq.write_table(conversions.migrated_purges(self.as_stored).table, target)
         elif day and table == "posts":
             pq.write_table(conversions.migrated_posts(self.as_stored, day), target)
         elif day and table == "target_sentiment":
-            pq.write_table(dict(recomputed(self, [day]))[day], target)
+            pq.write_table(dict(recomputed_sentiment(self, [day]))[day], target)
         elif day and table == "records" and self.predates_manifest:
             pq.write_table(records_from_posts(self, day), target)
         elif day and table == "records":

@@ -1,4 +1,5 @@
--- New scores come before the store's, which may follow older rules.
+-- Finds, for each staged winner that the model has not read, a record with its scores. New scores
+-- come before the store's, which may follow older rules: a staged record has the higher `row`.
 insert into borrowed
 with unscored as (
     select row, day, record_hash from decided

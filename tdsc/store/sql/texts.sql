@@ -3,7 +3,8 @@ create or replace table copies as
 select period, target, text_key, author, count(*) as posts, sum(net) as net
 from period_votes group by all;
 
--- A text that several authors have posted is an owner of its own.
+-- One vote for each distinct text. Its owner is its author, and a text that several authors have
+-- posted is an owner of its own.
 create or replace view texts as
 select period, target, text_key, if(count(*) = 1, any_value(author), text_key) as owner,
     sum(posts) as posts, sum(net) / sum(posts) as net, sum(posts * posts) as pairs_of_one_author

@@ -1,4 +1,5 @@
 -- The record that stands for each post of the task's days, with the surest time that any has.
+-- `first_day` is the day that the record had before it moved.
 select * replace (
     coalesce(new_time.day, day) as day,
     coalesce(new_time.created_at, created_at) as created_at,

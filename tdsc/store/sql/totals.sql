@@ -1,4 +1,6 @@
--- For each period and target. A period is a day in a store, and any set of posts in a question.
+-- The counts and means of the votes of each period and target. A period is a day in a store, and
+-- any set of posts in a question. `same_text` is the chance that two posts drawn at random share
+-- their text, and `related` that they share their text or their author.
 with of_votes as (
     select period, target, count(*) as posts, sum(mentions)::bigint as mentions,
         count(*) filter (label = 'negative') as negative,

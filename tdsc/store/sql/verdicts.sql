@@ -1,3 +1,5 @@
+-- The tables and views through which a merge decides the `records` of records.sql.
+
 -- Scores that the model has given in this run, or in one that was cut off.
 -- `mentions` is null for a text that has too many.
 create view new_scores as
@@ -5,6 +7,7 @@ select row, day, record_hash, mentions from staged where is_scored
 union all
 select row, day, record_hash, mentions from staged_earlier where is_scored;
 
+-- One row for each mention, new or stored, with the `row` of the record that has its scores.
 create view scored_mentions as
 select row, unnest(mentions, recursive := true) from new_scores
 union all by name
@@ -25,6 +28,7 @@ create table borrowed (row bigint, scores_from bigint);
 
 create view undecided as from records anti join verdicts using (row);
 
+-- Every record with its fate. It `is_new` if it is staged and adds a post that the store lacked.
 create view decided as
 select records.*, new_time, replaces, coalesce(scores_from, row) as scores_from,
     coalesce(verdicts.fate, if(origin = 'lost', 'loses', 'wins')) as fate,

@@ -1,3 +1,5 @@
+-- The records and the posts of the task's days, as they are after the merge.
+
 -- `posts` and `mentions` join on the id, so one that a day's posts share gets a suffix.
 create table qualified (row bigint, id varchar);
 

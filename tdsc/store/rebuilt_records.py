@@ -14,6 +14,9 @@ from tdsc.store.layout import Store
 from tdsc.store.tables import SHARED_ID_MARK, as_kept, kept_column
 
 NOT_IN_POSTS = ("alias_key", "author_is_number", "places", "original_key", "original_author")
+"""The columns of a record that `posts` cannot give, and that are null in a rebuilt one."""
+
+_SHARED_ID_SUFFIX = f"{SHARED_ID_MARK}[0-9a-f]{{8}}$"
 
 
 def records_from_posts(store: Store, day: str) -> pa.Table:
@@ -22,10 +25,10 @@ def records_from_posts(store: Store, day: str) -> pa.Table:
     size = len(posts)
     kept = [posts[kept_column(name)].to_pylist() for name in store.settings.keep_columns]
     midnight = datetime.combine(date.fromisoformat(day), time(), ZoneInfo(store.settings.timezone))
-    is_date = pc.equal(posts["created_at"], midnight.astimezone(UTC))
+    # A post at exactly midnight is taken to have had a date and no time of day.
+    is_bare_date = pc.equal(posts["created_at"], midnight.astimezone(UTC))
     offset_minutes = (midnight.replace(tzinfo=UTC) - midnight).total_seconds() // 60
-    qualifier = f"{SHARED_ID_MARK}[0-9a-f]{{8}}$"
-    ids = pc.replace_substring_regex(posts["post_id"], qualifier, "").to_pylist()
+    ids = pc.replace_substring_regex(posts["post_id"], _SHARED_ID_SUFFIX, "").to_pylist()
     columns = {
         **dict(zip(posts.column_names, posts.columns, strict=True)),
         "post_id": ids,
@@ -34,8 +37,8 @@ def records_from_posts(store: Store, day: str) -> pa.Table:
         "is_trusted": list(map(is_trusted, ids, posts["platform"].to_pylist())),
         "original_ids": [[]] * size,
         **dict.fromkeys(NOT_IN_POSTS, pa.nulls(size)),
-        "utc_offset": pc.if_else(is_date, int(offset_minutes), None),
-        "time_precision": pc.if_else(is_date, "day", None),
+        "utc_offset": pc.if_else(is_bare_date, int(offset_minutes), None),
+        "time_precision": pc.if_else(is_bare_date, "day", None),
         "kept": [as_kept(values[row] for values in kept) for row in range(size)],
         "taken_from": ["posts"] * size,
         "stored_id": posts["post_id"],

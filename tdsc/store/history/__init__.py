@@ -1,0 +1,1 @@
+"""What a store remembers of its past: the input files that it has read, and how each run went."""

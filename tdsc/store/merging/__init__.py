@@ -1,0 +1,16 @@
+"""The steps by which a run's posts and purges get into a store.
+
+For each chunk of posts, on a worker:
+
+1. `hashed_records` turns the posts into records, with the `author_keys` in place of names.
+2. `already_scored` says which of them the model still has to read.
+3. `counted_mentions` drops the mentions that the store's settings leave out.
+4. `staging` writes the records and their mentions to a file in the run's folder.
+
+Then once for the run, led by `update`, with a task for each `day_group`:
+
+5. `id_index` finds the stored days that share an id with the new records or the purges.
+6. `purge_search` follows purged posts to their other versions and their retweets.
+7. `deciding` gives each record its verdict: it wins, loses, repeats another or is purged.
+8. `drafting` writes new files for the days that change, which the run then commits.
+"""

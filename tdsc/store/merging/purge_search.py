@@ -1,0 +1,56 @@
+"""The tasks that search a group of days for purged posts, before any record is decided."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from tdsc.identity.doubtful_purges import Doubts, find_doubts
+from tdsc.identity.purge_list import Purges
+from tdsc.identity.purge_matching import are_purged, may_be_purged, purges_implied_by
+from tdsc.identity.record_columns import DATED_RECORDS, as_dated_records
+from tdsc.store.id_index import marks_of
+from tdsc.store.layout import Store
+from tdsc.store.merging.day_group import DayGroup, Exclusions, open_usable_records
+
+
+class PurgeFindings(NamedTuple):
+    """What a search of some days has found.
+
+    `new_purges` are the rows to add to the purge list, and `purged_records` the records that the
+    list covers. `marks` are those of the index's marks that fit any record of the days.
+    """
+
+    new_purges: Purges
+    purged_records: pa.Table
+    marks: set[str]
+
+
+def search_for_purged(store: Store, exclusions: Exclusions, group: DayGroup) -> PurgeFindings:
+    """Find the group's records that are purged, and what they add to the purge list."""
+    purges = exclusions.purges
+    parts = [DATED_RECORDS.empty_table()]
+    marks: set[str] = set()
+    with open_usable_records(store, group, exclusions.files) as database:
+        for batch in database.batches("from undecided"):
+            records = as_dated_records(batch)
+            parts.append(records.filter(may_be_purged(purges, records)))
+            marks |= marks_of(records)
+    suspects = pa.concat_tables(parts)
+    new_purges = purges_implied_by(purges, suspects)
+    return PurgeFindings(new_purges, suspects.filter(are_purged(purges, suspects)), marks)
+
+
+def search_for_doubts(
+    store: Store,
+    exclusions: Exclusions,
+    named_ids: Collection[str],
+    originals: pa.Table,
+    group: DayGroup,
+) -> Doubts:
+    """Find the group's posts and files of which a purge cannot tell whether it means them.
+
+    This run was told to purge the `named_ids`, and has found the posts `originals` to be purged.
+    """
+    with open_usable_records(store, group, exclusions.files) as database:
+        return find_doubts(database, exclusions.purges, named_ids, originals)
