@@ -1,6 +1,7 @@
 """Records of known posts, as careless sources give them, in any order and any split into runs."""
 
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,7 @@ from tdsc.maintenance.check import check_store
 from tdsc.readers.ids import derived_id
 from tdsc.records import Post
 from tdsc.storage import storage_path
-from tdsc.store import days, update
+from tdsc.store import update
 from tests.in_process import assert_same_tables, read_table, tweet_id
 from tests.store.records import mention, scored
 
@@ -23,7 +24,10 @@ IDS = [tweet_id(TIMES[0].isoformat(), 1), tweet_id(TIMES[1].isoformat(), 1), "7"
 
 
 def record(number, source):
-    """Every post has a text of its own, and the last two share a row number."""
+    """Return a scored record of one of four posts, as a source with these faults gives it.
+
+    Every post has a text of its own, and the last two share a row number.
+    """
     post_id, time, offset, precision = IDS[number], TIMES[number], OFFSET, "second"
     text, author = f"post {number} in full", "gull"
     if "local" in source:
@@ -53,11 +57,12 @@ RECORDS = st.tuples(st.integers(0, 3), st.sampled_from(SOURCES))
 def test_each_post_counts_once_however_it_comes(
     add, tmp_path_factory, in_small_parts, runs, purged
 ):
-    purge, by_night = IDS[:1] * purged, tmp_path_factory.mktemp("nights")
+    purge = IDS[:1] if purged else []
+    by_night = tmp_path_factory.mktemp("nights")
     wholes = [record(number, "whole") for number in range(4)]
     with pytest.MonkeyPatch.context() as patch:
         if in_small_parts:  # a task for each day and table, and a page for every few records
-            patch.setattr(days, "DAYS_IN_A_TASK", 1)
+            patch.setattr(update, "group_days", partial(update.group_days, most_days=1))
             patch.setattr(update, "POSTS_OF_A_LARGE_DAY", 3)
             for module in (database, winner):
                 patch.setattr(module, "ROWS_IN_A_BATCH", 4)
@@ -68,5 +73,5 @@ def test_each_post_counts_once_however_it_comes(
         assert_same_tables(add(by_night, [], purge), at_once)
         posts = read_table(add(by_night, wholes), "posts")
     expected = [(time, f"post {number} in full") for number, time in enumerate(TIMES)]
-    assert [(row["created_at"], row["text"]) for row in posts] == expected[purged:]
+    assert [(row["created_at"], row["text"]) for row in posts] == expected[len(purge) :]
     assert check_store(storage_path(by_night)).faults == []

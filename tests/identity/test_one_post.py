@@ -20,7 +20,7 @@ TWEETS = [
 
 @pytest.fixture
 def in_any_order(tmp_path):
-    """Gives two files in each order, one a night, and returns the one store that results."""
+    """Return a function that scores two files in each order, and returns the one result."""
 
     def run(first, second):
         for name, order in (("forward", (first, second)), ("backward", (second, first))):
@@ -57,13 +57,16 @@ def as_float(number):
 )
 def test_which_ids_are_trusted(platform, trusted, labels):
     ids = [*trusted.split(), *labels.split()]
-    assert [own for own in ids if is_trusted(own, platform)] == trusted.split()
+    assert [post_id for post_id in ids if is_trusted(post_id, platform)] == trusted.split()
 
 
 def test_numbered_tables_that_look_like_reddits_lose_no_post(write_csv, store):
     header = "id,date,author,title,body,num_comments"
-    rows = {x: [(n, "2026-05-04", f"{x}{n}", f"{x} {n}", TEXT, 0) for n in (1, 2, 3)] for x in "ab"}
-    deliver(store, *(write_csv(f"{name}.csv", header, own) for name, own in rows.items()))
+    rows = {
+        name: [(n, "2026-05-04", f"{name}{n}", f"{name} {n}", TEXT, 0) for n in (1, 2, 3)]
+        for name in "ab"
+    }
+    deliver(store, *(write_csv(f"{name}.csv", header, table) for name, table in rows.items()))
     posts = read_table(store, "posts")
     assert len(posts) == len({post["post_id"] for post in posts}) == 6
     assert read_table(store, "target_sentiment")[0]["posts"] == 6
@@ -71,22 +74,27 @@ def test_numbered_tables_that_look_like_reddits_lose_no_post(write_csv, store):
 
 def test_two_rows_0_of_one_second_with_no_author_are_two_posts(write_csv, store):
     texts = [TEXT, f"{TEXT} and again", "Rain"]
-    deliver(store, *(write_csv(f"{len(x)}.csv", "id,date,text", [(0, TIMES[0], x)]) for x in texts))
+    deliver(
+        store,
+        *(write_csv(f"{len(text)}.csv", "id,date,text", [(0, TIMES[0], text)]) for text in texts),
+    )
     assert texts_in(store) == texts
 
 
 def test_an_export_with_shifted_rows_or_with_real_ids_adds_nothing(write_csv, store):
     rows = [
-        (TIMES[n % 6], f"author {n % 50}" * (n % 3 > 0), f"{TEXT} {n % 131}") for n in range(393)
+        (TIMES[n % 6], f"author {n % 50}" if n % 3 else "", f"{TEXT} {n % 131}") for n in range(393)
     ]
     ids = {
         "numbered": range(393),
         "shifted": range(1, 394),
         "real": [tweet_id(time, n + 1) for n, (time, *_) in enumerate(rows)],
     }
-    for name, own in ids.items():
+    for name, post_ids in ids.items():
         file = write_csv(
-            f"{name}.csv", HEADER, [(x, *row) for x, row in zip(own, rows, strict=True)]
+            f"{name}.csv",
+            HEADER,
+            [(post_id, *row) for post_id, row in zip(post_ids, rows, strict=True)],
         )
         assert deliver(store, file).posts_scored == (393 if name == "numbered" else 0)
         assert len(read_table(store, "posts")) == 393
@@ -109,11 +117,15 @@ def test_a_trusted_id_joins_records_unless_they_differ_in_two_things(write_csv, 
 
 def test_a_time_with_a_zone_decides_the_day(write_csv, in_any_order):
     ids = ["7", "", tweet_id("2026-05-05T03:30Z", 1), "8", "", tweet_id("2026-05-05T03:30Z", 2)]
-    local = [(x, ["2026-05-04 23:30", "2026-05-04"][n // 3], "gull", n) for n, x in enumerate(ids)]
+    local = [
+        (post_id, ["2026-05-04 23:30", "2026-05-04"][n // 3], "gull", n)
+        for n, post_id in enumerate(ids)
+    ]
     zoned = [(post_id, "2026-05-04T23:30-04:00", *rest) for post_id, _, *rest in local]
     store = in_any_order(write_csv("a.csv", HEADER, local), write_csv("b.csv", HEADER, zoned))
     for table in ("posts", "mentions"):
-        assert [f"{x['created_at']:%d %H:%M}" for x in read_table(store, table)] == ["05 03:30"] * 6
+        times = [f"{row['created_at']:%d %H:%M}" for row in read_table(store, table)]
+        assert times == ["05 03:30"] * 6
     assert [row["date"] for row in read_table(store, "target_sentiment")] == ["2026-05-05"]
 
 
@@ -124,8 +136,9 @@ def test_one_source_may_have_the_whole_text_and_another_the_zone(write_csv, in_a
         write_csv("a.csv", HEADER, [(post_id, "2026-05-04 23:30:12", "gull", TEXT), numbered]),
         write_csv("api.csv", HEADER, [(post_id, "2026-05-05T03:30:12Z", "4711", TEXT[:15])]),
     )
-    assert [(x["date"], x["text"]) for x in read_table(store, "posts")] == [("2026-05-05", TEXT)]
-    assert [x["date"] for x in read_table(store, "mentions")] == ["2026-05-05"]
+    [post] = read_table(store, "posts")
+    assert (post["date"], post["text"]) == ("2026-05-05", TEXT)
+    assert [row["date"] for row in read_table(store, "mentions")] == ["2026-05-05"]
 
 
 def test_an_hourly_bot_with_no_ids_loses_no_post(write_csv, store):
@@ -147,7 +160,8 @@ def test_a_purge_and_a_file_with_rounded_ids_in_any_order(write_csv, store, tmp_
     copy = write_csv("copy.csv", HEADER, rows)
     assert "lost digits" in deliver(store, copy, **order).counts.set_aside[str(copy)]
     deliver(store, write_csv("whole.csv", HEADER, TWEETS))
-    assert [x["post_id"] for x in read_table(store, "posts")] == [x[0] for x in TWEETS[1:]]
+    stored_ids = [row["post_id"] for row in read_table(store, "posts")]
+    assert stored_ids == [tweet[0] for tweet in TWEETS[1:]]
     assert deliver(store, copy, **order).counts.skipped == {"duplicate": 5, "purged": 1}
 
 
@@ -167,9 +181,9 @@ def test_stored_and_purged_posts_are_known_in_exports_that_changed_more(write_cs
         write_csv(
             f"{n}.csv",
             HEADER,
-            [[own.get(n, str)(x) for n, x in enumerate(row)] for row in TWEETS[:2]],
+            [[changes.get(n, str)(cell) for n, cell in enumerate(row)] for row in TWEETS[:2]],
         )
-        for n, own in enumerate([*known, *in_doubt])
+        for n, changes in enumerate([*known, *in_doubt])
     ]
     summary = deliver(store, *files)
     assert summary.counts.skipped == {"duplicate": 3, "purged": 3, "file_set_aside": 4}
@@ -212,16 +226,20 @@ def test_ids_and_authors_of_different_platforms_do_not_collide(write_csv, store)
         write_csv("b.csv", f"{HEADER},Platform", [(*row, "X"), (*row, "Twitter for iPhone")]),
     )
     posts = read_table(store, "posts")
-    assert {(x["platform"], x["language"]) for x in posts} == {
+    assert {(row["platform"], row["language"]) for row in posts} == {
         ("mastodon", "en"),
         ("twitter", "en"),
     }
-    assert len(posts) == len({x["post_id"] for x in posts}) == len({x["author_key"] for x in posts})
+    assert len({row["post_id"] for row in posts}) == len(posts)
+    assert len({row["author_key"] for row in posts}) == len(posts)
 
 
 def test_a_platform_shows_without_a_column_and_one_that_is_kept_stays_as_it_is(tmp_path, store):
     ids = {"twitter": TWEETS[0][0], "bluesky": "at://did:plc:x/app.bsky.feed.post/3k", None: "7"}
-    rows = [{"id": x, "date": TIMES[0], "text": x, "platform": "Web"} for x in ids.values()]
+    rows = [
+        {"id": post_id, "date": TIMES[0], "text": post_id, "platform": "Web"}
+        for post_id in ids.values()
+    ]
     deliver(store, write_jsonl(tmp_path / "a.jsonl", rows), keep_columns=["platform"])
     posts = read_table(store, "posts")
     assert {row["platform"]: row["post_id"] for row in posts} == ids

@@ -60,7 +60,7 @@ class World:
         for topic in range(60):
             home = self.random.choice(self.exports)
             is_open = self.random.random() < with_authors / 2
-            authors = [x for x in AUTHORS if self.random.random() < with_authors]
+            authors = [author for author in AUTHORS if self.random.random() < with_authors]
             authors += [] if is_open else [""] * self.random.randrange(6)
             for author in authors:
                 time = START + timedelta(
@@ -86,7 +86,9 @@ class World:
             writer.writerow(["id", "date", "author", "text", "truth"])
             for number, post in enumerate(posts, first):
                 row = [{"real": post.id, "numbered": str(number), "none": ""}[ids], post.author]
-                own_id, author = (rounding(x) if rounding and len(x) > 15 else x for x in row)
+                own_id, author = (
+                    rounding(cell) if rounding and len(cell) > 15 else cell for cell in row
+                )
                 writer.writerow([own_id, written(post.time), author, post.text, f"t{post.id}"])
         return path
 
@@ -120,7 +122,7 @@ def test_2_an_export_that_is_given_again_adds_nothing_in_any_order(tmp_path, sto
     firsts = [world.saved(export) for export in world.exports]
     copies = [world.copy_of(export) for export in world.exports * 3]
     deliver(store, *firsts, **KEPT)
-    assert [x.posts_scored for x in world.deliver_by_night(store, copies, nights=2)] == [0, 0]
+    assert [run.posts_scored for run in world.deliver_by_night(store, copies, nights=2)] == [0, 0]
     assert texts_counted(store) == Counter(post.text for post in world.posts)
     world.deliver_by_night(tmp_path / "other", firsts + copies, nights=3)
     assert_same_tables(store, tmp_path / "other")

@@ -19,7 +19,7 @@ TWEET = tweet_id(TIME, 1)
 
 @pytest.fixture
 def purge_command(tmp_path, store, capsys):
-    """Runs `tdsc purge`, and returns its exit status and all that it said, on one line."""
+    """Return a function that runs `tdsc purge`, and returns its status and all that it said."""
 
     def command(*ids):
         (tmp_path / "ids.txt").write_text("\n".join(ids))
@@ -33,11 +33,11 @@ def purge_command(tmp_path, store, capsys):
 def test_a_notice_leaves_another_tables_row_with_that_id(tmp_path, write_csv, store, step):
     ids = ["1", "2", "1467810369", STATUS["id"], COMMENT["id"]]
     tables = [
-        write_csv("a.csv", HEADER, [(x, DAY, "ann", f"Row {x}") for x in ids]),
+        write_csv("a.csv", HEADER, [(post_id, DAY, "ann", f"Row {post_id}") for post_id in ids]),
         write_csv("b.csv", "id,created_utc,author,body", [(1, DAY, "bob", "A comment")]),
     ]
-    notices = [COMMENT | {"id": own, "body": "[deleted]"} for own in ("1", COMMENT["id"])]
-    notices += [{"delete": {"status": {"id_str": own}}} for own in ids[1:3]]
+    notices = [COMMENT | {"id": post_id, "body": "[deleted]"} for post_id in ("1", COMMENT["id"])]
+    notices += [{"delete": {"status": {"id_str": post_id}}} for post_id in ids[1:3]]
     notices += [event("delete", STATUS["id"])]
     for files in [tables, [write_jsonl(tmp_path / "notices.jsonl", notices)]][::step]:
         deliver(store, *files)
@@ -107,7 +107,9 @@ def test_a_label_that_two_files_gave_to_two_posts_purges_neither(write_csv, stor
 def test_a_post_with_a_date_and_no_id_stays_out_in_another_zone(write_csv, store, tmp_path):
     rows = [(DAY, "ann", "Secret one"), (DAY, "", "Secret two"), (DAY, "bob", "Rain")]
     deliver(store, write_csv("a.csv", "date,author,text", rows))
-    purge(store, *(x["post_id"] for x in read_table(store, "posts") if "Secret" in x["text"]))
+    purge(
+        store, *(post["post_id"] for post in read_table(store, "posts") if "Secret" in post["text"])
+    )
     assert rescore(store, tmp_path / "new", timezone="Asia/Tokyo").missing == 0
     assert texts_in(tmp_path / "new") == ["Rain"]
     assert "Secret" not in all_content(tmp_path / "new")
@@ -143,7 +145,7 @@ def test_a_submission_is_purged_by_its_id_as_the_export_has_it(tmp_path, store):
 def test_a_submission_or_an_account_that_its_author_deleted_is_purged(tmp_path, store, step):
     names = ["reddit-submission-deleted.jsonl", "jetstream-account-deleted.jsonl"]
     lines = [(CASES / "exports" / name).read_text().splitlines() for name in names]
-    posts, deletions = ([json.loads(own[n]) for own in lines] for n in (0, 1))
+    posts, deletions = ([json.loads(of_file[n]) for of_file in lines] for n in (0, 1))
     other = posts[1] | {"did": posts[1]["did"] + "b"}
     paused = {"did": other["did"], "kind": "account", "account": {"status": "deactivated"}}
     for number, rows in enumerate([[*posts, other], [*deletions, paused]][::step]):
@@ -194,7 +196,10 @@ def test_a_reddit_purge_casts_no_doubt_on_retweets(tmp_path, write_csv, store):
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_copy_with_its_seconds_set_to_zero_adds_nothing(write_csv, store, author, step):
     def export(name, seconds):
-        rows = [(n, f"{DAY} 10:01:{x:02}", author.format(n), "Go") for n, x in enumerate(seconds)]
+        rows = [
+            (n, f"{DAY} 10:01:{second:02}", author.format(n), "Go")
+            for n, second in enumerate(seconds)
+        ]
         return write_csv(name, HEADER, rows)
 
     for file in [export("a.csv", [0, 0, 17, 17, 40]), export("cut.csv", [0] * 5)][::step]:

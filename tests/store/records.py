@@ -14,6 +14,7 @@ def scored(
     retweet=False,
     **more,
 ):
+    """Return a post on a day of May 2026, its mentions and its file, for the `add` fixture."""
     created_at = datetime(2026, 5, 1, tzinfo=UTC) + timedelta(day - 1)
     post = Post(
         str(post_id),
@@ -35,5 +36,5 @@ def mention(target="may", probabilities=(0.2, 0.3, 0.5), kind="person"):
 
 
 def leaning(net, target="may"):
-    """A mention with this p_positive - p_negative. It votes neutral unless that is beyond ±0.5."""
+    """Return a mention with this p_positive - p_negative, which votes neutral up to ±0.5."""
     return mention(target, (max(-net, 0), 1 - abs(net), max(net, 0)))

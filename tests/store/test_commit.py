@@ -17,7 +17,7 @@ SECOND = [scored(2, mention()), scored(3, mention(), day=5)]
 
 
 def fail_from(step, error, patch):
-    """From one change to the disk on, every change fails, and so does all tidying up."""
+    """Make every change to the disk fail from the one numbered `step` on, tidying up included."""
     steps = itertools.count()
     for name in ("write", "publish", "remove"):
         real = getattr(DiskPath, name)
@@ -34,10 +34,9 @@ def fail_from(step, error, patch):
     "earlier", [pytest.param([], marks=pytest.mark.slow), FIRST], ids=["new store", "old store"]
 )
 def test_a_crash_at_any_step_leaves_all_of_a_run_or_none(add, tmp_path, monkeypatch, earlier):
-    before, after = (
-        add(tmp_path / "before", earlier),
-        add(tmp_path / "after", FIRST[:1] * bool(earlier) + SECOND),
-    )
+    before = add(tmp_path / "before", earlier)
+    not_purged = earlier[:1]
+    after = add(tmp_path / "after", not_purged + SECOND)
     outcomes = set()
     for step in itertools.count():
         store = shutil.copytree(before, tmp_path / str(step)) if earlier else tmp_path / str(step)

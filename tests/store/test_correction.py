@@ -12,7 +12,11 @@ from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES
 from tests.in_process import ROOT, SAMPLE, read_table, score, train
 
 RATES = np.array([[0.6, 0.3, 0.1], [0.25, 0.55, 0.2], [0.15, 0.35, 0.5]])
-shares = st.tuples(*[st.integers(0, 9)] * 3).filter(any).map(lambda x: np.array([x]) / sum(x))
+shares = (
+    st.tuples(*[st.integers(0, 9)] * 3)
+    .filter(any)
+    .map(lambda parts: np.array([parts]) / sum(parts))
+)
 
 
 @given(shares)
@@ -56,12 +60,14 @@ def test_a_store_corrects_with_the_rates_of_the_users_own_labels(tmp_path, tmp_p
     score([SAMPLE / "posts.jsonl"], tmp_path, model=str(work / "bundle"))
     row = read_table(tmp_path, "target_sentiment")[0]
     mentions = [
-        x
-        for x in read_table(tmp_path, "mentions")
-        if (x["date"], x["target"]) == (row["date"], row["target"])
+        mention
+        for mention in read_table(tmp_path, "mentions")
+        if (mention["date"], mention["target"]) == (row["date"], row["target"])
     ]
     assert len(mentions) == row["posts"]
-    mean = np.mean([[x[name] for name in PROBABILITIES] for x in mentions], axis=0, keepdims=True)
+    mean = np.mean(
+        [[mention[name] for name in PROBABILITIES] for mention in mentions], axis=0, keepdims=True
+    )
     [expected] = Correction.of_dev(bundle.metrics["dev"]).shares(mean, mean * np.nan)
     assert [row[name] for name in CORRECTED_SHARES] == pytest.approx(expected, abs=1e-5)
     assert row["net_sentiment_corrected"] == pytest.approx(expected[2] - expected[0], abs=1e-5)

@@ -13,26 +13,27 @@ from tests.store.records import leaning, mention, scored
 
 
 def in_a_slow_loop(posts):
-    """The daily table, from its definition in docs/store.md."""
+    """Yield the rows of the daily table, from its definition in docs/store.md."""
     votes = defaultdict(list)
     for post, mentions, _ in posts:
         for target in {row[0] for row in mentions}:
-            own = [row[-3:] for row in mentions if row[0] == target]
-            votes[post.day, target].append((post, len(own), np.mean(own, axis=0)))
-    for (_, target), own in sorted(votes.items(), key=lambda x: (x[0][0], -len(x[1]), x[0][1])):
-        labels = Counter(LABELS[shares.argmax()] for _, _, shares in own)
+            scores = [row[-3:] for row in mentions if row[0] == target]
+            votes[post.day, target].append((post, len(scores), np.mean(scores, axis=0)))
+    for day, target in sorted(votes, key=lambda key: (key[0], -len(votes[key]), key[1])):
+        of_target = votes[day, target]
+        labels = Counter(LABELS[shares.argmax()] for _, _, shares in of_target)
         by_author, by_text = defaultdict(list), defaultdict(list)
-        for post, _, shares in own:
+        for post, _, shares in of_target:
             by_author[post.author or post.post_id].append(shares.argmax() - 1)
             if not post.is_retweet:
                 by_text[post.text].append(shares.argmax() - 1)
         yield {
             "target": target,
-            "posts": len(own),
-            "mentions": sum(count for _, count, _ in own),
+            "posts": len(of_target),
+            "mentions": sum(count for _, count, _ in of_target),
             "authors": len(by_author),
             **{label: labels[label] for label in LABELS},
-            "net_sentiment": (labels["positive"] - labels["negative"]) / len(own),
+            "net_sentiment": (labels["positive"] - labels["negative"]) / len(of_target),
             "net_sentiment_by_author": np.mean(list(map(np.mean, by_author.values()))),
             "net_sentiment_original": np.mean(list(map(np.mean, by_text.values()))),
         }
@@ -148,7 +149,9 @@ def test_where_all_agree_the_interval_leaves_room_for_two_who_do_not(add, tmp_pa
 def test_a_retweet_with_its_mark_is_a_copy_of_its_original(add, tmp_path, names_its_original):
     """Six texts with twenty retweets each are six opinions, as Student's interval takes them."""
     nets = [-1, -1, 0, 0, 0, 1]
-    posts = [scored(n, leaning(x), author=f"a{n}", text=f"text {n}") for n, x in enumerate(nets)]
+    posts = [
+        scored(n, leaning(net), author=f"a{n}", text=f"text {n}") for n, net in enumerate(nets)
+    ]
     posts += [
         scored(
             f"r{n}-{copy}",

@@ -9,12 +9,15 @@ from tests.store.records import mention, scored
 
 
 def tweet(name):
-    """A trusted id for a short name."""
+    """Return a trusted id that ends in a short name."""
     return f"146781036900{name}"
 
 
 def record(number, text, author, party, version=0, has_history=True, late=False):
-    """Post 2 has the versions 2p, 2a and 2b. Without its history, a version looks like a post."""
+    """Return a scored record of one version of a post.
+
+    Post 2 has the versions 2p, 2a and 2b. Without its history, a version looks like a post.
+    """
     ids = [tweet(f"{number}{letter}") for letter in "pab"][: version + 1]
     post_id, *edits = ids if has_history else ids[-1:]
     day = 4 + number % 2 + (late and version and not has_history)
