@@ -1,4 +1,4 @@
-"""Windows of tokens, and the padded tensors that a model reads."""
+"""A batch: several windows as the padded tensors that a model reads."""
 
 from __future__ import annotations
 
@@ -12,26 +12,7 @@ from torch import Tensor
 from tdsc.features.pieces import Pieces
 from tdsc.features.syntax import HEAD, RELATION
 from tdsc.features.vocabulary import Vocabulary
-from tdsc.records import Span
-
-
-class Window(NamedTuple):
-    """Word ids that a model reads in one pass, and each mention's [first, past last) token.
-
-    `start` is the first token's place in its text. A window with a tree has one mention.
-    """
-
-    ids: np.ndarray
-    mentions: list[Span]
-    start: int = 0
-    tree: np.ndarray | None = None
-    pieces: Pieces | None = None
-
-    @property
-    def length(self) -> int:
-        """In the unit that sets the cost of a pass."""
-        return len(self.pieces.ids if self.pieces else self.ids)
-
+from tdsc.features.windows import Window
 
 _ABSENT = torch.empty(0)
 
@@ -40,70 +21,77 @@ class Batch(NamedTuple):
     """B windows of at most T tokens and P pieces, with U distinct words and M mentions.
 
     A layer that acts on each word alone runs on U vectors, several times fewer than B * T.
-    Rows are padded on the right with zeros. What a model does not use is empty.
+    Rows are padded on the right with zeros. A field that the model does not use is empty.
     """
 
-    vectors: Tensor  # [U, E]
-    tokens: Tensor  # [B, T], rows of `vectors`
-    lengths: Tensor  # [B]
+    vectors: Tensor  # [U, E], the vector of each distinct word
+    tokens: Tensor  # [B, T], each token's row in `vectors`
+    lengths: Tensor  # [B], in tokens
     mentions: Tensor  # [M, 3]: window, first token, past last token
-    words: Tensor = _ABSENT  # [U], places in the vocabulary
+    words: Tensor = _ABSENT  # [U], each distinct word's number in the vocabulary
     is_punctuation: Tensor = _ABSENT  # [U]
-    in_lexicon: Tensor = _ABSENT  # [U]
-    trees: Tensor = _ABSENT  # [B, T, 4]
-    pieces: Tensor = _ABSENT  # [B, P, 3]: id, segment, 1
-    pieces_of_tokens: Tensor = _ABSENT  # [B, T, 2]
+    in_lexicon: Tensor = _ABSENT  # [U], whether the sentiment lexicon has the word
+    trees: Tensor = _ABSENT  # [B, T, 4]: TAG, HEAD, RELATION, TWIN
+    pieces: Tensor = _ABSENT  # [B, P, 3]: id, segment, and 1 unless it is padding
+    pieces_of_tokens: Tensor = _ABSENT  # [B, T, 2]: first piece, past last piece
 
     def to(self, device: torch.device | str) -> Batch:
+        """Return the batch with all its tensors on the device."""
         return Batch(*(tensor.to(device) for tensor in self))
 
     @property
     def positions(self) -> Tensor:
+        """The numbers from 0 to T - 1, [T]."""
         return torch.arange(self.tokens.shape[1], device=self.tokens.device)
 
     @property
     def is_token(self) -> Tensor:
-        """[B, T], false for padding."""
+        """Whether each position holds a token and not padding, [B, T]."""
         return self.positions < self.lengths[:, None]
 
     @property
     def is_target(self) -> Tensor:
-        """[M, T], true for the tokens of each mention."""
+        """Whether each token of a mention's window is part of that mention, [M, T]."""
         _, first, past = self.mentions.T[..., None]
         return (first <= self.positions) & (self.positions < past)
 
     @property
     def distances(self) -> Tensor:
-        """[M, T], tokens from each mention: negative before it, and zero in it."""
+        """How far each token is from a mention: negative before it and zero in it, [M, T]."""
         _, first, past = self.mentions.T[..., None]
-        return (self.positions - first).clamp(max=0) + (self.positions - past + 1).clamp(min=0)
+        before = (self.positions - first).clamp(max=0)
+        after = (self.positions - past + 1).clamp(min=0)
+        return before + after
 
     @property
     def edges(self) -> Tensor:
-        """[B, T, T], whether one token is the other, its head or its dependent."""
-        return self._is_head | self._is_head.mT | (self.positions[:, None] == self.positions)
+        """Whether one token is the other, its head or its dependent, [B, T, T]."""
+        is_self = self.positions[:, None] == self.positions
+        return self._is_head | self._is_head.mT | is_self
 
     @property
     def relations(self) -> Tensor:
-        """[B, T, T], the relation of each edge between two tokens, which holds both ways."""
-        upward = self._is_head * self.trees[..., RELATION, None]
-        return upward.maximum(upward.mT)
+        """The dependency relation between two tokens in either order, or else 0, [B, T, T]."""
+        to_heads = self._is_head * self.trees[..., RELATION, None]
+        return to_heads.maximum(to_heads.mT)
 
     @property
     def _is_head(self) -> Tensor:
+        """Whether the second token is the head of the first in the dependency tree, [B, T, T]."""
         return (self.trees[..., HEAD, None] == self.positions) & self.is_token[..., None]
 
     @property
     def backward_order(self) -> Tensor:
-        """[B, T], the positions that reverse each window and leave its padding at the end."""
+        """The positions that reverse each window and leave its padding at the end, [B, T]."""
         return (self.lengths[:, None] - 1 - self.positions).clamp(min=0)
 
 
 def make_batch(windows: Sequence[Window], vocabulary: Vocabulary) -> Batch:
-    ids = _padded([window.ids for window in windows])
+    """Pad the windows to one length, and look up the vector of each distinct word in them."""
+    ids = _stack_padded([window.ids for window in windows])
     distinct, tokens = np.unique(ids.numpy(), return_inverse=True)
     mentions = [(row, *span) for row, window in enumerate(windows) for span in window.mentions]
-    pieces = [window.pieces for window in windows if window.pieces]
+    all_pieces = [window.pieces for window in windows if window.pieces]
     in_lexicon = vocabulary.in_lexicon
     return Batch(
         vectors=torch.from_numpy(vocabulary.vectors(distinct)),
@@ -113,22 +101,32 @@ def make_batch(windows: Sequence[Window], vocabulary: Vocabulary) -> Batch:
         words=torch.from_numpy(distinct),
         is_punctuation=torch.from_numpy(vocabulary.is_punctuation[distinct]),
         in_lexicon=_ABSENT if in_lexicon is None else torch.from_numpy(in_lexicon[distinct]),
-        trees=_padded([window.tree for window in windows if window.tree is not None]),
-        pieces=_padded([np.stack([p.ids, p.segments, np.ones_like(p.ids)], 1) for p in pieces]),
-        pieces_of_tokens=_padded([p.of_tokens for p in pieces]),
+        trees=_stack_padded([window.tree for window in windows if window.tree is not None]),
+        pieces=_stack_padded([_piece_columns(pieces) for pieces in all_pieces]),
+        pieces_of_tokens=_stack_padded([pieces.of_tokens for pieces in all_pieces]),
     )
 
 
 def masked_mean(values: Tensor, mask: Tensor) -> Tensor:
-    """From [B, T, D] and [B, T] to [B, D]. The mean of nothing is zero."""
+    """Average `values` [B, T, D] over the positions where `mask` [B, T] is true, giving [B, D].
+
+    The mean of no position is zero.
+    """
     weights = mask / mask.sum(dim=1, keepdim=True).clamp(min=1)
     return (weights[:, None] @ values).squeeze(1)
 
 
-def _padded(arrays: Sequence[np.ndarray]) -> Tensor:
+def _piece_columns(pieces: Pieces) -> np.ndarray:
+    """Return each piece's id, its segment, and a 1 that tells it from padding, [P, 3]."""
+    return np.stack([pieces.ids, pieces.segments, np.ones_like(pieces.ids)], axis=1)
+
+
+def _stack_padded(arrays: Sequence[np.ndarray]) -> Tensor:
+    """Stack arrays of whole numbers into one tensor, with zeros after the shorter ones."""
     if not arrays:
         return _ABSENT
-    padded = np.zeros((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]), dtype=np.int64)
+    longest = max(map(len, arrays))
+    padded = np.zeros((len(arrays), longest, *arrays[0].shape[1:]), dtype=np.int64)
     for row, array in zip(padded, arrays, strict=True):
         row[: len(array)] = array
     return torch.from_numpy(padded)

@@ -4,12 +4,12 @@ import json
 from collections.abc import Sequence
 from itertools import compress, islice, pairwise
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import safetensors.numpy
 
-from tdsc.features.batches import Batch, Window, make_batch
+from tdsc.features.batches import Batch, make_batch
 from tdsc.features.hiding import AllSpans, NameHider
 from tdsc.features.hiding_by_word_list import TOPICS_FILE, WordListHider
 from tdsc.features.pieces import PieceTokeniser
@@ -17,16 +17,33 @@ from tdsc.features.spelling import Speller
 from tdsc.features.syntax import Parser
 from tdsc.features.token_table import TokenTable, lengths_of, token_table
 from tdsc.features.tokens import Tokens, spell_out
-from tdsc.features.vocabulary import Vocabulary
+from tdsc.features.vocabulary import UNKNOWN_ID, Vocabulary
+from tdsc.features.windows import Window, window_around, windows_of_at_most
 from tdsc.records import Span, TargetSpan
+
+VOCABULARY_FILE = "vocabulary.json"
+VECTORS_FILE = "vectors.safetensors"
 
 GivenSpans = Sequence[Sequence[Span | TargetSpan]]
 """Each text's mentions. Offsets alone are a mention whose kind is not known."""
 
-_NO_TOKEN = np.zeros(1, np.int32)
+_ONLY_THE_UNKNOWN_WORD = np.array([UNKNOWN_ID], np.int32)
+
+
+class _SpelledWindow(NamedTuple):
+    """A window, and its tokens as they are written, for the parser to read."""
+
+    window: Window
+    spellings: tuple[str, ...]
 
 
 class Featuriser:
+    """Everything between a text and a model's input. Training and scoring use the same one.
+
+    A model that reads dependency trees has a `parser`, one with an encoder has a `tokeniser`, and
+    one that may not see names has a `hider`.
+    """
+
     def __init__(
         self,
         vocabulary: Vocabulary,
@@ -35,22 +52,27 @@ class Featuriser:
         tokeniser: PieceTokeniser | None = None,
         hider: NameHider | WordListHider | None = None,
     ) -> None:
-        self.vocabulary, self.max_tokens = vocabulary, max_tokens
-        self.parser, self.tokeniser, self.hider = parser, tokeniser, hider
-        self._ids = {word: index for index, word in enumerate(vocabulary.words)}
+        self.vocabulary = vocabulary
+        self.max_tokens = max_tokens
+        self.parser = parser
+        self.tokeniser = tokeniser
+        self.hider = hider
+        self._word_ids = {word: index for index, word in enumerate(vocabulary.words)}
 
     @classmethod
     def of_bundle(cls, folder: Path, max_tokens: int) -> Self:
+        """Load the featuriser that is saved in a bundle's folder."""
         vocabulary = Vocabulary(
-            json.loads((folder / "vocabulary.json").read_bytes()),
-            **safetensors.numpy.load_file(folder / "vectors.safetensors"),
+            json.loads((folder / VOCABULARY_FILE).read_bytes()),
+            **safetensors.numpy.load_file(folder / VECTORS_FILE),
         )
-        parts = (
-            Parser.of_bundle(folder),
-            PieceTokeniser.of_bundle(folder),
-            _hider_of_bundle(folder),
+        return cls(
+            vocabulary,
+            max_tokens,
+            parser=Parser.of_bundle(folder),
+            tokeniser=PieceTokeniser.of_bundle(folder),
+            hider=_hider_of_bundle(folder),
         )
-        return cls(vocabulary, max_tokens, *parts)
 
     @property
     def hides_all_names(self) -> bool:
@@ -58,133 +80,146 @@ class Featuriser:
         return bool(self.hider and self.hider.hides_all_names)
 
     def files(self) -> dict[str, bytes]:
+        """Return the files that save this featuriser in a bundle, by name."""
         arrays = {"codes": self.vocabulary.codes, "scales": self.vocabulary.scales}
         if self.vocabulary.in_lexicon is not None:
             arrays["in_lexicon"] = self.vocabulary.in_lexicon
-        return {
-            "vocabulary.json": f"{json.dumps(self.vocabulary.words)}\n".encode(),
-            "vectors.safetensors": safetensors.numpy.save(arrays),
-            **(self.parser.files() if self.parser else {}),
-            **(self.tokeniser.files() if self.tokeniser else {}),
-            **(self.hider.files() if self.hider else {}),
+        files = {
+            VOCABULARY_FILE: f"{json.dumps(self.vocabulary.words)}\n".encode(),
+            VECTORS_FILE: safetensors.numpy.save(arrays),
         }
+        for part in (self.parser, self.tokeniser, self.hider):
+            if part:
+                files |= part.files()
+        return files
 
     def table(self, texts: Sequence[str], spans: GivenSpans) -> TokenTable:
-        """What the model reads of texts that have these mentions."""
-        return self._table(*self._respelled(texts, spans))
+        """Return the texts' tokens as the model reads them: a blind one has its names hidden."""
+        return self._tokenise_and_hide(*self._respell(texts, spans))
 
     def windows(self, texts: Sequence[str], spans: GivenSpans) -> list[Window]:
-        """The windows that hold each text's mentions. Mentions keep their order."""
-        texts, names = self._respelled(list(compress(texts, spans)), list(filter(None, spans)))
-        table = self._table(texts, names)
-        wholes = self._whole_texts(table, names)
+        """Return the windows that hold the texts' mentions, which keep their order.
+
+        A text may give several windows. One with no mention gives none.
+        """
+        texts_with_mentions = list(compress(texts, spans))
+        texts, names = self._respell(texts_with_mentions, list(filter(None, spans)))
+        table = self._tokenise_and_hide(texts, names)
+        whole_texts = self._whole_text_windows(table, names)
         if not (self.parser or self.tokeniser):
-            return [window for whole in wholes for window in _within(whole, self.max_tokens)]
-        spelled = [
-            pair
-            for row, whole in enumerate(wholes)
-            for pair in self._spelled_windows(
-                whole, self._spell_out(texts[row], table.tokens_of(row), whole, names[row])
-            )
-        ]
+            return [
+                window
+                for whole_text in whole_texts
+                for window in windows_of_at_most(self.max_tokens, whole_text)
+            ]
+        spelled: list[_SpelledWindow] = []
+        for row, whole_text in enumerate(whole_texts):
+            spellings = self._spell_out(texts[row], table.tokens_of(row), whole_text, names[row])
+            spelled += self._spelled_windows(whole_text, spellings)
+        windows = [window for window, _ in spelled]
         if not self.parser:
-            return [window for window, _ in spelled]
+            return windows
         trees = self.parser.trees([spellings for _, spellings in spelled])
-        return [w._replace(tree=tree) for (w, _), tree in zip(spelled, trees, strict=True)]
+        return [window._replace(tree=tree) for window, tree in zip(windows, trees, strict=True)]
 
     def passages(self, texts: Sequence[str]) -> list[Window]:
+        """Return a window with no mention for each text, which holds its first `max_tokens`."""
         no_spans: AllSpans = [[]] * len(texts)
-        wholes = self._whole_texts(self.table(texts, no_spans), no_spans)
-        return [Window(whole.ids[: self.max_tokens], []) for whole in wholes]
+        whole_texts = self._whole_text_windows(self.table(texts, no_spans), no_spans)
+        return [Window(whole_text.ids[: self.max_tokens], []) for whole_text in whole_texts]
 
     def batch(self, windows: Sequence[Window]) -> Batch:
+        """Return the windows as padded tensors, with this vocabulary's word vectors."""
         return make_batch(windows, self.vocabulary)
 
     def with_unknown(self, window: Window, token: int) -> Window:
-        """The window with the unknown word in one token's place, and the same tree."""
-        ids, pieces = window.ids.copy(), window.pieces
-        ids[token] = 0
+        """Return a copy of the window with one token made the unknown word. The tree is kept."""
+        ids = window.ids.copy()
+        ids[token] = UNKNOWN_ID
+        pieces = window.pieces
         if pieces and self.tokeniser:
+            first, past = pieces.of_tokens[token]
             pieces = pieces._replace(ids=pieces.ids.copy())
-            pieces.ids[slice(*pieces.of_tokens[token])] = self.tokeniser.unknown
+            pieces.ids[first:past] = self.tokeniser.unknown
         return window._replace(ids=ids, pieces=pieces)
 
-    def _respelled(self, texts: Sequence[str], spans: GivenSpans) -> tuple[Sequence[str], AllSpans]:
-        typed = [
-            [span if isinstance(span, TargetSpan) else TargetSpan(*span) for span in own]
-            for own in spans
+    def _respell(self, texts: Sequence[str], spans: GivenSpans) -> tuple[Sequence[str], AllSpans]:
+        """Make every span a `TargetSpan`, and let the hider, if any, respell texts and spans."""
+        target_spans = [
+            [span if isinstance(span, TargetSpan) else TargetSpan(*span) for span in of_text]
+            for of_text in spans
         ]
-        return self.hider.respell(texts, typed) if self.hider else (texts, typed)
+        return self.hider.respell(texts, target_spans) if self.hider else (texts, target_spans)
 
-    def _table(self, texts: Sequence[str], spans: AllSpans) -> TokenTable:
+    def _tokenise_and_hide(self, texts: Sequence[str], spans: AllSpans) -> TokenTable:
+        """Tokenise the texts, and let the hider, if any, put placeholders in place of names."""
         table = token_table(texts)
         return self.hider.hide(table, texts, spans) if self.hider else table
 
     def _spell_out(
-        self, text: str, tokens: Tokens, whole: Window, spans: Sequence[TargetSpan]
+        self, text: str, tokens: Tokens, whole_text: Window, spans: Sequence[TargetSpan]
     ) -> list[str]:
+        """Return each token as a parser or an encoder reads it, with stand-ins for hidden names."""
         if not self.hider:
             return spell_out(text, tokens)
         targets = {
-            first: span.target for (first, _), span in zip(whole.mentions, spans, strict=True)
+            first: span.target for (first, _), span in zip(whole_text.mentions, spans, strict=True)
         }
         return self.hider.spell_out(text, tokens, targets)
 
-    def _whole_texts(self, table: TokenTable, spans: AllSpans) -> list[Window]:
-        """One window a text, however long. A text with no token has the unknown word."""
-        ids = np.array([self._ids.get(word, 0) for word in table.words], np.int32)[table.entries]
+    def _whole_text_windows(self, table: TokenTable, spans: AllSpans) -> list[Window]:
+        """Return one window for each text, however long. An empty text has the unknown word."""
+        ids_of_words = [self._word_ids.get(word, UNKNOWN_ID) for word in table.words]
+        ids = np.array(ids_of_words, np.int32)[table.entries]
         bounds = table.bounds
-        firsts, pasts = (
-            np.stack(table.locate(spans)) - bounds[:-1].repeat(lengths_of(spans))
-        ).tolist()
+        tokens_in_earlier_texts = bounds[:-1].repeat(lengths_of(spans))
+        firsts, pasts = (np.stack(table.locate(spans)) - tokens_in_earlier_texts).tolist()
         mentions = zip(firsts, pasts, strict=True)
-        return [
-            Window(ids[first:past] if first < past else _NO_TOKEN, list(islice(mentions, len(own))))
-            for (first, past), own in zip(pairwise(bounds.tolist()), spans, strict=True)
-        ]
+        windows = []
+        for (first, past), of_text in zip(pairwise(bounds.tolist()), spans, strict=True):
+            text_ids = ids[first:past] if first < past else _ONLY_THE_UNKNOWN_WORD
+            windows.append(Window(text_ids, list(islice(mentions, len(of_text)))))
+        return windows
 
-    def _spelled_windows(
-        self, whole: Window, spellings: list[str]
-    ) -> list[tuple[Window, tuple[str, ...]]]:
-        if self.tokeniser and self.hider and len(whole.ids) <= self.max_tokens:
+    def _spelled_windows(self, whole_text: Window, spellings: list[str]) -> list[_SpelledWindow]:
+        """Cut a text into a window for each mention, for a parser or an encoder.
+
+        A blind encoder reads a text once for all its mentions, so it gets one window if that fits.
+        """
+        if self.tokeniser and self.hider and len(whole_text.ids) <= self.max_tokens:
             pieces = self.tokeniser.cut_around_names(spellings)
             if len(pieces.ids) < self.tokeniser.limit:
-                return [(whole._replace(pieces=pieces), ())]
-        return [self._spelled_window(whole.ids, spellings, mention) for mention in whole.mentions]
+                return [_SpelledWindow(whole_text._replace(pieces=pieces), ())]
+        return [
+            self._spelled_window_around(mention, whole_text.ids, spellings)
+            for mention in whole_text.mentions
+        ]
 
-    def _spelled_window(
-        self, ids: np.ndarray, spellings: list[str], mention: Span
-    ) -> tuple[Window, tuple[str, ...]]:
-        """The window is halved until its pieces fit the encoder, which keeps the mention in it."""
+    def _spelled_window_around(
+        self, mention: Span, ids: np.ndarray, spellings: list[str]
+    ) -> _SpelledWindow:
+        """Return the window around one mention, with its pieces if the model has an encoder.
+
+        The window is halved until its pieces fit the encoder, which keeps the mention in it.
+        """
         size = self.max_tokens
         while True:
-            window = _around(ids, mention, size)
-            own = tuple(spellings[window.start : window.start + size])
+            window = window_around(mention, ids, size)
+            in_window = tuple(spellings[window.start : window.start + size])
             if not self.tokeniser:
-                return window, own
+                return _SpelledWindow(window, in_window)
             if self.hider:
-                pieces = self.tokeniser.cut_around_names(own)
+                pieces = self.tokeniser.cut_around_names(in_window)
             else:
-                pieces = self.tokeniser.cut(own, window.mentions[0])
+                pieces = self.tokeniser.cut(in_window, window.mentions[0])
             if len(pieces.ids) < self.tokeniser.limit or size == 1:
-                return window._replace(pieces=pieces), own
+                return _SpelledWindow(window._replace(pieces=pieces), in_window)
             size //= 2
 
 
 def _hider_of_bundle(folder: Path) -> NameHider | WordListHider | None:
+    """Load the hider that a bundle was trained with. Return None if its model reads names."""
     speller = Speller.of_bundle(folder)
     if (folder / TOPICS_FILE).exists():
         return WordListHider(json.loads((folder / TOPICS_FILE).read_bytes()), speller)
     return NameHider(speller) if speller else None
-
-
-def _within(whole: Window, size: int) -> list[Window]:
-    if len(whole.ids) <= size:
-        return [whole]
-    return [_around(whole.ids, mention, size) for mention in whole.mentions]
-
-
-def _around(ids: np.ndarray, mention: Span, size: int) -> Window:
-    first, past = mention[0], min(mention[1], mention[0] + size)
-    left = max(min(first - (size - (past - first)) // 2, len(ids) - size), 0)
-    return Window(ids[left : left + size], [(first - left, past - left)], left)

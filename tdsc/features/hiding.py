@@ -10,6 +10,7 @@ a party's, so only one kind for all three gives a name and its handle the same s
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,9 +23,12 @@ STAND_INS = {
     NAME: ("Smith", "Jones", "Miller", "Davis", "Taylor", "Wilson", "Moore", "Evans", "Baker"),
     PLACE: ("Springfield", "Dover", "Salem", "Bristol", "Richmond"),
 }
-SHORTEST_SHARED_NAME = 4  # in letters
+"""The names that an encoder reads for each placeholder, in the order that they are given out."""
+
+FEWEST_LETTERS_IN_A_SHARED_NAME = 4
 
 AllSpans = Sequence[Sequence[TargetSpan]]
+"""For each of several texts, its mentions."""
 
 
 class NameHider:
@@ -37,28 +41,29 @@ class NameHider:
         self.speller = speller
 
     def files(self) -> dict[str, bytes]:
+        """Return the files that save this hider in a bundle, by name."""
         return self.speller.files()
 
     def respell(self, texts: Sequence[str], spans: AllSpans) -> tuple[Sequence[str], AllSpans]:
         """Return the texts as the model reads them, and each span narrowed to its name."""
-        if not texts:
-            return texts, spans
-        respelled, names = zip(*map(self.speller.respell, texts, spans), strict=True)
-        return respelled, names
+        return self.speller.respell_all(texts, spans)
 
     def hide(self, table: TokenTable, texts: Sequence[str], spans: AllSpans) -> TokenTable:
         """Put a placeholder in the place of each handle, and of each span that is no topic."""
-        names = [[span for span in own if span.kind != "topic"] for own in spans]
+        names = [[span for span in of_text if span.kind != "topic"] for of_text in spans]
         firsts, pasts = table.locate(names)
         is_place = np.array([span.kind == "place" for span in chain.from_iterable(names)], bool)
-        table = table._replace(
+        has_tokens = firsts < pasts
+        name_entry = len(table.words)
+        place_entry = name_entry + 1
+        entries = table.entries.copy()
+        entries[firsts[has_tokens]] = np.where(is_place[has_tokens], place_entry, name_entry)
+        with_placeholders = table._replace(
             words=[*(NAME if word == HANDLE_WORD else word for word in table.words), NAME, PLACE],
             spellings=[*table.spellings, NAME, PLACE],
+            entries=entries,
         )
-        entries = table.entries.copy()
-        has_tokens = firsts < pasts
-        entries[firsts[has_tokens]] = len(table.words) - 2 + is_place[has_tokens]
-        return table._replace(entries=entries).joined(firsts, pasts)
+        return with_placeholders.joined(firsts, pasts)
 
     def spell_out(self, text: str, tokens: Tokens, targets: Mapping[int, str | None]) -> list[str]:
         """Spell the tokens for an encoder, with a stand-in name for each placeholder.
@@ -67,42 +72,45 @@ class NameHider:
         `targets` has a mention's target, where that is known, by the number of its first token.
         """
         spellings = spell_out(text, tokens)
-        met: dict[str, list[_Named]] = {placeholder: [] for placeholder in STAND_INS}
+        seen: dict[str, list[_SeenTarget]] = {placeholder: [] for placeholder in STAND_INS}
         for token, (word, start, end) in enumerate(zip(*tokens, strict=True)):
             if word in STAND_INS:
-                number = _number_among(met[word], text[start:end], targets.get(token))
+                number = _find_or_add_target(seen[word], text[start:end], targets.get(token))
                 stand_in = STAND_INS[word][number % len(STAND_INS[word])]
                 spellings[token] = spellings[token].replace(word, stand_in)
-        return with_hashtags_parted(spellings)
+        return with_spaces_in_hashtags(spellings)
 
 
-def with_hashtags_parted(spellings: list[str]) -> list[str]:
-    """Put a space between the words of each #HashTag."""
-    parted = list(spellings)
-    for token in range(1, len(parted)):
-        if parted[token - 1][-1].isalnum() and parted[token][0].isupper():
-            parted[token - 1] += " "
-    return parted
+def with_spaces_in_hashtags(spellings: list[str]) -> list[str]:
+    """Return the spelled tokens with a space between the words of each #HashTag."""
+    spaced = list(spellings)
+    for token in range(1, len(spaced)):
+        if spaced[token - 1][-1].isalnum() and spaced[token][0].isupper():
+            spaced[token - 1] += " "
+    return spaced
 
 
 def share_a_name(one: str, other: str) -> bool:
     """Return whether the letters of one name are in the other, as "bell" is in "marcusbell"."""
     short, long = sorted((one, other), key=len)
-    return short == long or (len(short) >= SHORTEST_SHARED_NAME and short in long)
+    return short == long or (len(short) >= FEWEST_LETTERS_IN_A_SHARED_NAME and short in long)
 
 
-_Named = tuple[str, str | None]
-"""The letters of a target's first mention in a post, and the target's name if it is known."""
+class _SeenTarget(NamedTuple):
+    """A target that a post has mentioned already."""
+
+    letters: str  # of its first mention, in lower case
+    name: str | None  # if it is known
 
 
-def _number_among(met: list[_Named], mention: str, target: str | None) -> int:
-    """Return the place of a mention's target among those `met` so far, and add it if it is new."""
+def _find_or_add_target(seen: list[_SeenTarget], mention: str, target: str | None) -> int:
+    """Return the index of a mention's target among those `seen` so far. A new one is added."""
     letters = re.sub(r"[\W_]", "", mention.casefold())
-    for number, (_, other_target) in enumerate(met):
-        if target and target == other_target:
+    for number, other in enumerate(seen):
+        if target and target == other.name:
             return number
-    for number, (other_letters, _) in enumerate(met):
-        if share_a_name(letters, other_letters):
+    for number, other in enumerate(seen):
+        if share_a_name(letters, other.letters):
             return number
-    met.append((letters, target))
-    return len(met) - 1
+    seen.append(_SeenTarget(letters, target))
+    return len(seen) - 1

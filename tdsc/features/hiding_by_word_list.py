@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from tdsc.features.hiding import STAND_INS, AllSpans, NameHider, share_a_name, with_hashtags_parted
+from tdsc.features.hiding import STAND_INS, AllSpans, share_a_name, with_spaces_in_hashtags
 from tdsc.features.spelling import Speller
 from tdsc.features.token_table import TokenTable
 from tdsc.features.tokens import HANDLE_WORD, NAME, Tokens, spell_out
@@ -19,60 +19,82 @@ TOPICS_FILE = "topics.json"
 
 
 class WordListHider:
-    """A mention is a topic if it is in lower case and all its words are `topic_words`.
+    """Hides every mention but a topic, which is in lower case and has only `topic_words`.
 
     A bundle of format 2 has no `speller`. It hides a slogan whole, and reads a handle as a name.
     """
 
     def __init__(self, topic_words: Iterable[str], speller: Speller | None = None) -> None:
-        self.topic_words, self.speller = frozenset(topic_words), speller
+        self.topic_words = frozenset(topic_words)
+        self.speller = speller
         self.hides_all_names = speller is not None
 
     def files(self) -> dict[str, bytes]:
+        """Return the files that save this hider in a bundle, by name."""
         topics = {TOPICS_FILE: f"{json.dumps(sorted(self.topic_words))}\n".encode()}
         return topics | (self.speller.files() if self.speller else {})
 
     def respell(self, texts: Sequence[str], spans: AllSpans) -> tuple[Sequence[str], AllSpans]:
+        """Return the texts as the model reads them, and each span of any kind narrowed to a name.
+
+        Without a speller, both stay as they are.
+        """
         if not self.speller:
             return texts, spans
-        without_kinds = [[TargetSpan(span.start, span.end) for span in own] for own in spans]
-        return NameHider(self.speller).respell(texts, without_kinds)
+        without_kinds = [
+            [TargetSpan(span.start, span.end) for span in of_text] for of_text in spans
+        ]
+        return self.speller.respell_all(texts, without_kinds)
 
     def hide(self, table: TokenTable, texts: Sequence[str], spans: AllSpans) -> TokenTable:
+        """Put a placeholder in the place of each span that the word list does not make a topic."""
         names = [
-            [span for span in own if not self._is_topic(text[span.start : span.end])]
-            for text, own in zip(texts, spans, strict=True)
+            [span for span in of_text if not self._is_topic(text[span.start : span.end])]
+            for text, of_text in zip(texts, spans, strict=True)
         ]
         firsts, pasts = table.locate(names)
-        hidden, entries = firsts[firsts < pasts], table.entries.copy()
+        to_hide = firsts[firsts < pasts]
+        entries = table.entries.copy()
         if self.speller:  # a handle keeps its own placeholder
             words = table.words
-            is_name = [words[entry] != HANDLE_WORD for entry in entries[hidden]]
-            hidden = hidden[np.array(is_name, bool)]
+            is_name = [words[entry] != HANDLE_WORD for entry in entries[to_hide]]
+            to_hide = to_hide[np.array(is_name, bool)]
         else:
             words = [NAME if word == HANDLE_WORD else word for word in table.words]
-        entries[hidden] = len(words)
-        return table._replace(
+        entries[to_hide] = len(words)
+        with_placeholders = table._replace(
             words=[*words, NAME], spellings=[*table.spellings, NAME], entries=entries
-        ).joined(firsts, pasts)
+        )
+        return with_placeholders.joined(firsts, pasts)
 
     def spell_out(self, text: str, tokens: Tokens, targets: Mapping[int, str | None]) -> list[str]:
-        """Spell the tokens for an encoder. Mentions share a stand-in by their last word."""
+        """Spell the tokens for an encoder. Mentions share a stand-in name by their last word.
+
+        Without a speller the placeholders stay, and the encoder reads its mask for them.
+        """
         spellings = spell_out(text, tokens)
         if not self.speller:
             return spellings
         surnames: list[str] = []
         for token, (word, start, end) in enumerate(zip(*tokens, strict=True)):
             if word in (NAME, HANDLE_WORD):
-                surname = re.sub(r"\W", "", text[start:end].casefold().split()[-1])
-                alike = (n for n, other in enumerate(surnames) if share_a_name(surname, other))
-                number = next(alike, len(surnames))
-                if number == len(surnames):
-                    surnames.append(surname)
+                number = _find_or_add_surname(surnames, text[start:end])
+                stand_in = STAND_INS[NAME][number % len(STAND_INS[NAME])]
                 sign = "@" if word == HANDLE_WORD else ""
                 space = " " if spellings[token].endswith(" ") else ""
-                spellings[token] = sign + STAND_INS[NAME][number % len(STAND_INS[NAME])] + space
-        return with_hashtags_parted(spellings)
+                spellings[token] = sign + stand_in + space
+        return with_spaces_in_hashtags(spellings)
 
     def _is_topic(self, mention: str) -> bool:
+        """Return whether every word of the mention is on the list, in that very case."""
         return self.topic_words.issuperset(mention.split())
+
+
+def _find_or_add_surname(surnames: list[str], mention: str) -> int:
+    """Return the index of a mention's last word among the `surnames`. A new one is added."""
+    surname = re.sub(r"\W", "", mention.casefold().split()[-1])
+    for number, other in enumerate(surnames):
+        if share_a_name(surname, other):
+            return number
+    surnames.append(surname)
+    return len(surnames) - 1

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Container
 from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from tdsc.errors import InputError
-from tdsc.features.pipelines import load_pipeline
+from tdsc.features.spacy_pipelines import load_pipeline
 from tdsc.readers.formats.lines import read_lines
 
 _GLOVE_TWITTER_PLACEHOLDERS = {"<user>": "<handle>", "<url>": "<link>"}
 _WORD2VEC_HEADER = re.compile(r"\d+ \d+")
+_NUMBER = re.compile(r"[-+]?\.?\d[\d.eE+-]*")
 
 
 class WordVectors(NamedTuple):
@@ -25,24 +25,31 @@ class WordVectors(NamedTuple):
 
 
 def spacy_spellings(name: str) -> tuple[dict[str, int], np.ndarray]:
-    """Each spelling's row, the most frequent spelling first, and the table of vectors."""
+    """Return the row of each spelling in a spaCy pipeline's table of vectors, and that table.
+
+    Spellings keep their case, and the most frequent comes first.
+    """
     vocab = load_pipeline(name, exclude=["tagger", "parser", "senter", "ner"]).vocab
     rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
     return rows, np.asarray(vocab.vectors.data)
 
 
 def read_spacy_vectors(name: str) -> WordVectors:
+    """Read a spaCy pipeline's vectors. A word takes that of its most frequent spelling."""
     spellings, table = spacy_spellings(name)
     rows: dict[str, int] = {}
     for spelling, row in spellings.items():
         rows.setdefault(spelling.lower(), row)
     if not rows:
-        raise InputError(f"{name}: this pipeline has no word vectors. Use en_core_web_lg.")
+        raise InputError(
+            f"{name}: this spaCy pipeline has no word vectors. "
+            "Give one that has them, such as en_core_web_lg."
+        )
     return WordVectors(list(rows), table[list(rows.values())])
 
 
 def read_text_vectors(path: Path, first: int, wanted: Container[str]) -> WordVectors:
-    """Keep the `first` words of a file, and later ones that are `wanted`.
+    """Read the `first` words of a GloVe or word2vec text file, and later ones that are `wanted`.
 
     The first row sets the width. Each row is then split from the right, as a key may hold spaces.
     """
@@ -54,27 +61,38 @@ def read_text_vectors(path: Path, first: int, wanted: Container[str]) -> WordVec
             if number == 1 and _WORD2VEC_HEADER.fullmatch(line):
                 width = int(line.partition(" ")[2])
                 continue
-            if not line or (len(vectors) >= first and _word(line.partition(" ")[0]) not in wanted):
+            if not line:
                 continue
-            width = width or _count_numbers(line)
+            if len(vectors) >= first and _word_for_key(line.partition(" ")[0]) not in wanted:
+                continue
+            width = width or _count_trailing_numbers(line)
             key, *numbers = line.rsplit(" ", width)
-            vectors.setdefault(_word(key), _vector(numbers, width, f"{path}, line {number}"))
+            vector = _parse_vector(numbers, width, f"{path}, line {number}")
+            vectors.setdefault(_word_for_key(key), vector)
     if not vectors:
-        raise InputError(f"{path}: no word vectors in it. Give a GloVe or word2vec text file.")
+        raise InputError(
+            f"{path}: this file has no word vectors. Give a GloVe or word2vec text file."
+        )
     return WordVectors(list(vectors), np.stack(list(vectors.values())))
 
 
-def _word(key: str) -> str:
+def _word_for_key(key: str) -> str:
+    """Return a file's key as tdsc's tokeniser writes it: in lower case, or as a placeholder."""
     return _GLOVE_TWITTER_PLACEHOLDERS.get(key, key.lower())
 
 
-def _count_numbers(line: str) -> int:
-    fields = line.split(" ")[1:]
-    is_number = (re.fullmatch(r"[-+]?\.?\d[\d.eE+-]*", field) for field in reversed(fields))
-    return len(list(takewhile(bool, is_number)))
+def _count_trailing_numbers(line: str) -> int:
+    """Count the numbers at the end of a line. Its first field is a key, even if it is a number."""
+    count = 0
+    for field in reversed(line.split(" ")[1:]):
+        if not _NUMBER.fullmatch(field):
+            break
+        count += 1
+    return count
 
 
-def _vector(numbers: list[str], width: int, where: str) -> np.ndarray:
+def _parse_vector(numbers: list[str], width: int, where: str) -> np.ndarray:
+    """Return the fields as a vector of `width` finite numbers, or fail and name `where`."""
     with suppress(ValueError):
         vector = np.array(numbers, dtype=np.float32)
         if 0 < len(vector) == width and np.isfinite(vector).all():

@@ -2,7 +2,7 @@
 
 Every change keeps the text's length, so offsets hold: styled letters become plain, a rare emoji
 becomes a common one of its kind, a handle with dots or a server becomes one word, and
-#wordsruntogether get capitals, at which tokens part.
+#wordsruntogether get capitals, at which the tokeniser splits them.
 """
 
 import json
@@ -25,15 +25,21 @@ from tdsc.records import TargetSpan
 from tdsc.text import HANDLE, unstyled
 
 SPELLING_FILE = "spelling.json"
-WORDS_IN_HASHTAGS = 15_000
-SHORTEST_NAME, SHORTEST_AFFIX = 3, 4
 
-_HASHTAG = re.compile(r"(?<=#)(?:[a-z]{6,60}|[A-Z]{6,60})(?![A-Za-z])")
+MOST_WORDS_FOR_HASHTAGS = 15_000
+FEWEST_USES_OF_A_WORD_FOR_HASHTAGS = 3
+FEWEST_LETTERS_IN_A_NAME = 3
+FEWEST_LETTERS_IN_A_SLOGAN_WORD = 4
+"""In a hashtag of one case, a shorter word is not split from the name, except `_SHORT_ENDING`."""
+RESULTS_CACHED = 20_000
+
+_SHORT_ENDING = "out"
 _SHORT_WORDS = re.compile(
     "a|i|am|an|as|at|be|by|do|go|he|if|in|is|it|me|my|no|of|on|or|so|to|up|us|we"
 )
+"""The only words of one or two letters that a hashtag may be split into."""
+_HASHTAG_IN_ONE_CASE = re.compile(r"(?<=#)(?:[a-z]{6,60}|[A-Z]{6,60})(?![A-Za-z])")
 _RUN_IN_ONE_CASE = re.compile("(?<![A-Z])[a-zà-ö]{6,}|[A-ZÀ-Ö]{6,}(?![a-z])")
-_SHORT_ENDINGS = ("out",)
 _ANY_HASHTAG = re.compile(r"#\w+")
 _HANDLE = re.compile(HANDLE)
 _SIGN_IN_A_HANDLE = re.compile(r"@\w*(?:[.@-]\w|[^\0-\x7f])", re.ASCII)
@@ -41,127 +47,226 @@ _SKIN_TONES = range(0x1F3FB, 0x1F400)
 
 
 class Speller:
-    """`words` are those into which a hashtag may be split, the most frequent first."""
+    """Respells posts by four lists, of which a bundle keeps its own copy.
+
+    spelling.yaml explains `slogan_words`, `epithets` and `emoji`. `words` are those into which a
+    hashtag may be split, the most frequent first.
+    """
 
     def __init__(
         self, slogan_words: list[str], epithets: list[str], emoji: list[str], words: list[str]
     ) -> None:
-        self._lists = {"slogan_words": slogan_words, "epithets": epithets, "emoji": emoji}
-        self._lists["words"] = words
+        self._lists = {
+            "slogan_words": slogan_words,
+            "epithets": epithets,
+            "emoji": emoji,
+            "words": words,
+        }
         self._slogan_words = frozenset(slogan_words)
         self._epithets = re.compile(rf"(?:(?:{'|'.join(epithets)})['’]? +)*", re.IGNORECASE)
-        self._costs = {word: log(rank + 10) for rank, word in enumerate(words)}
-        self._plain = {ord(x): kind[0] for kind in emoji for x in kind}
-        self._plain |= dict.fromkeys(_SKIN_TONES, " ")
-        self._split = lru_cache(maxsize=20_000)(self._split_anew)
-        self._name_in = lru_cache(maxsize=20_000)(self._name_in_anew)
+        # By Zipf's law, a word's improbability grows with the logarithm of its rank.
+        self._word_costs = {word: log(rank + 10) for rank, word in enumerate(words)}
+        self._common_emoji = {ord(sign): alike[0] for alike in emoji for sign in alike}
+        self._common_emoji |= dict.fromkeys(_SKIN_TONES, " ")
+        self._cached_split = lru_cache(maxsize=RESULTS_CACHED)(self._split_into_words)
+        self._cached_find_name = lru_cache(maxsize=RESULTS_CACHED)(self._find_name)
 
     def __reduce__(self) -> tuple[type, tuple[list[str], ...]]:
+        """Pickle only the lists, as the caches cannot be pickled."""
         return type(self), tuple(self._lists.values())
 
     @classmethod
     def learned_from(cls, counts: Counter[str]) -> Self:
-        """`counts` are of the training texts' words, without their names."""
-        words = (word for word, count in counts.most_common() if count > 2 and word.isascii())
-        words = (
-            word for word in words if word.isalpha() and (word[2:] or _SHORT_WORDS.fullmatch(word))
-        )
+        """Make a speller that splits hashtags into the frequent words of the training texts.
+
+        `counts` are of those texts' words, without their names.
+        """
+        words = [
+            word
+            for word, count in counts.most_common()
+            if count >= FEWEST_USES_OF_A_WORD_FOR_HASHTAGS and _may_be_part_of_a_hashtag(word)
+        ]
         lists = word_lists()
         return cls(
-            lists["slogan_words"], lists["epithets"], lists["emoji"], [*words][:WORDS_IN_HASHTAGS]
+            lists["slogan_words"],
+            lists["epithets"],
+            lists["emoji"],
+            words[:MOST_WORDS_FOR_HASHTAGS],
         )
 
     @classmethod
     def of_bundle(cls, folder: Path) -> Self | None:
+        """Load the speller that is saved in a bundle. Return None if it has none."""
         path = folder / SPELLING_FILE
         return cls(**json.loads(path.read_bytes())) if path.exists() else None
 
     def files(self) -> dict[str, bytes]:
+        """Return the file that saves this speller in a bundle, by its name."""
         return {SPELLING_FILE: f"{json.dumps(self._lists)}\n".encode()}
 
+    def respell_all(
+        self, texts: Sequence[str], spans: Sequence[Sequence[TargetSpan]]
+    ) -> tuple[Sequence[str], Sequence[Sequence[TargetSpan]]]:
+        """Respell several texts. Return them, and their spans narrowed to the names."""
+        if not texts:
+            return texts, spans
+        respelled, names = zip(*map(self.respell, texts, spans), strict=True)
+        return respelled, names
+
     def respell(self, text: str, spans: Sequence[TargetSpan]) -> tuple[str, list[TargetSpan]]:
-        """Return the text, and of each mention the part that is the name. A topic stays whole."""
-        text = text if text.isascii() else unstyled(text).translate(self._plain)
-        if _SIGN_IN_A_HANDLE.search(text):
-            text = _HANDLE.sub(lambda x: "@" + re.sub("[^A-Za-z0-9]", "_", x[0][1:]), text)
-        given = text
+        """Return the respelled text, and of each mention the part that is the name.
+
+        A topic stays whole, but for the # before it.
+        """
+        plain = self._with_plain_characters(text)
+        text = plain
         if "#" in text:
-            text = _HASHTAG.sub(lambda tag: self._split(tag[0]), text)
+            text = _HASHTAG_IN_ONE_CASE.sub(lambda tag: self._cached_split(tag[0]), text)
         names = []
         for start, end, kind, target in spans:
-            start += given[start] == "#" and end - start > 1
+            if plain[start] == "#" and end - start > 1:
+                start += 1
             if kind == "topic":
                 names.append(TargetSpan(start, end, kind, target))
                 continue
-            is_hashtag = given[start - 1 : start] == "#"
-            respelled, first, past = self._name_in(given[start:end], is_hashtag)
+            is_hashtag = plain[start - 1 : start] == "#"
+            mention, first, past = self._cached_find_name(plain[start:end], is_hashtag)
             if is_hashtag:
-                text = text[:start] + respelled + text[end:]
+                text = text[:start] + mention + text[end:]
             names.append(TargetSpan(start + first, start + past, kind, target))
         if "#" in text:
             edges = sorted({edge for span in spans for edge in (span.start, span.end)})
-            text = _ANY_HASHTAG.sub(lambda tag: self._parted(tag, edges, given), text)
+            text = _ANY_HASHTAG.sub(lambda tag: self._split_at_mentions(tag, edges, plain), text)
         return text, names
 
-    def _parted(self, tag: re.Match[str], edges: list[int], given: str) -> str:
-        """The hashtag, with a new word wherever a mention starts or ends inside it."""
-        start, end = tag.start() + 1, tag.end()
-        inner = edges[bisect_right(edges, start) : bisect_left(edges, end)]
-        words = HASHTAG_WORD.finditer(tag.string, start, end)
-        if not inner or {edge for word in words for edge in word.span()}.issuperset(inner):
+    def _with_plain_characters(self, text: str) -> str:
+        """Make styled letters plain, rare emoji common, and each handle one ASCII word."""
+        if not text.isascii():
+            text = unstyled(text).translate(self._common_emoji)
+        if _SIGN_IN_A_HANDLE.search(text):
+            text = _HANDLE.sub(_handle_as_one_word, text)
+        return text
+
+    def _split_at_mentions(self, tag: re.Match[str], edges: list[int], plain: str) -> str:
+        """Return the hashtag, capitalised so that a word starts at each mention's edge inside it.
+
+        `edges` are the sorted starts and ends of the text's mentions. `plain` is the text before
+        any hashtag got capitals.
+        """
+        start = tag.start() + 1
+        end = tag.end()
+        inner_edges = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+        if not inner_edges:
             return tag[0]
-        parts = (given[first:past] for first, past in pairwise([start, *inner, end]))
-        parted = "#" + "".join(map(self._capitalised, parts))
-        return parted if len(parted) == len(tag[0]) else tag[0]
+        words = HASHTAG_WORD.finditer(tag.string, start, end)
+        word_edges = {edge for word in words for edge in word.span()}
+        if word_edges.issuperset(inner_edges):
+            return tag[0]
+        parts = (plain[first:past] for first, past in pairwise([start, *inner_edges, end]))
+        respelled = "#" + "".join(map(self._capitalise_words, parts))
+        return respelled if len(respelled) == len(tag[0]) else tag[0]
 
-    def _capitalised(self, part: str) -> str:
-        if part.islower() or part.isupper():
-            part = self._split(part.lower()) if len(part) <= 2 * LONGEST_WORD else part
-        # Tokens part only at a plain capital.
-        return unicodedata.normalize("NFD", part[0])[0].upper() + part[1:]
+    def _capitalise_words(self, part: str) -> str:
+        """Start a part of a hashtag with a capital, and if it is in one case, each of its words."""
+        is_in_one_case = part.islower() or part.isupper()
+        if is_in_one_case and len(part) <= 2 * LONGEST_WORD:
+            part = self._cached_split(part.lower())
+        # The tokeniser starts a new word only at a capital with no accent.
+        first_letter = unicodedata.normalize("NFD", part[0])[0]
+        return first_letter.upper() + part[1:]
 
-    def _name_in_anew(self, mention: str, is_hashtag: bool) -> tuple[str, int, int]:
+    def _find_name(self, mention: str, is_hashtag: bool) -> tuple[str, int, int]:
+        """Return the mention respelled, and where the name in it starts and ends.
+
+        The name is what follows any epithets, or in a hashtag what lies between slogan words and
+        numbers. If that leaves nothing, it is the whole mention.
+        """
         if not is_hashtag:
             epithets = self._epithets.match(mention)
-            first = epithets.end() if epithets else 0
-            return mention, first * (first < len(mention)), len(mention)
-        mention = _RUN_IN_ONE_CASE.sub(lambda run: self._with_affixes(run[0]), mention)
-        words = list(HASHTAG_WORD.finditer(mention))
-        own = [x for x in words if x[0].lower() not in self._slogan_words and not x[0].isdigit()]
-        return (mention, own[0].start(), own[-1].end()) if own else (mention, 0, len(mention))
+            first = epithets.end() if epithets and epithets.end() < len(mention) else 0
+            return mention, first, len(mention)
+        mention = _RUN_IN_ONE_CASE.sub(lambda run: self._split_off_slogan_words(run[0]), mention)
+        name_words = [
+            word
+            for word in HASHTAG_WORD.finditer(mention)
+            if word[0].lower() not in self._slogan_words and not word[0].isdigit()
+        ]
+        if not name_words:
+            return mention, 0, len(mention)
+        return mention, name_words[0].start(), name_words[-1].end()
 
-    def _with_affixes(self, run: str) -> str:
-        """Sets slogan words apart at both ends. The rest is a name, and is not looked up."""
-        rest, before, after = run.lower(), "", ""
+    def _split_off_slogan_words(self, run: str) -> str:
+        """Capitalise the slogan words at both ends of a run of letters, as in "NeverBellAgain".
 
-        def sizes() -> range:
-            return range(len(rest) - SHORTEST_NAME, SHORTEST_AFFIX - 1, -1)
+        The rest is a name, and is not looked up. A run with no slogan word is returned as it is.
+        """
+        name = run.lower()
+        before = after = ""
+        while length := self._leading_slogan_length(name):
+            before += name[:length].title()
+            name = name[length:]
+        while length := self._trailing_slogan_length(name):
+            after = name[-length:].title() + after
+            name = name[:-length]
+        return before + name.title() + after if before or after else run
 
-        while size := next((n for n in sizes() if rest[:n] in self._slogan_words), 0):
-            before, rest = before + rest[:size].title(), rest[size:]
-        while size := next(
-            (n for n in sizes() if rest[-n:] in self._slogan_words),
-            3 * (rest.endswith(_SHORT_ENDINGS) and len(rest) > 2 * SHORTEST_NAME),
-        ):
-            after, rest = rest[-size:].title() + after, rest[:-size]
-        return before + rest.title() + after if before or after else run
+    def _leading_slogan_length(self, letters: str) -> int:
+        """Return the length of the longest slogan word that the letters start with, or 0."""
+        for length in _possible_slogan_lengths(letters):
+            if letters[:length] in self._slogan_words:
+                return length
+        return 0
 
-    def _split_anew(self, run: str) -> str:
-        """The likeliest words by Zipf's law, or the run as it is if no known words make it up."""
+    def _trailing_slogan_length(self, letters: str) -> int:
+        """Return the length of the longest slogan word that the letters end with, or 0."""
+        for length in _possible_slogan_lengths(letters):
+            if letters[-length:] in self._slogan_words:
+                return length
+        if letters.endswith(_SHORT_ENDING) and len(letters) > 2 * FEWEST_LETTERS_IN_A_NAME:
+            return len(_SHORT_ENDING)
+        return 0
+
+    def _split_into_words(self, run: str) -> str:
+        """Capitalise the likeliest words that make up a run of letters: "sotired" is "SoTired".
+
+        The run is returned as it is if it is one known word, or if no known words make it up.
+        """
         letters = run.lower()
-        best = [(0.0, "")]
+        best = [(0.0, "")]  # for each number of letters, the lowest cost and the words that have it
         for end in range(1, len(letters) + 1):
-            best.append(
-                min(
-                    (cost + self._costs.get(word := letters[start:end], inf), words + word.title())
-                    for start, (cost, words) in enumerate(best)
-                    if end - start <= LONGEST_WORD
-                )
-            )
-        return best[-1][1] if best[-1][0] < inf and letters not in self._costs else run
+            candidates = []
+            for start in range(max(end - LONGEST_WORD, 0), end):
+                cost, words = best[start]
+                word = letters[start:end]
+                candidates.append((cost + self._word_costs.get(word, inf), words + word.title()))
+            best.append(min(candidates))
+        cost, words = best[-1]
+        return words if cost < inf and letters not in self._word_costs else run
 
 
 @cache
 def word_lists() -> dict[str, list[str]]:
-    listed = yaml.safe_load((files(__package__) / "spelling.yaml").read_bytes())
-    return {name: x.split() if isinstance(x, str) else x for name, x in listed.items()}
+    """Return the lists of spelling.yaml, by name."""
+    lists = yaml.safe_load((files(__package__) / "spelling.yaml").read_bytes())
+    return {
+        name: entries.split() if isinstance(entries, str) else entries
+        for name, entries in lists.items()
+    }
+
+
+def _may_be_part_of_a_hashtag(word: str) -> bool:
+    """Return whether a word has only ASCII letters, and over two unless it is a common one."""
+    if not (word.isascii() and word.isalpha()):
+        return False
+    return len(word) > 2 or bool(_SHORT_WORDS.fullmatch(word))
+
+
+def _handle_as_one_word(handle: re.Match[str]) -> str:
+    """Return the handle with an underscore for each character that is no ASCII letter or digit."""
+    return "@" + re.sub("[^A-Za-z0-9]", "_", handle[0][1:])
+
+
+def _possible_slogan_lengths(letters: str) -> range:
+    """Return the lengths of a slogan word that would leave room for a name, the longest first."""
+    longest = len(letters) - FEWEST_LETTERS_IN_A_NAME
+    return range(longest, FEWEST_LETTERS_IN_A_SLOGAN_WORD - 1, -1)

@@ -1,7 +1,7 @@
 # What a blind model may read of a name's surroundings. A bundle keeps its own copy of these lists.
 # None of them holds a party's colour, slogan or nickname, which would tell the sides apart.
 
-# Readable at either end of a hashtag that names a target: #NeverX, #XIsALiar.
+# Words that stay readable at either end of a hashtag that names a target: #NeverX, #XIsALiar.
 slogan_words: >
   never no not stop dump ditch fire sack impeach remove resign resigns resignation arrest jail lock
   boycott defund abolish ban expose reject resist defeat beat blame anti against anyone anybody but
@@ -15,7 +15,7 @@ slogan_words: >
   shambles shame scam scandal idiot moron coward clown joke disgrace unfit worst bad weak hates hate
   kills killed knew cult prison guilty gate virus cuts betrayed betrayal hypocrisy hypocrites ever
 
-# Readable before any name: Crooked X.
+# Words that stay readable before any name: Crooked X.
 epithets: >
   crooked lyin lying sleepy creepy crazy corrupt shifty dopey goofy nasty phony phoney traitor
   dirty loser slimy sloppy sneaky cheating senile dementia racist evil lazy useless idiot liar

@@ -9,8 +9,13 @@ from typing import NamedTuple
 
 from tdsc.text import LINK, PlainText
 
-UNKNOWN, NAME, PLACE, HANDLE_WORD = "<unknown>", "<name>", "<place>", "<handle>"
-LONGEST_WORD = 30
+# The placeholders that a model reads in place of a word.
+UNKNOWN = "<unknown>"
+NAME = "<name>"
+PLACE = "<place>"
+HANDLE_WORD = "<handle>"
+
+LONGEST_WORD = 30  # in characters
 
 _HANDLE = r"(?<![\w@])@[A-Za-z0-9_]+(?:[\w.-]*\.(?:social|com|org|net|gov|app)\b)?"
 """Fixed here, so that a new platform's handles do not change what a trained model reads."""
@@ -30,19 +35,26 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 HASHTAG_WORD = re.compile(r"(?P<number>\d+)|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|#")
-_WRITTEN = {"<link>": "http", NAME: NAME, PLACE: PLACE}
-_STRETCHED = re.compile(r"(\w)\1{2,}")
+"""One word of a hashtag, or its sign. A capital starts a new word."""
+
+_SPELLINGS_OF_PLACEHOLDERS = {"<link>": "http", NAME: NAME, PLACE: PLACE}
+_STRETCHED_LETTER = re.compile(r"(\w)\1{2,}")
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
 
 
 class Tokens(NamedTuple):
+    """The words of one text, and the offsets at which each starts and ends in it."""
+
     words: list[str]
     starts: list[int]
     ends: list[int]
 
 
 def tokenise(text: str) -> Tokens:
-    """Links, handles and numbers become placeholders, and #TwoWords becomes its words."""
+    """Split a text into lower-case words, signs and placeholders, with their offsets.
+
+    Links, handles and numbers become placeholders, and #TwoWords becomes its sign and its words.
+    """
     plain = PlainText(text)
     matches: list[re.Match[str]] = []
     for match in _TOKEN.finditer(plain.text.translate(_TYPOGRAPHY)):
@@ -50,31 +62,41 @@ def tokenise(text: str) -> Tokens:
             matches += HASHTAG_WORD.finditer(match.string, *match.span())
         else:
             matches.append(match)
-    return Tokens(
-        [f"<{m.lastgroup}>" if m.lastgroup else _spell(m[0].lower()) for m in matches],
-        [plain.given_offset(match.start()) for match in matches],
-        [plain.given_offset(match.end()) for match in matches],
-    )
+    words = [
+        f"<{match.lastgroup}>" if match.lastgroup else _shorten_repeats(match[0].lower())
+        for match in matches
+    ]
+    starts = [plain.given_offset(match.start()) for match in matches]
+    ends = [plain.given_offset(match.end()) for match in matches]
+    return Tokens(words, starts, ends)
 
 
 def spell_out(text: str, tokens: Tokens) -> list[str]:
-    """Each token as it is written, and a space after it where the text has a gap.
+    """Return each token as it is written, with a space after it where the text has a gap.
 
-    Parsers and encoders read these. A link is one plain word, and a very long word is cut.
+    Parsers and encoders read these. A link is one plain word, a very long word is cut, and a text
+    with no token is one underscore.
     """
     spellings = []
-    for word, start, end, next_start in zip(*tokens, [*tokens.starts[1:], 0], strict=False):
-        written = _WRITTEN.get(word) or PlainText(text[start:end]).text
-        spellings.append(written.translate(_TYPOGRAPHY)[:LONGEST_WORD] + " " * (next_start > end))
+    next_starts = [*tokens.starts[1:], 0]
+    for word, start, end, next_start in zip(*tokens, next_starts, strict=False):
+        written = _SPELLINGS_OF_PLACEHOLDERS.get(word) or PlainText(text[start:end]).text
+        space = " " if next_start > end else ""
+        spellings.append(written.translate(_TYPOGRAPHY)[:LONGEST_WORD] + space)
     return spellings or ["_"]
 
 
 def text_key(text: str) -> str:
-    """Equal for texts that differ only in case, punctuation, links, handles or numbers."""
+    """Return a key by which to find repeats of a text.
+
+    It is equal for texts that differ only in case, punctuation, links, handles, numbers or "RT".
+    """
     words = tokenise(text).words
-    return "".join(word for word in words if word.isalpha() and word != "rt") or "".join(words)
+    letters = "".join(word for word in words if word.isalpha() and word != "rt")
+    return letters or "".join(words)
 
 
 @lru_cache(maxsize=50_000)
-def _spell(word: str) -> str:
-    return "..." if word.startswith("...") else _STRETCHED.sub(r"\1\1", word)
+def _shorten_repeats(word: str) -> str:
+    """Cut a stretched letter to two, so that "sooooo" is "soo", and a row of dots to three."""
+    return "..." if word.startswith("...") else _STRETCHED_LETTER.sub(r"\1\1", word)

@@ -13,15 +13,21 @@ from tdsc.features.pretrained import WordVectors
 from tdsc.features.token_table import token_table
 from tdsc.features.tokens import NAME, PLACE, UNKNOWN, tokenise
 
+UNKNOWN_ID = 0
+
+MIN_COUNT_WITH_VECTOR = 2
 MIN_COUNT_WITHOUT_VECTOR = 10
+"""How often training must meet a word for the vocabulary to put it before the pretrained ones."""
+
 PUNCTUATION = {".", ",", ";", ":", "!", "?", "..."}
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Word 0 is the unknown word. Vectors are 8-bit `codes` [V, E] times `scales` [V, 1].
+    """The V words that a model knows, of which the first is the unknown word.
 
-    `in_lexicon` [V] marks the words of a sentiment lexicon, for the models that use one.
+    Their vectors are 8-bit `codes` [V, E] times `scales` [V, 1]. `in_lexicon` [V] marks the words
+    of a sentiment lexicon, for the models that use one.
     """
 
     words: list[str]
@@ -35,9 +41,11 @@ class Vocabulary:
 
     @cached_property
     def is_punctuation(self) -> np.ndarray:
+        """Whether each word is a punctuation mark, [V]."""
         return np.array([word in PUNCTUATION for word in self.words])
 
     def vectors(self, ids: np.ndarray) -> np.ndarray:
+        """Return the vector of each word id, in floats."""
         return self.codes[ids] * self.scales[ids]
 
 
@@ -46,42 +54,52 @@ NO_WORDS = Vocabulary([UNKNOWN], np.zeros((1, 1), np.int8), np.ones((1, 1), np.f
 
 
 def count_words(texts: Iterable[str]) -> Counter[str]:
+    """Tokenise the texts, and count how often each word occurs in them."""
     return token_table(list(texts)).word_counts()
 
 
 def build_vocabulary(
     counts: Counter[str], pretrained: WordVectors, size: int, hidden: Container[str] | None = None
 ) -> Vocabulary:
-    """Take the words that recur in training first, then the most frequent pretrained ones.
+    """Make a vocabulary of the words that recur in training, then of frequent pretrained ones.
 
-    A frequent word with no pretrained vector, such as an emoji, gets a fixed random one.
-    Where there are `hidden` words, they are left out, and the placeholders of names are put in.
+    It has at most `size` words. A frequent word with no pretrained vector, such as an emoji, gets
+    a fixed random one. Where there are `hidden` words, they are left out, and the placeholders of
+    names are put in.
     """
     rows = {word: row for row, word in enumerate(pretrained.words)}
+    placeholders = [UNKNOWN] if hidden is None else [UNKNOWN, NAME, PLACE]
     recurring = (
         word
         for word, count in counts.most_common()
-        if count >= (2 if word in rows else MIN_COUNT_WITHOUT_VECTOR)
+        if count >= (MIN_COUNT_WITH_VECTOR if word in rows else MIN_COUNT_WITHOUT_VECTOR)
     )
+    # A word that the tokeniser would split or respell could never be looked up.
     reachable = (word for word in pretrained.words[: 2 * size] if tokenise(word).words == [word])
-    first = [UNKNOWN] if hidden is None else [UNKNOWN, NAME, PLACE]
-    words = list(dict.fromkeys(chain(first, recurring, reachable)))
-    words = [word for word in words if word not in (hidden or ())][:size]
+    candidates = dict.fromkeys(chain(placeholders, recurring, reachable))
+    words = [word for word in candidates if word not in (hidden or ())][:size]
 
     shape = len(words), pretrained.table.shape[1]
-    table = np.random.default_rng(0).normal(0, pretrained.table[:size].std(), shape)
+    vectors = np.random.default_rng(0).normal(0, pretrained.table[:size].std(), shape)
     known = [index for index, word in enumerate(words) if word in rows]
-    table[known] = pretrained.table[[rows[words[index]] for index in known]]
-    scales = np.abs(table).max(axis=1, keepdims=True).clip(min=1e-9) / 127
-    return Vocabulary(words, np.round(table / scales).astype(np.int8), scales.astype(np.float32))
+    vectors[known] = pretrained.table[[rows[words[index]] for index in known]]
+    return Vocabulary(words, *_round_to_int8(vectors))
 
 
 def with_lexicon(vocabulary: Vocabulary) -> Vocabulary:
+    """Return the vocabulary with the words of the sentiment lexicon marked."""
     lexicon = sentiment_lexicon()
     return replace(vocabulary, in_lexicon=np.array([word in lexicon for word in vocabulary.words]))
 
 
 def sentiment_lexicon() -> dict[str, float]:
-    """VADER's words (Hutto and Gilbert 2014), each with a valence from -4 to 4."""
+    """Return VADER's words (Hutto and Gilbert 2014), each with a valence from -4 to 4."""
     lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8").splitlines()
-    return {word.lower(): float(valence) for word, valence, *_ in (x.split("\t") for x in lines)}
+    rows = (line.split("\t") for line in lines)
+    return {word.lower(): float(valence) for word, valence, *_ in rows}
+
+
+def _round_to_int8(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return 8-bit codes [V, E], and the scale [V, 1] that turns each row back into its vector."""
+    scales = np.abs(vectors).max(axis=1, keepdims=True).clip(min=1e-9) / 127
+    return np.round(vectors / scales).astype(np.int8), scales.astype(np.float32)

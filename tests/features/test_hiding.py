@@ -77,7 +77,7 @@ def test_the_mentions_of_one_target_share_a_stand_in():
 
 
 @pytest.mark.parametrize("pair", [("Harbor Party", "Union Party"), ("Marcus Bell", "Nora Bell")])
-def test_targets_that_only_end_alike_do_not(pair):
+def test_targets_that_only_end_alike_get_different_stand_ins(pair):
     assert spelled("{} beat {}".format(*pair), *pair) == "Smith beat Jones"
 
 

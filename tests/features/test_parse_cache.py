@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.features import syntax
 from tdsc.features.syntax import Parser
 
 TEXTS = [("the ", "food ", "was ", "good"), ("Bell ", "lost ", "🎉"), ("'; --",)]
@@ -18,13 +17,14 @@ def test_cached_trees_are_the_pipelines_and_outlive_it(tiny_parser, tmp_path, mo
     np.testing.assert_equal(Parser.named(name, cache).trees(TEXTS * 2), expected)
     with pytest.raises(InputError, match="en_core_web_xl: no such spaCy pipeline"):
         Parser.named("en_core_web_xl", cache)
-    monkeypatch.delattr(syntax, "_tagger_and_parser")
+    monkeypatch.delattr(f"{Parser.__module__}._tagger_and_parser")
     np.testing.assert_equal(Parser.named(name, cache).trees(TEXTS * 2), expected)
     assert Parser.named(name, cache).files() == plain.files()
 
 
 def test_another_kind_of_file_is_refused_and_kept(tmp_path):
-    (notes := tmp_path / "notes.txt").write_text("my notes " * 50)
-    with pytest.raises(InputError, match=r"not a database\. Give another features\.parse_cache"):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("my notes " * 50)
+    with pytest.raises(InputError, match=r"not a database\)\. Set features\.parse_cache"):
         Parser.named("en_core_web_sm", notes)
     assert notes.read_text() == "my notes " * 50

@@ -43,7 +43,7 @@ def test_only_the_name_in_a_slogan_or_an_insult_is_hidden(pattern, expected, nam
 
 
 @pytest.mark.parametrize("mention", ["#nevermuñoz", "#NEVEROKAFOR", "#NeverGreen"])
-def test_so_it_is_in_any_case(mention):
+def test_only_the_name_is_hidden_in_a_slogan_of_any_case(mention):
     assert read(mention, mention) == "# never <name>"
 
 

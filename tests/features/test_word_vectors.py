@@ -1,4 +1,5 @@
 import gzip
+from itertools import compress
 
 import pytest
 
@@ -53,9 +54,7 @@ def test_a_config_takes_its_vectors_from_a_file(config_for, tmp_path):
     config = config_for("target-dep-plus", f"features.vectors={tmp_path}/v.txt")
     vocabulary = training_data_of(config).featuriser.vocabulary
     assert vocabulary.vectors(vocabulary.words.index("liar")).tolist() == [127, -1]
-    assert [w for w, x in zip(vocabulary.words, vocabulary.in_lexicon, strict=True) if x] == [
-        "liar"
-    ]
+    assert list(compress(vocabulary.words, vocabulary.in_lexicon)) == ["liar"]
 
 
 def test_real_glove_lines(data):

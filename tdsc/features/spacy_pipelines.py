@@ -1,4 +1,4 @@
-"""Loads the spaCy pipelines that features come from."""
+"""Loads the spaCy pipelines that word vectors and dependency trees come from."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 
 def load_pipeline(name: str, exclude: Sequence[str] = ()) -> "Language":
+    """Load a spaCy pipeline without the `exclude`d components, or say how to install it."""
     import spacy
 
     try:
