@@ -9,11 +9,12 @@ import os
 from functools import cache
 from pathlib import Path
 
-from tdsc.config.training import AdaptedEncoderConfig
+from tdsc.config.models import AdaptedEncoderConfig
 from tdsc.errors import InputError
 from tdsc.files import local_path, sha256
 
 FOLDER_VARIABLE = "TDSC_ENCODER"
+"""The environment variable that names a local copy of a trained bundle's encoder."""
 WEIGHTS = "model.safetensors"
 
 
@@ -33,10 +34,13 @@ def with_encoder_pinned(config: AdaptedEncoderConfig) -> AdaptedEncoderConfig:
 
 
 def encoder_weights(config: AdaptedEncoderConfig) -> Path:
-    """Return the encoder's file of weights, which is downloaded if no folder or cache has it."""
-    given = os.environ.get(FOLDER_VARIABLE) if config.sha256 else None
-    if given or is_folder(config.encoder):
-        place = local_path(given or config.encoder)
+    """Return the encoder's file of weights, which is downloaded if no folder or cache has it.
+
+    Fail if the config has a hash, and the file does not match it.
+    """
+    local_copy = os.environ.get(FOLDER_VARIABLE) if config.sha256 else None
+    if local_copy or is_folder(config.encoder):
+        place = local_path(local_copy or config.encoder)
         weights = place if place.is_file() else place / WEIGHTS
     else:
         weights = _download(config)
@@ -51,6 +55,7 @@ def encoder_weights(config: AdaptedEncoderConfig) -> Path:
 
 
 def _download(config: AdaptedEncoderConfig) -> Path:
+    """Return the encoder's weights from the Hub's cache, downloading them first if needed."""
     from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
     try:
@@ -69,6 +74,7 @@ def _download(config: AdaptedEncoderConfig) -> Path:
 
 
 def _how_to_give_a_folder(config: AdaptedEncoderConfig) -> str:
+    """Return the advice that ends an error: how to point tdsc at the encoder's weights."""
     if not config.sha256:
         return f"Set model.encoder to a name on the Hub, or to a folder that has {WEIGHTS}."
     if is_folder(config.encoder):
@@ -81,6 +87,7 @@ def _how_to_give_a_folder(config: AdaptedEncoderConfig) -> str:
 
 
 def _sha256(weights: Path) -> str:
+    """Return the file's hash, which is worked out again only if its size or time has changed."""
     status = weights.stat()
     return _sha256_of_version(weights, status.st_size, status.st_mtime_ns)
 

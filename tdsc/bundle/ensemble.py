@@ -1,42 +1,61 @@
-"""Averages the probabilities of members that share a featuriser."""
+"""Scores mentions by averaging the probabilities of members that share a featuriser."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from tdsc.config.training import ModelConfig
-from tdsc.features.batches import Batch, Window
+from tdsc.bundle.batching import (
+    IndexedBatch,
+    batches_by_length,  # noqa: F401 MOVED
+    indexed_batches,
+)
+from tdsc.config.models import ModelConfig
 from tdsc.features.featuriser import Featuriser, GivenSpans
-from tdsc.models import load_member
-from tdsc.models.compact_encoder import Transformer
+from tdsc.features.windows import Window
 from tdsc.models.encoder import Encoder
+from tdsc.models.member import Member
 from tdsc.models.quantised import Int8Linear
+from tdsc.models.registry import build_member
+from tdsc.models.transformer import Transformer
 from tdsc.records import LABELS
-
-MENTIONS_IN_A_BATCH = 256
-TOKENS_IN_A_BATCH = 8192
-GPU_BATCH_FACTOR = 4
-ENCODER_TOKENS_IN_A_CPU_BATCH = 1024
-"""An encoder's states for more would not stay in the processor's cache."""
-
-IndexedBatch = tuple[np.ndarray, Batch]
-"""A batch, and the place of each of its mentions among those of all windows."""
 
 
 class Ensemble:
+    """N trained members, whose logits are divided by `temperature` to calibrate them."""
+
     def __init__(
-        self, featuriser: Featuriser, members: Sequence[nn.Module], temperature: float = 1.0
+        self, featuriser: Featuriser, members: Sequence[Member], temperature: float = 1.0
     ) -> None:
-        self.featuriser, self.temperature = featuriser, temperature
+        self.featuriser = featuriser
         self.members = [member.eval() for member in members]
-        self.device, self.mixed_precision, self.threads = torch.device("cpu"), False, 1
+        self.temperature = temperature
+        self.device = torch.device("cpu")
+        self.mixed_precision = False
+        self.threads = 1
+
+    @classmethod
+    def from_weights(
+        cls, config: ModelConfig, featuriser: Featuriser, weights: Sequence[dict[str, Tensor]]
+    ) -> Self:
+        """Build an ensemble from each member's weights, as a bundle or a checkpoint has them."""
+        members = []
+        # Building a network draws random numbers, which must not shift the caller's.
+        with torch.random.fork_rng(devices=[]):
+            for member_weights in weights:
+                member = build_member(config, featuriser)
+                member.load_for_scoring(member_weights)
+                members.append(member)
+        return cls(featuriser, members)
 
     def to(self, device: str, mixed_precision: bool = False) -> Self:
-        """Move the members. Only an encoder in floats gains by mixed precision, and takes it."""
+        """Move the members to a device.
+
+        Only an encoder in floats gains by mixed precision, so other models ignore that request.
+        """
         self.device = torch.device(device)
         modules = list(self.members[0].modules())
         has_encoder = any(isinstance(module, Encoder | Transformer) for module in modules)
@@ -50,72 +69,48 @@ class Ensemble:
             torch.backends.cudnn.allow_tf32 = False  # or an LSTM would not agree with a CPU's
         return self
 
-    @classmethod
-    def from_weights(
-        cls, config: ModelConfig, featuriser: Featuriser, weights: Sequence[dict[str, Tensor]]
-    ) -> Self:
-        # Building a network draws random numbers, which must not shift the caller's.
-        with torch.random.fork_rng(devices=[]):
-            return cls(featuriser, [load_member(config, featuriser, own) for own in weights])
-
     def probabilities(self, texts: Sequence[str], spans: GivenSpans) -> np.ndarray:
-        """One row for each span of each text, in order, [M, 3]. No row depends on its batch."""
+        """Return the members' mean probabilities for each span of each text, in order, [M, 3].
+
+        No row depends on its batch.
+        """
         return self.member_probabilities(self.featuriser.windows(texts, spans)).mean(axis=0)
 
     def member_probabilities(self, windows: Sequence[Window]) -> np.ndarray:
-        """Each member's probabilities for each mention, [N, M, 3]."""
+        """Return each member's probabilities for each mention in the windows, [N, M, 3]."""
         batches = indexed_batches(self.featuriser, windows, for_gpu=self.device.type == "cuda")
-        return self.member_probabilities_of(
-            batches, sum(len(window.mentions) for window in windows)
-        )
+        mentions = sum(len(window.mentions) for window in windows)
+        return self.member_probabilities_of(batches, mentions)
 
     def member_probabilities_of(self, batches: Iterable[IndexedBatch], mentions: int) -> np.ndarray:
-        """Each of `threads` threads takes whole batches, so their number changes no score."""
+        """Return each member's probabilities for batches that hold so many mentions, [N, M, 3].
+
+        Each of `threads` threads takes whole batches, so their number changes no score.
+        """
         by_member = np.empty((len(self.members), mentions, len(LABELS)), dtype=np.float32)
 
         @torch.inference_mode()
-        def fill(indexed: IndexedBatch) -> None:
-            rows, batch = indexed[0], indexed[1].to(self.device)
+        def score_batch(indexed: IndexedBatch) -> None:
+            """Write one batch's probabilities into their rows of `by_member`."""
+            rows, batch = indexed
+            batch = batch.to(self.device)
             with torch.autocast(self.device.type, torch.bfloat16, enabled=self.mixed_precision):
                 logits = torch.stack([member(batch) for member in self.members])
             by_member[:, rows] = (logits.float() / self.temperature).softmax(dim=-1).cpu().numpy()
 
-        with ThreadPoolExecutor(self.threads) as pool:
-            list((pool.map if self.threads > 1 else map)(fill, batches))
+        if self.threads > 1:
+            with ThreadPoolExecutor(self.threads) as pool:
+                list(pool.map(score_batch, batches))
+        else:
+            for indexed in batches:
+                score_batch(indexed)
         return by_member
 
 
 def has_bfloat16(device: str) -> bool:
-    """Mixed precision is bfloat16 on every device, as it has float32's range and cannot overflow.
+    """Return whether the device can run mixed precision in bfloat16.
 
-    A card from before 2020, such as a T4, only emulates it, and keeps to float32.
+    That type is used on every device, as it has float32's range and cannot overflow. A card from
+    before 2020, such as a T4, only emulates it, and keeps to float32.
     """
     return device == "cpu" or torch.cuda.is_bf16_supported(including_emulation=False)
-
-
-def indexed_batches(
-    featuriser: Featuriser, windows: Sequence[Window], for_gpu: bool = False
-) -> Iterator[IndexedBatch]:
-    bounds = np.cumsum([0, *(len(window.mentions) for window in windows)]).tolist()
-    for chosen in batches_by_length(windows, for_gpu):
-        rows = [row for index in chosen for row in range(bounds[index], bounds[index + 1])]
-        yield np.array(rows, dtype=int), featuriser.batch([windows[index] for index in chosen])
-
-
-def batches_by_length(windows: Sequence[Window], for_gpu: bool = False) -> Iterator[list[int]]:
-    """Indices of windows, in batches that have little padding and a bounded size."""
-    factor = GPU_BATCH_FACTOR if for_gpu else 1
-    most_tokens = factor * TOKENS_IN_A_BATCH
-    if windows and windows[0].pieces and not for_gpu:
-        most_tokens = ENCODER_TOKENS_IN_A_CPU_BATCH
-    chosen: list[int] = []
-    mentions = 0
-    for index in sorted(range(len(windows)), key=lambda index: windows[index].length):
-        chosen.append(index)
-        mentions += len(windows[index].mentions)
-        tokens = len(chosen) * windows[index].length
-        if mentions >= factor * MENTIONS_IN_A_BATCH or tokens >= most_tokens:
-            yield chosen
-            chosen, mentions = [], 0
-    if chosen:
-        yield chosen

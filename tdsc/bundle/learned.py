@@ -9,6 +9,7 @@ from tdsc.features.tokens import text_key
 
 
 def text_hashes(texts: Iterable[str]) -> np.ndarray:
-    """Eight bytes of each `text_key`, by which the splits also tell texts apart."""
+    """Return a 64-bit hash of each text's `text_key`, by which the splits also tell texts apart."""
     keys = (text_key(text).encode(errors="surrogatepass") for text in texts)
-    return np.frombuffer(b"".join(blake2b(key, digest_size=8).digest() for key in keys), "<i8")
+    digests = b"".join(blake2b(key, digest_size=8).digest() for key in keys)
+    return np.frombuffer(digests, "<i8")

@@ -1,4 +1,7 @@
-"""bundle.json: the format version, the model's name and languages, and the hash of each file."""
+"""Writes and reads bundle.json, and checks a bundle's files against it.
+
+It has the format version, the model's name and languages, and the hash of each file.
+"""
 
 import json
 import os
@@ -7,37 +10,34 @@ from pathlib import Path
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from tdsc.bundle.hub import download, is_on_hub
+from tdsc.bundle.hub import is_on_hub
+from tdsc.bundle.layout import CARD, CONFIG, LEARNED, MANIFEST
+from tdsc.bundle.locate import (
+    SHIPPED_BUNDLES,  # noqa: F401 MOVED
+    locate_bundle,
+)
 from tdsc.config import TrainConfig
 from tdsc.config.loading import parse_config
 from tdsc.errors import InputError
 from tdsc.files import file_hashes, fingerprint, sha256
-from tdsc.records import SHIPPED_MODELS
-from tdsc.storage import StoragePath, storage_path
 
 FORMAT_VERSION = 4
-MANIFEST = "bundle.json"
-CARD = "README.md"
-LEARNED = "learned.safetensors"
-"""The one listed file that a bundle may lack, as its owner leaves it out of a copy to share."""
-SHIPPED_BUNDLES = {name: Path(__file__).parents[1] / "shipped" / name for name in SHIPPED_MODELS}
 
 
 class BundleManifest(BaseModel):
+    """The content of bundle.json. Bundles of earlier formats may have no name or languages."""
+
     format_version: int
     name: str | None = None
     languages: list[str] | None = None
-    sha256: dict[str, str] = {}
-
-
-def locate_bundle(name: str | os.PathLike[str]) -> StoragePath:
-    if is_on_hub(name):
-        return storage_path(download(str(name), MANIFEST, optional=[CARD, LEARNED]))
-    return storage_path(SHIPPED_BUNDLES[name] if name in SHIPPED_MODELS else name)
+    sha256: dict[str, str] = {}  # by each file's path in the bundle
 
 
 def write_manifest(folder: Path, languages: list[str], name: str | None = None) -> str:
-    """Return the fingerprint. The card is left out of it, so that its owner can edit it."""
+    """Write bundle.json for the files in a folder, and return their fingerprint.
+
+    The model card is left out of both, so that its owner can edit it.
+    """
     hashes = {file: digest for file, digest in file_hashes(folder).items() if file != CARD}
     manifest = BundleManifest(
         format_version=FORMAT_VERSION, name=name, languages=languages, sha256=hashes
@@ -49,63 +49,82 @@ def write_manifest(folder: Path, languages: list[str], name: str | None = None) 
 def verify_bundle(folder: Path, origin: str = "") -> str:
     """Refuse a bundle that is not as it was written. Return the fingerprint of its files.
 
-    Errors name the `origin`, where the folder is a copy.
+    If the folder is a copy, errors name its `origin`.
     """
     where = origin or str(folder)
-    if not (folder / MANIFEST).is_file():
-        is_there = folder.is_file() or any(folder.glob("*"))
-        cause = f"not a bundle, as it has no {MANIFEST}" if is_there else "no such bundle"
-        raise InputError(
-            f"{where}: {cause}. Give default, accurate, fast or a folder that `tdsc train` wrote."
-        )
-    try:
-        manifest = BundleManifest.model_validate_json((folder / MANIFEST).read_bytes())
-    except ValidationError:
-        raise _damaged(where, f"{MANIFEST} cannot be read") from None
-    if manifest.format_version > FORMAT_VERSION:
-        raise InputError(
-            f"{where}: bundle format {manifest.format_version} is newer than this tdsc, "
-            f"which reads up to {FORMAT_VERSION}. Upgrade tdsc."
-        )
-    if "config.yaml" not in manifest.sha256:
-        raise _damaged(where, f"{MANIFEST} lists no config")
+    manifest = _usable_manifest(folder, where)
     for name, digest in manifest.sha256.items():
         if not (folder / name).is_file():
             if name == LEARNED:
                 continue
-            raise _damaged(where, f"{name} is missing")
+            raise _damage_error(where, f"{name} is missing")
         if sha256(folder / name) != digest:
-            raise _damaged(where, f"{name} has changed or is cut short")
+            raise _damage_error(where, f"{name} has changed or is cut short")
     return fingerprint(manifest.sha256)
 
 
 def read_config(folder: Path) -> TrainConfig:
     """Read a bundle's config. It may not extend another, which would lie outside the bundle."""
-    path = folder / "config.yaml"
+    path = folder / CONFIG
     return parse_config(TrainConfig, path.read_bytes(), str(path))
 
 
 def name_of(folder: Path, given: str | os.PathLike[str]) -> str:
-    """That of a verified bundle. One that records none is named after its place, as `given`."""
-    if name := BundleManifest.model_validate_json((folder / MANIFEST).read_bytes()).name:
-        return name
+    """Return the name that a verified bundle records.
+
+    One that records none is named after its folder or its repository, as the user has `given` it.
+    """
+    recorded = _read_manifest(folder).name
+    if recorded:
+        return recorded
     if is_on_hub(given):
-        return str(given).partition("/")[2].partition("@")[0]
+        name_and_revision = str(given).partition("/")[2]
+        return name_and_revision.partition("@")[0]
     return locate_bundle(given).resolve().name
 
 
 def languages_of(folder: Path) -> list[str]:
-    """Those that a verified bundle reads. Empty if they are not known.
+    """Return the languages that a verified bundle reads, or none if they are not known.
 
     Formats 1 and 2 do not say, but a model on the English word vectors reads only English.
     """
-    manifest = BundleManifest.model_validate_json((folder / MANIFEST).read_bytes())
+    manifest = _read_manifest(folder)
     if manifest.languages is not None:
         return manifest.languages
-    config = yaml.safe_load((folder / "config.yaml").read_bytes())
-    is_english = config["features"]["vectors"].startswith(("default", "en_core_"))
-    return ["en"] if is_english and not config["model"].get("encoder") else []
+    config = yaml.safe_load((folder / CONFIG).read_bytes())
+    has_english_vectors = config["features"]["vectors"].startswith(("default", "en_core_"))
+    return ["en"] if has_english_vectors and not config["model"].get("encoder") else []
 
 
-def _damaged(where: str, cause: str) -> InputError:
-    return InputError(f"{where}: the bundle is damaged, {cause}. Copy or train it again.")
+def _read_manifest(folder: Path) -> BundleManifest:
+    return BundleManifest.model_validate_json((folder / MANIFEST).read_bytes())
+
+
+def _usable_manifest(folder: Path, where: str) -> BundleManifest:
+    """Read bundle.json. Fail if it is missing, damaged or of a newer format than tdsc reads."""
+    if not (folder / MANIFEST).is_file():
+        has_something = folder.is_file() or any(folder.glob("*"))
+        cause = f"not a bundle, as it has no {MANIFEST}" if has_something else "no such bundle"
+        raise InputError(
+            f"{where}: {cause}. Name one of the built-in models (default, accurate or fast), "
+            "or give a model folder that `tdsc train` wrote."
+        )
+    try:
+        manifest = _read_manifest(folder)
+    except ValidationError:
+        raise _damage_error(where, f"{MANIFEST} cannot be read") from None
+    if manifest.format_version > FORMAT_VERSION:
+        raise InputError(
+            f"{where}: a newer tdsc saved this model, in bundle format {manifest.format_version} "
+            f"(this one reads up to {FORMAT_VERSION}). Upgrade tdsc."
+        )
+    if CONFIG not in manifest.sha256:
+        raise _damage_error(where, f"{MANIFEST} lists no config")
+    return manifest
+
+
+def _damage_error(where: str, cause: str) -> InputError:
+    """Return the error to raise for a bundle whose files are not as they were written."""
+    return InputError(
+        f"{where}: the bundle is damaged: {cause}. Copy the model again, or train it again."
+    )

@@ -1,28 +1,26 @@
-"""Word sensitivity (section 4.5 of the MTTDSC paper), and RGAT's attention over the tree."""
+"""Explains a mention's label by how it changes when each word in turn is made unknown.
 
-from collections.abc import Iterator
+This is the word sensitivity of section 4.5 of the MTTDSC paper.
+"""
+
 from typing import NamedTuple
-
-import numpy as np
-import torch
 
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.errors import InputError
 from tdsc.evaluation.labelled import spans_to_read
-from tdsc.features.batches import Window
-from tdsc.features.syntax import HEAD, RELATION
+from tdsc.explaining.attention_tree import TreeEdge, attention_tree
 from tdsc.features.tokens import Tokens
-from tdsc.models.papers.rgat import RGAT
+from tdsc.features.windows import Window
 from tdsc.records import LABELS, Span, TargetSpan
 from tdsc.text import PlainText, find_name
 
 MAX_MENTIONS = 20
-FAINTEST_FULL_COLOUR = 0.1
-"""A change of this size or the largest in the text, whichever is more, has the full colour."""
+SMALLEST_LEAN_IN_FULL_COLOUR = 0.1
+"""A lean of this size or the largest in the text, whichever is more, has the full colour."""
 
 
-class Word(NamedTuple):
-    """The drops are by how much a probability falls when this word is made unknown."""
+class WordEffect(NamedTuple):
+    """A word, and by how much two probabilities fall when it is made unknown."""
 
     text: str
     space_after: bool
@@ -36,94 +34,74 @@ class Word(NamedTuple):
         return self.positive_drop - self.negative_drop
 
 
-class Edge(NamedTuple):
-    """`weight` is the attention that `word` gets from its neighbour nearer to the target."""
-
-    depth: int
-    word: str
-    relation: str
-    weight: float
-
-
 class Explanation(NamedTuple):
-    """`tree` hangs from the target, depth first. It is empty for a model with no attention."""
+    """One mention's probabilities, and what each word around it does to them."""
 
     mention: str
     span: Span
-    probabilities: dict[str, float]
-    words: list[Word]
-    tree: list[Edge]
+    probabilities: dict[str, float]  # by label
+    words: list[WordEffect]
+    tree: list[TreeEdge]  # from the target, depth first; empty for a model with no such attention
 
     @property
     def label(self) -> str:
+        """The most probable label."""
         return max(LABELS, key=self.probabilities.__getitem__)
 
-    def shade(self, word: Word) -> float:
-        """From -1, the most negative, to 1."""
-        return word.lean / max(FAINTEST_FULL_COLOUR, *(abs(other.lean) for other in self.words))
+    def shade(self, word: WordEffect) -> float:
+        """Return how strongly to colour a word, from -1, the most negative, to 1."""
+        largest = max(SMALLEST_LEAN_IN_FULL_COLOUR, *(abs(other.lean) for other in self.words))
+        return word.lean / largest
 
 
 def explain(ensemble: Ensemble, text: str, target: str) -> list[Explanation]:
-    """One explanation for each occurrence of the target."""
+    """Return an explanation for each occurrence of the target in the text."""
     spans = find_name(text, target)
     if not spans:
-        raise InputError(f"{target} is not in the text. Give --target as it stands there.")
+        raise InputError(
+            f"{target} is not in the text. Give --target the name as the text spells it."
+        )
     if len(spans) > MAX_MENTIONS:
-        raise InputError(f"{target} stands over {MAX_MENTIONS} times in the text. Give a part.")
+        raise InputError(
+            f"{target} occurs over {MAX_MENTIONS} times in the text, which is too many to explain. "
+            "Give a shorter part of the text."
+        )
     featuriser = ensemble.featuriser
     given = [TargetSpan(start, end, target=target) for start, end in spans]
-    [hidden] = spans_to_read(featuriser, [text], [given])
-    windows = featuriser.windows([text], [hidden])
-    tokens = featuriser.table([text], [hidden]).tokens_of(0)
-    alone = (w._replace(mentions=[mention]) for w in windows for mention in w.mentions)
+    [all_spans] = spans_to_read(featuriser, [text], [given])  # any other names come last
+    windows = featuriser.windows([text], [all_spans])
+    tokens = featuriser.table([text], [all_spans]).tokens_of(0)
+    window_of_each_mention = (
+        window._replace(mentions=[mention]) for window in windows for mention in window.mentions
+    )
     return [
         _explain_mention(ensemble, text, tokens, span, window)
-        for span, window in zip(spans, alone, strict=False)
+        for span, window in zip(spans, window_of_each_mention, strict=False)
     ]
 
 
 def _explain_mention(
     ensemble: Ensemble, text: str, tokens: Tokens, span: Span, window: Window
 ) -> Explanation:
-    [(first, past)], positions = window.mentions, range(len(window.ids))
+    """Explain a window's one mention, by scoring it as it is and with each token made unknown."""
+    [(first, past)] = window.mentions
+    positions = range(len(window.ids))
     changed = [ensemble.featuriser.with_unknown(window, token) for token in positions]
-    whole, *without = ensemble.member_probabilities([window, *changed]).mean(axis=0)
-    starts, ends = tokens.starts[window.start :], tokens.ends[window.start :]
-    words = [
-        Word(
-            PlainText(text[start:end]).text,
-            text[end : end + 1].isspace(),
-            first <= token < past,
-            float(whole[0] - without[token][0]),
-            float(whole[-1] - without[token][-1]),
+    unchanged, *without_token = ensemble.member_probabilities([window, *changed]).mean(axis=0)
+    starts = tokens.starts[window.start :]
+    ends = tokens.ends[window.start :]
+    words = []
+    for token, start, end in zip(positions, starts, ends, strict=False):
+        negative_drop, _, positive_drop = (unchanged - without_token[token]).tolist()
+        words.append(
+            WordEffect(
+                text=PlainText(text[start:end]).text,
+                space_after=text[end : end + 1].isspace(),
+                is_target=first <= token < past,
+                negative_drop=negative_drop,
+                positive_drop=positive_drop,
+            )
         )
-        for token, start, end in zip(positions, starts, ends, strict=False)
-    ]
-    probabilities = dict(zip(LABELS, whole.tolist(), strict=True))
-    tree = list(_attention_tree(ensemble, window, words))
+    probabilities = dict(zip(LABELS, unchanged.tolist(), strict=True))
+    tree = attention_tree(ensemble, window, [word.text for word in words])
     return Explanation(text[slice(*span)], span, probabilities, words, tree)
-
-
-def _attention_tree(ensemble: Ensemble, window: Window, words: list[Word]) -> Iterator[Edge]:
-    """Weights are means over members, layers and heads."""
-    members = [member for member in ensemble.members if isinstance(member, RGAT)]
-    parser, targets = ensemble.featuriser.parser, range(*window.mentions[0])
-    if not (members and parser and targets) or window.tree is None:
-        return
-    with torch.inference_mode():
-        batch = ensemble.featuriser.batch([window])
-        weights = torch.cat([member.attention(batch) for member in members]).mean(dim=(0, 1, 2))
-    heads, relations = window.tree[:, HEAD], ["unknown", *parser.relations]
-    top = next((at for at in targets if heads[at] == at or heads[at] not in targets), targets[0])
-    waiting, seen = [(0, top, top, "itself")], {top}
-    while waiting:
-        depth, token, nearer, relation = waiting.pop()
-        yield Edge(depth, words[token].text, relation, float(weights[nearer, token]))
-        neighbours = {heads[token], *np.flatnonzero(heads == token)} - seen
-        seen |= neighbours
-        for other in sorted(neighbours, reverse=True):
-            if heads[other] == token:
-                name = relations[window.tree[other, RELATION]]
-            else:
-                name = f"head by {relations[window.tree[token, RELATION]]}"
-            waiting.append((depth + 1, other, token, name))

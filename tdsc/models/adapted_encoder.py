@@ -6,86 +6,117 @@ It reads a post as the compact encoder does. Only A, B and the head are trained,
 only those. For scoring they are added into the published weights, which are then rounded to int8.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from tdsc.config.training import AdaptedEncoderConfig
+from tdsc.config.models import AdaptedEncoderConfig
 from tdsc.encoders import encoder_weights
 from tdsc.errors import InputError
-from tdsc.features.batches import Batch
 from tdsc.features.featuriser import Featuriser
-from tdsc.models.compact_encoder import MentionReader, Transformer
+from tdsc.models.mention_reader import MentionReader
 from tdsc.models.published import require_bert_or_roberta, transformer_weights
-from tdsc.models.quantised import input_sizes, quantise
+from tdsc.models.transformer import Transformer
 
 ADAPTER_SCALE = 2
-_A, _B = "transformer.{}.lora_A.default.weight", "transformer.{}.lora_B.default.weight"
-_INPUT_SIZES = "transformer.{}.input_sizes"
+
+# The names under which a linear layer's tensors are saved.
+_KEY_OF_A = "transformer.{}.lora_A.default.weight"
+_KEY_OF_B = "transformer.{}.lora_B.default.weight"
+_KEY_OF_INPUT_SIZES = "transformer.{}.input_sizes"
 
 
 class AdaptedEncoder(MentionReader):
-    """Built as the published encoder. `add_adapters` readies it to train, and `merge` to score."""
+    """A frozen encoder, which `add_adapters` readies to train and `load_for_scoring` to score."""
 
     def __init__(self, config: AdaptedEncoderConfig, featuriser: Featuriser) -> None:
         assert featuriser.tokeniser
-        architecture = featuriser.tokeniser.architecture
-        require_bert_or_roberta(config.encoder, architecture)
-        saved = safetensors.torch.load_file(encoder_weights(config))
-        published = transformer_weights(saved, architecture)
-        pieces = nn.Embedding.from_pretrained(published["pieces.weight"])
-        transformer = Transformer(architecture, pieces, architecture["intermediate_size"])
-        transformer.load_state_dict(published, assign=True)
+        transformer = _published_transformer(config, featuriser.tokeniser.architecture)
         super().__init__(transformer.requires_grad_(False))
         self.rank = config.rank
-        self.linears = [name for name, x in transformer.named_modules() if isinstance(x, nn.Linear)]
-        self.adapted = [x for x in self.linears if int(x.split(".")[1]) >= config.frozen_layers]
-        if not self.adapted:
+        self.linear_names = [
+            name for name, module in transformer.named_modules() if isinstance(module, nn.Linear)
+        ]
+        self.adapted_names = [
+            name for name in self.linear_names if _layer_number(name) >= config.frozen_layers
+        ]
+        if not self.adapted_names:
             raise InputError(
                 f"model.frozen_layers leaves no layer of {config.encoder} to train. Lower it."
             )
-        self.merged: dict[str, Tensor] = {}
+        # The adapters and input sizes that have gone into the layers, kept so as to be saved.
+        self.merged_weights: dict[str, Tensor] = {}
 
     def add_adapters(self) -> None:
+        """Give each linear layer that is not frozen a new adapter to train."""
         from peft import LoraConfig, inject_adapter_in_model
 
         alpha = ADAPTER_SCALE * self.rank
-        adapters = LoraConfig(r=self.rank, lora_alpha=alpha, target_modules=self.adapted)
+        adapters = LoraConfig(r=self.rank, lora_alpha=alpha, target_modules=self.adapted_names)
         inject_adapter_in_model(adapters, self.transformer)
-        for name in self.adapted:  # or mixed precision would cast each input there and back
+        for name in self.adapted_names:
             layer: Any = self.transformer.get_submodule(name)
+            # Mixed precision would otherwise cast each input to the adapter's type and back.
             layer.cast_input_dtype_enabled = False
 
-    def own_weights(self) -> dict[str, Tensor]:
-        """Return all that the published encoder lacks."""
-        trained = {name: x.detach() for name, x in self.named_parameters() if x.requires_grad}
-        return trained | self.merged
+    def weights_to_save(self) -> dict[str, Tensor]:
+        """Return only what the published encoder lacks: the head, adapters and any input sizes."""
+        trained = {
+            name: parameter.detach()
+            for name, parameter in self.named_parameters()
+            if parameter.requires_grad
+        }
+        return trained | self.merged_weights
 
     @torch.no_grad()
-    def merge(self, weights: dict[str, Tensor]) -> None:
-        """Add the adapters into the layers, and round those if `weights` has their input sizes.
+    def load_for_scoring(self, weights: dict[str, Tensor]) -> None:
+        """Add saved adapters into the layers, and round those if `weights` has their input sizes.
 
         Adapters are kept in 16 bits, which halves a bundle. Their products are then exact enough
         in 64 bits for every machine to round a weight the same way.
         """
         self.head.load_state_dict({name: weights[f"head.{name}"] for name in ("weight", "bias")})
-        for name in self.adapted:
-            a, b = weights[_A.format(name)].half(), weights[_B.format(name)].half()
-            self.merged |= {_A.format(name): a, _B.format(name): b}
+        for name in self.adapted_names:
+            a = weights[_KEY_OF_A.format(name)].half()
+            b = weights[_KEY_OF_B.format(name)].half()
+            self.merged_weights |= {_KEY_OF_A.format(name): a, _KEY_OF_B.format(name): b}
+            change = ADAPTER_SCALE * (b.double() @ a.double()).float()
             layer: Any = self.transformer.get_submodule(name)
-            layer.weight = nn.Parameter(
-                layer.weight + ADAPTER_SCALE * (b.double() @ a.double()).float(),
-                requires_grad=False,
-            )
-        if _INPUT_SIZES.format(self.linears[0]) in weights:
-            self._round({name: weights[_INPUT_SIZES.format(name)] for name in self.linears})
+            layer.weight = nn.Parameter(layer.weight + change, requires_grad=False)
+        if _KEY_OF_INPUT_SIZES.format(self.linear_names[0]) in weights:
+            sizes = {name: weights[_KEY_OF_INPUT_SIZES.format(name)] for name in self.linear_names}
+            self._quantise_for(sizes)
 
-    def quantise(self, sample: Iterable[Batch]) -> None:
-        self._round(input_sizes(self.transformer, lambda: list(map(self, sample))))
+    def weights_to_train_from(self) -> dict[str, Tensor]:
+        """Return the saved adapters and head, as training starts anew from the published layers."""
+        return self.weights_to_save()
 
-    def _round(self, sizes: dict[str, Tensor]) -> None:
-        self.merged |= {_INPUT_SIZES.format(name): size for name, size in sizes.items()}
-        quantise(self.transformer, sizes)
+    def load_for_training(self, weights: dict[str, Tensor]) -> None:
+        """Load the adapters and the head, and leave the published encoder as it is."""
+        self.load_state_dict(weights, strict=False)
+
+    def _quantise_for(self, sizes: dict[str, Tensor]) -> None:
+        """Round the layers to int8, and keep the input sizes so that loading can round alike."""
+        for name, size in sizes.items():
+            self.merged_weights[_KEY_OF_INPUT_SIZES.format(name)] = size
+        super()._quantise_for(sizes)
+
+
+def _published_transformer(
+    config: AdaptedEncoderConfig, architecture: dict[str, Any]
+) -> Transformer:
+    """Build a transformer with the weights of the published encoder, downloading them if needed."""
+    require_bert_or_roberta(config.encoder, architecture)
+    saved = safetensors.torch.load_file(encoder_weights(config))
+    weights = transformer_weights(saved, architecture)
+    pieces = nn.Embedding.from_pretrained(weights["pieces.weight"])
+    transformer = Transformer(architecture, pieces, architecture["intermediate_size"])
+    transformer.load_state_dict(weights, assign=True)
+    return transformer
+
+
+def _layer_number(module_name: str) -> int:
+    """Return the number of the layer that a module is in, as 3 for "layers.3.widen"."""
+    return int(module_name.split(".")[1])

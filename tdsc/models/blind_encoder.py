@@ -8,14 +8,17 @@ import re
 import torch
 from torch import Tensor, nn
 
-from tdsc.config.training import BlindEncoderConfig
+from tdsc.config.models import BlindEncoderConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
 from tdsc.models.encoder import Encoder
+from tdsc.models.member import Member
 from tdsc.records import LABELS
 
 
-class BlindEncoder(nn.Module):
+class BlindEncoder(Member):
+    """Any Hugging Face encoder, with one layer on the mean states of a mention and its post."""
+
     def __init__(self, config: BlindEncoderConfig, featuriser: Featuriser) -> None:
         super().__init__()
         self.encoder = Encoder(featuriser)
@@ -24,16 +27,22 @@ class BlindEncoder(nn.Module):
         for module in self.modules():
             if isinstance(module, nn.Dropout):
                 module.p = config.dropout
-        for name, parameter in self.encoder.named_parameters():
-            layer = re.search(r"\.layers?\.(\d+)\.", name)
-            if config.frozen_layers and (
-                int(layer[1]) < config.frozen_layers if layer else "embeddings" in name
-            ):
-                parameter.requires_grad_(False)
+        if config.frozen_layers:
+            _freeze_lowest_layers(self.encoder, config.frozen_layers)
 
     def forward(self, batch: Batch) -> Tensor:
-        """Logits for each mention, [M, 3]."""
-        states, rows = self.encoder.token_vectors(batch), batch.mentions[:, 0]
+        """Return the logits for each mention, [M, 3]."""
+        states = self.encoder.token_vectors(batch)
+        rows = batch.mentions[:, 0]
         mention = masked_mean(states[rows], batch.is_target)
         post = masked_mean(states, batch.is_token)[rows]
         return self.head(self.dropout(torch.cat([mention, post], dim=1)))
+
+
+def _freeze_lowest_layers(encoder: Encoder, count: int) -> None:
+    """Keep the encoder's embeddings and its lowest `count` layers from being trained."""
+    for name, parameter in encoder.named_parameters():
+        layer = re.search(r"\.layers?\.(\d+)\.", name)
+        is_frozen = int(layer[1]) < count if layer else "embeddings" in name
+        if is_frozen:
+            parameter.requires_grad_(False)

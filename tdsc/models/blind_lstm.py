@@ -13,20 +13,29 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding, pad
 
-from tdsc.config.training import BlindLSTMConfig
+from tdsc.config.models import BlindLSTMConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
+from tdsc.features.vocabulary import UNKNOWN_ID
+from tdsc.models.member import Member
 from tdsc.records import LABELS
 
-HEADS, KEY_SIZE, VALUE_SIZE, FARTHEST = 4, 16, 64, 24
+HEADS = 4
+KEY_SIZE = 16
+VALUE_SIZE = 64
+MAX_DISTANCE = 24
+"""Tokens that are farther than this from a mention share one attention bias."""
 WORDS_WITH_OWN_VECTORS = 4_000
-"""The most frequent in training. An emoji, say, has nothing else to go by."""
+"""So many of training's most frequent words also learn a vector. An emoji, say, has no other."""
 
 
-class BlindLSTM(nn.Module):
+class BlindLSTM(Member):
+    """Two one-way LSTMs over word vectors, and attention from each mention over its post."""
+
     def __init__(self, config: BlindLSTMConfig, featuriser: Featuriser) -> None:
         super().__init__()
-        size, width = config.hidden_size, config.word_size
+        size = config.hidden_size
+        width = config.word_size
         self.word_dropout = config.word_dropout
         self.dropout = nn.Dropout(config.dropout)
         self.shrink = nn.Linear(featuriser.vocabulary.vector_size, width)
@@ -35,7 +44,8 @@ class BlindLSTM(nn.Module):
         self.sides = nn.ModuleList(nn.LSTM(width, size) for _ in range(2))
         self.keys_and_values = nn.Linear(2 * size, KEY_SIZE + VALUE_SIZE)
         self.queries = nn.Linear(2 * size, HEADS * KEY_SIZE)
-        distances = torch.arange(-FARTHEST, FARTHEST + 1).abs()
+        # Each head starts with its own preference for near tokens, from strong to none.
+        distances = torch.arange(-MAX_DISTANCE, MAX_DISTANCE + 1).abs()
         self.nearness = nn.Parameter(-distances[:, None] * torch.tensor([0.4, 0.2, 0.1, 0]))
         self.head = nn.Sequential(
             nn.Linear(2 * size + HEADS * VALUE_SIZE, size), nn.ReLU(), nn.Linear(size, len(LABELS))
@@ -43,36 +53,50 @@ class BlindLSTM(nn.Module):
         self.passage_head = nn.Linear(VALUE_SIZE, len(LABELS))
 
     def forward(self, batch: Batch) -> Tensor:
-        """Logits for each mention, [M, 3]."""
+        """Return the logits for each mention, [M, 3]."""
         left, right, keys, values = self._read(batch)
         row, first, past = batch.mentions.unbind(dim=1)
         last = (past - 1).clamp(min=0)
         mention = torch.cat([left[row, last], right[row, torch.minimum(first, last)]], dim=1)
         queries = self.queries(mention).unflatten(1, (HEADS, KEY_SIZE)) / KEY_SIZE**0.5
         distances = batch.positions - batch.positions.clamp(first[:, None], last[:, None])
-        nearness = embedding(distances.clamp(-FARTHEST, FARTHEST) + FARTHEST, self.nearness)
+        bias_rows = distances.clamp(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE
+        nearness = embedding(bias_rows, self.nearness)
         scores = queries @ keys.index_select(0, row).mT + nearness.mT  # [M, HEADS, T]
         attention = scores.masked_fill(~batch.is_token[row, None], -torch.inf).softmax(dim=2)
         fetched = attention @ values.index_select(0, row)
         return self.head(self.dropout(torch.cat([mention, fetched.flatten(1)], dim=1)))
 
     def passage_logits(self, batch: Batch) -> Tensor:
+        """Return the logits for each whole window, [B, 3]."""
         *_, values = self._read(batch)
         return self.passage_head(self.dropout(masked_mean(values, batch.is_token)))
 
     def _read(self, batch: Batch) -> tuple[Tensor, ...]:
-        """The left and right states, the keys and the values, each [B, T, ·]."""
-        own = self.own(batch.words.clamp(max=WORDS_WITH_OWN_VECTORS))
-        words = self.dropout(torch.tanh(self.shrink(self.dropout(batch.vectors)) + own))
-        words, tokens = words * (batch.words[:, None] != 0), batch.tokens.T
-        if self.training:  # a forgotten word is zeros, as an unknown word is, or an unmarked name
-            words = pad(words, (0, 0, 0, 1))
-            is_forgotten = torch.rand_like(tokens, dtype=torch.float32) < self.word_dropout
-            tokens = tokens.masked_fill(is_forgotten, len(words) - 1)
-        order, rows = batch.backward_order.T, torch.arange(len(batch.tokens), device=words.device)
+        """Run both LSTMs. Return the states of each, and the keys and values, each [B, T, ·]."""
+        words, tokens = self._embed(batch)
+        order = batch.backward_order.T
+        rows = torch.arange(len(batch.tokens), device=words.device)
         left, _ = self.sides[0](embedding(tokens, words))
-        right, _ = self.sides[1](embedding(tokens.gather(0, order), words))
-        right = embedding(order * len(rows) + rows, right.flatten(0, 1))
+        reversed_right, _ = self.sides[1](embedding(tokens.gather(0, order), words))
+        right = embedding(order * len(rows) + rows, reversed_right.flatten(0, 1))
         both = self.keys_and_values(torch.cat([left, right], dim=2)).transpose(0, 1)
         keys, values = both.split([KEY_SIZE, VALUE_SIZE], dim=2)
         return left.transpose(0, 1), right.transpose(0, 1), keys, values.relu()
+
+    def _embed(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Return the LSTMs' input for each distinct word, and each token's row in that, [T, B].
+
+        An unknown word is all zeros, as a name that no one marked may be. Training forgets some
+        tokens at random, by making them zeros too.
+        """
+        learned = self.own(batch.words.clamp(max=WORDS_WITH_OWN_VECTORS))
+        words = self.dropout(torch.tanh(self.shrink(self.dropout(batch.vectors)) + learned))
+        known_mask = batch.words[:, None] != UNKNOWN_ID
+        words = words * known_mask
+        tokens = batch.tokens.T
+        if self.training:
+            words = pad(words, (0, 0, 0, 1))  # a last row of zeros
+            is_forgotten = torch.rand_like(tokens, dtype=torch.float32) < self.word_dropout
+            tokens = tokens.masked_fill(is_forgotten, len(words) - 1)
+        return words, tokens

@@ -19,7 +19,7 @@ POSTS = SAMPLE / "posts.jsonl"
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    """The library has read its environment already, so its constants are what leads it here."""
+    """Serve a mock Hub. The library has read its environment already, so patch its constants."""
     with hub_server() as hub:
         for name, value in {
             "ENDPOINT": hub.url,
@@ -36,7 +36,7 @@ def hub(tmp_path, monkeypatch):
 
 @pytest.fixture
 def edited(tiny_bundle, tmp_path):
-    """Gives a sound copy of a bundle, with some text added to some files."""
+    """Give a function that makes a sound copy of a bundle, with text added to some files."""
 
     def edited(files, source=tiny_bundle):
         copy = shutil.copytree(source, tmp_path / "edited")
@@ -52,9 +52,10 @@ def edited(tiny_bundle, tmp_path):
 
 def test_a_revision_is_pinned_and_then_needs_no_hub(hub, tiny_bundle, edited, caplog):
     first = hub.upload("lab/harbor", tiny_bundle, "v1")
-    second = hub.upload("lab/harbor", later := edited({"metrics.json": "\n"}))
+    later = edited({"metrics.json": "\n"})
+    second = hub.upload("lab/harbor", later)
     assert load_bundle("hf:lab/harbor").fingerprint == verify_bundle(later)
-    assert f"hf:lab/harbor is now hf:lab/harbor@{second}" in caplog.text
+    assert f"version of hf:lab/harbor, which is hf:lab/harbor@{second}" in caplog.text
     assert load_bundle("hf:lab/harbor").name == "harbor"
     assert load_bundle("hf:lab/harbor@v1").fingerprint == verify_bundle(tiny_bundle)
     hub.asked.clear()
@@ -102,13 +103,14 @@ def test_a_bundle_records_the_commit_that_it_was_fine_tuned_from(hub, tiny_bundl
         ("hf:lab/harbor@v9", "no such revision"),
         ("hf:lab/harbor@" + "0" * 40, "no such revision"),
         ("hf:lab/other", "not a whole bundle, as it has no bundle.json"),
-        ("hf:lab/cut", "the bundle is damaged, config.yaml has changed"),
+        ("hf:lab/cut", "the bundle is damaged: config.yaml has changed"),
     ],
 )
 def test_a_wrong_address_is_named(hub, tiny_bundle, tmp_path, name, cause):
     hub.upload("lab/harbor", tiny_bundle)
     hub.upload("lab/other", SAMPLE)
-    hub.upload("lab/cut", cut := shutil.copytree(tiny_bundle, tmp_path / "cut"))
+    cut = shutil.copytree(tiny_bundle, tmp_path / "cut")
+    hub.upload("lab/cut", cut)
     (cut / "config.yaml").write_text("data:")
     status, message = run(["predict", "Bell lied", "--model", name])[:2]
     assert (status, message[: len(f"{name}: {cause}")]) == (2, f"{name}: {cause}")
@@ -116,13 +118,14 @@ def test_a_wrong_address_is_named(hub, tiny_bundle, tmp_path, name, cause):
 
 def test_a_hub_that_refuses_is_named(hub):
     hub.is_down = True
-    with pytest.raises(InputError, match="the Hub does not give it"):
+    with pytest.raises(InputError, match="cannot be downloaded from the Hugging Face Hub"):
         load_bundle("hf:lab/harbor")
 
 
 def test_only_the_listed_files_are_fetched_and_no_pickle_may_be_listed(hub, tiny_bundle, edited):
-    hub.upload("lab/harbor", copy := edited({"weights.pkl": "a pickle"}))
-    with pytest.raises(InputError, match=r"lists weights\.pkl, which is no part of a bundle"):
+    copy = edited({"weights.pkl": "a pickle"})
+    hub.upload("lab/harbor", copy)
+    with pytest.raises(InputError, match=r"lists weights\.pkl, which is not part of a bundle"):
         load_bundle("hf:lab/harbor")
     shutil.copy(tiny_bundle / "bundle.json", copy)
     hub.upload("lab/harbor", copy)
@@ -139,14 +142,15 @@ def test_its_config_can_bring_in_nothing_else(hub, edited, line):
 
 
 def test_its_parser_can_be_no_folder_and_no_other_package(hub, edited, tiny_parser):
-    hub.upload("lab/harbor", copy := edited({}))
+    copy = edited({})
+    hub.upload("lab/harbor", copy)
     for pipeline in (str(tiny_parser), "pytest"):
         parser = {"pipeline": pipeline, "version": "0", "tags": [], "relations": []}
         (copy / "parser.json").write_text(json.dumps(parser))
         (copy / "bundle.json").unlink()
         write_manifest(copy, ["en"])
         hub.upload("lab/harbor", copy)
-        with pytest.raises(InputError, match="which is no installed spaCy pipeline"):
+        with pytest.raises(InputError, match="which is not an installed spaCy pipeline"):
             load_bundle("hf:lab/harbor")
 
 
@@ -197,7 +201,7 @@ def test_an_encoder_is_fetched_once_at_the_commit_that_training_used(
 def test_a_bundle_is_shared_without_the_hashes_of_its_texts(hub, tiny_bundle, tmp_path):
     leave_out = shutil.ignore_patterns("learned.safetensors")
     hub.upload("lab/harbor", shutil.copytree(tiny_bundle, tmp_path / "shared", ignore=leave_out))
-    shared, own = load_bundle("hf:lab/harbor"), load_bundle(tiny_bundle)
-    assert (shared.learned, shared.fingerprint) == (None, own.fingerprint)
-    assert len(own.learned)
+    shared, original = load_bundle("hf:lab/harbor"), load_bundle(tiny_bundle)
+    assert (shared.learned, shared.fingerprint) == (None, original.fingerprint)
+    assert len(original.learned)
     assert score([POSTS], tmp_path / "store", model="hf:lab/harbor").posts_scored == 48

@@ -7,7 +7,7 @@ from tdsc.config import TrainConfig
 from tdsc.features.featuriser import Featuriser
 from tdsc.features.syntax import Parser
 from tdsc.features.vocabulary import Vocabulary
-from tdsc.models import build_member
+from tdsc.models.registry import build_member
 
 WIDTH = 5
 WORDS = ["<unknown>", "a", "b", "c", "d", "good", ","]
@@ -25,6 +25,7 @@ def vectors(ids):
 
 
 def network(name, **settings):
+    """Build the model of that name, with large random weights."""
     torch.manual_seed(0)
     config = TrainConfig(data={"train": "none"}, model={"name": name, **settings})
     model = build_member(config.model, FEATURISER).eval()

@@ -10,7 +10,7 @@ import tdsc
 from tdsc.bundle.folder import load_bundle
 from tdsc.errors import InputError
 from tdsc.files import sha256
-from tdsc.models import build_member, load_member, own_weights
+from tdsc.models.registry import build_member
 from tdsc.training.data import sample_batches
 from tdsc.training.member import MemberTraining
 from tests import miniatures
@@ -42,9 +42,10 @@ def test_merged_it_scores_as_peft_does_and_untrained_as_the_published_encoder(co
     torch.testing.assert_close(member.transformer(batch), expected, atol=1e-4, rtol=0)
 
     untrained = member(batch)
-    for tensor in own_weights(member).values():
+    for tensor in member.weights_to_save().values():
         tensor.add_(torch.randn_like(tensor) * 0.1)
-    merged = load_member(config.model, data.featuriser, own_weights(member))
+    merged = build_member(config.model, data.featuriser)
+    merged.load_for_scoring(member.weights_to_save())
     assert (member(batch) - untrained).abs().max() > 0.1
     torch.testing.assert_close(merged(batch), member(batch), atol=0.01, rtol=0)
 
@@ -53,7 +54,8 @@ def test_a_bundle_holds_no_encoder_and_trains_on_from_its_adapters(config, encod
     first = train(config, tmp_path / "first")
     assert first.config.model.sha256 == sha256(encoder / "model.safetensors")
     names = safetensors.torch.load_file(tmp_path / "first/members/0.safetensors")
-    assert all("lora_" in x or x.startswith("head.") or x.endswith("input_sizes") for x in names)
+    for name in names:
+        assert "lora_" in name or name.startswith("head.") or name.endswith("input_sizes")
     assert {name.split(".")[2] for name in names if "lora_" in name} == {"1"}
 
     def fine_tuned(name, rate):
@@ -61,8 +63,8 @@ def test_a_bundle_holds_no_encoder_and_trains_on_from_its_adapters(config, encod
         training = config.training.model_copy(
             update={"start_from": str(tmp_path / "first"), **rates}
         )
-        own = {"training": training, "model": first.config.model}
-        train(config.model_copy(update=own), tmp_path / name)
+        sections = {"training": training, "model": first.config.model}
+        train(config.model_copy(update=sections), tmp_path / name)
         return load_bundle(tmp_path / name).ensemble.probabilities(*POST)
 
     before = first.ensemble.probabilities(*POST)
@@ -82,7 +84,8 @@ def test_a_resumed_run_gives_the_weights_of_an_unbroken_one(config, tmp_path):
 
 
 def test_only_the_very_encoder_serves_wherever_it_lies(config, encoder, tmp_path, monkeypatch):
-    expected = train(config, bundle := tmp_path / "bundle").ensemble.probabilities(*POST)
+    bundle = tmp_path / "bundle"
+    expected = train(config, bundle).ensemble.probabilities(*POST)
     moved = shutil.move(encoder, tmp_path / "moved")
     with pytest.raises(InputError, match=r"no such file\. Set TDSC_ENCODER"):
         score([SAMPLE / "posts.jsonl"], tmp_path / "store", model=str(bundle))

@@ -7,10 +7,10 @@ import transformers
 from torch import cat, stack
 from torch.nn.functional import cross_entropy, elu, leaky_relu
 
-from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
 from tdsc.features.pieces import PieceTokeniser
 from tdsc.features.vocabulary import NO_WORDS
+from tdsc.features.windows import Window
 from tdsc.models.papers.aen import text_and_target_apart
 from tdsc.models.papers.bert_pt import post_trained_weights
 from tdsc.models.papers.feature_svm import BUCKETS
@@ -40,8 +40,10 @@ def test_ian():
     model = network("ian", hidden_size=4)
     c, t = model.text_lstm(WORDS)[0], model.target_lstm(TARGET)[0]
     parts = [
-        weighted([(h @ layer.query.weight @ other.mean(0) + layer.bias).tanh() for h in own], own)
-        for layer, own, other in [(model.over_text, c, t), (model.over_target, t, c)]
+        weighted(
+            [(h @ layer.query.weight @ other.mean(0) + layer.bias).tanh() for h in states], states
+        )
+        for layer, states, other in [(model.over_text, c, t), (model.over_target, t, c)]
     ]
     assert_logits(model, model.head(cat(parts)).tanh())
 
@@ -109,8 +111,8 @@ def test_aen_bert_reads_the_text_and_the_target_apart(tiny_encoder):
     apart = text_and_target_apart(
         featuriser.batch(featuriser.windows(texts, [[(8, 12)], [(0, 2)]]))
     )
-    for pieces, own in zip(apart, [texts, ["zq x", "no"]], strict=True):
-        expected = [tokeniser.tokenizer.encode(text).ids for text in own]
+    for pieces, sentences in zip(apart, [texts, ["zq x", "no"]], strict=True):
+        expected = [tokeniser.tokenizer.encode(text).ids for text in sentences]
         assert [row[row[:, 2] == 1, 0].tolist() for row in pieces] == expected
         assert pieces.shape[1] == len(expected[0])
         assert not pieces[..., 1].any()
@@ -120,7 +122,7 @@ def test_cdt():
     model = network("cdt", **SMALL)
     h = slow_inputs(model.input_layer)
     for layer in model.layers:
-        h = stack([layer(h[own]).mean(0).relu() for own in NEIGHBOURS])
+        h = stack([layer(h[around]).mean(0).relu() for around in NEIGHBOURS])
     assert_logits(model, model.head(h[1:3].mean(0)))
 
 
@@ -130,11 +132,11 @@ def test_td_gat():
     h, c = model.lstm(model.projection(nodes))
     for layer in model.layers:
         rows = []
-        for i, own in enumerate([[0, 1], [0, 1, 2], [1, 2, 3], [2, 3, 4], [3, 4]]):
+        for i, around in enumerate([[0, 1], [0, 1, 2], [1, 2, 3], [2, 3, 4], [3, 4]]):
             heads = []
             for a, v in zip(layer.scores, layer.linear(h).chunk(2, dim=1), strict=True):
-                scores = [leaky_relu(a.T.flatten() @ cat([v[i], v[j]]), 0.2) for j in own]
-                heads.append(elu(weighted(scores, v[own])))
+                scores = [leaky_relu(a.T.flatten() @ cat([v[i], v[j]]), 0.2) for j in around]
+                heads.append(elu(weighted(scores, v[around])))
             rows.append(cat(heads))
         h, c = model.lstm(stack(rows), (h, c))
     assert_logits(model, model.head(h[1]))
@@ -199,12 +201,13 @@ def test_a_pass_stays_on_its_device_and_reads_no_value(name):
 
 
 def test_bert_pt_post_trains_on_no_dev_or_test_text(config_for, tmp_path):
-    (more := tmp_path / "more.raw").write_text("$T$ is new\nit\n0\nthe $T$ is HELD out!\ntea\n1\n")
-    (test := tmp_path / "test.raw").write_text("the $T$ is held out\ntea\n1\n")
+    more, test = tmp_path / "more.raw", tmp_path / "test.raw"
+    more.write_text("$T$ is new\nit\n0\nthe $T$ is HELD out!\ntea\n1\n")
+    test.write_text("the $T$ is held out\ntea\n1\n")
     config = config_for("bert-pt", f"model.reviews=[{more}]", f"data.test={test}")
     splits = load_splits(config.data)
     assert splits.dev
-    assert set(reviews(config.model, splits)) == {"it is new", *(x.text for x in splits.train)}
+    assert set(reviews(config.model, splits)) == {"it is new", *(row.text for row in splits.train)}
 
 
 def test_post_training_gives_a_whole_encoder_with_other_weights(config_for, tiny_encoder):

@@ -6,8 +6,8 @@ import transformers
 
 from tdsc.bundle.folder import load_bundle
 from tdsc.errors import InputError
-from tdsc.models import build_member
-from tdsc.models.compact_encoder import attend_by_length, attend_padded
+from tdsc.models.registry import build_member
+from tdsc.models.transformer import attend_by_length, attend_padded
 from tdsc.training.data import sample_batches
 from tdsc.training.pruning import keep_units
 from tests import miniatures
@@ -42,8 +42,8 @@ def test_unpruned_it_has_the_states_of_the_published_encoder(save, config_for, t
 
 def test_pruning_cuts_units_that_others_repeat_and_keeps_the_output():
     torch.manual_seed(0)
-    own = torch.randn(500, 6)
-    values = torch.cat([own, own[:, :2], torch.ones(500, 1)], dim=1)
+    distinct = torch.randn(500, 6)
+    values = torch.cat([distinct, distinct[:, :2], torch.ones(500, 1)], dim=1)
     outputs = torch.randn(4, 9)
     kept, refitted = keep_units(outputs, values.T @ values, 6)
     assert sorted(unit % 6 for unit in kept.tolist()) == [0, 1, 2, 3, 4, 5]

@@ -12,7 +12,7 @@ from tdsc.corpora import read_examples
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import evaluate
 from tdsc.explaining.explanation import explain
-from tdsc.models import MODELS
+from tdsc.models.registry import MODELS
 from tests import miniatures
 from tests.in_process import SAMPLE, read_table, score, train, train_members, write_jsonl
 
@@ -143,7 +143,8 @@ def test_a_missing_parser_is_named_before_scoring(trained, tiny_parser, tmp_path
 def test_only_the_blind_models_give_every_name_the_same_score(trained, name):
     targets = ["Marcus Bell", "Dana Whitfield", "the Harbor Party", "obama", "@gull", "@tern_2"]
     nets = trained(name)[0].ensemble.probabilities(
-        [f"{target} lied to us again" for target in targets], [[(0, len(x))] for x in targets]
+        [f"{target} lied to us again" for target in targets],
+        [[(0, len(target))] for target in targets],
     )
     is_blind = np.allclose(nets, nets[0], atol=1e-6)
     assert is_blind == name.startswith(("blind", "compact", "adapted"))

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from tdsc.corpora import read_examples
-from tdsc.models import MODELS
+from tdsc.models.registry import MODELS
 from tdsc.training.member import MemberTraining
 from tests.in_process import SAMPLE, train
 from tests.miniatures import ROUNDED_ENCODERS
@@ -17,7 +17,7 @@ TEXTS, SPANS = [row.text for row in EXAMPLES], [row.spans for row in EXAMPLES]
 
 
 def move_between_devices(training_data, folder):
-    """One epoch on the GPU, one on the CPU, and the rest on the GPU, each from the checkpoint."""
+    """Train an epoch on the GPU, one on the CPU and the rest on the GPU, each from a checkpoint."""
     for device in ["cuda", "cpu"][: len(training_data.stages) - 1]:
         MemberTraining(training_data, 0, folder, device).run_epoch()
     MemberTraining(training_data, 0, folder, "cuda").run()
@@ -35,5 +35,7 @@ def test_it_learns_on_a_gpu_and_scores_there_as_on_the_cpu(config_for, name, tmp
 
     on_gpu = ensemble.to("cuda").probabilities(TEXTS, SPANS)
     np.testing.assert_allclose(on_gpu, on_cpu, atol=0.1 if name in ROUNDED_ENCODERS else 1e-4)
-    alone = [ensemble.probabilities([x], [spans]) for x, spans in zip(TEXTS, SPANS, strict=True)]
+    alone = [
+        ensemble.probabilities([text], [spans]) for text, spans in zip(TEXTS, SPANS, strict=True)
+    ]
     np.testing.assert_allclose(on_gpu, np.concatenate(alone), atol=1e-4)

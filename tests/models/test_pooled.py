@@ -6,7 +6,7 @@ import torch
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from tdsc.features.batches import Window
+from tdsc.features.windows import Window
 from tdsc.training.svm import one_against_rest
 from tests.models.networks import FEATURISER, WORDS, network, vectors
 
@@ -63,7 +63,9 @@ def test_rbf_scores_are_scikit_learns():
     points, labels = blobs()
     svm = one_against_rest("rbf", 1.0, points, labels, np.ones(120))
     z = StandardScaler().fit_transform(points.numpy())
-    expected = [SVC(gamma="auto").fit(z, labels == x).decision_function(z) for x in range(3)]
+    expected = [
+        SVC(gamma="auto").fit(z, labels == label).decision_function(z) for label in range(3)
+    ]
     np.testing.assert_allclose(svm(points).T, expected, atol=5e-3)
 
 

@@ -23,7 +23,7 @@ def network():
 
 
 def quantised_network(seed=0, outlier=1):
-    """An int8 network, some inputs, and what the network gave for them in floats."""
+    """Return an int8 network, some inputs, and what the network gave for them in floats."""
     torch.manual_seed(seed)
     made, inputs = network(), torch.randn(40, 64)
     inputs[:, 3] *= outlier

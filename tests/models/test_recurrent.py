@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from tdsc.features.batches import Window
+from tdsc.features.windows import Window
 from tdsc.models.papers.recurrent import GRU
 from tests.models.networks import FEATURISER, network, vectors
 
@@ -18,6 +18,7 @@ MENTIONS = [
 
 
 def last_state(reader, direction, inputs, more_input_weight=None):
+    """Run torch's own cell with one direction's weights, and return its final state."""
     weights = [
         reader.input_weight[direction],
         reader.state_weight[direction],
@@ -88,8 +89,11 @@ def test_the_plain_lstm_gives_its_svm_the_final_state():
 
 
 def reached_by(model, logits):
+    """Return the names of the model's parts that get a gradient from the logits."""
     logits.square().sum().backward()
-    return {name.split(".")[0] for name, x in model.named_parameters() if x.grad is not None}
+    return {
+        name.split(".")[0] for name, weight in model.named_parameters() if weight.grad is not None
+    }
 
 
 def test_the_auxiliary_loss_reaches_the_auxiliary_gru_and_not_the_main_one():

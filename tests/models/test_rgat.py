@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from tdsc.features.batches import Window
 from tdsc.features.syntax import HEAD, RELATION, TAG
+from tdsc.features.windows import Window
 from tdsc.models.papers.rgat import with_shuffled_relations
 from tests.models.networks import FEATURISER, network, vectors
 
@@ -15,7 +15,7 @@ SMALL = {"hidden_size": 6, "heads": 2, "embedding_size": 3}
 
 
 def batch(column=TAG, token=0, value=TAGS[0]):
-    """The text above with one cell of its tree changed, and a longer one that pads it."""
+    """Batch the text above, with one cell of its tree changed, and a longer one that pads it."""
     tree = np.stack([TAGS, HEADS, RELATIONS, range(6)], axis=1)
     tree[token, column] = value
     longer = Window(np.ones(9, dtype=int), [(0, 1)], tree=np.zeros((9, 4), dtype=int))
@@ -23,7 +23,7 @@ def batch(column=TAG, token=0, value=TAGS[0]):
 
 
 def slow_aggregate(model, layer, h):
-    """Equations 5, 2 and 6, before σ."""
+    """Work out equations 5, 2 and 6, before σ."""
     edges = {(i, i): model.self_loop for i in range(6)}
     for i, head in enumerate(HEADS):
         if head != i:

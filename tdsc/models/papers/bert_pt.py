@@ -1,5 +1,7 @@
-"""BERT-PT: Xu, Liu, Shu and Yu (2019), "BERT Post-Training for Review Reading Comprehension and
-Aspect-based Sentiment Analysis".
+"""BERT-PT, an encoder that is trained further on reviews before it learns targets.
+
+Xu, Liu, Shu and Yu (2019), "BERT Post-Training for Review Reading Comprehension and Aspect-based
+Sentiment Analysis".
 
     first, on reviews:  minimise -Σ over hidden pieces i of log P(piece_i | the rest)
     then, on targets:   softmax(W pooled + b), as in BERT-SPC
@@ -10,21 +12,26 @@ sentences, so this has neither.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from tdsc.config import TrainConfig
-from tdsc.config.training import PostTrainedConfig
-from tdsc.models.encoder import published_weights
+from tdsc.config.models import PostTrainedConfig
+from tdsc.models.published import published_weights
 
-BATCH_SIZE, LONGEST = 32, 128
+REVIEWS_IN_A_BATCH = 32
+MOST_PIECES_IN_A_REVIEW = 128
 
 
 def post_trained_weights(
     encoder: str, config: TrainConfig, reviews: Sequence[str]
 ) -> dict[str, Tensor]:
-    """The published weights after post-training, which runs once for all members."""
+    """Train a published encoder to fill in hidden pieces of the reviews, and return its weights.
+
+    This runs once for all members.
+    """
     import transformers
 
     assert isinstance(config.model, PostTrainedConfig)
@@ -40,9 +47,7 @@ def post_trained_weights(
         attn_implementation="eager",  # fused attention's backward pass is slow on a CPU
     )
     hide = transformers.DataCollatorForLanguageModeling(tokenizer)
-    encoded = (tokenizer(text, truncation=True, max_length=LONGEST) for text in reviews)
-    rows = sorted(encoded, key=lambda row: len(row["input_ids"]))
-    batches = [rows[first : first + BATCH_SIZE] for first in range(0, len(rows), BATCH_SIZE)]
+    batches = _batches_of_like_length(tokenizer, reviews)
     parameters = list(model.to(device).train().parameters())
     optimizer = torch.optim.AdamW(parameters, config.training.encoder_learning_rate, fused=True)
     steps = config.model.post_training_epochs * len(batches)
@@ -50,7 +55,8 @@ def post_trained_weights(
     for _ in range(config.model.post_training_epochs):
         for index in torch.randperm(len(batches)).tolist():
             batch = {name: tensor.to(device) for name, tensor in hide(batches[index]).items()}
-            if not (batch["labels"] >= 0).any():
+            has_hidden_pieces = (batch["labels"] >= 0).any()
+            if not has_hidden_pieces:
                 continue
             with torch.autocast(device, torch.bfloat16, enabled=config.training.mixed_precision):
                 loss = model(**batch).loss
@@ -60,3 +66,13 @@ def post_trained_weights(
             optimizer.step()
             schedule.step()
     return published | model.base_model.cpu().state_dict()
+
+
+def _batches_of_like_length(tokenizer: Any, reviews: Sequence[str]) -> list[list[Any]]:
+    """Cut the reviews into pieces, and batch them in order of length so that little is padded."""
+    encoded = (
+        tokenizer(text, truncation=True, max_length=MOST_PIECES_IN_A_REVIEW) for text in reviews
+    )
+    rows = sorted(encoded, key=lambda row: len(row["input_ids"]))
+    firsts = range(0, len(rows), REVIEWS_IN_A_BATCH)
+    return [rows[first : first + REVIEWS_IN_A_BATCH] for first in firsts]

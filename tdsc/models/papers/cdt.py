@@ -1,5 +1,7 @@
-"""CDT: Sun, Zhang, Mensah, Mao and Liu (2019), "Aspect-Level Sentiment Analysis Via Convolution
-over Dependency Tree".
+"""CDT, a graph convolution over the dependency tree.
+
+Sun, Zhang, Mensah, Mao and Liu (2019), "Aspect-Level Sentiment Analysis Via Convolution over
+Dependency Tree".
 
     h   = BiLSTM([word; part of speech; position])
     h_i = ReLU(mean over j in N(i) of (W h_j + b)), for each layer
@@ -10,14 +12,17 @@ N(i) is i, its head and its dependents. A window has one mention, so B = M.
 
 from torch import Tensor, nn
 
-from tdsc.config.training import GraphConfig
+from tdsc.config.models import GraphConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
+from tdsc.models.member import Member
 from tdsc.models.papers.rgat import InputLayer
 from tdsc.records import LABELS
 
 
-class CDT(nn.Module):
+class CDT(Member):
+    """A BiLSTM, and layers that average each token with its neighbours in the tree."""
+
     def __init__(self, config: GraphConfig, featuriser: Featuriser) -> None:
         super().__init__()
         assert featuriser.parser
@@ -27,9 +32,10 @@ class CDT(nn.Module):
         self.head = nn.Linear(size, len(LABELS))
 
     def forward(self, batch: Batch) -> Tensor:
-        """Logits for each mention, [M, 3]."""
-        states, neighbours = self.input_layer(batch), batch.edges
-        means = neighbours / neighbours.sum(dim=-1, keepdim=True)
+        """Return the logits for each mention, [M, 3]."""
+        states = self.input_layer(batch)
+        neighbours = batch.edges
+        shares = neighbours / neighbours.sum(dim=-1, keepdim=True)
         for layer in self.layers:
-            states = (means @ layer(states)).relu()
+            states = (shares @ layer(states)).relu()
         return self.head(masked_mean(states, batch.is_target))

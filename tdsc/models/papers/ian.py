@@ -1,4 +1,6 @@
-"""IAN: Ma, Li, Zhang and Wang (2017), "Interactive Attention Networks for Aspect-Level Sentiment
+"""IAN, in which the text and the target each guide the attention over the other.
+
+Ma, Li, Zhang and Wang (2017), "Interactive Attention Networks for Aspect-Level Sentiment
 Classification".
 
     c, t = LSTM(text), LSTM(target)
@@ -9,30 +11,36 @@ Classification".
 import torch
 from torch import Tensor, nn
 
-from tdsc.config.training import BaselineConfig
+from tdsc.config.models import BaselineConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
+from tdsc.models.member import Member
 from tdsc.models.papers.layers import attend, target_words
 from tdsc.records import LABELS
 
 
-class IAN(nn.Module):
+class IAN(Member):
+    """An LSTM over the text and one over the target, each pooled by attention."""
+
     def __init__(self, config: BaselineConfig, featuriser: Featuriser) -> None:
         super().__init__()
-        width, size = featuriser.vocabulary.vector_size, config.hidden_size
+        width = featuriser.vocabulary.vector_size
+        size = config.hidden_size
         self.dropout = nn.Dropout(config.dropout)
         self.text_lstm = nn.LSTM(width, size, batch_first=True)
         self.target_lstm = nn.LSTM(width, size, batch_first=True)
-        self.over_text, self.over_target = Interaction(size), Interaction(size)
+        self.over_text = Interaction(size)
+        self.over_target = Interaction(size)
         self.head = nn.Linear(2 * size, len(LABELS))
 
     def forward(self, batch: Batch) -> Tensor:
-        """Logits for each mention, [M, 3]."""
+        """Return the logits for each mention, [M, 3]."""
         rows = batch.mentions[:, 0]
         words, in_target = target_words(batch)
         target, _ = self.target_lstm(self.dropout(words))
         text, _ = self.text_lstm(self.dropout(batch.vectors)[batch.tokens])
-        text, in_text = text[rows], batch.is_token[rows]
+        text = text[rows]
+        in_text = batch.is_token[rows]
         parts = [
             self.over_text(text, in_text, masked_mean(target, in_target)),
             self.over_target(target, in_target, masked_mean(text, in_text)),
@@ -41,11 +49,14 @@ class IAN(nn.Module):
 
 
 class Interaction(nn.Module):
+    """Attention over one sequence, whose query is the mean of the other."""
+
     def __init__(self, size: int) -> None:
         super().__init__()
         self.query = nn.Linear(size, size, bias=False)
         self.bias = nn.Parameter(torch.zeros(1))
 
     def forward(self, states: Tensor, mask: Tensor, other: Tensor) -> Tensor:
+        """Pool `states` [M, T, D] within `mask`, by how well each matches `other` [M, D]."""
         scores = (states @ self.query(other)[..., None]).squeeze(-1) + self.bias
         return attend(scores.tanh(), states, mask)

@@ -10,25 +10,28 @@ LONGEST_TARGET = 8
 
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
-    """Over the last axis. Where the mask holds nothing, all weights are zero."""
+    """Return the softmax over the last axis within the mask. An empty mask gives all zeros."""
     return scores.masked_fill(~mask, -1e4).softmax(dim=-1) * mask
 
 
 def attend(scores: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-    """From [M, T], [M, T, D] and [M, T] to [M, D]."""
+    """Average `values` [M, T, D] by the softmax of `scores` [M, T] within the mask, to [M, D]."""
     return (masked_softmax(scores, mask)[:, None] @ values).squeeze(1)
 
 
 def target_words(batch: Batch) -> tuple[Tensor, Tensor]:
-    """The vectors of each mention's own tokens, [M, S, E], and which are no padding, [M, S]."""
+    """Return the vectors of each mention's tokens, [M, S, E], and which are no padding, [M, S]."""
     row, first, past = batch.mentions.T[..., None]
     places = first + batch.positions[:LONGEST_TARGET]
     tokens = batch.tokens[row, places.clamp(max=batch.tokens.shape[1] - 1)]
     return batch.vectors[tokens], places < past
 
 
-def both_ways(from_left: nn.LSTM, from_right: nn.LSTM, inputs: Tensor, mask: Tensor) -> Tensor:
-    """Two one-way LSTMs over padded rows are faster on a CPU than one over packed rows."""
+def read_both_ways(from_left: nn.LSTM, from_right: nn.LSTM, inputs: Tensor, mask: Tensor) -> Tensor:
+    """Run one LSTM forward and one backward over padded rows, and join their states, [B, T, D].
+
+    On a CPU this is faster than one bidirectional LSTM over packed rows.
+    """
     rows = torch.arange(len(inputs), device=inputs.device)[:, None]
     backward = (mask.sum(dim=1, keepdim=True) - mask.cumsum(dim=1)).clamp(min=0)
     right, _ = from_right(inputs[rows, backward])
@@ -36,7 +39,7 @@ def both_ways(from_left: nn.LSTM, from_right: nn.LSTM, inputs: Tensor, mask: Ten
 
 
 class BiLSTM(nn.Module):
-    """Each direction has half of the `size` units."""
+    """A bidirectional LSTM, of which each direction has half of the `size` units."""
 
     def __init__(self, input_size: int, size: int) -> None:
         super().__init__()
@@ -44,4 +47,5 @@ class BiLSTM(nn.Module):
         self.from_right = nn.LSTM(input_size, size // 2, batch_first=True)
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        return both_ways(self.from_left, self.from_right, inputs, mask)
+        """Return both directions' states at each token, [B, T, size]. `mask` marks the tokens."""
+        return read_both_ways(self.from_left, self.from_right, inputs, mask)

@@ -1,5 +1,7 @@
-"""MTTDSC: Gupta, Singh, Chakrabarti and Chakraborty (2019), "Multi-task Learning for
-Target-dependent Sentiment Classification".
+"""MTTDSC, which learns targets and whole passages together.
+
+Gupta, Singh, Chakrabarti and Chakraborty (2019), "Multi-task Learning for Target-dependent
+Sentiment Classification".
 
     passage:  softmax(mean_i [aux_LR[i-1], aux_RL[i+1]] W_aux)                       (eq. 2)
     target:   softmax([aux_LR[i-1], main_LR[i-1], aux_RL[i+1], main_RL[i+1]] W_main)  (eq. 3)
@@ -11,15 +13,18 @@ Either way the states do not depend on the target, so one pass serves every ment
 import torch
 from torch import Tensor, nn
 
-from tdsc.config.training import RecurrentConfig
+from tdsc.config.models import RecurrentConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
+from tdsc.models.member import Member
 from tdsc.models.papers.recurrent import GRU, beside_targets
-from tdsc.models.papers.target_dependent import TargetDependent
+from tdsc.models.papers.target_dependent import TDGRU
 from tdsc.records import LABELS
 
 
-class MTTDSC(nn.Module):
+class MTTDSC(Member):
+    """An auxiliary GRU that learns passages, and a main GRU. A target is read by both."""
+
     def __init__(self, config: RecurrentConfig, featuriser: Featuriser) -> None:
         super().__init__()
         self.config = config
@@ -30,7 +35,7 @@ class MTTDSC(nn.Module):
         self.main_head = nn.Linear(4 * config.hidden_size, len(LABELS))
 
     def forward(self, batch: Batch) -> Tensor:
-        """Logits for each mention, [M, 3]."""
+        """Return the logits for each mention, [M, 3]."""
         with torch.set_grad_enabled(torch.is_grad_enabled() and not self.config.detach_auxiliary):
             auxiliary = beside_targets(self.auxiliary_gru(batch), batch, self.config.include_target)
         main = beside_targets(self.main_gru(batch), batch, self.config.include_target)
@@ -38,21 +43,25 @@ class MTTDSC(nn.Module):
         return self.main_head(self.dropout(states))
 
     def passage_logits(self, batch: Batch) -> Tensor:
-        """Logits for each whole window, [B, 3]."""
-        return self.auxiliary_head(self.dropout(_pooled(self.auxiliary_gru(batch), batch)))
+        """Return the logits for each whole window, [B, 3]."""
+        states = _mean_around_each_token(self.auxiliary_gru(batch), batch)
+        return self.auxiliary_head(self.dropout(states))
 
 
-class SharedGRU(TargetDependent):
+class SharedGRU(TDGRU):
     """TDGRU whose GRUs also serve equation 2: the paper's naive MTL and TDFT."""
 
     def __init__(self, config: RecurrentConfig, featuriser: Featuriser) -> None:
-        super().__init__(config, featuriser, GRU)
+        super().__init__(config, featuriser)
         self.auxiliary_head = nn.Linear(2 * config.hidden_size, len(LABELS))
 
     def passage_logits(self, batch: Batch) -> Tensor:
-        return self.auxiliary_head(self.dropout(_pooled(self.reader(batch), batch)))
+        """Return the logits for each whole window, [B, 3]."""
+        states = _mean_around_each_token(self.reader(batch), batch)
+        return self.auxiliary_head(self.dropout(states))
 
 
-def _pooled(states: list[Tensor], batch: Batch) -> Tensor:
+def _mean_around_each_token(states: list[Tensor], batch: Batch) -> Tensor:
+    """Average, over each window, the left state before a token and the right state after it."""
     left, right = states
     return masked_mean(torch.cat([left[:, :-1], right[:, 1:]], dim=-1), batch.is_token)

@@ -1,47 +1,64 @@
-"""Pooled word vectors, for an SVM: Target-ind and Target-dep+ (Vo and Zhang 2015), and
-Naive-Seg+, TDPWindow and the TDParse models (Wang, Liakata, Zubiaga and Procter 2017).
+"""The baselines that give an SVM the pooled word vectors of a target's contexts.
+
+Target-ind and Target-dep+ are from Vo and Zhang (2015). Naive-Seg+, TDPWindow and the TDParse
+models are from Wang, Liakata, Zubiaga and Procter (2017).
 
 A model is a list of contexts. The features of a context are the maximum, minimum, mean and
 standard deviation of its words' vectors. A context is a mask over a window, [M, T].
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 
+from tdsc.config.models import PooledConfig
 from tdsc.features.batches import Batch, masked_mean
+from tdsc.features.featuriser import Featuriser
 from tdsc.features.syntax import HEAD, TWIN
 
 Context = Callable[[Batch], Tensor]
+"""Gives a mask of the tokens that are in one context of each mention, [M, T]."""
 
 EDGES_FROM_TARGET = 3
+"""The longest dependency path to a word that counts as connected to the target."""
+TDPWINDOW_TOKENS = 12
+"""On each side of the target."""
 
 
 class Pooled(nn.Module):
-    """With `all_occurrences`, features are the median over each place where the target stands."""
+    """Pools the word vectors in each context of the model that the config names.
 
-    def __init__(self, contexts: Sequence[Context], all_occurrences: bool) -> None:
+    For TDParse+ (m), the features are the median over every place where the target stands.
+    """
+
+    def __init__(self, config: PooledConfig, featuriser: Featuriser) -> None:
         super().__init__()
-        self.contexts, self.all_occurrences = contexts, all_occurrences
+        self.contexts = CONTEXTS[config.name]
+        self.all_occurrences = config.name == "tdparse-plus-m"
 
     def features(self, batch: Batch) -> Tensor:
-        """[M, 4E] for each context, side by side."""
+        """Return the features of each context, [M, 4E], side by side."""
         if not self.all_occurrences:
             return self._pool(batch)
-        places = (batch._replace(mentions=_occurrences(batch, *m)) for m in batch.mentions.tolist())
-        return torch.stack([self._pool(place).quantile(0.5, dim=0) for place in places])
+        medians = []
+        for row, first, past in batch.mentions.tolist():
+            occurrences = batch._replace(mentions=_occurrences(batch, row, first, past))
+            medians.append(self._pool(occurrences).quantile(0.5, dim=0))
+        return torch.stack(medians)
 
     def _pool(self, batch: Batch) -> Tensor:
-        vectors = batch.vectors[batch.tokens[_rows(batch)]]  # [M, T, E]
+        """Return each context's maximum, minimum, mean and standard deviation, or else zeros."""
+        vectors = batch.vectors[_tokens_by_mention(batch)]  # [M, T, E]
         pools = []
         for context in self.contexts:
             mask = context(batch) & whole(batch)
-            outside, filled = ~mask[..., None], mask.any(dim=1, keepdim=True)
+            outside = ~mask[..., None]
+            has_words = mask.any(dim=1, keepdim=True)
             mean = masked_mean(vectors, mask)
             pools += [
-                vectors.masked_fill(outside, -torch.inf).amax(dim=1).where(filled, 0),
-                vectors.masked_fill(outside, torch.inf).amin(dim=1).where(filled, 0),
+                vectors.masked_fill(outside, -torch.inf).amax(dim=1).where(has_words, 0),
+                vectors.masked_fill(outside, torch.inf).amin(dim=1).where(has_words, 0),
                 mean,
                 masked_mean((vectors - mean[:, None]).square(), mask).sqrt(),
             ]
@@ -49,61 +66,86 @@ class Pooled(nn.Module):
 
 
 def whole(batch: Batch) -> Tensor:
-    return batch.is_token[_rows(batch)]
+    """Mark all the tokens of each mention's window."""
+    return batch.is_token[batch.mentions[:, 0]]
 
 
 def left(batch: Batch) -> Tensor:
+    """Mark the tokens before each mention."""
     return batch.positions < batch.mentions[:, 1, None]
 
 
 def target(batch: Batch) -> Tensor:
+    """Mark each mention's own tokens."""
     return batch.is_target
 
 
 def right(batch: Batch) -> Tensor:
+    """Mark the positions after each mention."""
     return batch.positions >= batch.mentions[:, 2, None]
 
 
 def left_in_lexicon(batch: Batch) -> Tensor:
-    return left(batch) & batch.in_lexicon[batch.tokens[_rows(batch)]]
+    """Mark the words of the sentiment lexicon before each mention."""
+    return left(batch) & batch.in_lexicon[_tokens_by_mention(batch)]
 
 
 def right_in_lexicon(batch: Batch) -> Tensor:
-    return right(batch) & batch.in_lexicon[batch.tokens[_rows(batch)]]
+    """Mark the words of the sentiment lexicon after each mention."""
+    return right(batch) & batch.in_lexicon[_tokens_by_mention(batch)]
 
 
 def within(tokens: int, context: Context) -> Context:
-    """A context without its words that are farther than this from the target."""
+    """Return the context without its words that are over so many tokens from the target."""
     return lambda batch: context(batch) & (batch.distances.abs() <= tokens)
 
 
 def segment(batch: Batch) -> Tensor:
-    """The words around the target, up to the nearest punctuation on each side."""
-    is_stop = batch.is_punctuation[batch.tokens[_rows(batch)]]
-    cut_off_left = (is_stop & left(batch)).flip(1).cumsum(dim=1).flip(1)
-    cut_off_right = (is_stop & right(batch)).cumsum(dim=1)
-    return cut_off_left + cut_off_right == 0
+    """Mark each mention and the words around it, up to the nearest punctuation on each side."""
+    is_stop = batch.is_punctuation[_tokens_by_mention(batch)]
+    stops_to_the_left = (is_stop & left(batch)).flip(1).cumsum(dim=1).flip(1)
+    stops_to_the_right = (is_stop & right(batch)).cumsum(dim=1)
+    return stops_to_the_left + stops_to_the_right == 0
 
 
 def connected(batch: Batch) -> Tensor:
-    """The words that a short dependency path joins to the target."""
-    heads, reached = batch.trees[_rows(batch), :, HEAD], batch.is_target
+    """Mark the words that a short dependency path joins to each mention."""
+    heads = batch.trees[batch.mentions[:, 0], :, HEAD]
+    reached = batch.is_target
     for _ in range(EDGES_FROM_TARGET):
         with_heads = reached.long().scatter_add(1, heads, (reached & whole(batch)).long()) > 0
-        reached = with_heads | reached.gather(1, heads)
+        dependents = reached.gather(1, heads)
+        reached = with_heads | dependents
     return reached & ~batch.is_target
 
 
-def _rows(batch: Batch) -> Tensor:
-    return batch.mentions[:, 0]
+def _tokens_by_mention(batch: Batch) -> Tensor:
+    """Return the tokens of each mention's window, [M, T]."""
+    return batch.tokens[batch.mentions[:, 0]]
 
 
 def _occurrences(batch: Batch, row: int, first: int, past: int) -> Tensor:
-    """Mentions, [K, 3], for each run of tokens that is spelled like the given one."""
-    twins, size = batch.trees[row, : batch.lengths[row], TWIN].tolist(), past - first
-    starts = [at for at in range(len(twins)) if size and twins[at : at + size] == twins[first:past]]
-    return batch.mentions.new_tensor([(row, at, at + size) for at in starts or [first]])
+    """Return a mention, [K, 3], for each place in the window that is spelled like the given one."""
+    twins = batch.trees[row, : batch.lengths[row], TWIN].tolist()
+    size = past - first
+    starts = [
+        start
+        for start in range(len(twins))
+        if size and twins[start : start + size] == twins[first:past]
+    ]
+    return batch.mentions.new_tensor([(row, start, start + size) for start in starts or [first]])
 
 
-SIDES = left, target, right
-LEXICON = left_in_lexicon, right_in_lexicon
+_SIDES = left, target, right
+_LEXICON = left_in_lexicon, right_in_lexicon
+
+CONTEXTS: dict[str, list[Context]] = {
+    "target-ind": [whole],
+    "target-dep-plus": [whole, *_SIDES, *_LEXICON],
+    "naive-seg-plus": [segment, *_SIDES, *_LEXICON],
+    "tdparse": [connected, *_SIDES],
+    "tdparse-plus": [connected, *_SIDES, *_LEXICON],
+    "tdparse-plus-m": [connected, *_SIDES, *_LEXICON],
+    "tdpwindow": [connected, *(within(TDPWINDOW_TOKENS, side) for side in _SIDES + _LEXICON)],
+}
+"""Each model's contexts. Its entry in `MODELS` asks for the parser and lexicon that they need."""

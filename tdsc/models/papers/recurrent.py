@@ -15,18 +15,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tdsc.config.training import RecurrentConfig
+from tdsc.config.models import RecurrentConfig
 from tdsc.features.batches import Batch
 
 
 class Recurrent(nn.Module, ABC):
     """Reads a window from the left and, with two directions, from the right."""
 
-    gates: int
+    gates: int  # G, how many the cell has
 
     def __init__(self, config: RecurrentConfig, input_size: int, directions: int = 2) -> None:
         super().__init__()
-        self.size, width = config.hidden_size, self.gates * config.hidden_size
+        self.size = config.hidden_size
+        width = self.gates * self.size
         self.input_dropout = nn.Dropout(config.input_dropout)
         self.recurrent_dropout = nn.Dropout(config.recurrent_dropout)
         # The first axis is the direction; the last holds the G gates side by side.
@@ -38,15 +39,17 @@ class Recurrent(nn.Module, ABC):
             nn.init.orthogonal_(self.state_weight[direction])
 
     def forward(self, batch: Batch, window_gates: Tensor | None = None) -> list[Tensor]:
-        """Each direction's states at the gaps between tokens, [B, T + 1, D].
+        """Return each direction's states at the gaps between tokens, [B, T + 1, D].
 
         `left[:, k]` has read tokens[:k] from the left, `right[:, k]` tokens[k:] from the right.
         `window_gates` [2, B, GD] is added to the gates at every step.
         """
         tokens = batch.tokens
         word_gates = self.input_dropout(batch.vectors) @ self.input_weight + self.bias  # [2, U, GD]
+        # The second direction's rows follow the first's, once `word_gates` is flattened.
         backward = tokens.gather(1, batch.backward_order) + len(batch.vectors)
-        steps = torch.stack([tokens.T, backward.T][: len(self.bias)], dim=1)  # [T, 2, B]
+        directions = len(self.bias)
+        steps = torch.stack([tokens.T, backward.T][:directions], dim=1)  # [T, 2, B]
         gates = functional.embedding(steps, word_gates.flatten(0, 1))
         if window_gates is not None:
             gates = gates + window_gates
@@ -55,18 +58,24 @@ class Recurrent(nn.Module, ABC):
         left, *right = torch.stack([start, *self._recur(gates, start, mask)], dim=2)
         rows = torch.arange(len(tokens), device=tokens.device)[:, None]
         gaps = torch.arange(tokens.shape[1] + 1, device=tokens.device)
-        unread = (batch.lengths[:, None] - gaps).clamp(min=0)
-        return [left, *(states[rows, unread] for states in right)]
+        tokens_after_gap = (batch.lengths[:, None] - gaps).clamp(min=0)
+        return [left, *(states[rows, tokens_after_gap] for states in right)]
 
     @abstractmethod
     def _recur(self, gates: Tensor, state: Tensor, mask: Tensor) -> Iterator[Tensor]:
-        """From the inputs' share of the gates, [T, 2, B, GD], to T states of [2, B, D]."""
+        """Yield the state, [2, B, D], after each of T steps.
+
+        `gates` is the inputs' share of the gates, [T, 2, B, GD]. `mask` is the dropout mask.
+        """
 
 
 class GRU(Recurrent):
+    """A gated recurrent unit, with its gates in the order r, z, n."""
+
     gates = 3
 
     def _recur(self, gates: Tensor, state: Tensor, mask: Tensor) -> Iterator[Tensor]:
+        """Yield the GRU's state after each step."""
         for step in gates.unbind():
             input_rz, input_n = step.split(2 * self.size, dim=-1)
             state_rz, state_n = torch.bmm(mask * state, self.state_weight).split(2 * self.size, -1)
@@ -76,13 +85,16 @@ class GRU(Recurrent):
 
 
 class LSTM(Recurrent):
+    """A long short-term memory, with its gates in the order i, f, o, c."""
+
     gates = 4
 
     def __init__(self, config: RecurrentConfig, input_size: int, directions: int = 2) -> None:
         super().__init__(config, input_size, directions)
-        nn.init.ones_(self.bias[..., self.size : 2 * self.size])  # start by remembering
+        nn.init.ones_(self.bias[..., self.size : 2 * self.size])  # the forget gate starts open
 
     def _recur(self, gates: Tensor, state: Tensor, mask: Tensor) -> Iterator[Tensor]:
+        """Yield the LSTM's state after each step."""
         cell = state
         for step in gates.unbind():
             ifo, new = torch.baddbmm(step, mask * state, self.state_weight).split(3 * self.size, -1)
@@ -93,7 +105,7 @@ class LSTM(Recurrent):
 
 
 def beside_targets(states: list[Tensor], batch: Batch, include_target: bool) -> list[Tensor]:
-    """The left and the right state that have read up to each mention, or through it, [M, D]."""
+    """Return the left and right states that have read up to each mention, or through it, [M, D]."""
     row, first, past = batch.mentions.unbind(dim=1)
     gaps = (past, first) if include_target else (first, past)
     return [side[row, gap] for side, gap in zip(states, gaps, strict=True)]

@@ -1,5 +1,7 @@
-"""SLUICE: Ruder, Bingel, Augenstein and Søgaard (2017), "Sluice Networks: Learning What to Share
-between Loosely Related Tasks", here for targets and passages.
+"""SLUICE, which learns how much the tasks of targets and of passages share.
+
+Ruder, Bingel, Augenstein and Søgaard (2017), "Sluice Networks: Learning What to Share between
+Loosely Related Tasks".
 
 Each task has two layers of BiLSTMs, whose states are split into two subspaces. After each layer k,
 
@@ -13,16 +15,20 @@ LSTM's subspaces apart.
 import torch
 from torch import Tensor, nn
 
-from tdsc.config.training import BaselineConfig
+from tdsc.config.models import BaselineConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
+from tdsc.models.member import Member
 from tdsc.models.papers.layers import BiLSTM
 from tdsc.records import LABELS
 
 GAMMA = 0.01
+"""The weight of the penalty that keeps the subspaces apart."""
 
 
-class Sluice(nn.Module):
+class Sluice(Member):
+    """Two stacks of BiLSTMs, one for each task, whose states are mixed after each layer."""
+
     def __init__(self, config: BaselineConfig, featuriser: Featuriser) -> None:
         super().__init__()
         size = config.hidden_size
@@ -35,7 +41,7 @@ class Sluice(nn.Module):
         self.passage_head = nn.Linear(size, len(LABELS))
 
     def forward(self, batch: Batch) -> Tensor:
-        """Logits for each mention, [M, 3]."""
+        """Return the logits for each mention, [M, 3]."""
         left, right = self._read(batch)[0].chunk(2, dim=-1)
         row, first, past = batch.mentions.unbind(dim=1)
         last = (past - 1).clamp(min=0)
@@ -43,22 +49,27 @@ class Sluice(nn.Module):
         return self.target_head(self.dropout(beside))
 
     def logits_and_penalty(self, batch: Batch, _: Tensor) -> tuple[Tensor, Tensor]:
-        gates = (w.unflatten(0, (4, -1)) for w in self.lstms.parameters() if w.ndim == 2)
-        overlaps = [(w[:, 0::2] @ w[:, 1::2].mT).square().sum() for w in gates]
+        """Return the logits, and the penalty on the overlap of each LSTM's two subspaces."""
+        matrices = (weight for weight in self.lstms.parameters() if weight.ndim == 2)
+        by_gate = (matrix.unflatten(0, (4, -1)) for matrix in matrices)
+        overlaps = [(gates[:, 0::2] @ gates[:, 1::2].mT).square().sum() for gates in by_gate]
         return self(batch), GAMMA * torch.stack(overlaps).sum()
 
     def passage_logits(self, batch: Batch) -> Tensor:
-        """Logits for each whole window, [B, 3]."""
+        """Return the logits for each whole window, [B, 3]."""
         return self.passage_head(self.dropout(masked_mean(self._read(batch)[1], batch.is_token)))
 
     def _read(self, batch: Batch) -> Tensor:
-        """h of both tasks, [2, B, T, D]. Subspaces are the even and odd units."""
+        """Return the final states h of the target task and of the passage task, [2, B, T, D].
+
+        The two subspaces are the even and the odd units.
+        """
         is_token = batch.is_token
         states = self.dropout(batch.vectors)[batch.tokens].expand(2, -1, -1, -1)
         layers = []
         for k, alpha in enumerate(self.alpha):
             read = [self.lstms[2 * k + task](states[task], is_token) for task in range(2)]
-            spaces = torch.stack([own[..., half::2] for own in read for half in range(2)])
+            spaces = torch.stack([of_task[..., half::2] for of_task in read for half in range(2)])
             mixed = torch.tensordot(alpha, spaces, dims=1).unflatten(0, (2, 2))
             states = mixed.movedim(1, -1).flatten(-2)
             layers.append(self.beta[k, :, None, None, None] * states)

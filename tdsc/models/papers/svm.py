@@ -14,11 +14,14 @@ import torch
 from torch import Tensor, nn
 
 from tdsc.features.batches import Batch
+from tdsc.models.member import Member
 
 Kernel = Literal["linear", "rbf"]
 
 
 class SVM(nn.Module):
+    """The tensors of a fitted SVM over F features, with S support vectors."""
+
     mean: Tensor  # [F]
     scale: Tensor  # [F]
     support: Tensor  # [S, F], for the RBF kernel
@@ -33,28 +36,38 @@ class SVM(nn.Module):
         self.register_load_state_dict_pre_hook(_take_saved_shapes)
 
     def forward(self, features: Tensor) -> Tensor:
+        """Return the logits for each row of features, [M, 3]."""
         z = (features - self.mean) / self.scale
         if self.kernel == "rbf":
             z = rbf_kernel(z, self.support)
         return z @ self.weight + self.bias
 
 
-class UnderSVM(nn.Module):
+class UnderSVM(Member):
+    """A member in which an SVM classifies the `features` of a network."""
+
     def __init__(self, network: Any, kernel: Kernel) -> None:
         super().__init__()
-        self.network, self.svm = network, SVM(kernel)
+        self.network = network
+        self.svm = SVM(kernel)
 
     def forward(self, batch: Batch) -> Tensor:
-        """Logits for each mention, [M, 3]."""
+        """Return the logits for each mention, [M, 3]."""
         return self.svm(self.network.features(batch))
 
 
 def rbf_kernel(rows: Tensor, others: Tensor) -> Tensor:
-    """γ is one over the number of features, the usual choice for standardised ones."""
+    """Return exp(-γ ‖row - other‖²) for each pair of a row and another.
+
+    γ is one over the number of features, the usual choice for standardised ones.
+    """
     return torch.exp(-torch.cdist(rows, others).square() / rows.shape[1])
 
 
 def _take_saved_shapes(svm: SVM, saved: Mapping[str, Tensor], prefix: str, *_: object) -> None:
-    """The number of support vectors is known only once they are fitted."""
+    """Resize the SVM's buffers to the saved tensors that are about to be loaded.
+
+    The number of support vectors is known only once they are fitted.
+    """
     for name, buffer in svm.named_buffers():
         buffer.resize_(saved[prefix + name].shape)
