@@ -1,4 +1,4 @@
-"""The audited figures for rows of a `Sentiment`, where the draws support them."""
+"""Works out audited net sentiment for any rows of figures, or says why a row cannot be audited."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -10,26 +10,35 @@ from tdsc.analysis.votes import Votes
 from tdsc.database import Database, read_sql
 from tdsc.records import LABELS
 from tdsc.stats.audited import Audited, AuditLabels, Predictions, audited
-from tdsc.stats.intervals import LEAST_AUTHORS
+from tdsc.stats.intervals import LEAST_AUTHORS, Estimates
 from tdsc.store.audits import Audits
 from tdsc.store.daily_sentiment import Sentiment, arrays, with_nulls
 
 LEAST_LABELS = 20
-LEAST_IN_SIGHT = 0.95
-NOT_DRAWN = "no labels"
+LEAST_SHARE_COVERED = 0.95
+"""At least this share of a row's posts must have been there for a labelled draw to pick."""
+NO_LABELS = "no labels"
 
-_TIME = pa.timestamp("us", tz="UTC")
 _DRAWS = pa.schema(
     {
-        **dict.fromkeys(["draw", "target", "day"], pa.string()),
-        **dict.fromkeys(["since", "until"], _TIME),
-        **dict.fromkeys(["posts", "rate"], pa.float64()),
+        "draw": pa.string(),
+        "target": pa.string(),
+        "day": pa.string(),
+        "since": pa.timestamp("us", tz="UTC"),
+        "until": pa.timestamp("us", tz="UTC"),
+        "posts": pa.float64(),  # how many the day had when the draw was made
+        "rate": pa.float64(),  # the share of the draw's candidates that got a label
     }
 )
 
 
-class Audit(NamedTuple):
-    """One of each for each row. `estimates` are NaN where `unaudited` has a cause."""
+class AuditedFigures(NamedTuple):
+    """The audit of each row of a `Sentiment`. Every field has one value for each row.
+
+    `labels` counts the row's labelled posts, and `passed_over` the drawn ones that the labeller
+    skipped. `agreement` is the share of labels that the model's match. Where a row cannot be
+    audited, `unaudited` says why and `estimates` are NaN.
+    """
 
     labels: np.ndarray
     passed_over: np.ndarray
@@ -38,6 +47,7 @@ class Audit(NamedTuple):
     unaudited: pa.Array
 
     def columns(self) -> dict[str, pa.Array]:
+        """Return the audit's columns as `tdsc table`, `compare` and `audit` give them."""
         low, high = self.estimates.interval()
         return {
             "labels": pa.array(self.labels),
@@ -49,24 +59,57 @@ class Audit(NamedTuple):
         }
 
 
-def audit_of(votes: Votes, sentiment: Sentiment) -> Audit:
-    """`period_votes` must be those of `sentiment`."""
-    if not len((audits := Audits.read(votes.store)).labelled):
-        size = len(sentiment.totals)
-        nothing = np.zeros(size, int), np.zeros(size, int), np.full(size, np.nan)
-        return Audit(*nothing, _no_estimates(size), pa.repeat(NOT_DRAWN, size))
-    load_chances(votes.database, audits)
-    return audit_by_chances(votes.database, sentiment)
+def audited_figures(votes: Votes, sentiment: Sentiment) -> AuditedFigures:
+    """Audit each row of `sentiment` with the store's labels among the row's own posts.
 
-
-def audit_by_chances(database: Database, sentiment: Sentiment) -> Audit:
-    """The same, after `load_chances`."""
-    estimates = _no_estimates(size := len(sentiment.totals))
-    database.run(read_sql("analysis/sql/audited_votes.sql"))
-    in_sight, mean, variance, passed_over, share_passed_over = arrays(
-        database.table("select * exclude (period, target, groups) from groups order by groups")
+    `sentiment` must be the latest that was worked out in the database, whose view `period_votes`
+    is read.
+    """
+    audits = Audits.read(votes.store)
+    if len(audits.labelled):
+        load_draws(votes.database, audits)
+        return figures_from_loaded_draws(votes.database, sentiment)
+    size = len(sentiment.totals)
+    return AuditedFigures(
+        labels=np.zeros(size, int),
+        passed_over=np.zeros(size, int),
+        agreement=np.full(size, np.nan),
+        estimates=_blank_estimates(size),
+        unaudited=pa.repeat(NO_LABELS, size),
     )
-    groups, labels, predictions, weights, agrees = arrays(
+
+
+def load_draws(database: Database, audits: Audits) -> None:
+    """Load the audits into three tables.
+
+    `drawn` has the drawn posts and their labels, `draws` what each labelled draw was made from, and
+    `chances` each vote's chance to have been labelled.
+    """
+    labels = audits.labelled
+    counts = Counter(zip(labels["draw"].to_pylist(), labels["target"].to_pylist(), strict=True))
+    draws = []
+    for (name, target), count in counts.items():
+        draw = audits.draws[name]
+        for day, posts in draw.posts[target].items():
+            rate = count / draw.candidates[target]
+            draws.append((name, target, day, draw.start, draw.end, posts, rate))
+    database.create("draws", pa.table(pa.array(draws, pa.struct(_DRAWS))))
+    positions = pa.arange(0, len(audits.drawn))
+    database.create("drawn", audits.drawn.append_column("position", positions))
+    database.run(read_sql("analysis/sql/chances.sql"))
+
+
+def figures_from_loaded_draws(database: Database, sentiment: Sentiment) -> AuditedFigures:
+    """Audit each row of `sentiment` as `audited_figures` does, once `load_draws` has run."""
+    size = len(sentiment.totals)
+    database.run(read_sql("analysis/sql/audited_votes.sql"))
+    share_covered, mean, variance, passed_over, share_passed_over = arrays(
+        database.table("""
+            select covered, mean, variance, passed_over, share_passed_over
+            from groups order by groups
+        """)
+    )
+    *label_columns, agrees = arrays(
         database.table(f"""
             select groups, list_position({list(LABELS)}, given) - 2 as given, expected_net,
                 1 / chance, given = label
@@ -74,49 +117,53 @@ def audit_by_chances(database: Database, sentiment: Sentiment) -> Audit:
             where given is not null and chance is not null
         """)
     )
-    count, total, squares, agreed = (
-        np.bincount(groups, x, size) for x in (None, weights, weights**2, weights * agrees)
-    )
-    enough = np.minimum(LEAST_LABELS, sentiment.net.posts)
-    causes = {
-        NOT_DRAWN: count == 0,
-        "the draws do not cover these posts": in_sight < LEAST_IN_SIGHT,
-        f"under {LEAST_AUTHORS} authors": sentiment.net.authors < LEAST_AUTHORS,
-        f"under {LEAST_LABELS} labels": count < enough,
-        "draws of too unequal density": total**2 < (enough - 1e-6) * squares,
-    }
-    cause = np.select(list(causes.values()), range(len(causes)), len(causes))
-    rows, is_used = np.flatnonzero(cause == len(causes)), cause[groups] == len(causes)
-    if len(rows):
-        columns = rows.searchsorted(groups), labels, predictions, weights
-        own = audited(
+    labels = AuditLabels(*label_columns)
+    unaudited = _why_unaudited(sentiment.net, labels, share_covered)
+    is_audited = unaudited.is_null().to_numpy(zero_copy_only=False)
+    estimates = _blank_estimates(size)
+    if is_audited.any():
+        rows = np.flatnonzero(is_audited)
+        results = audited(
             sentiment.net.take(rows),
             Predictions(mean[rows], variance[rows]),
-            AuditLabels(*(x[is_used] for x in columns)),
+            _labels_of_rows(labels, is_audited),
             share_passed_over[rows],
         )
-        for column, values in zip(estimates, own, strict=True):
+        for column, values in zip(estimates, results, strict=True):
             column[rows] = values
-    agreement = agreed / np.where(count, total, np.nan)
-    return Audit(count, passed_over, agreement, estimates, pa.array([*causes, None]).take(cause))
+    label_counts = np.bincount(labels.groups, minlength=size)
+    weight = np.bincount(labels.groups, labels.weights, size)
+    agreeing_weight = np.bincount(labels.groups, labels.weights * agrees, size)
+    agreement = agreeing_weight / np.where(label_counts, weight, np.nan)
+    return AuditedFigures(label_counts, passed_over, agreement, estimates, unaudited)
 
 
-def load_chances(database: Database, audits: Audits) -> None:
-    """Define the tables `drawn`, `draws` and `chances`."""
-    labels = audits.labelled
-    counts = Counter(zip(labels["draw"].to_pylist(), labels["target"].to_pylist(), strict=True))
-    draws = [
-        (name, target, day, draw.start, draw.end, posts, count / draw.candidates[target])
-        for (name, target), count in counts.items()
-        for draw in [audits.draws[name]]
-        for day, posts in draw.posts[target].items()
-    ]
-    database.create("draws", pa.table(pa.array(draws, pa.struct(_DRAWS))))
-    database.create(
-        "drawn", audits.drawn.append_column("position", pa.arange(0, len(audits.drawn)))
-    )
-    database.run(read_sql("analysis/sql/chances.sql"))
+def _why_unaudited(net: Estimates, labels: AuditLabels, share_covered: np.ndarray) -> pa.Array:
+    """Return for each row the first reason why it cannot be audited, or null if it can."""
+    size = len(net.posts)
+    counts = np.bincount(labels.groups, minlength=size)
+    needed = np.minimum(LEAST_LABELS, net.posts)
+    weight = np.bincount(labels.groups, labels.weights, size)
+    squared_weights = np.bincount(labels.groups, labels.weights**2, size)
+    # Labels of unequal weight are worth only weight² / squared_weights equal ones (Kish).
+    is_too_uneven = weight**2 < (needed - 1e-6) * squared_weights
+    causes = {
+        NO_LABELS: counts == 0,
+        "the audit did not sample from all of these posts": share_covered < LEAST_SHARE_COVERED,
+        f"under {LEAST_AUTHORS} authors": net.authors < LEAST_AUTHORS,
+        f"under {LEAST_LABELS} labels": counts < needed,
+        "the labels are spread too unevenly over these posts": is_too_uneven,
+    }
+    first_cause = np.select(list(causes.values()), range(len(causes)), default=len(causes))
+    return pa.array([*causes, None]).take(first_cause)
 
 
-def _no_estimates(size: int) -> Audited:
+def _labels_of_rows(labels: AuditLabels, is_chosen: np.ndarray) -> AuditLabels:
+    """Return only the labels of the chosen rows, with those rows numbered from 0 without a gap."""
+    kept = AuditLabels(*(column[is_chosen[labels.groups]] for column in labels))
+    return kept._replace(groups=np.flatnonzero(is_chosen).searchsorted(kept.groups))
+
+
+def _blank_estimates(size: int) -> Audited:
+    """Return estimates for `size` rows, all NaN."""
     return Audited(*np.full((len(Audited._fields), size), np.nan))

@@ -1,4 +1,4 @@
-"""A table as CSV or JSON. DuckDB writes them, as a year of all targets has many rows."""
+"""Formats a table as CSV or JSON. DuckDB does the work, as a year of all targets has many rows."""
 
 import codecs
 
@@ -9,25 +9,31 @@ from tdsc.spreadsheet import guarded
 
 
 def as_csv(rows: pa.Table) -> bytes:
-    """For a spreadsheet, in which no text becomes a formula."""
-    columns = [_guarded(x) if pa.types.is_string(x.type) else x for x in rows.columns]
+    """Return the table as CSV for a spreadsheet, in which no text will be taken for a formula."""
+    columns = [
+        _guard_formulas(column) if pa.types.is_string(column.type) else column
+        for column in rows.columns
+    ]
     table = pa.table(columns, names=list(map(guarded, rows.column_names)))
-    return codecs.BOM_UTF8 + _written(table, "format csv")
+    return codecs.BOM_UTF8 + _export(table, "format csv")
 
 
 def as_json(rows: pa.Table) -> str:
-    """A list, with one row a line."""
-    return _written(rows, "format json, array true").decode().rstrip()
+    """Return the table as a JSON list, with one row on each line."""
+    return _export(rows, "format json, array true").decode().rstrip()
 
 
-def _guarded(column: pa.ChunkedArray) -> pa.Array:
+def _guard_formulas(column: pa.ChunkedArray) -> pa.Array:
+    """Put an apostrophe before each text that a spreadsheet would take for a formula."""
     coded = column.combine_chunks().dictionary_encode()
-    values = pa.array(map(guarded, coded.dictionary.to_pylist()), pa.string())
-    return values.take(coded.indices)
+    distinct = pa.array(map(guarded, coded.dictionary.to_pylist()), pa.string())
+    return distinct.take(coded.indices)
 
 
-def _written(rows: pa.Table, options: str) -> bytes:
+def _export(rows: pa.Table, options: str) -> bytes:
+    """Return the file that DuckDB's COPY makes of these rows with these options."""
     with open_database() as database:
         database.create("rows", rows)
-        database.export("from rows", file := database.new_folder() / "rows", options)
+        file = database.new_folder() / "rows"
+        database.export("from rows", file, options)
         return file.read_bytes()

@@ -1,25 +1,35 @@
-"""Finds the targets whose net sentiment moved by more than its noise on a day, and why."""
+"""Finds the targets whose net sentiment on a day differs significantly from the week before.
+
+The test is that of `tdsc compare --split-at`, with Holm's correction for testing many targets.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from tdsc.analysis.pairs import Pairs
-from tdsc.analysis.reasons import Reasons, reasons_for
+from tdsc.analysis.reasons_for_change import Reasons, reasons_for
 from tdsc.analysis.standings import Standing, standings_of
 from tdsc.analysis.votes import Votes
-from tdsc.stats.differences import Differences, holm
-from tdsc.stats.intervals import Estimates, degrees_of_sum
-from tdsc.store.daily_sentiment import sentiment_of
+from tdsc.stats.differences import holm
+from tdsc.store.daily_sentiment import Sentiment, sentiment_of
 
 DAYS_BEFORE_A_MOVE = 7
-CHANCE_OF_A_FALSE_MOVE = 0.05
+CHANCE_OF_ANY_FALSE_MOVER = 0.05
 MOVERS_SHOWN = 10
 
 
 class Mover(NamedTuple):
+    """A target that moved. `ci_low`, `ci_high` and `p` are those of its `change`.
+
+    They are what `tdsc compare` gives for the same two periods, so `p` is before Holm's correction.
+    """
+
     before: Standing
     now: Standing
+    ci_low: float
+    ci_high: float
+    p: float
     why: Reasons
 
     @property
@@ -30,37 +40,61 @@ class Mover(NamedTuple):
     def change(self) -> float:
         return self.now.net_sentiment - self.before.net_sentiment
 
-    def is_echo(self, measure: str) -> bool:
-        """Whether less than half of the change is left in another of a standing's measures."""
-        before, now = getattr(self.before, measure), getattr(self.now, measure)
+    def mostly_vanishes_in(self, measure: str) -> bool:
+        """Return whether less than half of the change is left in another measure.
+
+        `measure` is "net_sentiment_by_author" or "net_sentiment_original". If it has no value on
+        the day, because every post is a retweet, nothing is left.
+        """
+        before = getattr(self.before, measure)
+        now = getattr(self.now, measure)
         if now is None or before is None:
             return now is None
-        return (now - before) * self.change < self.change**2 / 2
+        return (now - before) / self.change < 0.5
 
 
 def movers_on(day: str, votes: Votes) -> tuple[list[Mover], int]:
-    """Against the days before it in `votes`. The surest first, and how many were compared."""
+    """Return the day's movers, the smallest p first, and how many targets were tested.
+
+    The day is compared with all the other days in `votes`, which must be earlier ones.
+    """
     database = votes.database
     database.create_list("last_day", [day])
     sentiment = sentiment_of(database, "select *, day in (from last_day) as period from votes")
-    standings, is_now = standings_of(sentiment), sentiment.totals["period"].to_pylist()
-    rows: dict[bool, dict[str, int]] = {True: {}, False: {}}
-    for row in np.flatnonzero(sentiment.net.has_interval).tolist():
-        rows[is_now[row]][standings[row].target] = row
-    both = [(row, rows[False][x]) for x, row in rows[True].items() if x in rows[False]]
-    now, before = (sentiment.net.take(side) for side in np.array(both, int).reshape(-1, 2).T)
-    if not (found := [both[index] for index in moved(now, before)[:MOVERS_SHOWN]]):
-        return [], len(both)
-    reasons = reasons_for(votes, Pairs(database, sentiment, found))
-    movers = zip(found, reasons, strict=True)
-    return [Mover(standings[old], standings[new], why) for (new, old), why in movers], len(both)
+    tested = _testable_rows(sentiment)
+    if not tested:
+        return [], 0
+    changes = Pairs(database, sentiment, tested).differences()
+    p = changes.p()
+    moved = significant_places(p)[:MOVERS_SHOWN]
+    if not moved:
+        return [], len(tested)
+    low, high = changes.interval()
+    standings = standings_of(sentiment)
+    reasons = reasons_for(votes, Pairs(database, sentiment, [tested[place] for place in moved]))
+    movers = []
+    for place, why in zip(moved, reasons, strict=True):
+        now, before = (standings[row] for row in tested[place])
+        movers.append(
+            Mover(before, now, float(low[place]), float(high[place]), float(p[place]), why)
+        )
+    return movers, len(tested)
 
 
-def moved(now: Estimates, before: Estimates) -> list[int]:
-    """The places of those that pass Welch's test under Holm's correction, the surest first."""
-    # A few authors may happen to agree, so a day is taken to be no less noisy than its week.
-    noise = np.maximum(now.variance, now.variance_if_like(before))
-    degrees = degrees_of_sum((noise, now.degrees), (before.variance, before.degrees))
-    p = Differences(now.mean - before.mean, noise + before.variance, degrees).p()
+def significant_places(p: np.ndarray) -> list[int]:
+    """Return the places of the p-values that pass under Holm's correction, the smallest first."""
     order = np.argsort(p)
-    return order[holm(p)[order] <= CHANCE_OF_A_FALSE_MOVE].tolist()
+    return order[holm(p)[order] <= CHANCE_OF_ANY_FALSE_MOVER].tolist()
+
+
+def _testable_rows(sentiment: Sentiment) -> list[tuple[int, int]]:
+    """Return the rows (on the day, before it) of each target that has an interval in both."""
+    targets = sentiment.totals["target"].to_pylist()
+    is_on_the_day = sentiment.totals["period"].to_pylist()
+    rows = np.flatnonzero(sentiment.net.has_interval).tolist()
+    rows_before = {targets[row]: row for row in rows if not is_on_the_day[row]}
+    return [
+        (row, rows_before[targets[row]])
+        for row in rows
+        if is_on_the_day[row] and targets[row] in rows_before
+    ]

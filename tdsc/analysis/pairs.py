@@ -1,4 +1,4 @@
-"""Differences between rows of a `Sentiment`, whose votes are still in the database."""
+"""Tests the differences between pairs of net sentiments, for `tdsc compare` and the movers."""
 
 from collections.abc import Sequence
 
@@ -11,33 +11,41 @@ from tdsc.store.daily_sentiment import Sentiment, arrays
 
 
 class Pairs:
-    """Each is `one` row less an `other`. The table `sides` has them until the next are made."""
+    """Pairs of rows of a `Sentiment`. Each stands for the difference `one` minus `other`.
+
+    The votes behind `sentiment` must still be in the database. Making a `Pairs` replaces the table
+    `sides`, which its queries read, so only the latest one of a database can be used.
+    """
 
     def __init__(
         self, database: Database, sentiment: Sentiment, pairs: Sequence[tuple[int, int]]
     ) -> None:
         self.database = database
         self.one_rows, self.other_rows = np.array(pairs, int).reshape(-1, 2).T
-        self.one, self.other = (
-            sentiment.net.take(self.one_rows),
-            sentiment.net.take(self.other_rows),
-        )
+        self.one = sentiment.net.take(self.one_rows)
+        self.other = sentiment.net.take(self.other_rows)
         rows = np.concatenate([self.one_rows, self.other_rows])
-        keys, net = sentiment.totals.take(rows), sentiment.net.take(rows)
-        self.has_authors = keys["has_authors"].to_numpy().reshape(2, len(pairs)).all(axis=0)
+        totals = sentiment.totals.take(rows)
+        estimates = sentiment.net.take(rows)
+        # For each pair, whether authors are known on both of its sides.
+        self.has_authors = totals["has_authors"].to_numpy().reshape(2, len(pairs)).all(axis=0)
         sides = {
             "pair": np.tile(np.arange(len(pairs)), 2),
             "is_one": np.repeat([True, False], len(pairs)),
-            **{name: keys[name] for name in ("period", "target")},
-            **{name: getattr(net, name) for name in ("posts", "centre", "of_authors", "of_texts")},
+            "period": totals["period"],
+            "target": totals["target"],
+            "posts": estimates.posts,
+            "centre": estimates.centre,
+            "of_authors": estimates.of_authors,
+            "of_texts": estimates.of_texts,
         }
         database.create("sides", pa.table(sides))
 
     def covariance(self) -> np.ndarray:
-        overlap = Overlap(
-            *arrays(self.database.table(read_sql("analysis/sql/overlap.sql")), Overlap._fields)
-        )
-        return covariance(self.one, self.other, overlap)
+        """Return the covariance of each pair's two means, from the authors and texts they share."""
+        shared = self.database.table(read_sql("analysis/sql/overlap.sql"))
+        return covariance(self.one, self.other, Overlap(*arrays(shared, Overlap._fields)))
 
     def differences(self) -> Differences:
+        """Return each pair's difference, from which its interval and p-value follow."""
         return differences(self.one, self.other, self.covariance())

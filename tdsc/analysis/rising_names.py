@@ -1,4 +1,4 @@
-"""Names off the watchlist that many more authors use than usual."""
+"""Finds names that are not on the watchlist, and that many more authors use than usual."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -10,14 +10,16 @@ import pyarrow.compute as pc
 from tdsc.stats.intervals import LEAST_AUTHORS
 
 DAYS_BEFORE_A_RISE = 28
-RISE, RISING_NAMES = 3, 10
-SHARE_OF_A_WHOLE_NAME = 0.5
+LEAST_TIMES_THE_USUAL = 3
+RISING_NAMES_SHOWN = 10
+LEAST_SHARE_FOR_A_FULL_NAME = 0.5
+"""A short name is listed under a longer one that has at least this share of its authors' number."""
 
 
-class Rising(NamedTuple):
-    """`usual` is how many authors would name it on a day as busy as this one.
+class RisingName(NamedTuple):
+    """A name that rose. `usual` is how many authors would use it on a day as busy as this one.
 
-    `parts` are shorter forms of it that rise too.
+    `parts` are shorter forms of the name that rose too.
     """
 
     target: str
@@ -27,36 +29,50 @@ class Rising(NamedTuple):
     parts: tuple[str, ...] = ()
 
 
-def rising(today: pa.Table, earlier: pa.Table, watched: Collection[str]) -> list[Rising]:
-    """By authors, so that one account cannot make a name rise."""
+def rising_names(today: pa.Table, earlier: pa.Table, watched: Collection[str]) -> list[RisingName]:
+    """Return the names that rose most, given rows of `target_sentiment` for a day and earlier days.
+
+    Authors are counted, not posts, so that one account cannot make a name rise.
+    """
     if not (len(today) and len(earlier)):
         return []
     sums = earlier.group_by("target").aggregate([("authors", "sum")]).to_pydict()
-    before = Counter(dict(zip(sums["target"], sums["authors_sum"], strict=True)))
-    scale = pc.sum(today["authors"]).as_py() / before.total()
-    names = [
-        Rising(row["target"], row["authors"], before[row["target"]] * scale, row["net_sentiment"])
-        for row in today.filter(pc.field("authors") >= LEAST_AUTHORS).to_pylist()
-        if row["target"] not in watched
-    ]
-    names = [name for name in names if name.authors >= RISE * name.usual]
-    authors = dict(zip(*today.select(["target", "authors"]).to_pydict().values(), strict=True))
-    wholes = {name.target: _whole_name(name.target, authors) for name in names}
-    names = [
-        name._replace(parts=tuple(x for x in wholes if wholes[x] == name.target != x))
-        for name in names
-        if wholes[name.target] == name.target
-    ]
-    return sorted(names, key=lambda name: (name.usual - name.authors, name.target))[:RISING_NAMES]
+    authors_before = Counter(dict(zip(sums["target"], sums["authors_sum"], strict=True)))
+    scale = pc.sum(today["authors"]).as_py() / authors_before.total()
+    risen = []
+    for row in today.filter(pc.field("authors") >= LEAST_AUTHORS).to_pylist():
+        usual = authors_before[row["target"]] * scale
+        if row["target"] not in watched and row["authors"] >= LEAST_TIMES_THE_USUAL * usual:
+            risen.append(RisingName(row["target"], row["authors"], usual, row["net_sentiment"]))
+    names = _under_full_names(risen, today)
+    names.sort(key=lambda name: (name.usual - name.authors, name.target))
+    return names[:RISING_NAMES_SHOWN]
 
 
-def _whole_name(name: str, authors: dict[str, int]) -> str:
-    """The day's most used longer name that has it, as "john lewis" has "lewis" and "johnlewis"."""
+def _under_full_names(risen: list[RisingName], today: pa.Table) -> list[RisingName]:
+    """Drop each short form of a longer name. If that name rose too, list it among its `parts`."""
+    authors = dict(zip(today["target"].to_pylist(), today["authors"].to_pylist(), strict=True))
+    full_names = {name.target: _full_name(name.target, authors) for name in risen}
+    short_forms = {short: full for short, full in full_names.items() if short != full}
+    return [
+        name._replace(
+            parts=tuple(short for short, full in short_forms.items() if full == name.target)
+        )
+        for name in risen
+        if name.target not in short_forms
+    ]
+
+
+def _full_name(name: str, authors: dict[str, int]) -> str:
+    """Return the day's most used longer name that contains this one, or else the name itself.
+
+    For example, "john lewis" contains both "lewis" and "johnlewis". `authors` is by name.
+    """
     longer = [
         other
         for other, count in authors.items()
-        if count >= SHARE_OF_A_WHOLE_NAME * authors[name]
+        if count >= LEAST_SHARE_FOR_A_FULL_NAME * authors[name]
         and len(other) > len(name)
         and (f" {name} " in f" {other.lower()} " or name == other.lower().replace(" ", ""))
     ]
-    return _whole_name(max(longer, key=authors.__getitem__), authors) if longer else name
+    return _full_name(max(longer, key=authors.__getitem__), authors) if longer else name

@@ -1,53 +1,66 @@
-"""A comparison in words that can be printed."""
+"""Puts a comparison into sentences, which `tdsc compare` prints and the report shows."""
 
 from typing import Any
 
-LEVEL = 0.05
-
-Pair = dict[str, Any]
+SIGNIFICANCE_LEVEL = 0.05
 
 
 def signed(number: float | None) -> str:
+    """Return the number with its sign and two decimals, such as +0.25, or "" for None."""
     return "" if number is None else f"{number:+z.2f}"
 
 
-def sentences_of(pair: Pair, is_change: bool, is_one_of_many: bool = False) -> tuple[str, str]:
-    """What the model says, and what the audit does."""
-    by_model = _sentence(pair, pair["difference"], "", is_change, is_one_of_many)
-    if (audited := pair["difference_audited"]) is not None:
-        by_audit = (
-            f"Audited:       {_sentence(pair, audited, 'audited_', is_change, is_one_of_many)}."
-        )
+def sentences_of(
+    pair: dict[str, Any], is_change: bool, is_one_of_many: bool = False
+) -> tuple[str, str]:
+    """Return two sentences on a pair of a `Comparison`: the model's result, and the audit's.
+
+    With `is_change`, the sides are after and before. With `is_one_of_many`, the p-value that is
+    corrected for the other pairs is given too, and decides whether the result may be chance.
+    """
+    by_model = _sentence(pair, is_change, is_one_of_many, is_audited=False)
+    if pair["difference_audited"] is not None:
+        by_audit = f"Audited:       {_sentence(pair, is_change, is_one_of_many, is_audited=True)}."
     else:
         causes = "; ".join(
-            f"{x['name']}: {x['unaudited']}" for x in pair["sides"] if x["unaudited"]
+            f"{side['name']}: {side['unaudited']}" for side in pair["sides"] if side["unaudited"]
         )
-        by_audit = (
-            f"Not audited ({causes}), so this allows for who posted, not for the model's error."
-        )
+        by_audit = f"Not audited ({causes}), so this does not allow for the model's mistakes."
     return f"By the model:  {by_model}.", by_audit
 
 
-def _sentence(
-    pair: Pair, difference: float, prefix: str, is_change: bool, is_one_of_many: bool
-) -> str:
-    sign = 1 if difference >= 0 or is_change else -1
-    ahead, behind = pair["sides"][::sign]
-    words = f"{ahead['name']} was {abs(difference):.2f} ahead of {behind['name']}"
+def _sentence(pair: dict[str, Any], is_change: bool, is_one_of_many: bool, is_audited: bool) -> str:
+    """Return the pair's difference, interval and p-value in words, with no final full stop."""
+    prefix = "audited_" if is_audited else ""
+    difference = pair["difference_audited" if is_audited else "difference"]
+    # Two targets or groups are told with the leader first, so their difference is never negative.
+    is_reversed = difference < 0 and not is_change
+    first, second = reversed(pair["sides"]) if is_reversed else pair["sides"]
     if is_change:
         words = f"Net sentiment changed by {signed(difference)}"
-    if (p := pair[f"{prefix}p"]) is None:
-        return f"{words}, with no interval, as a side has under five authors, or none is known"
-    low, high = sorted(sign * pair[prefix + name] for name in ("ci_low", "ci_high"))
+    else:
+        words = f"{first['name']} was {abs(difference):.2f} ahead of {second['name']}"
+    p = pair[f"{prefix}p"]
+    if p is None:
+        return (
+            f"{words}, with no interval, because one side has fewer than five authors "
+            "or its authors are unknown"
+        )
+    low, high = pair[f"{prefix}ci_low"], pair[f"{prefix}ci_high"]
+    if is_reversed:
+        low, high = -high, -low
     form = "+z.2f" if is_change else "z.2f"
     words += f", 95% interval {low:{form}} to {high:{form}}"
-    if prefix:
-        words += f", audited on {ahead['labels'] + behind['labels']:,} posts"
-    words += f" ({_p(p)}"
+    if is_audited:
+        words += f", audited on {first['labels'] + second['labels']:,} posts"
+    test = _format_p(p)
     if is_one_of_many:
-        words += f"; allowing for the other pairs, {_p(p := pair[f'{prefix}p_adjusted'])}"
-    return f"{words}){'. That may be chance' * (p > LEVEL)}"
+        p = pair[f"{prefix}p_adjusted"]
+        test += f"; corrected for testing several pairs, {_format_p(p)}"
+    caution = ". That may be chance" if p > SIGNIFICANCE_LEVEL else ""
+    return f"{words} ({test}){caution}"
 
 
-def _p(p: float) -> str:
+def _format_p(p: float) -> str:
+    """Return a p-value as "p = 0.032", or as "p < 0.001"."""
     return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"

@@ -1,4 +1,4 @@
-"""Each target's figures over one period, as rows."""
+"""Each target's figures over one period, and the order in which they are ranked."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,8 @@ from tdsc.store.daily_sentiment import Sentiment, with_nulls
 
 
 class Standing(NamedTuple):
+    """One target's figures over one period. The fields are columns of `target_sentiment`."""
+
     target: str
     net_sentiment: float
     ci_low: float | None
@@ -18,12 +20,12 @@ class Standing(NamedTuple):
 
     @property
     def rank(self) -> tuple[bool, float, str]:
-        """The best liked first, but those with few authors after all others."""
+        """A sort key that puts the best liked first, and targets with few authors last."""
         return self.authors < LEAST_AUTHORS, -self.net_sentiment, self.target
 
 
 def standings_of(sentiment: Sentiment) -> list[Standing]:
-    """In the order of its rows."""
-    totals, (low, high) = sentiment.totals, map(with_nulls, sentiment.net.interval())
-    rows = totals.append_column("ci_low", low).append_column("ci_high", high)
+    """Return a `Standing` for each row of `sentiment`, in the same order."""
+    low, high = map(with_nulls, sentiment.net.interval())
+    rows = sentiment.totals.append_column("ci_low", low).append_column("ci_high", high)
     return [Standing(**row) for row in rows.select(Standing._fields).to_pylist()]

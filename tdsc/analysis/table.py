@@ -1,4 +1,4 @@
-"""Net sentiment for each period, target and group."""
+"""Answers `tdsc table`: net sentiment for each period, target and group."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -7,7 +7,8 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.analysis.audited_figures import audit_of
+from tdsc.analysis.audited_figures import audited_figures
+from tdsc.analysis.target_names import watched_names
 from tdsc.analysis.time_range import PERIODS, TimeRange, When, name_of_hour, name_of_period
 from tdsc.analysis.votes import Votes, load_votes
 from tdsc.errors import InputError
@@ -16,11 +17,14 @@ from tdsc.store.daily_sentiment import Sentiment, sentiment_of, sentiment_table
 from tdsc.store.layout import Store
 
 SECONDS_IN_A_STEP = 900
-"""Every zone's hours start, and its clocks change, on a quarter of an hour in UTC."""
+"""Votes are put into hours by steps of a quarter of an hour.
+
+In every zone, hours start and the clocks change on such a step in UTC, so none is in two hours.
+"""
 
 
 class Table(NamedTuple):
-    """`by` names the column of groups in `rows`."""
+    """The answer to `tdsc table`. `by` names the column of `rows` that has the groups, if any."""
 
     rows: pa.Table
     by: str | None
@@ -36,7 +40,10 @@ def table_of(
     end: When,
     most_targets: int | None = None,
 ) -> Table:
-    """With no `names`, every target has rows, or the `most_targets` that are most talked about."""
+    """Return a row of figures for each period of length `per`, target, and group in column `by`.
+
+    With no `names`, every target has rows, or only the `most_targets` that are most talked about.
+    """
     if per not in PERIODS:
         raise InputError(f"{per}: no such period. Give one of {', '.join(PERIODS)}.")
     times = TimeRange.between(start, end, store.settings.timezone)
@@ -46,71 +53,81 @@ def table_of(
             _keep_most_talked_about(votes, most_targets)
         votes.note_unwatched()
         periods, sentiment = sentiment_per(votes, per, is_split=bool(by))
-        mentions = "from day_mentions join numbered using (day, post_id, target)"
-        rows = sentiment_table(votes.database, sentiment, mentions, store.correction)
-        audit = audit_of(votes, sentiment).columns()
-    if cut := sorted(times.periods_cut(per).intersection(periods["name"].unique().to_pylist())):
-        votes.notes.append(f"The range has only part of {' and '.join(cut)}.")
-    columns = {
-        **dict(zip(rows.column_names, rows.columns, strict=True)),
-        **{f"share_{x}": pc.divide(rows[x].cast(pa.float64()), rows["posts"]) for x in LABELS},
-        **audit,
-    }
-    by = votes.by and f"{'kept_' * (votes.by.casefold() in {'period', *columns})}{votes.by}"
-    keys = {
-        "period": periods["name"],
-        "target": rows["target"],
-        **({by: periods["part"]} if by else {}),
-    }
-    order = pa.table(
+        figures = _figure_columns(votes, sentiment)
+    cut_periods = times.periods_cut(per).intersection(periods["name"].unique().to_pylist())
+    if cut_periods:
+        votes.notes.append(
+            f"The figures for {' and '.join(sorted(cut_periods))} cover only the part "
+            "that lies in the range you asked for."
+        )
+    keys = {"period": periods["name"], "target": figures["target"]}
+    group_column = votes.by
+    if group_column:
+        if group_column.casefold() in {"period", *figures}:
+            group_column = f"kept_{group_column}"
+        keys[group_column] = periods["part"]
+    rows = pa.table(keys | figures)
+    return Table(_sort_rows(rows, periods, is_split=bool(group_column)), group_column, votes.notes)
+
+
+def _figure_columns(votes: Votes, sentiment: Sentiment) -> dict[str, pa.Array]:
+    """Return the columns of `target_sentiment`, the labels' shares and the audit, by name.
+
+    `sentiment` must be the latest result of `sentiment_per`.
+    """
+    mentions = "from day_mentions join numbered using (day, post_id, target)"
+    rows = sentiment_table(votes.database, sentiment, mentions, votes.store.correction)
+    columns = dict(zip(rows.column_names, rows.columns, strict=True))
+    for label in LABELS:
+        columns[f"share_{label}"] = pc.divide(rows[label].cast(pa.float64()), rows["posts"])
+    return columns | audited_figures(votes, sentiment).columns()
+
+
+def _sort_rows(rows: pa.Table, periods: pa.Table, is_split: bool) -> pa.Table:
+    """Sort by period, and then by most posts, or if there are groups by target and group."""
+    keys = pa.table(
         {
             "time": periods["time"],
-            "posts": pa.repeat(0, len(rows)) if by else pc.negate(rows["posts"]),
+            "posts": pa.repeat(0, len(rows)) if is_split else pc.negate(rows["posts"]),
             "target": rows["target"],
             "part": periods["part"],
         }
     )
-    rows = pa.table(keys | columns).take(
-        pc.sort_indices(order, [(name, "ascending") for name in order.column_names])
-    )
-    return Table(rows, by, votes.notes)
+    return rows.take(pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]))
 
 
 def _keep_most_talked_about(votes: Votes, count: int) -> None:
-    """The watchlist's come first."""
+    """Drop the votes of all but `count` targets: the watchlist's first, then those most named."""
     database = votes.database
-    database.create_list("watched", (target.name for target in votes.store.watchlist.targets))
-    [(known,)] = database.rows("select count(distinct target) from votes")
+    database.create_list("watched", watched_names(votes.store))
+    [(all_targets,)] = database.rows("select count(distinct target) from votes")
     database.run(f"""
         delete from day_votes where target not in (
             select target from votes group by target
             order by target in (from watched) desc, count(*) desc, target limit {count:d}
         )
     """)
-    if known > count:
+    if all_targets > count:
         votes.notes.append(
-            f"Showing {count} of {known:,} targets. Choose others with --target, "
+            f"Showing {count} of {all_targets:,} targets. Choose others with --target, "
             "or get all with --output or --json."
         )
 
 
 def sentiment_per(votes: Votes, per: str, is_split: bool) -> tuple[pa.Table, Sentiment]:
-    """Each row's `time`, `name` and `part`, and its figures. `numbered` then has their votes."""
-    database, zone = votes.database, votes.times.zone
+    """Work out net sentiment for each period and target, and with `is_split` for each group.
+
+    Return two results with matching rows. The table has the period's `name`, its rank in `time`
+    and the group as `part`. Afterwards the view `numbered` has each vote with its `period`.
+    """
+    database = votes.database
     step = f"floor(epoch(created_at) / {SECONDS_IN_A_STEP})::bigint" if per == "hour" else "0"
     steps = database.table(f"select distinct day, {step}::bigint as step from votes order by all")
-    days = steps["day"].to_pylist()
-    if per == "hour":
-        seconds = (SECONDS_IN_A_STEP * x for x in steps["step"].to_pylist())
-        names = [name_of_hour(datetime.fromtimestamp(x, UTC), zone) for x in seconds]
-    elif per == "all":
-        asked = votes.times.among(votes.store.days())
-        names = [f"{asked[0]}/{asked[-1]}"] * len(days)
-    else:
-        names = [name_of_period(day, per) for day in days]
-    coded = pa.array(names, pa.string()).dictionary_encode()
-    steps = steps.append_column("name", coded.dictionary_decode())
-    database.create("steps", steps.append_column("time", coded.indices))
+    names = pa.array(_period_names(votes, steps, per), pa.string())
+    ranks_in_time = names.dictionary_encode().indices
+    database.create(
+        "steps", steps.append_column("name", names).append_column("time", ranks_in_time)
+    )
     database.run(f"""
         create or replace table timed as
         from (select * replace (if({is_split}, part, null) as part), {step} as step from votes)
@@ -127,3 +144,16 @@ def sentiment_per(votes: Votes, per: str, is_split: bool) -> tuple[pa.Table, Sen
     sentiment = sentiment_of(database, "from numbered")
     periods = database.table("from periods order by period")
     return periods.take(sentiment.totals["period"]), sentiment
+
+
+def _period_names(votes: Votes, steps: pa.Table, per: str) -> list[str]:
+    """Return the name of the period that each row of `steps`, a `day` and a `step`, lies in."""
+    if per == "hour":
+        return [
+            name_of_hour(datetime.fromtimestamp(SECONDS_IN_A_STEP * step, UTC), votes.times.zone)
+            for step in steps["step"].to_pylist()
+        ]
+    if per == "all":
+        days = votes.times.days_touched(votes.store.days())
+        return [f"{days[0]}/{days[-1]}"] * len(steps)
+    return [name_of_period(day, per) for day in steps["day"].to_pylist()]

@@ -1,4 +1,4 @@
-"""The stretch of time that a question is about, and its periods, in the store's time zone."""
+"""Reads the times that a user types, and names periods, all in the store's time zone."""
 
 import re
 from datetime import UTC, date, datetime, timedelta
@@ -11,14 +11,16 @@ from tdsc.readers.dates import parse_time, start_of_day
 PERIODS = ("hour", "day", "week", "month", "all")
 
 _AN_INSTANT = timedelta(microseconds=1)
+_EARLIEST = datetime(1900, 1, 1, tzinfo=UTC)
+_LATEST = datetime(3000, 1, 1, tzinfo=UTC)
 _WEEK_OR_DAY_WITH_OFFSET = re.compile(r"\d-?W\d|\d{4}-\d\d-\d\d[+-]")
 
 When = str | date | None
-"""A day, or a time. One that names no zone is in the store's."""
+"""A day or a time, or None for no limit. A time that names no zone is in the store's."""
 
 
 class TimeRange(NamedTuple):
-    """From `start`, and until just before `end`."""
+    """The time from `start` until just before `end`. Its days are those of `zone`."""
 
     start: datetime
     end: datetime
@@ -26,34 +28,40 @@ class TimeRange(NamedTuple):
 
     @classmethod
     def between(cls, start: When, end: When, timezone: str) -> Self:
-        """An `end` that is a day includes that day."""
+        """Return the range between two typed days or times. An `end` that is a day is included."""
         zone = ZoneInfo(timezone)
-        first = typed_moment(start, zone) if start is not None else datetime(1900, 1, 1, tzinfo=UTC)
-        last = typed_moment(end, zone, 1) if end is not None else datetime(3000, 1, 1, tzinfo=UTC)
+        first = _EARLIEST if start is None else parse_moment(start, zone)
+        last = _LATEST if end is None else parse_moment(end, zone, days_later=1)
         if first >= last:
             raise InputError(f"The range from {start} to {end} is empty. Give the earlier first.")
         return cls(first, last, zone)
 
-    def among(self, days: list[str]) -> list[str]:
-        """Those that it touches."""
-        first, last = map(self.day_of, (self.start, self.end - _AN_INSTANT))
+    def days_touched(self, days: list[str]) -> list[str]:
+        """Return those of `days` that lie wholly or partly in the range."""
+        first = self.day_of(self.start)
+        last = self.day_of(self.end - _AN_INSTANT)
         return [day for day in days if first <= day <= last]
 
     def day_of(self, moment: datetime) -> str:
+        """Return the moment's day in the range's zone, as YYYY-MM-DD."""
         return f"{moment.astimezone(self.zone):%Y-%m-%d}"
 
     def periods_cut(self, per: str) -> set[str]:
-        """The names of those in whose course it starts or ends."""
+        """Return the names of the periods that the range starts or ends in the middle of."""
 
-        def name(moment: datetime) -> str:
+        def period_of(moment: datetime) -> str:
             if per == "hour":
                 return name_of_hour(moment, self.zone)
             return name_of_period(self.day_of(moment), per)
 
-        return {name(x) for x in (self.start, self.end) if name(x) == name(x - _AN_INSTANT)}
+        return {
+            period_of(moment)
+            for moment in (self.start, self.end)
+            if period_of(moment) == period_of(moment - _AN_INSTANT)
+        }
 
     def days_cut_by(self, *moments: datetime) -> list[str]:
-        """Those in whose course the range starts or ends, or one of these moments lies."""
+        """Return the days that the range's start, its end or one of `moments` cuts in two."""
         return [
             self.day_of(moment)
             for moment in (self.start, self.end, *moments)
@@ -61,8 +69,12 @@ class TimeRange(NamedTuple):
         ]
 
 
-def typed_moment(given: str | date, zone: ZoneInfo, days_later: int = 0) -> datetime:
-    """In UTC. A day stands for its start, or for that of one `days_later`."""
+def parse_moment(given: str | date, zone: ZoneInfo, days_later: int = 0) -> datetime:
+    """Return a typed day or time as a moment in UTC.
+
+    A day stands for its start, or for the start of the day `days_later`. An ambiguous date is
+    refused, and so is a time that the clocks skipped or showed twice.
+    """
     unclear = f"{given}: not one clear day or time. Write it as 2020-11-03 or 2020-11-03T21:00."
     if _WEEK_OR_DAY_WITH_OFFSET.search(str(given)):
         raise InputError(unclear)
@@ -84,12 +96,16 @@ def typed_moment(given: str | date, zone: ZoneInfo, days_later: int = 0) -> date
 
 
 def name_of_hour(moment: datetime, zone: ZoneInfo) -> str:
-    """With its offset, which tells apart the two hours of one name when the clocks go back."""
+    """Return the start of the moment's hour, such as 2020-11-01T01:00-04:00.
+
+    The offset tells apart the two hours of one name on the night when the clocks go back.
+    """
     return moment.astimezone(zone).replace(minute=0).isoformat(timespec="minutes")
 
 
 def name_of_period(day: str, per: str) -> str:
-    """A week is named by its Monday."""
+    """Return the name of the day's week (its Monday), of its month (2020-11), or else the day."""
     if per == "week":
-        return str(date.fromisoformat(day) - timedelta(date.fromisoformat(day).weekday()))
+        parsed = date.fromisoformat(day)
+        return str(parsed - timedelta(parsed.weekday()))
     return day[: len("2020-11")] if per == "month" else day

@@ -1,33 +1,40 @@
-"""Loads the votes that a question is about into DuckDB. It takes no lock and writes nothing."""
+"""Loads the votes that a question is about into a temporary DuckDB database.
 
-import shutil
-from collections.abc import Callable, Collection, Iterator, Sequence
+A post votes once for each target that it names: -1, 0 or 1.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import pyarrow as pa
 
-from tdsc.analysis.targets import spelled_as_stored, unknown_target
+from tdsc.analysis.ask import ask  # noqa: F401 MOVED
+from tdsc.analysis.day_batches import attach_in_batches
+from tdsc.analysis.group_column import find_group_column
+from tdsc.analysis.target_names import (
+    recent_targets,
+    stored_name,
+    unknown_target_error,
+    watched_names,
+)
 from tdsc.analysis.time_range import TimeRange
 from tdsc.database import Database, open_database
 from tdsc.errors import InputError
-from tdsc.readers.formats.rows import find_columns
-from tdsc.storage import StoragePath
 from tdsc.store.daily_sentiment import votes_query
-from tdsc.store.days import attach_days, group_days
-from tdsc.store.layout import Changed, Store
-from tdsc.store.migration.view import in_todays_format
-from tdsc.store.tables import TABLES, kept_column
+from tdsc.store.layout import Store
 
-POSTS_COPIED_AT_ONCE = 2_000_000
-DAYS_OF_SUGGESTIONS = 30
-
-_OWN_GROUPS = ["platform", "language", "is_retweet"]
-_ALSO_OF_A_VOTE = ["post_id", "created_at", "record_hash", "platform", "version_id", "is_untimed"]
-_ALSO_OF_A_VOTE += ["part", "expected_net", "exact_text_key"]
-
-Answer = TypeVar("Answer")
+_EXTRA_VOTE_COLUMNS = [
+    "post_id",
+    "created_at",
+    "record_hash",
+    "platform",
+    "version_id",
+    "is_untimed",
+    "part",
+    "expected_net",
+    "exact_text_key",
+]
 
 
 class NoTimes(InputError):
@@ -36,9 +43,11 @@ class NoTimes(InputError):
 
 @dataclass
 class Votes:
-    """The database has `day_mentions` and `day_votes` of whole days, and the `votes` in range.
+    """The votes of one question, held in `database`.
 
-    A vote's `part` is its post's value in the column `by`. `notes` are for whoever asked.
+    Its tables `day_mentions` and `day_votes` cover whole days, and its view `votes` has only the
+    votes within `times`. A vote's `part` is its post's value in the column `by`. `targets` is empty
+    if all targets were loaded. `notes` collects what the user should be told with the answer.
     """
 
     store: Store
@@ -48,12 +57,14 @@ class Votes:
     by: str | None
     notes: list[str] = field(default_factory=list)
 
-    def narrow(self, times: TimeRange, cut_days: Collection[str] = ()) -> None:
-        """Put this range in `votes`. On the days that it cuts, and `cut_days`, the time matters.
+    def set_range(self, times: TimeRange, cut_days: Collection[str] = ()) -> None:
+        """Make the view `votes` show this range of the loaded days.
 
-        A post with only a date would pass for midnight's there, and is left out.
+        The time of day matters on the days that the range cuts through, and on `cut_days`. There a
+        post with only a date is left out, since it would pass for one written at midnight.
         """
-        self.times, cut_days = times, [*times.days_cut_by(), *cut_days]
+        self.times = times
+        cut_days = [*times.days_cut_by(), *cut_days]
         self.database.create("asked", pa.table({"since": [times.start], "until": [times.end]}))
         self.database.create_list("cut_days", cut_days)
         self.database.run("""
@@ -61,8 +72,11 @@ class Votes:
             where created_at >= since and created_at < until
                 and not (is_untimed and day in (from cut_days))
         """)
-        if not cut_days:
-            return
+        if cut_days:
+            self._note_posts_without_a_time()
+
+    def _note_posts_without_a_time(self) -> None:
+        """Note how many posts of the cut days have only a date. Refuse if that is all of them."""
         [(untimed, timed)] = self.database.rows("""
             select count(distinct (day, post_id)) filter (is_untimed),
                 count(*) filter (not is_untimed)
@@ -79,43 +93,35 @@ class Votes:
             )
 
     def note_unwatched(self) -> None:
-        """Of the targets that were asked for, name those that may be a topic and not a name."""
-        watched = {target.name for target in self.store.watchlist.targets}
-        if unwatched := set(self.targets) - watched:
-            kinds = "select target, mode(target_type) from day_mentions group by all order by all"
-            self.notes += [
-                f"{target} is on no watchlist, so only posts in which it was taken for a name "
-                "count. For a topic, those are few and no fair sample."
-                for target, kind in self.database.rows(kinds)
-                if target in unwatched and kind not in ("person", "handle")
-            ]
+        """Warn of each target that was asked for, is on no watchlist, and may be a topic.
+
+        The recogniser finds names, so it misses most posts on a topic.
+        """
+        unwatched = set(self.targets) - watched_names(self.store)
+        if not unwatched:
+            return
+        kinds = "select target, mode(target_type) from day_mentions group by all order by all"
+        self.notes += [
+            f"{target} is on no watchlist, so a post counts only if tdsc recognised it there as a "
+            "name. If it is a topic, most of its posts are missed and the rest are no fair "
+            "sample: add it to a watchlist."
+            for target, kind in self.database.rows(kinds)
+            if target in unwatched and kind not in ("person", "handle")
+        ]
 
     def texts(self, posts: Collection[tuple[str, str]]) -> dict[tuple[str, str], str]:
-        """By day and id. Empty unless the store keeps them."""
+        """Return the text of each of these posts, given as (day, id), if the store keeps texts."""
         if not (posts and self.store.settings.keep_text):
             return {}
-        days, ids = map(list, zip(*posts, strict=True))
-        self.database.create("wanted", pa.table({"day": days, "post_id": ids}))
+        days = [day for day, _ in posts]
+        post_ids = [post_id for _, post_id in posts]
+        self.database.create("wanted", pa.table({"day": days, "post_id": post_ids}))
         query = "select day, post_id, text from stored_posts semi join wanted using (day, post_id)"
         return {
             (day, post_id): text
-            for _ in a_few_days_at_a_time(self.database, self.store, set(days), "posts")
+            for _ in attach_in_batches(self.database, self.store, set(days), "posts")
             for day, post_id, text in self.database.rows(query)
         }
-
-
-def ask(folder: StoragePath, question: Callable[[Store], Answer]) -> Answer:
-    """Asks again if a run commits meanwhile."""
-
-    def answer() -> Answer:
-        store = Store.open(folder)
-        store.require_whole(within=TABLES)
-        return question(in_todays_format(store))
-
-    try:
-        return answer()
-    except Changed:
-        return answer()
 
 
 @contextmanager
@@ -126,80 +132,84 @@ def load_votes(
     by: str | None = None,
     cut_days: Collection[str] = (),
 ) -> Iterator[Votes]:
-    """Those for the targets that `names` stand for, or with None for every target."""
-    by, part = column_of(store, by) if by is not None else (None, "null")
-    if not (days := times.among(stored := store.days())):
-        within = f"It has {stored[0]} to {stored[-1]}." if stored else "Add some with `tdsc score`."
-        raise InputError(f"{store.folder}: no posts{' in that range' * bool(stored)}. {within}")
-    spelled = {name: spelled_as_stored([name], store.watchlist)[0] for name in names or ()}
+    """Load the votes within `times` for the targets that `names` stand for, or with None for all.
+
+    `by` names a column to group by. `cut_days` is passed to `Votes.set_range`.
+    """
+    group_expression = "null"
+    if by is not None:
+        by, group_expression = find_group_column(store, by)
+    days = _days_to_load(store, times)
+    spellings = {name: stored_name(name, store.watchlist) for name in names or ()}
+    candidates = None if names is None else [*spellings, *spellings.values()]
     with open_database() as database:
-        database.create_list("targets", [*spelled, *spelled.values()])
-        for is_first in a_few_days_at_a_time(database, store, days, "records", "mentions"):
-            fill = "create table {} as" if is_first else "insert into {}"
-            database.run(f"""
-                create or replace table mentions as select * exclude (mention, "end")
-                from stored_mentions {"where target in (from targets)" * (names is not None)};
-
-                create or replace table posts as
-                select day, stored_id as post_id, created_at, author_key, copy_hash, is_retweet,
-                    hash(text_hash) as exact_text_key,
-                    record_hash, platform, time_precision is not distinct from 'day' as is_untimed,
-                    if(len(edit_ids) > 0, version_id, null) as version_id,
-                    ({part})::varchar as part
-                from stored_records where stored_id is not null;
-
-                {fill.format("day_votes")} {votes_query(*_ALSO_OF_A_VOTE)};
-                {"alter table mentions rename to" if is_first else "insert into"} day_mentions
-                {"from mentions" * (not is_first)}
-            """)
-        votes = Votes(store, database, times, _targets(database, store, spelled, days), by)
-        votes.narrow(times, cut_days)
+        _load_days(database, store, days, candidates, group_expression)
+        targets = _keep_asked_targets(database, store, spellings, days) if spellings else []
+        votes = Votes(store, database, times, targets, by)
+        votes.set_range(times, cut_days)
         yield votes
 
 
-def a_few_days_at_a_time(
-    database: Database, store: Store, days: Collection[str], *tables: str
-) -> Iterator[bool]:
-    """Defines `stored_TABLE` over each few, and yields whether they are the first."""
-    sizes = {day: store.manifest.days[day].posts for day in days}
-    for number, group in enumerate(group_days(sizes, POSTS_COPIED_AT_ONCE, most_days=len(days))):
-        copies = [attach_days(database, store, x, group, name=f"stored_{x}") for x in tables]
-        yield not number
-        for folder in copies:
-            shutil.rmtree(folder)
-
-
-def column_of(store: Store, name: str) -> tuple[str, str]:
-    """Its name in `posts`, and the expression for its value in a record."""
-    kept = {
-        kept_column(column): f"nullif(trim(kept ->> {index}), '')"
-        for index, column in enumerate(store.settings.keep_columns)
-    }
-    columns = kept | {column: column for column in _OWN_GROUPS}
-    if found := find_columns(columns, [name]):
-        return found[0], columns[found[0]]
-    raise InputError(
-        f"{name}: the store has no such column. Split by one of {', '.join(columns)}, or keep it "
-        f"with `tdsc rescore {store.folder} --output NEW_STORE --keep-column {name}`."
-    )
-
-
-def _targets(
-    database: Database, store: Store, spelled: dict[str, str], days: list[str]
-) -> list[str]:
-    """A name counts as it is typed if the store has it so, and else as it is `spelled`."""
-    if not spelled:
-        return []
-    known = {target for (target,) in database.rows("select distinct target from day_votes")}
-    known |= {target.name for target in store.watchlist.targets}
-    targets = list(dict.fromkeys(x if x in known else stored for x, stored in spelled.items()))
-    if unknown := [target for target in targets if target not in known]:
-        latest = (
-            store.read_day("target_sentiment", x, ["target"])
-            for x in days[::-1][:DAYS_OF_SUGGESTIONS]
+def _days_to_load(store: Store, times: TimeRange) -> list[str]:
+    """Return the store's days that the range touches. Refuse the question if there are none."""
+    stored = store.days()
+    if not stored:
+        raise InputError(f"{store.folder}: no posts. Add some with `tdsc score`.")
+    days = times.days_touched(stored)
+    if not days:
+        raise InputError(
+            f"{store.folder}: no posts in that range. It has {stored[0]} to {stored[-1]}."
         )
-        names = dict.fromkeys(name for table in latest for name in table["target"].to_pylist())
-        raise unknown_target(unknown[0], store, list(names))
+    return days
+
+
+def _load_days(
+    database: Database,
+    store: Store,
+    days: list[str],
+    targets: list[str] | None,
+    group_expression: str,
+) -> None:
+    """Fill the tables `day_votes` and `day_mentions` for these targets, or with None for all."""
+    database.create_list("targets", targets or [])
+    target_filter = "" if targets is None else "where target in (from targets)"
+    day_votes = votes_query(*_EXTRA_VOTE_COLUMNS)
+    for is_first in attach_in_batches(database, store, days, "records", "mentions"):
+        database.run(f"""
+            create or replace table mentions as select * exclude (mention, "end")
+            from stored_mentions {target_filter};
+
+            create or replace table posts as
+            select day, stored_id as post_id, created_at, author_key, copy_hash, is_retweet,
+                hash(text_hash) as exact_text_key,
+                record_hash, platform, time_precision is not distinct from 'day' as is_untimed,
+                if(len(edit_ids) > 0, version_id, null) as version_id,
+                ({group_expression})::varchar as part
+            from stored_records where stored_id is not null
+        """)
+        if is_first:
+            database.run(f"create table day_votes as {day_votes}")
+            database.run("alter table mentions rename to day_mentions")
+        else:
+            database.run(f"insert into day_votes {day_votes}")
+            database.run("insert into day_mentions from mentions")
+
+
+def _keep_asked_targets(
+    database: Database, store: Store, spellings: dict[str, str], days: list[str]
+) -> list[str]:
+    """Return the targets that were asked for, and drop the loaded votes of all others.
+
+    `spellings` maps each name as it was typed to its usual stored spelling. The typed one wins if
+    the store has a target of that name. A name that the store has in neither form is refused.
+    """
+    known = {target for (target,) in database.rows("select distinct target from day_votes")}
+    known |= watched_names(store)
+    chosen = (typed if typed in known else stored for typed, stored in spellings.items())
+    targets = list(dict.fromkeys(chosen))
+    for target in targets:
+        if target not in known:
+            raise unknown_target_error(target, store, recent_targets(store, days))
     database.create_list("targets", targets)
     database.run("delete from day_votes where target not in (from targets)")
     return targets

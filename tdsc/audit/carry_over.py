@@ -1,4 +1,4 @@
-"""Carries a store's audits over to one that is scored anew, as labels hold for any model."""
+"""Copies a store's audits to its rescored copy, since labels hold for any model."""
 
 from collections import defaultdict
 from datetime import date
@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
-from tdsc.analysis.targets import spelled_as_stored
-from tdsc.analysis.time_range import TimeRange, typed_moment
+from tdsc.analysis.target_names import stored_name
+from tdsc.analysis.time_range import TimeRange, parse_moment
 from tdsc.analysis.votes import Votes, load_votes
 from tdsc.database import read_sql
 from tdsc.storage import StoragePath
@@ -19,27 +19,34 @@ from tdsc.store.writer import open_for_writing
 
 
 def carry_audits_over(old: Store, folder: StoragePath) -> list[str]:
-    """Gives the labelled targets that the new store does not have.
+    """Add the old store's draws and labels to the new store in `folder`, unless it has them.
 
-    A target follows its name into the new watchlist. Labels of posts that it lacks stay behind.
+    A target follows its name into the new watchlist. Labels of posts that the new store lacks stay
+    behind. Return the labelled targets that the new store does not have.
     """
-    (draws, drawn), new = Audits.read(old), Store.open(folder)
-    if not (draws.keys() - Audits.read(new).draws.keys() and new.days()):
+    old_audits = Audits.read(old)
+    new = Store.open(folder)
+    has_draws_to_carry = old_audits.draws.keys() - Audits.read(new).draws.keys()
+    if not (has_draws_to_carry and new.days()):
         return []
-    always = TimeRange.between(None, None, new.settings.timezone)
-    with open_for_writing(folder) as (new, commit), load_votes(new, always) as votes:
-        own, names = Audits.read(new), _new_names(drawn["target"].unique().to_pylist(), new)
-        draws = {key: _renamed(draw, names) for key, draw in draws.items() if key not in own.draws}
-        if is_in_another_zone := new.settings.timezone != old.settings.timezone:
-            draws = {key: _on_new_days(draw, old, votes) for key, draw in draws.items()}
-        rows = [x | {"target": names[x["target"]]} for x in drawn.to_pylist() if x["draw"] in draws]
-        drawn = pa.Table.from_pylist(rows, AUDIT_LABELS)
-        votes.database.create("drawn", drawn.append_column("position", pa.arange(0, len(rows))))
-        days = old.days() if is_in_another_zone else []
-        attach_days(votes.database, old, "records", days, name="old_records")
-        kept = votes.database.table(read_sql("audit/sql/carried.sql"))
-        drawn = pa.concat_tables([own.drawn, kept.cast(AUDIT_LABELS)])
-        Audits(draws | own.draws, drawn).save(commit)
+    all_times = TimeRange.between(None, None, new.settings.timezone)
+    with open_for_writing(folder) as (new, commit), load_votes(new, all_times) as votes:
+        new_audits = Audits.read(new)
+        names = _new_names(old_audits.drawn["target"].unique().to_pylist(), new)
+        draws = {
+            key: _rename_targets(draw, names)
+            for key, draw in old_audits.draws.items()
+            if key not in new_audits.draws
+        }
+        if new.settings.timezone != old.settings.timezone:
+            draws = {key: _recount_days(draw, old, votes) for key, draw in draws.items()}
+        rows = [
+            row | {"target": names[row["target"]]}
+            for row in old_audits.drawn.to_pylist()
+            if row["draw"] in draws
+        ]
+        carried = _find_in_new_store(pa.Table.from_pylist(rows, AUDIT_LABELS), old, votes)
+        Audits(draws | new_audits.draws, pa.concat_tables([new_audits.drawn, carried])).save(commit)
         lost = votes.database.rows("""
             select distinct target from drawn anti join votes using (target)
             where label is not null order by target
@@ -47,37 +54,61 @@ def carry_audits_over(old: Store, folder: StoragePath) -> list[str]:
     return [target for (target,) in lost]
 
 
+def _find_in_new_store(drawn: pa.Table, old: Store, votes: Votes) -> pa.Table:
+    """Return those drawn posts that the new store has, with their ids and times there.
+
+    `votes` are the new store's. All of `drawn` stays in their database as the table `drawn`.
+    """
+    database = votes.database
+    database.create("drawn", drawn.append_column("position", pa.arange(0, len(drawn))))
+    is_in_another_zone = votes.store.settings.timezone != old.settings.timezone
+    days = old.days() if is_in_another_zone else []
+    attach_days(database, old, "records", days, name="old_records")
+    return database.table(read_sql("audit/sql/carried.sql")).cast(AUDIT_LABELS)
+
+
 def _new_names(targets: list[str], new: Store) -> dict[str, str]:
-    """Two targets that have become one are no random draw of it, so only the first follows."""
+    """Map each of the old store's targets to its name in the new store.
+
+    If two targets have become one, their draws together are no random draw of it. So only the first
+    gets the new name.
+    """
     names = {target: target for target in targets}
     for target in sorted(targets):
-        if (name := spelled_as_stored([target], new.watchlist)[0]) not in names.values():
+        name = stored_name(target, new.watchlist)
+        if name not in names.values():
             names[target] = name
     return names
 
 
-def _renamed(draw: Draw, names: dict[str, str]) -> Draw:
-    return draw.model_copy(
-        update={
-            "posts": {names.get(x, x): days for x, days in draw.posts.items()},
-            "candidates": {names.get(x, x): count for x, count in draw.candidates.items()},
-        }
-    )
+def _rename_targets(draw: Draw, names: dict[str, str]) -> Draw:
+    """Return the draw with each target under the name that `names` maps it to."""
+    posts = {names.get(target, target): days for target, days in draw.posts.items()}
+    candidates = {names.get(target, target): count for target, count in draw.candidates.items()}
+    return draw.model_copy(update={"posts": posts, "candidates": candidates})
 
 
-def _on_new_days(draw: Draw, old: Store, votes: Votes) -> Draw:
-    """Spread the count of posts that it saw over the days of another time zone."""
-    last, end = max(day for days in draw.posts.values() for day in days), draw.end
-    if last < old.days()[-1]:  # later days may have come since
-        end = min(end, typed_moment(date.fromisoformat(last), ZoneInfo(old.settings.timezone), 1))
+def _recount_days(draw: Draw, old: Store, votes: Votes) -> Draw:
+    """Return the draw with its counts of posts spread over the days of the new store's time zone.
+
+    `votes` are the new store's. If posts have come since the draw, the counts are scaled down to
+    the number that it was made from.
+    """
+    last_day = max(day for days in draw.posts.values() for day in days)
+    end = draw.end
+    if last_day < old.days()[-1]:  # later days may have come since
+        old_zone = ZoneInfo(old.settings.timezone)
+        end = min(end, parse_moment(date.fromisoformat(last_day), old_zone, days_later=1))
     votes.database.create("drawn_from", pa.table({"since": [draw.start], "until": [end]}))
     votes.database.create_list("targets", draw.posts)
-    posts: dict[str, dict[str, int]] = defaultdict(dict)
+    counts: dict[str, dict[str, int]] = defaultdict(dict)
     for target, day, count, total in votes.database.rows("""
         select target, day, count(*), sum(count(*)) over (partition by target)
         from votes, drawn_from
         where target in (from targets) and created_at >= since and created_at < until
         group by target, day
     """):
-        posts[target][day] = round(count * min(sum(draw.posts[target].values()) / total, 1))
-    return draw.model_copy(update={"end": end, "posts": {x: posts[x] for x in draw.posts}})
+        share_there_at_the_draw = min(sum(draw.posts[target].values()) / total, 1)
+        counts[target][day] = round(count * share_there_at_the_draw)
+    posts = {target: counts[target] for target in draw.posts}
+    return draw.model_copy(update={"end": end, "posts": posts})

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from tdsc.analysis.time_range import TimeRange, When
 from tdsc.analysis.votes import Votes, load_votes
-from tdsc.audit.texts import texts_of_drawn
+from tdsc.audit.drawn_texts import texts_of_drawn
 from tdsc.errors import InputError
 from tdsc.identity.purge_list import is_among
 from tdsc.records import short_hash
@@ -18,9 +18,11 @@ from tdsc.store.audits import Audits, Draw
 from tdsc.store.tables import AUDIT_LABELS
 from tdsc.store.writer import open_for_writing
 
+_LARGEST_SQL_LIMIT = 2**62
+
 
 class Sheet(NamedTuple):
-    """By target, how many posts were `drawn` and how many there are."""
+    """A sheet to label, as CSV. By target, `drawn` counts its rows and `posts` all in the range."""
 
     content: bytes
     drawn: dict[str, int]
@@ -31,37 +33,56 @@ class Sheet(NamedTuple):
 def draw_sheet(
     folder: StoragePath, size: int, names: Sequence[str], start: When, end: When, seed: int
 ) -> Sheet:
-    """Posts that have a label are not drawn again. The store records the draw."""
+    """Draw `size` posts for each target, record the draw in the store, and return the sheet.
+
+    With no `names`, the targets are the watchlist's. A post that has a label is not drawn again.
+    """
     with open_for_writing(folder) as (store, commit):
-        if not (names := names or [target.name for target in store.watchlist.targets]):
+        names = names or [target.name for target in store.watchlist.targets]
+        if not names:
             raise InputError(f"{folder}: it has no watchlist. Name what to audit with --target.")
         audits = Audits.read(store)
         times = TimeRange.between(start, end, store.settings.timezone)
         with load_votes(store, times, names) as votes:
-            draw = _draw(votes, audits, size, seed)
+            draw = _draw_posts(votes, audits, size, seed)
             drawn = votes.database.table("from drawn order by target, lot").to_pylist()
             texts = texts_of_drawn(votes)
-        name = short_hash(draw.model_dump_json() + "".join(row["lot"] for row in drawn))
-        for row in drawn:  # the letter keeps a spreadsheet from taking a key for a number
-            row |= {"draw": name, "key": f"k{short_hash(name + row['lot'])[:12]}"}
-        fresh = pa.Table.from_pylist(drawn, AUDIT_LABELS)
-        fresh = fresh.filter(~is_among(fresh["key"], audits.drawn["key"]))
-        Audits(audits.draws | {name: draw}, pa.concat_tables([audits.drawn, fresh])).save(commit)
-    rows = ([x["post_id"], x["target"], texts[x["record_hash"]], "", x["key"]] for x in drawn)
-    counts = Counter(row["target"] for row in drawn)
+        draw_name = short_hash(draw.model_dump_json() + "".join(post["lot"] for post in drawn))
+        for post in drawn:
+            # The letter keeps a spreadsheet from taking a key for a number.
+            post |= {"draw": draw_name, "key": f"k{short_hash(draw_name + post['lot'])[:12]}"}
+        _with_draw(audits, draw_name, draw, drawn).save(commit)
+    rows = (
+        [post["post_id"], post["target"], texts[post["record_hash"]], "", post["key"]]
+        for post in drawn
+    )
+    counts = Counter(post["target"] for post in drawn)
     return Sheet(
-        as_spreadsheet(["post_id", "target", "text", "label", "key"], rows),
-        {target: counts[target] for target in votes.targets},
-        {target: sum(draw.posts.get(target, {}).values()) for target in votes.targets},
-        votes.notes,
+        content=as_spreadsheet(["post_id", "target", "text", "label", "key"], rows),
+        drawn={target: counts[target] for target in votes.targets},
+        posts={target: sum(draw.posts.get(target, {}).values()) for target in votes.targets},
+        notes=votes.notes,
     )
 
 
-def _draw(votes: Votes, audits: Audits, size: int, seed: int) -> Draw:
-    """Fill the table `drawn` with each target's posts of the smallest lots."""
-    database, (start, end, _) = votes.database, votes.times
+def _with_draw(audits: Audits, name: str, draw: Draw, drawn: list[dict[str, Any]]) -> Audits:
+    """Return the audits with this draw and its posts added. A repeated draw adds no post twice."""
+    posts = pa.Table.from_pylist(drawn, AUDIT_LABELS)
+    new_posts = posts.filter(~is_among(posts["key"], audits.drawn["key"]))
+    return Audits(audits.draws | {name: draw}, pa.concat_tables([audits.drawn, new_posts]))
+
+
+def _draw_posts(votes: Votes, audits: Audits, size: int, seed: int) -> Draw:
+    """Fill the table `drawn` with `size` unlabelled posts of each target, and describe the draw.
+
+    Each post gets a `lot`, a hash of itself and the seed, and the smallest lots are drawn. So the
+    same command draws the same posts until labels or posts are added.
+    """
+    database = votes.database
+    start, end = votes.times.start, votes.times.end
     database.create("labels", audits.labelled)
     database.create_list("seed", [f"{seed} {start} {end} {len(audits.labelled)}"])
+    limit = min(size, _LARGEST_SQL_LIMIT)
     database.run(f"""
         create view candidates as
         select day, post_id, record_hash, created_at, target,
@@ -69,7 +90,7 @@ def _draw(votes: Votes, audits: Audits, size: int, seed: int) -> Draw:
         from votes anti join labels using (record_hash, created_at, target);
 
         create table drawn as from candidates
-        qualify row_number() over (partition by target order by lot) <= {min(size, 2**62):d}
+        qualify row_number() over (partition by target order by lot) <= {limit:d}
     """)
     posts: dict[str, dict[str, int]] = defaultdict(dict)
     for target, day, count in database.rows(

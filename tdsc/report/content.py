@@ -1,40 +1,39 @@
 """Gathers all that a report says. Its figures are those of `analysis`, and are not yet rounded."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.analysis.audit_results import audit_rows
-from tdsc.analysis.compare import Row
 from tdsc.analysis.movers import DAYS_BEFORE_A_MOVE, Mover, movers_on
-from tdsc.analysis.rising_names import DAYS_BEFORE_A_RISE, Rising, rising
-from tdsc.analysis.targets import spelled_as_stored
+from tdsc.analysis.rising_names import DAYS_BEFORE_A_RISE, RisingName, rising_names
+from tdsc.analysis.target_names import stored_name, watched_names
 from tdsc.analysis.time_range import TimeRange
-from tdsc.analysis.votes import load_votes
-from tdsc.report.choosing import check_recall, rivals_among, shown_targets
+from tdsc.analysis.votes import Votes, load_votes
 from tdsc.report.days import ReportDays
 from tdsc.report.periods import Period, first_day_needed, periods_of
 from tdsc.report.quotes import Quote, strongest_quotes
 from tdsc.report.series import Series, largest_groups, series_of
+from tdsc.report.shown_targets import rivals_among, shown_targets
+from tdsc.report.unwatched_targets import check_recall
 from tdsc.stats.intervals import LEAST_AUTHORS
 from tdsc.store.audits import Audits
+from tdsc.store.layout import Store
 from tdsc.store.run_log import Run, read_runs, was_checked
 
-MOST_COMPARED, RUNS_SHOWN = 500, 7
+MOST_TARGETS_TESTED_FOR_A_MOVE = 500
+RUNS_SHOWN = 7
 
 
 class Content(NamedTuple):
-    """No post names the `silent` targets. Each two of the `rivals` are compared.
-
-    `new_rules` has the days that were read under other rules than the day before. Each of `runs`
-    comes with whether it was checked against earlier ones. `audits` are by target.
-    """
+    """Everything that the page shows."""
 
     days: list[str]
     notices: list[str]
     new_rules: list[str]
+    """The days that were read under other rules than the day before."""
     timezone: str
     model: str
     model_fingerprint: str
@@ -46,57 +45,67 @@ class Content(NamedTuple):
     watched: set[str]
     targets: list[str]
     rivals: list[str]
+    """The targets of which each two are compared."""
     silent: list[str]
+    """The targets, asked for or else on the watchlist, that no post names."""
     periods: list[Period]
     by: str | None
     groups: list[str]
+    """The largest groups in the column `by`, which are charted."""
     all_groups: int
     series: dict[str, Series]
+    """By the length of a step: "hour", "day" or "week"."""
     notes_on_hours: list[str]
-    audits: dict[str, Row]
+    audits: dict[str, dict[str, Any]]
+    """By target, its row of `audit_rows`."""
     movers: list[Mover]
     compared: int
-    rising: list[Rising]
+    """How many targets were tested for a move."""
+    rising: list[RisingName]
     quotes: list[Quote]
     runs: list[tuple[Run, bool]]
+    """The latest runs, each with whether it was checked against earlier ones."""
 
 
 def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = None) -> Content:
-    store, days, notices = report_days.store, report_days.days, report_days.notices
-    last, zone = days[-1], store.settings.timezone
-    watched = {target.name for target in store.watchlist.targets}
-    asked = spelled_as_stored(names, store.watchlist)
-    before = report_days.days_before_last(DAYS_BEFORE_A_RISE)
-    read = report_days.daily(sorted({*before, *days}), also={*watched, *asked})
-    daily, today = (read.filter(pc.field("date") >= day) for day in (days[0], last))
-    earlier = read.filter(pc.is_in(read["date"], pa.array(before, pa.string())))
+    """Work out a report on these days, for the targets in `names` or else for the main ones.
+
+    `by` names a column by whose groups the chart can be split.
+    """
+    store = report_days.store
+    days = report_days.days
+    timezone = store.settings.timezone
+    watched = watched_names(store)
+    asked = list(dict.fromkeys(stored_name(name, store.watchlist) for name in names))
+
+    daily, last_day, days_before = _daily_figures(report_days, {*watched, *asked})
     targets = shown_targets(daily, asked, store)
     rivals = rivals_among(targets, asked or watched)
-    busy = today.filter(pc.field("authors") >= LEAST_AUTHORS)["target"].to_pylist()
-    movers, compared = _movers(report_days, [x for x in busy if not asked or x in asked])
+    movers, compared = _movers(report_days, last_day, asked)
     targets = list(dict.fromkeys([mover.target for mover in movers] + targets))
-    with load_votes(
-        store, TimeRange.between(first_day_needed(days), last, zone), targets, by
-    ) as votes:
+
+    with_earlier_periods = TimeRange.between(first_day_needed(days), days[-1], timezone)
+    with load_votes(store, with_earlier_periods, targets, by) as votes:
         periods = periods_of(votes, days, rivals)
-        votes.narrow(TimeRange.between(days[0], last, zone))
-        notices += check_recall(votes, [x for x in targets if x in asked and x not in watched])
+        votes.set_range(TimeRange.between(days[0], days[-1], timezone))
+        unwatched = [target for target in targets if target in asked and target not in watched]
+        notices = report_days.notices + check_recall(votes, unwatched)
         groups, all_groups = largest_groups(votes)
         [(has_authors,)] = votes.database.rows("select bool_or(day_has_authors) from votes")
-        series, quotes = series_of(votes, days, groups), strongest_quotes(votes)
-        kept = Audits.read(store)
-        audits = audit_rows(votes, kept, width=2).to_pylist() if len(kept.labelled) else []
-    counts, runs = list(map(store.posts_on, days)), read_runs(store)
+        series = series_of(votes, days, groups)
+        quotes = strongest_quotes(votes)
+        audits = _audits_by_target(votes)
+    posts_by_day = [store.posts_on(day) for day in days]
     return Content(
         days=days,
         notices=notices,
         new_rules=[day for day in store.manifest.days_of_new_rules() if day in days],
-        timezone=zone,
+        timezone=timezone,
         model=store.settings.model_name or store.settings.model,
         model_fingerprint=store.settings.model_fingerprint,
-        posts=sum(counts),
-        posts_of_last_day=counts[-1],
-        has_authors=has_authors is not False,
+        posts=sum(posts_by_day),
+        posts_of_last_day=posts_by_day[-1],
+        has_authors=has_authors is not False,  # it is None if there are no votes
         only_watchlist=store.settings.only_watchlist,
         skip_self_mentions=store.settings.skip_self_mentions,
         watched=watched,
@@ -109,19 +118,61 @@ def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = N
         all_groups=all_groups,
         series=series,
         notes_on_hours=votes.notes,
-        audits={row["target"]: row for row in audits},
+        audits=audits,
         movers=movers,
         compared=compared,
-        rising=rising(today, earlier, watched),
+        rising=rising_names(last_day, days_before, watched),
         quotes=quotes,
-        runs=[(run, was_checked(runs[:n])) for n, run in list(enumerate(runs))[-RUNS_SHOWN:]],
+        runs=_latest_runs(store),
     )
 
 
-def _movers(report_days: ReportDays, targets: list[str]) -> tuple[list[Mover], int]:
-    store, last = report_days.store, report_days.days[-1]
-    if not (targets and (before := report_days.days_before_last(DAYS_BEFORE_A_MOVE))):
+def _daily_figures(
+    report_days: ReportDays, always_include: set[str]
+) -> tuple[pa.Table, pa.Table, pa.Table]:
+    """Return rows of `target_sentiment` for the report's days, its last day, and the days before.
+
+    The days before are those against which rising names are measured.
+    """
+    days = report_days.days
+    earlier_days = report_days.days_before_last(DAYS_BEFORE_A_RISE)
+    rows = report_days.read_target_sentiment(sorted({*earlier_days, *days}), always_include)
+    return (
+        rows.filter(pc.field("date") >= days[0]),
+        rows.filter(pc.field("date") >= days[-1]),
+        rows.filter(pc.is_in(rows["date"], pa.array(earlier_days, pa.string()))),
+    )
+
+
+def _movers(
+    report_days: ReportDays, last_day: pa.Table, asked: list[str]
+) -> tuple[list[Mover], int]:
+    """Return the targets that moved on the report's last day, and how many were tested.
+
+    `last_day` has that day's `target_sentiment`. If targets were `asked` for, only they are tested.
+    """
+    with_enough_authors = last_day.filter(pc.field("authors") >= LEAST_AUTHORS)["target"]
+    targets = [target for target in with_enough_authors.to_pylist() if not asked or target in asked]
+    week = report_days.days_before_last(DAYS_BEFORE_A_MOVE)
+    if not (targets and week):
         return [], 0
-    times = TimeRange.between(before[0], last, store.settings.timezone)
-    with load_votes(store, times, targets[:MOST_COMPARED]) as votes:
-        return movers_on(last, votes)
+    store = report_days.store
+    day = report_days.days[-1]
+    times = TimeRange.between(week[0], day, store.settings.timezone)
+    with load_votes(store, times, targets[:MOST_TARGETS_TESTED_FOR_A_MOVE]) as votes:
+        return movers_on(day, votes)
+
+
+def _audits_by_target(votes: Votes) -> dict[str, dict[str, Any]]:
+    """Return the audit of each target that has a labelled draw among these votes."""
+    audits = Audits.read(votes.store)
+    if not len(audits.labelled):
+        return {}
+    rows = audit_rows(votes, audits, width=2)  # any width will do: the page asks for no more labels
+    return {row["target"]: row for row in rows.to_pylist()}
+
+
+def _latest_runs(store: Store) -> list[tuple[Run, bool]]:
+    """Return the store's last few runs, each with whether it was checked against earlier ones."""
+    runs = read_runs(store)
+    return [(runs[place], was_checked(runs[:place])) for place in range(len(runs))[-RUNS_SHOWN:]]

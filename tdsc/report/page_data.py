@@ -1,4 +1,4 @@
-"""What the page's script draws from. Each figure is rounded here, once, to what the page shows."""
+"""The JSON that the page's script draws from. Each figure is rounded here, once, to two places."""
 
 import shlex
 from collections import Counter
@@ -9,13 +9,17 @@ from tdsc.report.periods import Period
 from tdsc.report.quotes import Quote
 from tdsc.report.series import Series
 
-_OF_AN_AUDIT = "labels", "net_sentiment_audited", "audited_ci_low", "audited_ci_high", "unaudited"
+_AUDIT_KEYS = "labels", "net_sentiment_audited", "audited_ci_low", "audited_ci_high", "unaudited"
 
 
 def page_data(content: Content, quotes: list[Quote]) -> dict[str, Any]:
-    """`quotes` are those that fit in the page. A target is a place in `targets`."""
-    place = {target: index for index, target in enumerate(content.targets)}
-    left_out = Counter(x[:2] for x in content.quotes) - Counter(x[:2] for x in quotes)
+    """Return the data for the page's script, with only these `quotes`, which fit in the page.
+
+    To save room, quotes, comparisons and series refer to a target by its place in `targets`.
+    """
+    places = {target: place for place, target in enumerate(content.targets)}
+    left_out = _count_by_target_and_day(content.quotes) - _count_by_target_and_day(quotes)
+    strongest_first = sorted(quotes, key=lambda quote: -quote.strength)
     data = {
         "firstDay": content.days[0],
         "lastDay": content.days[-1],
@@ -30,44 +34,55 @@ def page_data(content: Content, quotes: list[Quote]) -> dict[str, Any]:
                 "inShell": shlex.quote(name),
                 "isWatched": name in content.watched,
                 "audit": content.audits.get(name),
-                "daysWithPostsLeftOut": sorted(day for x, day in left_out if x == name),
+                "daysWithPostsLeftOut": sorted(day for target, day in left_out if target == name),
             }
             for name in content.targets
         ],
-        "periods": [_period(period, place) for period in content.periods],
-        "series": {per: _series(x, content) for per, x in content.series.items()},
-        "quotes": [(place[x.target], *x[1:]) for x in sorted(quotes, key=lambda x: -x.strength)],
+        "periods": [_period_data(period, places) for period in content.periods],
+        "series": {per: _series_data(series, content) for per, series in content.series.items()},
+        "quotes": [(places[target], *fields) for target, *fields in strongest_first],
     }
-    return _rounded(data)
+    return _round_floats(data)
 
 
-def _period(period: Period, place: dict[str, int]) -> dict[str, Any]:
+def _count_by_target_and_day(quotes: list[Quote]) -> Counter[tuple[str, str]]:
+    return Counter((quote.target, quote.day) for quote in quotes)
+
+
+def _period_data(period: Period, places: dict[str, int]) -> dict[str, Any]:
+    """Return a period's ranking and sentences. Two targets' key is their places, such as "0 3"."""
+    differences = {}
+    for pair, sentences in period.differences.items():
+        first, second = sorted(places[target] for target in pair)
+        differences[f"{first} {second}"] = sentences
     return {
         "name": period.name,
         "firstDay": period.first_day,
         "before": period.before,
         "ranking": [
-            row._asdict() | {key: period.audits[row.target][key] for key in _OF_AN_AUDIT}
+            row._asdict() | {key: period.audits[row.target][key] for key in _AUDIT_KEYS}
             for row in period.ranking
         ],
-        "changes": {place[target]: words for target, words in period.changes.items()},
-        "differences": {
-            " ".join(map(str, sorted(map(place.__getitem__, pair)))): words
-            for pair, words in period.differences.items()
-        },
+        "changes": {places[target]: sentences for target, sentences in period.changes.items()},
+        "differences": differences,
     }
 
 
-def _series(series: Series, content: Content) -> dict[str, Any]:
-    """A target's first list of points is the whole, and the groups' follow."""
-    parts = [None, *content.groups]
-    points = [[series.points.get((x, part), []) for part in parts] for x in content.targets]
+def _series_data(series: Series, content: Content) -> dict[str, Any]:
+    """Return the axis, and for each target its lists of points: the whole, then each group's."""
+    groups = [None, *content.groups]
+    points = [
+        [series.points.get((target, group), []) for group in groups] for target in content.targets
+    ]
     return {"axis": series.axis, "points": points}
 
 
-def _rounded(value: Any) -> Any:
+def _round_floats(value: Any) -> Any:
+    """Return the value with every float in it, at any depth, rounded to two decimals."""
     if isinstance(value, dict):
-        return {key: _rounded(inside) for key, inside in value.items()}
+        return {key: _round_floats(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_rounded, value))
-    return round(value, 2) + 0 if isinstance(value, float) else value
+        return list(map(_round_floats, value))
+    if isinstance(value, float):
+        return round(value, 2) + 0  # adding 0 turns -0.0 into 0.0
+    return value

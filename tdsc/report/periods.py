@@ -1,88 +1,126 @@
 """The periods that the page offers, each with its ranking and its tested differences."""
 
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from tdsc.analysis.compare import Row, compared, sides_of
+from tdsc.analysis.compare import describe_pairs, describe_sides
 from tdsc.analysis.pairs import Pairs
 from tdsc.analysis.sentences import sentences_of
 from tdsc.analysis.standings import Standing, standings_of
 from tdsc.analysis.votes import Votes
 from tdsc.report.days import days_before
-from tdsc.store.daily_sentiment import sentiment_of
+from tdsc.store.daily_sentiment import Sentiment, sentiment_of
 
-LENGTHS = {"Last day": 1, "Last 7 days": 7, "Last 30 days": 30}
+DAYS_IN_A_PERIOD = {"Last day": 1, "Last 7 days": 7, "Last 30 days": 30}
 ALL_DAYS = "All days"
 
-Sentences = tuple[str, str]
+_PeriodAndTarget = tuple[str, str]
 
 
 class Period(NamedTuple):
-    """`before` has the first and last day of the period before. `audits` are by target.
-
-    `changes` compare a target with that period, and `differences` two targets, in sorted order.
-    """
+    """A period that ends on the report's last day. A comparison is the two of `sentences_of`."""
 
     name: str
     first_day: str
     before: tuple[str, str] | None
+    """The first and last day of the period before it."""
     ranking: list[Standing]
-    audits: dict[str, Row]
-    changes: dict[str, Sentences]
-    differences: dict[tuple[str, str], Sentences]
+    audits: dict[str, dict[str, Any]]
+    """By target, its figures with their audit."""
+    changes: dict[str, tuple[str, str]]
+    """By target, its comparison with the period before."""
+    differences: dict[tuple[str, str], tuple[str, str]]
+    """By two targets in sorted order, their comparison."""
 
 
 def first_day_needed(days: list[str]) -> str:
-    return min(days_before(days[-1], 2 * max(LENGTHS.values()) - 1), days[0])
+    """Return the first day whose votes `periods_of` needs, to compare with earlier periods."""
+    longest = max(DAYS_IN_A_PERIOD.values())
+    return min(days_before(days[-1], 2 * longest - 1), days[0])
 
 
 def periods_of(votes: Votes, days: list[str], rivals: list[str]) -> list[Period]:
-    """`votes` reach back to `first_day_needed`. Each two of the `rivals` are compared."""
-    last, spans = days[-1], {}
-    for name, length in LENGTHS.items():
-        if (first := days_before(last, length - 1)) > days[0]:
-            spans[name] = first, last
-            spans[_before(name)] = (
-                max(days_before(first, length), votes.store.days()[0]),
-                days_before(first, 1),
-            )
-    spans[ALL_DAYS] = days[0], last
-    since, until = map(list, zip(*spans.values(), strict=True))
-    votes.database.create(
-        "spans", pa.table({"period": list(spans), "since": since, "until": until})
-    )
-    sentiment = sentiment_of(votes.database, "from votes join spans on day between since and until")
-    keys = list(
-        zip(*sentiment.totals.select(["period", "target"]).to_pydict().values(), strict=True)
-    )
-    row_of, standings = {key: row for row, key in enumerate(keys)}, standings_of(sentiment)
-    names = [name for name in (*LENGTHS, ALL_DAYS) if name in spans]
-    asked = [((name, x), (_before(name), x)) for name in names for x in votes.targets]
-    asked += [((name, x), (name, y)) for name in names for x, y in combinations(sorted(rivals), 2)]
-    asked = [pair for pair in asked if all(side in row_of for side in pair)]
-    pairs = Pairs(votes.database, sentiment, [(row_of[x], row_of[y]) for x, y in asked])
-    sides = sides_of(votes, sentiment, [target for _, target in keys])
+    """Return the periods that are shorter than the report's `days`, and then that of all days.
+
+    Each target is compared with the period before, and each two of the `rivals` with one another.
+    `votes` must reach back to `first_day_needed`.
+    """
+    spans = _spans(days, votes.store.days()[0])
+    sentiment = _sentiment_of_spans(votes, spans)
+    totals = sentiment.totals
+    keys = list(zip(totals["period"].to_pylist(), totals["target"].to_pylist(), strict=True))
+    rows = {key: row for row, key in enumerate(keys)}
     periods = {
-        name: Period(name, spans[name][0], spans.get(_before(name)), [], {}, {}, {})
-        for name in names
+        name: Period(name, spans[name][0], spans.get(_span_before(name)), [], {}, {}, {})
+        for name in (*DAYS_IN_A_PERIOD, ALL_DAYS)
+        if name in spans
     }
-    for (name, target), standing, side in zip(keys, standings, sides.rows, strict=True):
+    sides = describe_sides(votes, sentiment, [target for _, target in keys])
+    for (name, target), standing, side in zip(
+        keys, standings_of(sentiment), sides.rows, strict=True
+    ):
         if name in periods:
             periods[name].ranking.append(standing)
             periods[name].audits[target] = side
-    for ((name, one), (_, other)), pair in zip(asked, compared(sides, pairs), strict=True):
+    for period in periods.values():
+        period.ranking.sort(key=lambda standing: standing.rank)
+
+    wanted = _comparisons_wanted(list(periods), votes.targets, rivals)
+    possible = [(one, other) for one, other in wanted if one in rows and other in rows]
+    pairs = Pairs(votes.database, sentiment, [(rows[one], rows[other]) for one, other in possible])
+    for ((name, one), (_, other)), pair in zip(possible, describe_pairs(sides, pairs), strict=True):
         if one == other:
-            named = zip(pair["sides"], ("after", "before"), strict=True)
-            pair["sides"] = [side | {"name": word} for side, word in named]
+            after, before = pair["sides"]
+            pair["sides"] = [after | {"name": "after"}, before | {"name": "before"}]
             periods[name].changes[one] = sentences_of(pair, is_change=True)
         else:
             periods[name].differences[one, other] = sentences_of(pair, is_change=False)
-    for period in periods.values():
-        period.ranking.sort(key=lambda standing: standing.rank)
     return list(periods.values())
 
 
-def _before(name: str) -> str:
-    return f"before {name}"
+def _spans(days: list[str], first_stored_day: str) -> dict[str, tuple[str, str]]:
+    """Return the first and last day of each period, and of the span before it, by name."""
+    spans = {}
+    for name, length in DAYS_IN_A_PERIOD.items():
+        first = days_before(days[-1], length - 1)
+        if first > days[0]:
+            spans[name] = first, days[-1]
+            first_before = max(days_before(first, length), first_stored_day)
+            spans[_span_before(name)] = first_before, days_before(first, 1)
+    spans[ALL_DAYS] = days[0], days[-1]
+    return spans
+
+
+def _sentiment_of_spans(votes: Votes, spans: dict[str, tuple[str, str]]) -> Sentiment:
+    """Work out each target's figures in each span, with the span's name as the period."""
+    columns = {
+        "period": list(spans),
+        "since": [first for first, _ in spans.values()],
+        "until": [last for _, last in spans.values()],
+    }
+    votes.database.create("spans", pa.table(columns))
+    return sentiment_of(votes.database, "from votes join spans on day between since and until")
+
+
+def _comparisons_wanted(
+    periods: list[str], targets: list[str], rivals: list[str]
+) -> list[tuple[_PeriodAndTarget, _PeriodAndTarget]]:
+    """Return the two sides of each comparison: a target now and before, or two rivals."""
+    changes = [
+        ((period, target), (_span_before(period), target))
+        for period in periods
+        for target in targets
+    ]
+    differences = [
+        ((period, one), (period, other))
+        for period in periods
+        for one, other in combinations(sorted(rivals), 2)
+    ]
+    return changes + differences
+
+
+def _span_before(period: str) -> str:
+    """Return the name of the span of days just before this period."""
+    return f"before {period}"

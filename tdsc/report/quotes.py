@@ -1,7 +1,7 @@
-"""The most positive and most negative posts behind a number."""
+"""Chooses the most positive and most negative posts that the report quotes."""
 
 import json
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
@@ -14,14 +14,15 @@ from tdsc.text import PlainText
 QUOTES_OF_A_SIDE = 3
 LONGEST_QUOTE = 320
 
-PostName = tuple[str, str | None, str | None]
+PostAddress = tuple[str, str | None, str | None]
 """A post's id, its platform, and the id of its version if that differs."""
 
 
 class Quote(NamedTuple):
-    """`text` is empty where the store keeps none. `source` is a link, or else the post's id.
+    """A post that the report shows for a target.
 
-    `net` is `p_positive - p_negative`, which tells a strong post from a mild one.
+    `text` is empty where the store keeps none. `source` is a link, or else the post's id. `net` is
+    `p_positive - p_negative`, which tells a strong post from a mild one.
     """
 
     target: str
@@ -33,17 +34,22 @@ class Quote(NamedTuple):
     is_positive: bool
 
     @classmethod
-    def of(cls, target: str, day: str, net: float, post: PostName, text: str) -> Self:
+    def of(cls, target: str, day: str, net: float, post: PostAddress, text: str) -> Self:
+        """Return a quote of this post, with a link to it if its platform allows one."""
         link = link_to(*post)
-        return cls(target, day, net, text, link or post[0], bool(link), net > 0)
+        return cls(target, day, net, text, link or post[0], bool(link), is_positive=net > 0)
 
     @property
     def strength(self) -> float:
+        """How clearly positive or negative the post is, from 0 to 1."""
         return abs(self.net)
 
 
 def strongest_quotes(votes: Votes) -> list[Quote]:
-    """For each day, target and side, the strongest few posts, with no text twice."""
+    """Return the few most positive and most negative posts of each day and target.
+
+    Of several posts with one text, only the earliest is considered.
+    """
     rows = votes.database.rows(f"""
         with starts as (
             select day, post_id, target, min(start) as start from day_mentions group by all
@@ -60,41 +66,50 @@ def strongest_quotes(votes: Votes) -> list[Quote]:
         order by day, abs(expected_net) desc, created_at, post_id, target
     """)
     texts = votes.texts({(day, post_id) for _, day, _, post_id, *_ in rows})
-    return [
-        Quote.of(
-            target, day, net, (key, platform, version), around(texts.get((day, key), ""), start)
-        )
-        for target, day, net, key, platform, version, start in rows
-    ]
+    quotes = []
+    for target, day, net, post_id, platform, version_id, start in rows:
+        text = excerpt(texts.get((day, post_id), ""), start)
+        quotes.append(Quote.of(target, day, net, (post_id, platform, version_id), text))
+    return quotes
 
 
 def within_budget(quotes: Sequence[Quote], first_days: Iterable[str], size: int) -> list[Quote]:
-    """The strongest of each period come first, then each day's strongest, newest day first.
+    """Return the most needed quotes that fit in `size` bytes of the page.
 
-    `size` is in bytes.
+    First come the strongest of each period, which runs from one of `first_days` to the end. Then
+    comes each day's strongest, the newest day first, then each day's second strongest, and so on.
     """
     strongest_first = sorted(quotes, key=lambda quote: -quote.strength)
-    order = dict(_ranked(strongest_first, by_day=True))
-    for first in first_days:
-        of_period = _ranked([x for x in strongest_first if x.day >= first], by_day=False)
-        order |= {quote: -1 for quote, rank in of_period if rank < QUOTES_OF_A_SIDE}
-    newest_first = sorted(order, key=lambda quote: quote.day, reverse=True)
-    listed = sorted(newest_first, key=order.__getitem__)
-    sizes = np.cumsum(
-        [len(json.dumps(quote)) + 5 * sum(map(quote.text.count, "<>&'")) for quote in listed]
-    )
-    return listed[: sizes.searchsorted(size)]
+    priority = dict(_ranks(strongest_first, is_by_day=True))
+    for first_day in first_days:
+        in_period = [quote for quote in strongest_first if quote.day >= first_day]
+        for quote, rank in _ranks(in_period, is_by_day=False):
+            if rank < QUOTES_OF_A_SIDE:
+                priority[quote] = -1
+    newest_first = sorted(priority, key=lambda quote: quote.day, reverse=True)
+    most_needed_first = sorted(newest_first, key=priority.__getitem__)
+    running_bytes = np.cumsum([_bytes_in_page(quote) for quote in most_needed_first])
+    return most_needed_first[: running_bytes.searchsorted(size)]
 
 
-def _ranked(quotes: Iterable[Quote], by_day: bool) -> Iterator[tuple[Quote, int]]:
-    counts: dict[tuple[object, ...], int] = defaultdict(int)
+def _ranks(quotes: Iterable[Quote], is_by_day: bool) -> Iterator[tuple[Quote, int]]:
+    """Yield each quote with how many came before it for its target and side, and maybe its day."""
+    seen = Counter[tuple[str, bool, str | None]]()
     for quote in quotes:
-        key = quote.target, quote.is_positive, by_day and quote.day
-        yield quote, counts[key]
-        counts[key] += 1
+        key = quote.target, quote.is_positive, quote.day if is_by_day else None
+        yield quote, seen[key]
+        seen[key] += 1
 
 
-def around(text: str, start: int) -> str:
+def _bytes_in_page(quote: Quote) -> int:
+    """Return the quote's size as JSON in the page, which escapes each of <>&' as six bytes."""
+    return len(json.dumps(quote)) + 5 * sum(map(quote.text.count, "<>&'"))
+
+
+def excerpt(text: str, start: int) -> str:
+    """Return up to `LONGEST_QUOTE` characters around the offset `start`, with … at each cut."""
     first = max(min(start - LONGEST_QUOTE // 2, len(text) - LONGEST_QUOTE), 0)
-    part = PlainText(text[first : first + LONGEST_QUOTE]).text
-    return "…" * (first > 0) + part + "…" * (first + LONGEST_QUOTE < len(text))
+    end = first + LONGEST_QUOTE
+    prefix = "…" if first > 0 else ""
+    suffix = "…" if end < len(text) else ""
+    return prefix + PlainText(text[first:end]).text + suffix

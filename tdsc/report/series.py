@@ -1,4 +1,4 @@
-"""Each target's figures by the hour, the day and the week, whole and for each group."""
+"""The chart's lines: each target's figures by the hour, day and week, whole and for each group."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -11,77 +11,103 @@ from tdsc.analysis.time_range import TimeRange, name_of_hour, name_of_period
 from tdsc.analysis.votes import NoTimes, Votes
 from tdsc.report.days import days_before, days_between
 
-MOST_GROUPS = 6
-NO_VALUE = "(none)"
-POINTS_BY_THE_HOUR = 40_000
+MOST_GROUPS_CHARTED = 6
+GROUP_WITH_NO_VALUE = "(none)"
+MOST_HOURLY_POINTS = 40_000
+"""Hours are charted for only so many of the latest days, to keep the page small."""
 
-Point = tuple[int, float, float | None, float | None, int, int]
-"""The period's place on the axis, net sentiment, its interval, posts and authors."""
+_Axis = list[tuple[str, str, str]]
+"""The name, first day and last day of each period along the chart."""
+
+
+class ChartPoint(NamedTuple):
+    """The figures of one period on one line. `place` is the period's index in the axis."""
+
+    place: int
+    net_sentiment: float
+    ci_low: float | None
+    ci_high: float | None
+    posts: int
+    authors: int
 
 
 class Series(NamedTuple):
-    """`axis` has every period's name, first day and last day. `points` are by target and group.
+    """The lines for one length of period. `points` are by target and group, with None for all."""
 
-    The group None is the whole.
-    """
-
-    axis: list[tuple[str, str, str]]
-    points: dict[tuple[str, str | None], list[Point]]
+    axis: _Axis
+    points: dict[tuple[str, str | None], list[ChartPoint]]
 
 
 def largest_groups(votes: Votes) -> tuple[list[str], int]:
-    """And how many groups there are."""
+    """Return the few groups with the most votes, and how many groups there are in all."""
     rows = votes.database.rows("select part from votes group by part order by count(*) desc, part")
     if rows == [(None,)]:
         return [], 0
-    return [group or NO_VALUE for (group,) in rows[:MOST_GROUPS]], len(rows)
+    return [group or GROUP_WITH_NO_VALUE for (group,) in rows[:MOST_GROUPS_CHARTED]], len(rows)
 
 
 def series_of(votes: Votes, days: list[str], groups: list[str]) -> dict[str, Series]:
-    """By the length of a period. There are no hours if no post has a time of day."""
-    days, times = days_between(days[0], days[-1]), votes.times
-    weeks: dict[str, list[str]] = defaultdict(list)
-    for day in days:
-        weeks[name_of_period(day, "week")].append(day)
+    """Return the series by "day", "week" and "hour". There are no hours if no post has a time."""
+    days = days_between(days[0], days[-1])
     series = {
-        "day": _series(votes, "day", [(day, day, day) for day in days], groups),
-        "week": _series(votes, "week", [(x, own[0], own[-1]) for x, own in weeks.items()], groups),
+        "day": _series_per(votes, "day", [(day, day, day) for day in days], groups),
+        "week": _series_per(votes, "week", _axis_of_weeks(days), groups),
     }
-    latest = TimeRange.between(_first_day_by_the_hour(votes) or days[0], days[-1], times.zone.key)
+    whole_range = votes.times
+    first_day = _first_day_with_hours(votes) or days[0]
+    hourly_range = TimeRange.between(first_day, days[-1], whole_range.zone.key)
     with suppress(NoTimes):
-        votes.narrow(latest, cut_days=latest.among(days))
-        series["hour"] = _series(votes, "hour", _hours(latest), groups)
-    votes.narrow(times)
+        votes.set_range(hourly_range, cut_days=hourly_range.days_touched(days))
+        series["hour"] = _series_per(votes, "hour", _axis_of_hours(hourly_range), groups)
+    votes.set_range(whole_range)
     return series
 
 
-def _series(votes: Votes, per: str, axis: list[tuple[str, str, str]], groups: list[str]) -> Series:
-    place, points = {name: index for index, (name, _, _) in enumerate(axis)}, defaultdict(list)
-    for is_split in {False, bool(groups)}:
+def _series_per(votes: Votes, per: str, axis: _Axis, groups: list[str]) -> Series:
+    """Return the lines for periods of length `per`: each target's whole, and each of `groups`."""
+    places = {name: place for place, (name, _, _) in enumerate(axis)}
+    points: dict[tuple[str, str | None], list[ChartPoint]] = defaultdict(list)
+    for is_split in (False, True) if groups else (False,):
         periods, sentiment = sentiment_per(votes, per, is_split)
-        names, parts = (periods[x].to_pylist() for x in ("name", "part"))
-        for name, part, x in zip(names, parts, standings_of(sentiment), strict=True):
-            if (group := (part or NO_VALUE) if is_split else None) in (None, *groups):
-                figures = x.net_sentiment, x.ci_low, x.ci_high, x.posts, x.authors
-                points[x.target, group].append((place[name], *figures))
+        names = periods["name"].to_pylist()
+        parts = periods["part"].to_pylist()
+        for name, part, row in zip(names, parts, standings_of(sentiment), strict=True):
+            group = (part or GROUP_WITH_NO_VALUE) if is_split else None
+            if group is None or group in groups:
+                figures = row.net_sentiment, row.ci_low, row.ci_high, row.posts, row.authors
+                points[row.target, group].append(ChartPoint(places[name], *figures))
     return Series(axis, points)
 
 
-def _first_day_by_the_hour(votes: Votes) -> str | None:
-    """None if the hours of all days fit in the page."""
-    twice = 2 if votes.by else 1
-    [(too_early, last)] = votes.database.rows(f"""
-        select max(day) filter (points > {POINTS_BY_THE_HOUR}), max(day) from (
-            select day, sum({twice} * count(distinct (target, part, hour(created_at))))
+def _first_day_with_hours(votes: Votes) -> str | None:
+    """Return the first day from which the hourly points fit in the page, or None if all days do.
+
+    The last day always has its hours.
+    """
+    points_per_group = 2 if votes.by else 1  # its own, and at most one for the whole
+    [(last_too_early, last_day)] = votes.database.rows(f"""
+        select max(day) filter (points > {MOST_HOURLY_POINTS}), max(day) from (
+            select day, sum({points_per_group} * count(distinct (target, part, hour(created_at))))
                 over (order by day desc) as points
             from votes group by day
         )
     """)
-    return too_early and min(days_before(too_early, -1), last)
+    if last_too_early is None:
+        return None
+    return min(days_before(last_too_early, -1), last_day)
 
 
-def _hours(times: TimeRange) -> list[tuple[str, str, str]]:
-    step = timedelta(minutes=30)
+def _axis_of_weeks(days: list[str]) -> _Axis:
+    """Return each week's name, with its first and last day among `days`."""
+    weeks = defaultdict(list)
+    for day in days:
+        weeks[name_of_period(day, "week")].append(day)
+    return [(name, its_days[0], its_days[-1]) for name, its_days in weeks.items()]
+
+
+def _axis_of_hours(times: TimeRange) -> _Axis:
+    """Return the name of each hour in the range, with its day as both first and last day."""
+    step = timedelta(minutes=30)  # some clocks change by half an hour
     moments = (times.start + step * count for count in range((times.end - times.start) // step))
     names = dict.fromkeys(name_of_hour(moment, times.zone) for moment in moments)
     return [(name, name.partition("T")[0], name.partition("T")[0]) for name in names]

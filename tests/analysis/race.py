@@ -14,13 +14,13 @@ from tests.store.records import leaning, scored
 
 @pytest.fixture
 def tdsc(capsys, monkeypatch, tmp_path):
-    """Runs a command, and gives its output, as JSON if it is. With `fails`, gives its error."""
+    """Return a function that runs a command and gives its output, or with `fails` its error."""
     monkeypatch.chdir(tmp_path)
 
     def command(*arguments, fails=False):
         status, cause = run(list(map(str, arguments)))
         out, command.notes = capsys.readouterr()
-        assert status == 2 * fails, cause
+        assert status == (2 if fails else 0), cause
         return cause if fails else json.loads(out) if "--json" in arguments else out
 
     return command
@@ -57,7 +57,7 @@ def race(add, race_posts, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def votes(race):
-    """The race's posts, once for each target, with their vote as `net`. Worked out in pandas."""
+    """Return the race's posts, once for each target, with their vote as `net`, using pandas."""
     mentions = pd.read_parquet(race / "mentions").groupby(["post_id", "target"])
     means = mentions[["p_negative", "p_neutral", "p_positive"]].mean()
     nets = means.assign(net=means.to_numpy().argmax(axis=1) - 1).reset_index()

@@ -23,7 +23,7 @@ MAY = "target == 'may' and"
         (
             "--split-at 2026-05-03",
             ["after", "before"],
-            [f"{MAY} created_at {x} '2026-05-03 00:00Z'" for x in (">=", "<")],
+            [f"{MAY} created_at {sign} '2026-05-03 00:00Z'" for sign in (">=", "<")],
             "Net sentiment changed by -0.",
         ),
     ],
@@ -45,14 +45,14 @@ def test_it_finds_a_planted_difference(tdsc, race, votes, flags, names, sides, w
 def test_three_groups_give_every_pair_and_few_authors_no_interval(tdsc, add, tmp_path):
     parties = "a" * 8 + "b" * 3 + "c" * 9
     posts = [
-        scored(n, leaning(n / 20), author=f"a{n}", text=f"{n}", party=x)
-        for n, x in enumerate(parties)
+        scored(n, leaning(n / 20), author=f"a{n}", text=f"{n}", party=party)
+        for n, party in enumerate(parties)
     ]
     question = "compare", add(tmp_path / "store", posts), "--target", "may", "--by", "party"
     found = tdsc(*question, "--json")
     pairs = [found, *found["other_pairs"]]
-    assert ["".join(side["name"] for side in x["sides"]) for x in pairs] == ["ac", "bc", "ab"]
-    assert [x["p"] is None for x in pairs] == [False, True, True]
+    assert ["".join(side["name"] for side in pair["sides"]) for pair in pairs] == ["ac", "bc", "ab"]
+    assert [pair["p"] is None for pair in pairs] == [False, True, True]
     assert "with no interval" in tdsc(*question)
 
 

@@ -47,8 +47,10 @@ def compare(stores, capsys):
 
 def test_another_model_is_set_beside_the_old_one_day_by_day(stores, compare):
     result, _, _ = compare("old", "model", "--target", "@BELL", "--json")
-    old, new = (pd.DataFrame(read_table(stores / x, "target_sentiment")) for x in ("old", "model"))
-    before, after = (x[x.target == "@bell"].net_sentiment.to_numpy() for x in (old, new))
+    old, new = (
+        pd.DataFrame(read_table(stores / name, "target_sentiment")) for name in ("old", "model")
+    )
+    before, after = (rows[rows.target == "@bell"].net_sentiment.to_numpy() for rows in (old, new))
     [bell], test = result["targets"], stats.ttest_rel(after, before)
     assert [bell[key] for key in ("difference", "ci_low", "ci_high", "p")] == pytest.approx(
         [(after - before).mean(), *test.confidence_interval(), test.pvalue], abs=1e-6
@@ -56,7 +58,7 @@ def test_another_model_is_set_beside_the_old_one_day_by_day(stores, compare):
     assert bell["daily_change"] == pytest.approx(abs(after - before).mean(), abs=1e-6)
     assert [day["net_sentiment"][1] for day in bell["series"]] == pytest.approx(after, abs=1e-6)
     shares = [side["share_neutral"] for side in result["sides"]]
-    assert shares == pytest.approx([x.neutral.sum() / x.posts.sum() for x in (old, new)])
+    assert shares == pytest.approx([rows.neutral.sum() / rows.posts.sum() for rows in (old, new)])
     assert [store["model_name"] for store in result["stores"]] == ["fast", "bundle"]
 
 
@@ -73,7 +75,7 @@ def test_a_watchlist_that_joins_targets_is_followed_both_ways(compare):
     assert sides("list", "old") == [row[::-1] for row in sides("old", "list")]
     out, err, _ = compare("old", "list")
     assert re.search("@bell → Marcus Bell +12 → 18 (.|\n)* 24 → 24 votes", out)
-    assert "Marcus Bell joins @bell, @mbell." in err
+    assert "Marcus Bell combines @bell, @mbell." in err
     assert "Marcus Bell is split into @bell, @mbell." in compare("list", "old")[1]
 
 
@@ -94,7 +96,7 @@ def test_one_part_of_a_join_is_shown_without_the_others(compare, old, name, part
 
 def test_targets_that_one_store_lacks_move_no_neutral_share(stores, compare):
     texts = ["@bell is a liar", "@may is on at six"]
-    rows = [{"id": f"p{n}", "date": "2026-05-01", "text": x} for n, x in enumerate(texts)]
+    rows = [{"id": f"p{n}", "date": "2026-05-01", "text": text} for n, text in enumerate(texts)]
     posts, watchlist = [write_jsonl(stores / "c.jsonl", rows)], str(stores / "w.yaml")
     score(posts, stores / "all", targets=watchlist)
     score(posts, stores / "only", targets=watchlist, only_watchlist=True)

@@ -29,11 +29,13 @@ def counted(row):
 
 @pytest.fixture(scope="module", params=range(3))
 def case(request, add, tmp_path_factory):
-    """A store of random posts, with copies and retweets, and its votes as a loop counts them."""
+    """Return a store of random posts, with copies and retweets, and its votes counted by a loop."""
     rng, posts, votes = random.Random(request.param), [], []
     for number in range(150):
         weights = [[rng.random() for _ in LABELS] for _ in range(rng.randrange(4))]
-        mentions = [mention(rng.choice(TARGETS), [x / sum(own) for x in own]) for own in weights]
+        mentions = [
+            mention(rng.choice(TARGETS), np.divide(three, sum(three)).tolist()) for three in weights
+        ]
         is_retweet, day, party = rng.random() < 0.3, rng.randint(1, 4), rng.choice("ab")
         text = f"{'RT @gull: ' if is_retweet else ''}text {rng.randrange(60)}"
         author = rng.choice(["", *"pqrstuvwxyz"])
@@ -54,10 +56,10 @@ def net_of(votes, query):
 def test_in_the_store_and_in_every_table(tdsc, case):
     store, votes = case
     for row in read_table(store, "target_sentiment"):
-        own = "day == '{date}' and target == '{target}'".format(**row)
+        query = "day == '{date}' and target == '{target}'".format(**row)
         assert row["net_sentiment"] == counted(row)
-        assert row["net_sentiment"] == net_of(votes, own)
-    rows = [x for per in PERIODS for x in tdsc("table", store, "--per", per, "--json")]
+        assert row["net_sentiment"] == net_of(votes, query)
+    rows = [row for per in PERIODS for row in tdsc("table", store, "--per", per, "--json")]
     rows += open_store(store).table(by="party").to_pylist()
     tdsc("table", store, "--by", "is_retweet", "--output", "table.csv")
     for row in rows + pd.read_csv("table.csv").to_dict("records"):
@@ -68,23 +70,24 @@ def test_in_the_store_and_in_every_table(tdsc, case):
     ("flags", "queries"),
     [
         ("--against bell", ["target == 'may'", "target == 'bell'"]),
-        ("--by party", [f"target == 'may' and party == '{x}'" for x in "ab"]),
+        ("--by party", [f"target == 'may' and party == '{party}'" for party in "ab"]),
         (
             "--split-at 2026-05-03",
-            [f"target == 'may' and day {x} '2026-05-03'" for x in (">=", "<")],
+            [f"target == 'may' and day {sign} '2026-05-03'" for sign in (">=", "<")],
         ),
     ],
 )
 def test_in_a_comparison(tdsc, case, flags, queries):
     store, votes = case
     found = tdsc("compare", store, "--target", "may", *flags.split(), "--json")
-    assert [x["net_sentiment"] for x in found["sides"]] == [net_of(votes, x) for x in queries]
+    expected = [net_of(votes, query) for query in queries]
+    assert [side["net_sentiment"] for side in found["sides"]] == expected
 
 
 def test_between_stores(tdsc, case):
     store, votes = case
     rows = tdsc("compare", store, "--with", store, "--json")["targets"]
-    assert {x["target"]: [side["net_sentiment"] for side in x["sides"]] for x in rows} == {
+    assert {row["target"]: [side["net_sentiment"] for side in row["sides"]] for row in rows} == {
         target: [net_of(votes, f"target == '{target}'")] * 2 for target in TARGETS
     }
 
@@ -93,22 +96,23 @@ def test_in_the_report(case):
     store, votes = case
     report = content_of(ReportDays(Store.open(storage_path(store)), None, None), TARGETS, "party")
     for period in report.periods:
-        assert {x.target: x.net_sentiment for x in period.ranking} == {
-            x: net_of(votes, f"target == '{x}' and day >= '{period.first_day}'") for x in TARGETS
+        assert {row.target: row.net_sentiment for row in period.ranking} == {
+            name: net_of(votes, f"target == '{name}' and day >= '{period.first_day}'")
+            for name in TARGETS
         }
     axis, lines = report.series["day"]
     assert len(lines) == 6
     for (target, party), points in lines.items():
-        own = f"target == '{target}'" + (f" and party == '{party}'" if party else "")
+        query = f"target == '{target}'" + (f" and party == '{party}'" if party else "")
         for place, net, *_ in points:
-            assert net == net_of(votes, f"{own} and day == '{axis[place][0]}'")
+            assert net == net_of(votes, f"{query} and day == '{axis[place][0]}'")
 
 
 def test_in_an_audit_which_finds_no_bias_where_every_label_agrees(tdsc, case):
     store, votes = case
     tdsc("audit", store, "--draw", 1_000, "--target", "may", "--output", "sheet.csv")
     mentions = pd.read_parquet(store / "mentions").query("target == 'may'")
-    labels = mentions.groupby("post_id")[[f"p_{x}" for x in LABELS]].mean().idxmax(axis=1)
+    labels = mentions.groupby("post_id")[[f"p_{label}" for label in LABELS]].mean().idxmax(axis=1)
     sheet = pd.read_csv("sheet.csv", dtype=str)
     sheet["label"] = sheet["post_id"].map(labels).str.removeprefix("p_")
     Path("sheet.csv").write_text(sheet.to_csv(index=False))

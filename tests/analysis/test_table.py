@@ -21,7 +21,7 @@ def test_per_day_it_is_target_sentiment(tdsc, race):
     ("per", "name"),
     [
         ("hour", "{:%FT%H:00+00:00}".format),
-        ("week", lambda x: "2026-05-04" if x.isocalendar().week == 19 else "2026-04-27"),
+        ("week", lambda time: "2026-05-04" if time.isocalendar().week == 19 else "2026-04-27"),
         ("month", "{:%Y-%m}".format),
         ("all", lambda _: "2026-04-30/2026-05-05"),
     ],
@@ -49,8 +49,10 @@ def test_a_range_includes_its_last_day_and_not_its_last_moment(
     race, votes, start, end, first, last
 ):
     [row] = open_store(race).table("all", targets=["#May"], start=start, end=end).to_pylist()
-    own = votes[votes["created_at"].between(first, last, "left") & (votes["target"] == "may")]
-    assert (row["posts"], row["net_sentiment"]) == pytest.approx((len(own), own["net"].mean()))
+    within = votes[votes["created_at"].between(first, last, "left") & (votes["target"] == "may")]
+    assert (row["posts"], row["net_sentiment"]) == pytest.approx(
+        (len(within), within["net"].mean())
+    )
 
 
 @pytest.mark.parametrize(
@@ -70,7 +72,7 @@ def test_hours_are_those_of_the_stores_clocks(tmp_path, zone, first, hours):
     ]
     score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "store", timezone=zone)
     table = open_store(tmp_path / "store").table("hour")
-    assert [x[11:13] + x[16:] for x in table["period"].to_pylist()] == hours.split()
+    assert [name[11:13] + name[16:] for name in table["period"].to_pylist()] == hours.split()
     assert table["posts"].to_pylist() == [6] * 4
     if zone == "America/New_York":
         with pytest.raises(ValueError, match="clocks changed"):
@@ -118,7 +120,7 @@ def test_a_wrong_question_is_refused_with_its_cause(tdsc, race, flags, words):
 
 def test_a_period_that_the_range_cuts_is_named(tdsc, race):
     tdsc("table", race, "--per", "month", "--from", "2026-04-01", "--to", "2026-05-02")
-    assert tdsc.notes == "The range has only part of 2026-05.\n"
+    assert tdsc.notes.startswith("The figures for 2026-05 cover only the part")
 
 
 def test_a_range_with_no_mention_is_an_empty_table(tdsc, race):

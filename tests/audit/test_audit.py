@@ -22,7 +22,7 @@ def truth(race):
 
 @pytest.fixture
 def draw(tdsc, own_race, truth):
-    """Draws from the race, and gives the sheet with its labels."""
+    """Return a function that draws from the race, and gives the sheet with its labels."""
 
     def draw(size, *flags, targets=("may", "bell")):
         name = f"{len(list(Path().iterdir()))}.csv"
@@ -95,9 +95,9 @@ def test_an_audit_speaks_only_for_the_posts_that_it_was_drawn_from(tdsc, add, ow
         return [row["unaudited"] for row in rows]
 
     assert causes("day") == [None, None, *["no labels"] * 4]
-    assert causes("all") == ["the draws do not cover these posts"]
+    assert causes("all") == ["the audit did not sample from all of these posts"]
     add(own_race, [scored(f"late{n}", leaning(0.9), day=1, text=f"{n}") for n in range(30)])
-    assert causes("day")[:2] == [None, "the draws do not cover these posts"]
+    assert causes("day")[:2] == [None, "the audit did not sample from all of these posts"]
 
 
 def test_a_dense_draw_of_one_day_does_not_take_over_the_whole_range(draw, keep):
@@ -125,8 +125,16 @@ def test_a_sheet_as_spreadsheets_save_it_gives_the_same_result(tdsc, own_race, d
 @pytest.mark.parametrize(
     ("targets", "columns", "cause"),
     [
-        (["may"], ["post_id", "target", "text", "label"], "its text is that of another row"),
-        (["may", "bell"], ["post_id", "target", "label"], "its target is that of another row"),
+        (
+            ["may"],
+            ["post_id", "target", "text", "label"],
+            "its text and its key belong to different rows",
+        ),
+        (
+            ["may", "bell"],
+            ["post_id", "target", "label"],
+            "its target and its key belong to different",
+        ),
     ],
 )
 def test_a_sheet_sorted_without_its_keys_is_refused_though_its_ids_are_rounded(
@@ -157,9 +165,9 @@ def test_a_faulty_sheet_is_refused_whole(tdsc, own_race, draw, keep):
         (sheet.drop(columns="label"), "no column called label"),
         (sheet.drop(columns="key").assign(post_id="1E+18"), "has lost digits"),
         (pd.concat([sheet, sheet["label"]], axis=1), "two columns called label"),
-        (sheet.assign(key=sorted(sheet["key"])), "that of another row"),
-        (sheet.assign(key="k0"), "of no draw"),
-        (pd.concat([sheet[:1].assign(label=x) for x in "01"]), "lines 2 and 3"),
+        (sheet.assign(key=sorted(sheet["key"])), "belong to different rows"),
+        (sheet.assign(key="k0"), "none of its labelled rows were drawn"),
+        (pd.concat([sheet[:1].assign(label=digit) for digit in "01"]), "lines 2 and 3"),
     ]:
         assert words in keep(faulty, fails=True)
     assert "no audit labels" in tdsc("audit", own_race, fails=True)
@@ -185,9 +193,10 @@ def test_rows_that_are_passed_over_widen_the_interval_but_stopping_early_does_no
 def test_a_purge_removes_the_label_also_of_an_edited_post_for_good(
     tdsc, add, own_race, draw, keep, race_posts
 ):
-    keep(sheet := draw(25, targets=["may"]))
+    sheet = draw(25, targets=["may"])
+    keep(sheet)
     purged = list(sheet["post_id"][:2])
-    [(post, *rest)] = [x for x in race_posts if x[0].post_id == purged[0]]
+    [(post, *rest)] = [row for row in race_posts if row[0].post_id == purged[0]]
     add(own_race, [(post._replace(text="edited", edit_ids=[str(2 * 10**18)]), *rest)])
     purge_posts(storage_path(own_race), purged)
     [row] = keep(sheet)

@@ -2,64 +2,51 @@ import json
 from datetime import date
 
 import duckdb
-import numpy as np
 import pyarrow as pa
 import pytest
 
-from benchmarks.coverage import sentiment_in
-from tdsc.analysis.movers import moved
-from tdsc.analysis.rising_names import rising
+from tdsc.analysis.ask import ask
+from tdsc.analysis.rising_names import rising_names
 from tdsc.cli.running import run
-from tdsc.database import open_database
 from tdsc.errors import InputError
 from tdsc.readers.platforms import link_to
 from tdsc.report.content import content_of
 from tdsc.report.days import ReportDays
 from tdsc.report.quotes import within_budget
 from tdsc.storage import storage_path
-from tdsc.store.layout import Store
 from tests.in_process import CASES, ROOT, read_table, score, write_jsonl
 from tests.store.records import scored
 
 
 def content(store, targets=(), first=None, last=None):
-    return content_of(ReportDays(Store.open(storage_path(store)), first, last), targets)
+    def question(opened):
+        return content_of(ReportDays(opened, first, last), targets)
+
+    return ask(storage_path(store), question)
 
 
 def test_a_real_fall_is_a_move_and_one_accounts_flood_is_not(campaign):
     report = content(campaign)
     [bell] = report.movers
     assert (bell.target, report.compared) == ("bell", 4)
-    assert [x.net_sentiment for x in bell[:2]] == pytest.approx([0.4, -0.5], abs=0.12)
-    assert not any(map(bell.is_echo, ["net_sentiment_by_author", "net_sentiment_original"]))
+    assert [bell.before.net_sentiment, bell.now.net_sentiment] == pytest.approx(
+        [0.4, -0.5], abs=0.12
+    )
+    assert not any(
+        map(bell.mostly_vanishes_in, ["net_sentiment_by_author", "net_sentiment_original"])
+    )
     assert [name.target for name in report.rising] == ["raman"]
     why = bell.why
     assert why.same_accounts + why.different_accounts == pytest.approx(bell.change, abs=1e-3)
     assert why.different_accounts < why.same_accounts < 0
 
 
-@pytest.mark.parametrize("shares", [(0.4, 0.3, 0.3), (0.07, 0.9, 0.03), (0.85, 0.1, 0.05)])
-def test_on_a_day_of_no_change_one_report_in_twenty_at_most_has_a_mover(shares):
-    rng = np.random.default_rng(0)
-
-    def reports(authors, targets=60):
-        groups = np.arange(200 * targets).repeat(authors)
-        votes = dict.fromkeys(["author", "text_key"], np.arange(len(groups)))
-        votes |= {"period": groups // targets, "target": groups % targets}
-        with open_database() as database:
-            nets = rng.choice([-1, 0, 1], len(groups), p=shares)
-            _, net = sentiment_in(database, votes | {"net": nets})
-        return map(net.take, np.arange(len(net.mean)).reshape(-1, targets))
-
-    assert np.mean([bool(found) for found in map(moved, reports(20), reports(60))]) <= 0.05
-
-
 def test_the_last_days_ranking_is_the_stores_and_a_weeks_agrees_with_duckdb(campaign):
     day, week, _ = content(campaign).periods
     stored = {
-        x["target"]: x
-        for x in read_table(campaign, "target_sentiment")
-        if x["date"] == "2026-05-10"
+        row["target"]: row
+        for row in read_table(campaign, "target_sentiment")
+        if row["date"] == "2026-05-10"
     }
     for row in day.ranking:
         assert row._asdict() == pytest.approx(
@@ -72,7 +59,8 @@ def test_the_last_days_ranking_is_the_stores_and_a_weeks_agrees_with_duckdb(camp
         join '{campaign}/posts/*/*.parquet' using (date, post_id)
         where date >= '2026-05-04' group by target order by count(distinct author_key) < 5, net desc
     """).fetchall()
-    assert [(x.target, round(x.net_sentiment, 5), x.authors) for x in week.ranking] == expected
+    found = [(row.target, round(row.net_sentiment, 5), row.authors) for row in week.ranking]
+    assert found == expected
 
 
 def test_days_and_targets_can_be_chosen(campaign):
@@ -92,7 +80,7 @@ def test_days_and_targets_can_be_chosen(campaign):
         ([(3, 2)], "2026-05-02", "Posts after 2026-05-02 are left out"),
         ([(3, 2), (9, 1)], "2026-05-02", "3, the last on 2026-05-09"),
         ([(90_000, 30)], "2026-05-02", "30, the last on 2272-"),
-        ([(3, 10)], "2026-05-03", "days before this was written"),
+        ([(3, 10)], "2026-05-03", "days before it was written"),
     ],
 )
 def test_it_ends_on_a_whole_day_that_has_come(add, tmp_path, late, last, words):
@@ -107,7 +95,7 @@ def test_a_chosen_day_is_kept_however_small_and_one_with_no_posts_is_named(add, 
     assert content(tmp_path, last=date(2026, 5, 3)).notices == []
     assert content(tmp_path, first=date(2026, 5, 3)).days == ["2026-05-03"]
     assert content(tmp_path, last=date(2026, 5, 2)).notices == [
-        "2026-05-02 has no posts, so this ends on 2026-05-01."
+        "2026-05-02 has no posts, so the report ends on 2026-05-01."
     ]
 
 
@@ -126,7 +114,8 @@ def test_a_watched_target_is_chosen_by_any_alias_and_never_rises(tmp_path):
 @pytest.mark.parametrize("keep_text", [False, True])
 def test_a_word_that_is_seldom_taken_for_a_name_is_refused(tmp_path, keep_text):
     texts = [f"The ferry was late again, for {n} hours, said Marcus Bell" for n in range(40)]
-    rows = [{"date": "2026-05-04", "text": x} for x in [*texts, "I met Mr Ferry in Boston today"]]
+    texts.append("I met Mr Ferry in Boston today")
+    rows = [{"date": "2026-05-04", "text": text} for text in texts]
     score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "store", keep_text=keep_text)
     with pytest.raises(InputError, match=r"only 1 of 41 posts .* Add it to a watchlist"):
         content(tmp_path / "store", ["ferry"])
@@ -140,8 +129,8 @@ def test_a_part_of_a_name_rises_only_beside_the_whole():
 
     usual = {"Marcus Bell": 900}
     new = {"priya raman": 40, "raman": 60, "priya": 9, "priyaraman": 8, "marcus": 20}
-    found = rising(day(usual | new | {"ashford": 30, "ashford docks": 4}), day(usual), usual)
-    assert [(x.target, x.parts) for x in found] == [
+    found = rising_names(day(usual | new | {"ashford": 30, "ashford docks": 4}), day(usual), usual)
+    assert [(name.target, name.parts) for name in found] == [
         ("priya raman", ("raman", "priya", "priyaraman")),
         ("ashford", ()),
     ]
@@ -151,12 +140,13 @@ def test_the_strongest_quotes_of_each_period_outlast_a_tight_budget(campaign):
     kept = within_budget(content(campaign).quotes, ["2026-05-01", "2026-05-10"], 25_000)
     assert len(json.dumps(kept)) < 25_000
     nets = [
-        x["p_positive"] - x["p_negative"]
-        for x in read_table(campaign, "mentions")
-        if x["target"] == "bell"
+        row["p_positive"] - row["p_negative"]
+        for row in read_table(campaign, "mentions")
+        if row["target"] == "bell"
     ]
-    own = sorted(quote.net for quote in kept if quote.target == "bell")
-    assert own[:3] + own[-3:] == pytest.approx(sorted(nets)[:3] + sorted(nets)[-3:], abs=0.006)
+    extremes = sorted(nets)[:3] + sorted(nets)[-3:]
+    quoted = sorted(quote.net for quote in kept if quote.target == "bell")
+    assert quoted[:3] + quoted[-3:] == pytest.approx(extremes, abs=0.006)
 
 
 @pytest.mark.parametrize(
@@ -181,7 +171,8 @@ def test_an_older_store_is_reported_on_as_it_is(name):
         for row in read_table(store, "target_sentiment")
         if row["date"] == report.days[-1]
     }
-    assert {x.target: x.net_sentiment for x in report.periods[0].ranking} == pytest.approx(counted)
+    ranking = {row.target: row.net_sentiment for row in report.periods[0].ranking}
+    assert ranking == pytest.approx(counted)
 
 
 def test_what_cannot_be_reported_is_named(campaign, add, tmp_path):

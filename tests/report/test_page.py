@@ -49,7 +49,7 @@ def report(report_on, campaign):
 
 @pytest.fixture
 def opened(browser):
-    """Fails if the page has an error, or asks for anything but itself."""
+    """Return a way to open a page, which fails if it has an error or asks for anything else."""
 
     @contextmanager
     def opened(address, width=1100):
@@ -61,8 +61,8 @@ def opened(browser):
         )
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        own = "file:", "data:", "blob:"
-        page.on("request", lambda x: x.url.startswith(own) or faults.append(x.url))
+        local = "file:", "data:", "blob:"
+        page.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
         page.goto(address)
         yield page
         page.close()
@@ -84,7 +84,7 @@ def rows_of(page, table):
 
 
 def view_of(page):
-    """What the controls say, and the figures under them."""
+    """Return what the controls say, and the figures under them."""
     controls = page.eval_on_selector_all("select, input", "x => x.map(y => [y.value, y.checked])")
     return controls, page.text_content("main")
 
@@ -164,23 +164,24 @@ def test_a_day_is_reached_by_its_bar_or_the_keyboard_and_stays_chosen(opened, re
 )
 def test_the_chart_has_the_figures_of_tdsc_table(opened, report, campaign, per, by):
     table = tdsc.open_store(campaign).table(per, by, ["bell"]).to_pylist()
-    view = f"per={per}&target=bell&line=bell{'&groups=party' * bool(by)}"
+    view = f"per={per}&target=bell&line=bell{'&groups=party' if by else ''}"
     with opened(f"{report}#{view}") as page:
         rows = saved(page, "#save-trend")
         cells = [cell for row in rows_of(page, "#days") if row[3] != "0" for cell in row[1:]]
     assert sorted(
-        (x["period"], x.get("party"), int(x["posts"]), float(x["net_sentiment"])) for x in rows
+        (row["period"], row.get("party"), int(row["posts"]), float(row["net_sentiment"]))
+        for row in rows
     ) == sorted(
-        (x["period"], by and (x[by] or "(none)"), x["posts"], round(x["net_sentiment"], 2))
-        for x in table
+        (row["period"], by and (row[by] or "(none)"), row["posts"], round(row["net_sentiment"], 2))
+        for row in table
     )
     assert cells == [
         cell
-        for x in table
+        for row in table
         for cell in (
-            shown(x["net_sentiment"]),
-            f"{shown(x['ci_low'])} to {shown(x['ci_high'])}",
-            str(x["posts"]),
+            shown(row["net_sentiment"]),
+            f"{shown(row['ci_low'])} to {shown(row['ci_high'])}",
+            str(row["posts"]),
         )
     ]
 
@@ -189,15 +190,16 @@ def test_its_answers_are_those_of_tdsc_compare(opened, report, campaign, capsys)
     def said(*flags):
         capsys.readouterr()
         assert run(["compare", str(campaign), "--target", "bell", *flags]).status == 0
-        return next(x for x in capsys.readouterr().out.splitlines() if x.startswith("By the model"))
+        lines = capsys.readouterr().out.splitlines()
+        return next(line for line in lines if line.startswith("By the model"))
 
     with opened(f"{report}#target=bell&against=may&period=Last+day") as page:
         assert said("--against", "may", "--from", "2026-05-10") in page.text_content("#difference")
         before = "--split-at", "2026-05-10", "--from", "2026-05-09"
         assert said(*before) in page.text_content("#change")
-        assert "Only an audit allows for the model's own error" in page.inner_text("#trust")
+        assert "Only an audit measures them" in page.inner_text("#trust")
         assert page.inner_text("#trust code").endswith("bell --from 2026-05-10 --to 2026-05-10")
-        assert "is different accounts posting" in page.inner_text("#movers")
+        assert "is because different accounts posted" in page.inner_text("#movers")
         page.fill("#to", "2026-05-07")
         assert page.inner_text("#commands code").endswith("--from 2026-05-01 --to 2026-05-07")
 
@@ -246,7 +248,7 @@ def test_an_audited_target_shows_its_labels_and_whose(opened, report_on, campaig
     with opened(report_on(store) + "#target=bell&period=All+days") as page:
         trust = page.inner_text("#trust")
     assert f"Audited for this period: +1.00, 95% interval {shown(row['audited_ci_low'])}" in trust
-    assert "on 100 labels" in trust
+    assert "from 100 labelled posts" in trust
     assert "Labeller: a <rule>" in trust
 
 
@@ -269,16 +271,17 @@ def test_a_move_by_a_campaign_says_so(opened, report_on, add, tmp_path):
 def test_health_has_what_was_lost_and_what_was_not_checked(opened, report_on, tmp_path):
     for night, rows in enumerate([copies_of_the_sample(1)] * 3 + [copies_of_the_sample(1)[:9]]):
         moment = datetime(2026, 5, 1, 12, tzinfo=UTC) + timedelta(night)
-        posts = [x | {"id": f"{x['id']}-{night}", "created_at": moment.isoformat()} for x in rows]
+        posts = [
+            row | {"id": f"{row['id']}-{night}", "created_at": moment.isoformat()} for row in rows
+        ]
         posts += [{"text": "Marcus Bell lied", "created_at": "soon"}] * 2 * (night == 3)
         score([write_jsonl(tmp_path / f"{night}.jsonl", posts)], tmp_path / "store")
     with opened(report_on(tmp_path / "store")) as page:
         last, *first = page.locator("#health article").all_inner_texts()
-        assert "The latest input is unlike the usual" in page.inner_text("header")
-    assert re.search(
-        r"11 posts read, 9 scored.*Dropped: 2 bad time.*Unlike the usual", last, re.DOTALL
-    )
-    assert [("Not checked" in x, "None dropped" in x) for x in first] == [(True, True)] * 3
+        assert "The latest posts look unusual" in page.inner_text("header")
+    assert re.search(r"11 posts read, 9 scored.*by reason: 2 bad time.*Unusual", last, re.DOTALL)
+    assert len(first) == 3
+    assert all("Not checked" in text and "No post was dropped" in text for text in first)
 
 
 def test_it_fits_a_phone(opened, report):
@@ -290,4 +293,4 @@ def test_it_fits_a_phone(opened, report):
 
 def test_posts_that_name_nobody_make_a_page_too(opened, report_on, add, tmp_path):
     with opened(report_on(add(tmp_path / "store", [scored(1)]))) as page:
-        assert "too little to compare" in page.inner_text("#movers")
+        assert "Too few authors posted" in page.inner_text("#movers")

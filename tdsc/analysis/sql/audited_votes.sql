@@ -1,6 +1,6 @@
--- Each vote with its chances, and the label that it was `given`: the latest draw's, if it has two.
--- A sheet has a target's rows in random order, so it is no harm to stop early. But a blank row with
--- a label after it was `passed_over`.
+-- Each vote with its chance to be labelled, and the label that it was `given`. If two draws labelled
+-- it, the later one counts. A sheet has a target's rows in random order, so stopping early does no
+-- harm: only rows up to the last label are `reached`. A blank row among those was passed over.
 create or replace view audited_votes as
 with reached as (
     from drawn
@@ -9,15 +9,15 @@ with reached as (
     select record_hash, created_at, target, arg_max(label, position) as given, true as is_reached
     from reached group by all
 )
-select period, target, expected_net, label, coalesce(in_sight, 0) as in_sight, chance, given,
+select period, target, expected_net, label, coalesce(covered, 0) as covered, chance, given,
     is_reached and given is null as is_passed_over
 from period_votes left join chances using (day, post_id, target)
 left join labels using (record_hash, created_at, target);
 
--- Numbered as the rows of the store's totals.sql are.
+-- The sums for each period and target. `groups` numbers them as the rows of store/sql/totals.sql are.
 create or replace table groups as
 select period, target, row_number() over (order by period, target) - 1 as groups,
-    avg(in_sight) as in_sight, avg(expected_net) as mean, var_pop(expected_net) as variance,
+    avg(covered) as covered, avg(expected_net) as mean, var_pop(expected_net) as variance,
     count(*) filter (is_passed_over) as passed_over,
     coalesce(
         sum(1 / chance) filter (is_passed_over)

@@ -1,6 +1,8 @@
--- The `drawn` posts as the new store has them. A post with only a date has another time in another
--- zone, and also another id if that was derived from the time.
-with same as (
+-- Finds each `drawn` post in the new store, and gives it the id and time that it has there.
+-- Most are found by their record hash. But a post with only a date has another time in another
+-- zone, and also another id if that was derived from the time. It is found by day, text and author.
+-- Of several candidates, the nearest in time is taken.
+with found as (
     select key, votes.* from drawn join votes using (record_hash, target)
     union all
     select key, votes.* from drawn join old_records using (record_hash)
@@ -9,9 +11,10 @@ with same as (
         and exact_text_key = hash(text_hash)
         and (author = hash(author_key) or author_key = 'unknown')
 )
-select draw, key, same.post_id, same.record_hash, same.created_at, drawn.target, drawn.label, labeller
-from drawn join same using (key)
+select draw, key, found.post_id, found.record_hash, found.created_at, drawn.target,
+    drawn.label, labeller
+from drawn join found using (key)
 qualify row_number() over (
-    partition by key order by abs(epoch(same.created_at) - epoch(drawn.created_at)), same.post_id
+    partition by key order by abs(epoch(found.created_at) - epoch(drawn.created_at)), found.post_id
 ) = 1
 order by position

@@ -1,60 +1,37 @@
-// Figures come rounded, and users' text goes into the page only as text.
+// Formats figures, days and names as text. The figures come already rounded.
 
-function byId(id) {
-  return document.getElementById(id);
-}
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function named(name) {
-  return element("bdi", {}, name);
-}
-
+// Return a figure such as "+0.25" or "−0.25", or a dash for null.
 function signed(number) {
-  return number === null ? "–" : (number < 0 ? "−" : "+") + Math.abs(number).toFixed(2);
+  if (number === null) return "–";
+  return (number < 0 ? "−" : "+") + Math.abs(number).toFixed(2);
 }
 
-function interval(low, high) {
+// Return an interval such as "−0.10 to +0.25", or a dash if there is none.
+function formatInterval(low, high) {
   return low === null ? "–" : `${signed(low)} to ${signed(high)}`;
 }
 
-function counted(number, noun) {
-  return number.toLocaleString("en") + (noun ? ` ${noun}${number === 1 ? "" : "s"}` : "");
+// Return a count such as "1,200", or with a noun "1,200 posts" or "1 post".
+function formatCount(number, noun) {
+  const digits = number.toLocaleString("en");
+  if (!noun) return digits;
+  return number === 1 ? `${digits} ${noun}` : `${digits} ${noun}s`;
 }
 
-function between(first, last) {
+// Return "on DAY" for one day, and else "from FIRST to LAST".
+function formatDays(first, last) {
   return first === last ? `on ${first}` : `from ${first} to ${last}`;
 }
 
-// Plotly reads tags in its labels.
-function asLabel(text) {
+// Escape a text for a chart's label, in which Plotly would read tags.
+function escapeLabel(text) {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
-function shortened(text, most) {
-  const [letters, half] = [[...text], most / 2];
-  return letters.length > most ? [...letters.slice(0, half), "…", ...letters.slice(1 - half)].join("") : text;
-}
-
-// Each row starts with its heading.
-function fillTable(table, caption, header, rows) {
-  const heading = (scope) => (cell) => element("th", { scope }, cell);
-  table.replaceChildren(
-    element("caption", {}, caption),
-    element("tr", {}, ...header.map(heading("col"))),
-    ...rows.map(([first, ...cells]) => element("tr", {}, heading("row")(first), ...cells.map((cell) => element("td", {}, cell)))),
-  );
-}
-
-// An apostrophe keeps a spreadsheet from taking a text for a formula.
-function saveCsv(name, rows) {
-  const cell = (value) => (typeof value === "string"
-    ? `"${value.replace(/^(?='*\s*[-=+@])/, "'").replaceAll('"', '""')}"` : value ?? "");
-  const text = `\ufeff${rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
-  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
-  element("a", { href, download: name }).click();
+// Cut a text to `most` characters, by putting "…" in place of its middle.
+function shorten(text, most) {
+  const letters = [...text];
+  if (letters.length <= most) return text;
+  const half = most / 2;
+  return [...letters.slice(0, half), "…", ...letters.slice(1 - half)].join("");
 }

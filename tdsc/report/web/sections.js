@@ -1,193 +1,341 @@
-// One function for each part of the page, which draws it from the view.
+// Fills in the sections of page.html. Each `show` function draws one from the view of state.js.
 
 const QUOTES_OF_A_SIDE = 3;
-const RANKING_COLUMNS = ["target", "net_sentiment", "ci_low", "ci_high", "net_sentiment_by_author", "net_sentiment_original",
-  "posts", "authors", "labels", "net_sentiment_audited", "audited_ci_low", "audited_ci_high"];
 
+// Return the entry of DATA.targets that has this name.
 function targetCalled(name) {
   return DATA.targets[NAMES.indexOf(name)];
 }
 
-function command(...words) {
-  return element("code", { className: "command" }, ["tdsc", ...words].join(" "));
+// Return the target's row in the period's ranking, or undefined if no post of the period names it.
+function rankingRow(period, name) {
+  return period.ranking.find((row) => row.target === name);
 }
 
-function button(onclick, ...children) {
-  return element("button", { type: "button", className: "link", onclick }, ...children);
+// Return the options of a tdsc command that choose these days.
+function rangeOptions(first, last) {
+  return `--from ${first} --to ${last}`;
 }
 
-function goTo(id) {
-  byId(id).focus({ preventScroll: true });
-  byId(id).scrollIntoView();
+// Return a period's name with its days, such as "Last day, on 2020-11-03".
+function periodCaption(period) {
+  return `${period.name}, ${formatDays(period.firstDay, DATA.lastDay)}`;
 }
 
+// Set every control to what the view says, and warn of names in the address that are unknown.
 function showControls(view) {
   const values = { period: view.period.name, from: view.from, to: view.to, per: view.chosenStep };
   for (const [id, value] of Object.entries(values)) {
     if (byId(id).value !== value) byId(id).value = value;
   }
-  for (const select of document.querySelectorAll("select.target")) select.selectedIndex = NAMES.indexOf(view.target);
+  for (const select of document.querySelectorAll("select.target"))
+    select.selectedIndex = NAMES.indexOf(view.target);
   byId("against").selectedIndex = NAMES.indexOf(view.against);
-  NAMES.forEach((name, index) => {
+  const boxes = byId("chosen").querySelectorAll("input");
+  for (const [index, name] of NAMES.entries()) {
     byId("against").options[index].disabled = name === view.target;
-    const box = byId("chosen").querySelectorAll("input")[index];
-    box.checked = view.lines.includes(name);
-    box.disabled = !box.checked && view.lines.length === MOST_LINES;
-  });
+    boxes[index].checked = view.lines.includes(name);
+    boxes[index].disabled = !boxes[index].checked && view.lines.length === MOST_LINES;
+  }
   byId("per").querySelector("[value=hour]").disabled = !view.hasHours;
   byId("groups").checked = view.isSplit;
-  [byId("chosen").hidden, byId("split").hidden] = [view.isSplit, !view.isSplit];
-  for (const part of document.querySelectorAll("[data-step]")) part.hidden = part.dataset.step !== view.step;
+  byId("chosen").hidden = view.isSplit;
+  byId("split").hidden = !view.isSplit;
+  for (const part of document.querySelectorAll("[data-step]"))
+    part.hidden = part.dataset.step !== view.step;
   byId("unknown").hidden = !view.unknown.length;
-  byId("unknown").textContent = `⚠ The address names ${view.unknown.join(", ")}, which this report does not have.`;
+  byId("unknown").textContent =
+    `⚠ The link that you opened names ${view.unknown.join(", ")}, which this report does not have.`;
 }
 
+// Show the period's ranking as a chart and a table, and list the targets that it has no post on.
 function showRanking({ period }) {
-  const choose = (target) => {
-    change({ target });
+  const chooseTarget = (target) => {
+    changeView({ target });
     goTo("answers");
   };
-  const silent = NAMES.filter((name) => !period.ranking.some((row) => row.target === name));
+  const silent = NAMES.filter((name) => !rankingRow(period, name));
   byId("silent").hidden = !silent.length;
-  byId("silent").replaceChildren("Named in no post of this period: ", named(silent.join(", ")), ".");
-  drawRanking(byId("ranking"), period.ranking, choose);
+  byId("silent").replaceChildren(
+    "No post of this period names: ",
+    isolated(silent.join(", ")),
+    ".",
+  );
+  drawRanking(byId("ranking"), period.ranking, chooseTarget);
   fillTable(
-    byId("numbers"), `${period.name}, ${between(period.firstDay, DATA.lastDay)}`,
-    ["Target", "Net sentiment", "95% interval", "With one vote for each author", "Without retweets and copies", "Posts", "Authors", "Audited", "Its 95% interval"],
+    byId("numbers"),
+    periodCaption(period),
+    [
+      "Target",
+      "Net sentiment",
+      "95% interval",
+      "Counting each author once",
+      "Without retweets and copies",
+      "Posts",
+      "Authors",
+      "Corrected by an audit",
+      "Its 95% interval",
+    ],
     period.ranking.map((row) => [
-      button(() => choose(row.target), named(row.target)), signed(row.net_sentiment), interval(row.ci_low, row.ci_high),
-      signed(row.net_sentiment_by_author), signed(row.net_sentiment_original), counted(row.posts), counted(row.authors),
-      signed(row.net_sentiment_audited), interval(row.audited_ci_low, row.audited_ci_high),
+      linkButton(() => chooseTarget(row.target), isolated(row.target)),
+      signed(row.net_sentiment),
+      formatInterval(row.ci_low, row.ci_high),
+      signed(row.net_sentiment_by_author),
+      signed(row.net_sentiment_original),
+      formatCount(row.posts),
+      formatCount(row.authors),
+      signed(row.net_sentiment_audited),
+      formatInterval(row.audited_ci_low, row.audited_ci_high),
     ]),
   );
 }
 
-function saveRanking({ period }) {
-  const rows = period.ranking.map((row) => [period.firstDay, DATA.lastDay, ...RANKING_COLUMNS.map((key) => row[key])]);
-  saveCsv(`ranking-${DATA.lastDay}.csv`, [["from", "to", ...RANKING_COLUMNS], ...rows]);
+// Return a comparison's sentences as paragraphs, or if there are none, one paragraph of `whyNone`.
+function comparisonParagraphs(sentences, whyNone) {
+  if (!sentences) return paragraphs([whyNone]);
+  return sentences.map((sentence) =>
+    element("p", { className: sentence.startsWith("Not audited") ? "aside" : "" }, sentence),
+  );
 }
 
-function answer(sentences, otherwise) {
-  if (!sentences) return [element("p", {}, ...otherwise)];
-  return sentences.map((words) => element("p", { className: words.startsWith("Not audited") ? "aside" : "" }, words));
+// Return the parts of a sentence on why the report would have no comparison of these two targets.
+function whyNotCompared(period, target, against) {
+  const silent = [target, against].find((name) => name !== undefined && !rankingRow(period, name));
+  if (silent !== undefined) return ["No post of this period names ", isolated(silent), "."];
+  if (against === undefined) return ["There is no other target."];
+  return [
+    "This report does not compare these two. To compare them, run ",
+    command(
+      "compare STORE --target",
+      targetCalled(target).inShell,
+      "--against",
+      targetCalled(against).inShell,
+      rangeOptions(period.firstDay, DATA.lastDay),
+    ),
+  ];
 }
 
+// Show how the target differs from another one, and how it has changed since the period before.
 function showDifferences({ period, target, against }) {
-  const [one, other] = [target, against].map((name) => NAMES.indexOf(name));
-  const isNamed = (name) => period.ranking.some((row) => row.target === name);
-  const silent = [target, against].find((name) => name !== undefined && !isNamed(name));
-  const range = `--from ${period.firstDay} --to ${DATA.lastDay}`;
-  let why = ["There is no other target."];
-  if (silent !== undefined) why = ["No post of this period names ", named(silent), "."];
-  else if (other >= 0) why = ["This pair was not worked out. Run ", command("compare STORE --target", DATA.targets[one].inShell, "--against", DATA.targets[other].inShell, range)];
-  byId("answer-days").textContent = `${period.name}, ${between(period.firstDay, DATA.lastDay)}`;
-  byId("difference").replaceChildren(...answer(period.differences[`${Math.min(one, other)} ${Math.max(one, other)}`], why));
-  byId("change-heading").textContent = `Has it changed since the period before${period.before ? `, ${between(...period.before)}` : ""}?`;
-  const nothing = period.before ? "One of the two periods has no post on it." : "Choose a shorter period to compare it with the one before.";
-  byId("change").replaceChildren(...answer(period.changes[one], [nothing]));
+  const one = NAMES.indexOf(target);
+  const other = NAMES.indexOf(against);
+  const difference = period.differences[`${Math.min(one, other)} ${Math.max(one, other)}`];
+  byId("answer-days").textContent = periodCaption(period);
+  byId("difference").replaceChildren(
+    ...comparisonParagraphs(difference, whyNotCompared(period, target, against)),
+  );
+  const daysBefore = period.before ? `, ${formatDays(...period.before)}` : "";
+  const whyNoChange = period.before
+    ? "One of the two periods has no post on it."
+    : "Choose a shorter period to compare it with the one before.";
+  byId("change-heading").textContent = `Has it changed since the period before${daysBefore}?`;
+  byId("change").replaceChildren(...comparisonParagraphs(period.changes[one], [whyNoChange]));
 }
 
+// Return an audited net sentiment with its interval and its number of labels, in words.
+function auditedFigure({ net_sentiment_audited, audited_ci_low, audited_ci_high, labels }) {
+  const interval = formatInterval(audited_ci_low, audited_ci_high);
+  const sample = formatCount(labels, "labelled post");
+  return `${signed(net_sentiment_audited)}, 95% interval ${interval}, from ${sample}`;
+}
+
+// Return sentences on whether a row of the ranking is audited, with the figure to go by.
+function trustInPeriod(row) {
+  if (!row) return "No post of this period names it.";
+  const net = signed(row.net_sentiment);
+  if (row.unaudited === null) {
+    return `Audited for this period: ${auditedFigure(row)}. The model alone says ${net}.`;
+  }
+  const interval =
+    row.ci_low === null ? "" : `, 95% interval ${formatInterval(row.ci_low, row.ci_high)}`;
+  return (
+    `Not audited for this period (${row.unaudited}). The model says ${net}${interval}. ` +
+    "The model's mistakes can make that wrong by far more than an interval suggests. " +
+    "Only an audit measures them."
+  );
+}
+
+// Return the parts of a paragraph on a target's audit, over all the days that it covers.
+function auditSummary(audit) {
+  const result = audit.unaudited
+    ? `gives no figure (${audit.unaudited})`
+    : `gives ${auditedFigure(audit)}, where the model says ${signed(audit.net_sentiment)}`;
+  const agreement =
+    audit.agreement === null
+      ? ""
+      : ` The model agrees with ${Math.round(100 * audit.agreement)}% of the labels.`;
+  const days = formatDays(audit.first_day, audit.last_day);
+  const skippedPosts = formatCount(audit.passed_over, "post");
+  const skipped = audit.passed_over
+    ? ` The labeller skipped ${skippedPosts} of the sample, which widens the interval.`
+    : "";
+  return [
+    `The audit of posts ${days} ${result}.${agreement}${skipped} Labeller: `,
+    isolated(audit.labellers ?? "not recorded"),
+    ".",
+  ];
+}
+
+// Show how far the target's figure can be trusted: its audit, or the command that starts one.
 function showTrust({ period, target }) {
   const { audit, isWatched, inShell } = targetCalled(target);
-  const row = period.ranking.find((each) => each.target === target);
-  const audited = (x) => `${signed(x.net_sentiment_audited)}, 95% interval ${interval(x.audited_ci_low, x.audited_ci_high)}, on ${counted(x.labels, "label")}`;
-  const lines = [];
-  if (row?.unaudited === null) {
-    lines.push([`Audited for this period: ${audited(row)}. The model alone says ${signed(row.net_sentiment)}.`]);
-  } else if (row) {
-    const figure = `${signed(row.net_sentiment)}${row.ci_low === null ? "" : `, 95% interval ${interval(row.ci_low, row.ci_high)}`}`;
-    lines.push([`Not audited for this period (${row.unaudited}). The model says ${figure}. An interval allows for who posted. Only an audit allows for the model's own error, which can be far larger.`]);
+  const row = rankingRow(period, target);
+  const lines = [[trustInPeriod(row)]];
+  if (audit) lines.push(auditSummary(audit));
+  if (row?.unaudited) {
+    const options = rangeOptions(period.firstDay, DATA.lastDay);
+    lines.push([
+      "To audit this period, run ",
+      command("audit STORE --draw 100 --output sheet.csv --target", inShell, options),
+    ]);
   }
-  if (audit) {
-    const result = audit.unaudited ? `gives no figure (${audit.unaudited})` : `gives ${audited(audit)}, where the model says ${signed(audit.net_sentiment)}`;
-    const agreement = audit.agreement === null ? "" : ` The model agrees with ${Math.round(100 * audit.agreement)}% of the labels.`;
-    const passed = audit.passed_over ? ` ${counted(audit.passed_over, "drawn post")} got no label, which widens the interval.` : "";
-    lines.push([`The audit of posts ${between(audit.first_day, audit.last_day)} ${result}.${agreement}${passed} Labeller: `, named(audit.labellers ?? "not recorded"), "."]);
+  if (!isWatched) {
+    lines.push([
+      "It is on no watchlist, so a post counts only if it uses this spelling " +
+        "and tdsc recognised that as a name.",
+    ]);
   }
-  const range = `--from ${period.firstDay} --to ${DATA.lastDay}`;
-  if (!row) lines.unshift(["No post of this period names it."]);
-  else if (row.unaudited) lines.push(["To audit this period, run ", command("audit STORE --draw 100 --output sheet.csv --target", inShell, range)]);
-  if (!isWatched) lines.push(["It is on no watchlist, so a post counts only where this spelling was taken for a name."]);
-  byId("trust").replaceChildren(...lines.map((parts) => element("p", {}, ...parts)));
+  byId("trust").replaceChildren(...paragraphs(lines));
 }
 
-// The periods of the chosen days, and for each line a point or nothing in each of them.
+// Return the chart's periods and its lines: one for each chosen target, or for each group of one.
+// A line has a point for each period, which is undefined where it has no post.
 function trendOf({ step, from, to, lines, isSplit, target }) {
-  const { axis, points } = DATA.series[step];
-  const periods = axis
-    .map(([name, first, last], at) => ({ at, name, first, last }))
-    .filter(({ first, last }) => from <= last && first <= to);
-  const line = (name, whose, part) => {
-    const own = new Map(points[NAMES.indexOf(whose)][part].map(([at, net, low, high, posts, authors]) => [at, { net, low, high, posts, authors }]));
-    return { name, target: whose, points: periods.map(({ at }) => own.get(at)) };
+  const periods = periodsWithin(step, from, to);
+  // Among a target's lists of points, the first is for all its posts, and the groups' follow.
+  const lineOf = (name, itsTarget, list) => {
+    const stored = DATA.series[step].points[NAMES.indexOf(itsTarget)][list];
+    const byPlace = new Map(
+      stored.map(([place, net, low, high, posts, authors]) => [
+        place,
+        { net, low, high, posts, authors },
+      ]),
+    );
+    return { name, target: itsTarget, points: periods.map(({ place }) => byPlace.get(place)) };
   };
-  return { periods, lines: isSplit ? DATA.groups.map((name, index) => line(name, target, index + 1)) : lines.map((name) => line(name, name, 0)) };
+  if (isSplit)
+    return { periods, lines: DATA.groups.map((group, index) => lineOf(group, target, index + 1)) };
+  return { periods, lines: lines.map((name) => lineOf(name, name, 0)) };
 }
 
-function choosePeriod({ first, last }) {
+// Go to the posts of one period of the chart, for a target that the chart shows.
+function quotePeriod({ first, last }) {
   const { target, lines, isSplit } = currentView();
-  change({ day: first === last ? first : `${first}/${last}`, target: isSplit || lines.includes(target) ? target : lines[0] });
+  const isCharted = isSplit || lines.includes(target);
+  changeView({
+    day: first === last ? first : `${first}/${last}`,
+    target: isCharted ? target : lines[0],
+  });
   goTo("posts");
 }
 
+// Show the chart over time.
 function showTrend(view) {
-  drawTrend(byId("trend"), trendOf(view), view.day, choosePeriod);
+  drawTrend(byId("trend"), trendOf(view), view.day, quotePeriod);
 }
 
-function showTableOfDays(view) {
+// Show the figures of the chart over time as a table, with a row for each period.
+function showTrendTable(view) {
   const { periods, lines } = trendOf(view);
-  const cells = (point) => (point ? [signed(point.net), interval(point.low, point.high), counted(point.posts)] : ["–", "–", "0"]);
-  const heading = ({ name, first, last }) => (view.step === "week" ? `${first} to ${last}` : name.replace(/T(.{5})(.*)/, " $1 (UTC$2)"));
+  const cells = (point) =>
+    point
+      ? [signed(point.net), formatInterval(point.low, point.high), formatCount(point.posts)]
+      : ["–", "–", "0"];
+  // An hour such as 2020-11-03T21:00-05:00 becomes "2020-11-03 21:00 (UTC-05:00)".
+  const heading = ({ name, first, last }) =>
+    view.step === "week" ? `${first} to ${last}` : name.replace(/T(.{5})(.*)/, " $1 (UTC$2)");
+  const stepTitle = view.step[0].toUpperCase() + view.step.slice(1);
   fillTable(
-    byId("days"), `Net sentiment by the ${view.step}. Choose a row to read its posts.`,
-    [view.step[0].toUpperCase() + view.step.slice(1), ...lines.flatMap(({ name }) => [named(name), "95% interval", "Posts"])],
-    periods.map((period, at) => [button(() => choosePeriod(period), heading(period)), ...lines.flatMap(({ points }) => cells(points[at]))]),
+    byId("days"),
+    `Net sentiment by the ${view.step}. Choose a row to read its posts.`,
+    [stepTitle, ...lines.flatMap(({ name }) => [isolated(name), "95% interval", "Posts"])],
+    periods.map((period, index) => [
+      linkButton(() => quotePeriod(period), heading(period)),
+      ...lines.flatMap(({ points }) => cells(points[index])),
+    ]),
   );
-  const [one, other] = (view.isSplit ? [view.target] : view.lines).map((name) => targetCalled(name).inShell);
-  const question = view.isSplit ? `--by ${DATA.byInShell}` : other ? `--against ${other}` : "--split-at TIME";
-  const range = `--from ${view.from} --to ${view.to}`;
-  const commands = [["To test a difference over these days, run ", command("compare STORE --target", one, question, range)]];
-  if (DATA.series.hour && !view.hasHours && view.step !== "week") {
-    commands.push([`This file has hours from ${DATA.series.hour.axis[0][1]} on. For earlier ones, run `, command("report STORE --output hours.html", range)]);
+}
+
+// Show the commands that test what the chart shows, or that give hours which this file lacks.
+function showTrendCommands(view) {
+  const charted = view.isSplit ? [view.target] : view.lines;
+  const [one, other] = charted.map((name) => targetCalled(name).inShell);
+  if (!one) {
+    byId("commands").replaceChildren();
+    return;
   }
-  byId("commands").replaceChildren(...(one ? commands : []).map((parts) => element("p", {}, ...parts)));
+  let question = "--split-at TIME";
+  if (view.isSplit) question = `--by ${DATA.byInShell}`;
+  else if (other) question = `--against ${other}`;
+  const options = rangeOptions(view.from, view.to);
+  const lines = [
+    [
+      "To test a difference over these days, run ",
+      command("compare STORE --target", one, question, options),
+    ],
+  ];
+  if (DATA.series.hour && !view.hasHours && view.step !== "week") {
+    lines.push([
+      `This report has figures by the hour only from ${firstDayWithHours()} on. ` +
+        "For earlier ones, run ",
+      command("report STORE --output hours.html", options),
+    ]);
+  }
+  byId("commands").replaceChildren(...paragraphs(lines));
 }
 
-function saveTrend(view) {
-  const { periods, lines } = trendOf(view);
-  const rows = lines.flatMap(({ name, target, points }) => points.flatMap((point, at) => (
-    point ? [[periods[at].name, target, ...(view.isSplit ? [name] : []), point.net, point.low, point.high, point.posts, point.authors]] : [])));
-  const header = ["period", "target", ...(view.isSplit ? [DATA.by] : []), "net_sentiment", "ci_low", "ci_high", "posts", "authors"];
-  saveCsv(`${view.step}s-${view.from}-${view.to}.csv`, [header, ...rows]);
+// Return the target's quotes, the strongest first, from the days for which `isWithin` is true.
+function quotesOf(target, isWithin) {
+  return DATA.quotes
+    .filter(([place, day]) => NAMES[place] === target && isWithin(day))
+    .map(([, day, net, text, source, isLink, isPositive]) => ({
+      day,
+      net,
+      text,
+      source,
+      isLink,
+      isPositive,
+    }));
 }
 
-function quoteItem([, day, net, text, source, isLink]) {
+// Return a quoted post as an item of a list, with its link or its id.
+function quoteItem({ day, net, text, source, isLink }) {
   const origin = isLink
     ? element("a", { href: source, target: "_blank", rel: "noreferrer" }, `Open the post of ${day}`)
     : element("small", {}, `Post ${source}, ${day}`);
-  return element("li", {}, element("b", {}, signed(net)), " ", named(text), " ", origin);
+  return element("li", {}, element("b", {}, signed(net)), " ", isolated(text), " ", origin);
 }
 
+// Show the target's most positive and most negative posts, or say why there are fewer than usual.
 function showQuotes({ period, target, day }) {
   const [first, last] = day ?? [period.firstDay, DATA.lastDay];
   const isWithin = (each) => first <= each && each <= last;
   const { daysWithPostsLeftOut, inShell } = targetCalled(target);
-  const isWhole = !day || !daysWithPostsLeftOut.some(isWithin);
-  const own = DATA.quotes.filter(([whose, when]) => NAMES[whose] === target && isWithin(when));
+  // The file always has a whole period's strongest posts, but may lack those of single days.
+  const isComplete = !day || !daysWithPostsLeftOut.some(isWithin);
+  const quotes = quotesOf(target, isWithin);
   const { axis, points } = DATA.series.day;
-  const isNamed = points[NAMES.indexOf(target)][0].some(([at]) => isWithin(axis[at][0]));
-  byId("quoted-days").textContent = between(first, last);
+  const hasPosts = points[NAMES.indexOf(target)][0].some(([place]) => isWithin(axis[place][0]));
+  byId("quoted-days").textContent = formatDays(first, last);
   byId("whole-period").hidden = !day;
-  for (const [id, side, isPositive] of [["most-positive", "positive", true], ["most-negative", "negative", false]]) {
-    const items = own.filter((quote) => quote.at(-1) === isPositive).slice(0, QUOTES_OF_A_SIDE).map(quoteItem);
-    if (isWhole && items.length < QUOTES_OF_A_SIDE) {
-      items.push(element("li", { className: "aside" }, isNamed ? `The model read no ${items.length ? "other text" : "post"} of these days as ${side}.` : "No post of these days names it."));
+  for (const side of ["positive", "negative"]) {
+    const items = quotes
+      .filter(({ isPositive }) => isPositive === (side === "positive"))
+      .slice(0, QUOTES_OF_A_SIDE)
+      .map(quoteItem);
+    if (isComplete && items.length < QUOTES_OF_A_SIDE) {
+      const which = items.length ? "other text" : "post";
+      const whyFewer = hasPosts
+        ? `The model read no ${which} of these days as ${side}.`
+        : "No post of these days names it.";
+      items.push(element("li", { className: "aside" }, whyFewer));
     }
-    byId(id).replaceChildren(...items);
+    byId(`most-${side}`).replaceChildren(...items);
   }
-  byId("left-out").hidden = isWhole;
+  byId("left-out").hidden = isComplete;
   byId("left-out").replaceChildren(
-    "Some of the strongest posts of these days are left out, to keep this file small. To read them, run ",
-    command("report STORE --output day.html --target", inShell, `--from ${first} --to ${last}`),
+    "Some of the strongest posts of these days are left out, to keep this file small. " +
+      "To read them, run ",
+    command("report STORE --output day.html --target", inShell, rangeOptions(first, last)),
   );
 }

@@ -1,4 +1,5 @@
--- Each pair's texts that stand more than once on a side, the most repeated first.
+-- For each pair, the texts that were posted more than once on one of its sides. Each is identified
+-- by its earliest post, which is no retweet if there is such a post. `rank` 1 is the most repeated.
 with repeated as (
     select pair, text_key,
         coalesce(sum(texts.posts) filter (is_one), 0)::bigint as one_posts,

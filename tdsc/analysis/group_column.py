@@ -1,0 +1,27 @@
+"""Finds the column that `--by` names, whose values split the posts into groups."""
+
+from tdsc.errors import InputError
+from tdsc.readers.formats.rows import find_columns
+from tdsc.store.layout import Store
+from tdsc.store.tables import kept_column
+
+_COLUMNS_OF_EVERY_STORE = ["platform", "language", "is_retweet"]
+
+
+def find_group_column(store: Store, name: str) -> tuple[str, str]:
+    """Return the column's name in `posts`, and the SQL expression for its value in a record.
+
+    A name that is neither a kept column nor one that every store has is refused.
+    """
+    expressions = {
+        kept_column(column): f"nullif(trim(kept ->> {index}), '')"
+        for index, column in enumerate(store.settings.keep_columns)
+    }
+    expressions |= {column: column for column in _COLUMNS_OF_EVERY_STORE}
+    matches = find_columns(expressions, [name])
+    if not matches:
+        raise InputError(
+            f"{name}: the store has no such column. Split by one of {', '.join(expressions)}, or "
+            f"keep it with `tdsc rescore {store.folder} --output NEW_STORE --keep-column {name}`."
+        )
+    return matches[0], expressions[matches[0]]

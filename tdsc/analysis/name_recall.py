@@ -1,0 +1,81 @@
+"""Measures in how many of the posts that contain a name the recogniser found it.
+
+The recogniser finds names, so it takes a word such as "ferry" for one only now and then. Those few
+posts say nothing about the rest.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from tdsc.analysis.votes import Votes
+from tdsc.readers.chunks import read_chunks
+from tdsc.records import record_hash
+from tdsc.store.layout import Store
+from tdsc.store.ledger_inputs import inputs_of
+from tdsc.text import find_name
+
+POSTS_SEARCHED = 50_000
+HASHES_HELD_FOR_A_DAY = 20 * POSTS_SEARCHED
+LEAST_POSTS_TO_JUDGE = 20
+
+
+class Recall(NamedTuple):
+    """How many searched `posts` contain a name, and in how many it was `found` as a target."""
+
+    posts: int
+    found: int
+
+    def is_under(self, share: float) -> bool:
+        """Return whether the recall is below `share`. It is false if too few posts show that."""
+        return self.posts >= LEAST_POSTS_TO_JUDGE and self.found < share * self.posts
+
+
+def recall_of(votes: Votes, targets: Sequence[str]) -> dict[str, Recall]:
+    """Return each target's recall in the latest posts of the range whose text can be had.
+
+    The texts come from the store if it keeps them, and otherwise from its input files.
+    """
+    store = votes.store
+    days = votes.times.days_touched(store.days())
+    read_texts = _texts_in_store if store.settings.keep_text else _texts_in_inputs
+    texts = dict(islice(read_texts(store, days), POSTS_SEARCHED))
+    voted = set(votes.database.rows("select target, record_hash from votes"))
+    recalls = {}
+    for target in targets:
+        longest_word = max(target.split(), key=len)  # a quick test before the exact one
+        containing = [
+            digest
+            for digest, text in texts.items()
+            if longest_word in text.lower() and find_name(text, target)
+        ]
+        found = sum((target, digest) in voted for digest in containing)
+        recalls[target] = Recall(len(containing), found)
+    return recalls
+
+
+def _texts_in_store(store: Store, days: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield the record hash and the kept text of these days' posts, the latest day first."""
+    for day in reversed(days):
+        posts = store.read_day("posts", day, ["record_hash", "text"])[:POSTS_SEARCHED]
+        yield from zip(posts["record_hash"].to_pylist(), posts["text"].to_pylist(), strict=True)
+
+
+def _texts_in_inputs(store: Store, days: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield the record hash and the text of these days' posts from the inputs, the last file first.
+
+    Only posts that the store has are given, so none in another language, and none that is purged.
+    """
+    sources, _ = inputs_of(store)
+    wanted_days = set(days)
+    stored_hashes: dict[str, set[str]] = {}
+    for chunk in read_chunks(sources[::-1]):
+        for post in chunk.posts:
+            if post.day not in wanted_days:
+                continue
+            if post.day not in stored_hashes:
+                hashes = store.read_day("posts", post.day, ["record_hash"])["record_hash"]
+                stored_hashes[post.day] = set(hashes[:HASHES_HELD_FOR_A_DAY].to_pylist())
+            digest = record_hash(post.post_id, post.author, post.text)
+            if digest in stored_hashes[post.day]:
+                yield digest, post.text

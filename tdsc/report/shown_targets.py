@@ -1,0 +1,48 @@
+"""Chooses the targets that a report shows, and those that it compares with one another."""
+
+from collections.abc import Collection
+
+import pyarrow as pa
+
+from tdsc.analysis.target_names import unknown_target_error, watched_names
+from tdsc.errors import InputError
+from tdsc.store.layout import Store
+
+LEAST_TARGETS_SHOWN = 15
+MOST_TARGETS_SHOWN = 50
+MOST_RIVALS = 20
+
+
+def shown_targets(daily: pa.Table, asked: list[str], store: Store) -> list[str]:
+    """Return the targets that were asked for, or else the watchlist's, that some post names.
+
+    If the watchlist gives only a few, the most talked about others are added. `daily` has the
+    report's rows of `target_sentiment`.
+    """
+    if len(asked) > MOST_TARGETS_SHOWN:
+        raise InputError(
+            f"A report shows at most {MOST_TARGETS_SHOWN} targets. Give fewer with --target."
+        )
+    totals = daily.group_by("target").aggregate([("posts", "sum")])
+    totals = totals.sort_by([("posts_sum", "descending"), ("target", "ascending")])
+    known = totals["target"].to_pylist()
+    watched = watched_names(store)
+    for name in asked:
+        if name not in known and name not in watched:
+            raise unknown_target_error(name, store, known)
+    if asked:
+        return [name for name in asked if name in known]
+    listed = [name for name in known if name in watched][:MOST_TARGETS_SHOWN]
+    others = [name for name in known[: LEAST_TARGETS_SHOWN + len(watched)] if name not in watched]
+    return listed + others[: max(LEAST_TARGETS_SHOWN - len(listed), 0)]
+
+
+def rivals_among(targets: list[str], preferred: Collection[str]) -> list[str]:
+    """Return the targets of which each two are compared: the first few that are `preferred`.
+
+    If fewer than two are preferred, the other targets follow them.
+    """
+    rivals = [target for target in targets if target in preferred]
+    if len(rivals) < 2:
+        rivals += [target for target in targets if target not in preferred]
+    return rivals[:MOST_RIVALS]
