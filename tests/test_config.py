@@ -1,8 +1,12 @@
+from typing import get_args
+
 import pytest
 
 from tdsc.config import ScoreConfig, TrainConfig, load_config
+from tdsc.config.section import Section
+from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
-from tdsc.models import MODELS
+from tdsc.models.registry import MODELS
 from tests.in_process import ROOT
 
 DEMO = ROOT / "configs" / "demo.yaml"
@@ -80,3 +84,23 @@ def test_a_config_can_name_exactly_the_models_that_exist():
     with pytest.raises(InputError) as refusal:
         load_config(TrainConfig, DEMO, ["model.name=none"])
     assert set(str(refusal.value).partition("one of: ")[2][:-2].split(", ")) == set(MODELS)
+
+
+def sections_in(annotation):
+    """Yield the config classes in a type, and those in their fields, at any depth."""
+    inner = get_args(annotation)
+    if isinstance(annotation, type) and issubclass(annotation, Section):
+        yield annotation
+        inner = [field.annotation for field in annotation.model_fields.values()]
+    for part in inner:
+        yield from sections_in(part)
+
+
+def test_every_key_has_a_description_for_the_reference_pages():
+    descriptions = {
+        f"{section.__name__}.{key}": field.description or ""
+        for section in sections_in(TrainConfig | ScoreConfig | Watchlist)
+        for key, field in section.model_fields.items()
+    }
+    assert {"TeacherConfig.posts", "GraphConfig.heads", "Target.aliases"} <= descriptions.keys()
+    assert [key for key, text in descriptions.items() if not text.endswith(".")] == []

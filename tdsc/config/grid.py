@@ -1,4 +1,4 @@
-"""The configs that a config's `grid` stands for: one for each combination of its values."""
+"""Expands a training config's `grid` into one config for each combination of its values."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -9,43 +9,72 @@ from tdsc.config.loading import with_values
 from tdsc.config.training import TrainConfig
 from tdsc.errors import InputError
 
-MOST_TRIALS = 64
+MAX_TRIALS = 64
 
-_VARIED = ("training.", "model.", "features.", "data.joined_", "data.invented_", "data.paired_")
-_SHARED = ("training.members", "training.threads")
+_VARIABLE_KEY_PREFIXES = (
+    "training.",
+    "model.",
+    "features.",
+    "data.joined_",
+    "data.invented_",
+    "data.paired_",
+)
+_KEYS_SHARED_BY_TRIALS = ("training.members", "training.threads")
 
 
 def grid_of(config: TrainConfig) -> list[tuple[dict[str, Any], TrainConfig]]:
-    """Each combination and its config. A config with no grid is its own only one."""
+    """Return each distinct combination of the grid's values, with the config that it gives.
+
+    A config with no grid gives one empty combination, with that config itself.
+    """
     if not config.grid:
         return [({}, config)]
-    lists = dict(_flattened(config.grid))
-    for key, values in lists.items():
-        if not key.startswith(_VARIED) or key in _SHARED:
-            raise InputError(
-                f"grid: {key} must be the same in every trial, for their dev scores to compare. "
-                "Vary other keys of training, model or features."
-            )
-        if not (isinstance(values, list) and values):
-            raise InputError(f"grid: {key} is {values!r}. Give a list, such as [1, 2].")
-    if not (lists and (config.data.dev or config.data.dev_share)):
-        raise InputError("grid needs a key to vary, and dev data in data.dev or data.dev_share.")
-    if (count := prod(map(len, lists.values()))) > MOST_TRIALS:
-        raise InputError(f"grid: it has {count:,} combinations. Keep to {MOST_TRIALS}.")
+    values_by_key = dict(_dotted_items(config.grid))
+    _check_grid(values_by_key, config)
+    without_grid = config.model_copy(update={"grid": {}})
     trials: dict[str, tuple[dict[str, Any], TrainConfig]] = {}
-    for values in product(*lists.values()):
-        settings = dict(zip(lists, values, strict=True))
-        varied = with_values(config.model_copy(update={"grid": {}}), settings, "grid")
-        dumped = varied.model_dump()  # which has 5e-5, a string to YAML, as a number
-        parsed = {key: dumped[key.partition(".")[0]][key.partition(".")[2]] for key in settings}
-        trials.setdefault(varied.model_dump_json(), (parsed, varied))
+    for values in product(*values_by_key.values()):
+        settings = dict(zip(values_by_key, values, strict=True))
+        varied = with_values(without_grid, settings, "grid")
+        # YAML reads 5e-5 as a string. The validated config has it as a number.
+        validated = {key: _value_at(varied, key) for key in settings}
+        trials.setdefault(varied.model_dump_json(), (validated, varied))
     return list(trials.values())
 
 
-def _flattened(grid: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """A key may be written with dots, or in sections, as `grid.training.epochs=[1,2]` gives it."""
+def _check_grid(values_by_key: dict[str, Any], config: TrainConfig) -> None:
+    """Refuse a grid that is malformed, is too large, or has trials that cannot be compared."""
+    for key, values in values_by_key.items():
+        if not key.startswith(_VARIABLE_KEY_PREFIXES) or key in _KEYS_SHARED_BY_TRIALS:
+            raise InputError(
+                f"grid: {key} must be the same in every trial, so that their dev scores can be "
+                "compared. Vary other keys of training, model or features."
+            )
+        if not (isinstance(values, list) and values):
+            raise InputError(f"grid: {key} is {values!r}. Give a list, such as [1, 2].")
+    if not (values_by_key and config.data.has_dev):
+        raise InputError("grid needs a key to vary, and dev data in data.dev or data.dev_share.")
+    count = prod(map(len, values_by_key.values()))
+    if count > MAX_TRIALS:
+        raise InputError(
+            f"grid: it has {count:,} combinations, and the limit is {MAX_TRIALS}. "
+            "List fewer values."
+        )
+
+
+def _value_at(config: TrainConfig, dotted_key: str) -> Any:
+    """Return the config's value under a key such as training.epochs."""
+    section, _, name = dotted_key.partition(".")
+    return config.model_dump()[section][name]
+
+
+def _dotted_items(grid: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield each key of the grid in dotted form, such as training.epochs, with its values.
+
+    A key may be written with dots, or in nested sections, as `grid.training.epochs=[1,2]` gives it.
+    """
     for key, value in grid.items():
         if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
+            yield from _dotted_items(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value

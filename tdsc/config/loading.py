@@ -7,12 +7,13 @@ from typing import Any, TypeVar, get_args, get_origin
 import yaml
 from pydantic import ValidationError
 
+from tdsc.config.models import ModelConfig
 from tdsc.config.scoring import ScoreConfig
-from tdsc.config.training import ModelConfig, Section
+from tdsc.config.section import Section
 from tdsc.errors import InputError
 from tdsc.records import HUB_PREFIX, SHIPPED_MODELS
 
-Config = TypeVar("Config", bound=Section)
+ConfigT = TypeVar("ConfigT", bound=Section)
 
 _SECTION_OF_MODEL = {
     name: section
@@ -21,13 +22,15 @@ _SECTION_OF_MODEL = {
 }
 
 
-class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, of which YAML would keep only the last."""
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """A YAML loader that refuses a repeated key, of which YAML would keep only the last."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """Build a mapping, or raise an error at the first key that it repeats."""
         seen = set()
         for key, _ in node.value:
-            if (name := str(key.value)) in seen:
+            name = str(key.value)
+            if name in seen:
                 raise yaml.MarkedYAMLError(
                     problem=f"{name} is repeated", problem_mark=key.start_mark
                 )
@@ -35,21 +38,22 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def load_config(kind: type[Config], path: Path, overrides: Sequence[str] = ()) -> Config:
+def load_config(kind: type[ConfigT], path: Path, overrides: Sequence[str] = ()) -> ConfigT:
     """Read a YAML file, then apply overrides such as `training.epochs=3`."""
-    values = _read(path, children=())
+    values = _read_with_parents(path, children=())
     for override in overrides:
-        _apply(override, values)
-    return _validate(kind, values, f"{path} with {' '.join(overrides)}" if overrides else str(path))
+        _apply_override(override, values)
+    where = f"{path} with {' '.join(overrides)}" if overrides else str(path)
+    return _validate(kind, values, where)
 
 
-def parse_config(kind: type[Config], content: bytes, where: str) -> Config:
-    """For YAML that stands alone, with no `extends`."""
+def parse_config(kind: type[ConfigT], content: bytes, where: str) -> ConfigT:
+    """Parse a YAML config that has no `extends`. Error messages name it as `where`."""
     return _validate(kind, _parse_mapping(content, where), where)
 
 
-def with_values(config: Config, values: Mapping[str, Any], where: str) -> Config:
-    """The config with other values under keys such as training.epochs."""
+def with_values(config: ConfigT, values: Mapping[str, Any], where: str) -> ConfigT:
+    """Return a validated copy of the config, with new values under keys such as training.epochs."""
     given = {
         key: value.model_dump(exclude_unset=True) if isinstance(value, Section) else value
         for key, value in config
@@ -62,34 +66,51 @@ def with_values(config: Config, values: Mapping[str, Any], where: str) -> Config
 
 
 def load_score_settings(path: Path | None, flags: Mapping[str, Any]) -> dict[str, Any]:
-    """The keys that a scoring config sets, or a flag of the same name, which comes first."""
-    given = {key: x for key, x in flags.items() if key in ScoreConfig.model_fields}
-    given = {key: x for key, x in given.items() if x not in (None, False, (), [])}
-    settings = (_read_score_settings(path) if path else {}) | given
-    return _validate(ScoreConfig, settings, str(path)).model_dump(exclude_unset=True)
+    """Return the scoring settings that the user gave, in a config file or as flags.
+
+    A flag overrides the key of the same name. Settings that neither gives are left out.
+    """
+    from_flags = {
+        key: value
+        for key, value in flags.items()
+        if key in ScoreConfig.model_fields and value not in (None, False, (), [])
+    }
+    from_file = _read_score_settings(path) if path else {}
+    return _validate(ScoreConfig, from_file | from_flags, str(path)).model_dump(exclude_unset=True)
 
 
 def _read_score_settings(path: Path) -> dict[str, Any]:
-    """A config's relative paths start at its own folder."""
+    """Read the keys that a scoring config sets. Its relative paths start at its own folder."""
     settings = load_config(ScoreConfig, path).model_dump(exclude_unset=True)
-    for key, words in (("model", SHIPPED_MODELS), ("targets", ())):
+    for key, reserved_names in (("model", SHIPPED_MODELS), ("targets", ())):
         name = settings.get(key)
-        if name and name not in words and "://" not in name and not name.startswith(HUB_PREFIX):
+        if not name or name in reserved_names:
+            continue
+        is_remote = "://" in name or name.startswith(HUB_PREFIX)
+        if not is_remote:
             settings[key] = str(path.parent / Path(name).expanduser())
     return settings
 
 
-def _validate(kind: type[Config], values: dict[str, Any], where: str) -> Config:
+def _validate(kind: type[ConfigT], values: dict[str, Any], where: str) -> ConfigT:
+    """Build a config from plain values, or raise one `InputError` that lists every problem."""
     try:
         return kind.model_validate(values)
     except ValidationError as error:
-        problems = "; ".join(_describe(kind, problem) for problem in error.errors())
+        problems = "; ".join(_describe_problem(kind, problem) for problem in error.errors())
         raise InputError(f"{where}: {problems}.") from error
 
 
-def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    """Read a config's values, merged over those of the configs that it `extends`.
+
+    `children` are the configs that led to this one, by which a circle of `extends` is noticed.
+    """
     if path.resolve() in children:
-        raise InputError(f"{path}: this config extends itself. Break the circle.")
+        raise InputError(
+            f"{path}: this config extends itself, directly or through others. "
+            "Remove one of the `extends` entries."
+        )
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -98,18 +119,20 @@ def _read(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     parents = values.pop("extends", [])
     merged: dict[str, Any] = {}
     for parent in parents if isinstance(parents, list) else [parents]:
-        merged = _merge(merged, _read(path.parent / str(parent), (*children, path.resolve())))
+        inherited = _read_with_parents(path.parent / str(parent), (*children, path.resolve()))
+        merged = _merge(merged, inherited)
     return _merge(merged, values)
 
 
 def _merge(old: Any, new: Any) -> Any:
-    """Sections merge key by key. Any other value, a list too, is replaced."""
+    """Merge two sections key by key. Any other `new` value, a list too, replaces the old one."""
     if isinstance(old, dict) and isinstance(new, dict):
         return old | {key: _merge(old.get(key), value) for key, value in new.items()}
     return new
 
 
 def _parse_mapping(content: bytes, where: str) -> dict[str, Any]:
+    """Parse YAML that must be `key: value` lines. An empty file gives no keys."""
     values = _parse_yaml(content, where) or {}
     if not isinstance(values, dict):
         raise InputError(f"{where}: not a config. Write it as YAML `key: value` lines.")
@@ -117,19 +140,19 @@ def _parse_mapping(content: bytes, where: str) -> dict[str, Any]:
 
 
 def _parse_yaml(content: str | bytes, where: str) -> Any:
+    """Parse YAML, or raise an `InputError` that names the line and the cause."""
     try:
-        return yaml.load(content, _Loader)
+        return yaml.load(content, _UniqueKeyLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
         cause = getattr(error, "problem", "not UTF-8 text")
-        raise InputError(
-            f"{where}{line}: not valid YAML ({cause}). "
-            + ("Put a value that starts with @ in quotes." if "'@'" in cause else "Mend it.")
-        ) from error
+        remedy = "Put a value that starts with @ in quotes." if "'@'" in cause else "Correct it."
+        raise InputError(f"{where}{line}: not valid YAML ({cause}). {remedy}") from error
 
 
-def _apply(override: str, values: dict[str, Any]) -> None:
+def _apply_override(override: str, values: dict[str, Any]) -> None:
+    """Set the key of an override such as `training.epochs=3` in `values`, in place."""
     key, equals, value = override.partition("=")
     if not equals:
         raise InputError(f"{override}: not an override. Write one like training.epochs=3.")
@@ -141,7 +164,8 @@ def _apply(override: str, values: dict[str, Any]) -> None:
     values[name] = _parse_yaml(value, override)
 
 
-def _describe(kind: Any, problem: Any) -> str:
+def _describe_problem(kind: Any, problem: Any) -> str:
+    """Put one of pydantic's errors, found in a config of the class `kind`, into a user's words."""
     place = list(problem["loc"])
     if len(place) > 1 and place[0] == "model":  # pydantic puts the model's name next
         kind = _SECTION_OF_MODEL[place.pop(1)]
@@ -163,4 +187,5 @@ def _describe(kind: Any, problem: Any) -> str:
             in_list = any(isinstance(part, int) for part in place)
             error = str(problem["ctx"]["error"])
             return f"at {key}, {error}" if in_list else error
-    return f"{key} is {problem['input']!r}, but {problem['msg'][0].lower()}{problem['msg'][1:]}"
+    rule = problem["msg"][0].lower() + problem["msg"][1:]
+    return f"{key} is {problem['input']!r}, but {rule}"

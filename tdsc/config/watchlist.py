@@ -7,14 +7,16 @@ import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from tdsc.config.loading import parse_config
-from tdsc.config.training import Section
-from tdsc.config.watchlist_typing import refuse_aliases_run_together, refuse_hashtags_in_comments
+from tdsc.config.section import Section
+from tdsc.config.watchlist_typos import refuse_aliases_run_together, refuse_hashtags_in_comments
 
 
 def _as_name(value: object) -> str:
+    """Return a name with its white space tidied. It must be text with a letter or a digit."""
     if not isinstance(value, str):
+        entry = "an empty entry" if value is None else repr(value)
         raise ValueError(
-            f"{'an empty entry' if value is None else repr(value)} is not a name. "
+            f"{entry} is not a name. "
             "Put a name in quotes if it starts with # or @, or looks like a number, yes or no"
         )
     if not re.search(r"[^\W_]", value):
@@ -23,38 +25,62 @@ def _as_name(value: object) -> str:
 
 
 def _as_list(value: Any) -> Any:
+    """Turn one name, or nothing, into a list. Refuse names with commas but no brackets."""
     if isinstance(value, str) and "," in value:
         raise ValueError(f"{value!r} is not a list. Put it in brackets: [{value}]")
-    return [value] if isinstance(value, str) else [] if value is None else value
+    if value is None:
+        return []
+    return [value] if isinstance(value, str) else value
 
 
 def _ids_as_text(value: Any) -> Any:
+    """Turn the account ids that YAML has read as whole numbers back into text."""
     if isinstance(value, list):
         return list(map(_ids_as_text, value))
     return str(value) if type(value) is int else value
 
 
-Name = Annotated[str, BeforeValidator(_as_name)]
-Names = Annotated[list[Name], BeforeValidator(_as_list), AfterValidator(lambda x: sorted(set(x)))]
+_Name = Annotated[str, BeforeValidator(_as_name)]
+_Names = Annotated[
+    list[_Name], BeforeValidator(_as_list), AfterValidator(lambda names: sorted(set(names)))
+]
 
 
 class Target(Section):
-    """`accounts` are the authors who are the target, where the input has ids and not handles."""
+    """One entry of a watchlist: a person, group, place or topic, with all of its names."""
 
-    name: Name
-    type: Annotated[Name, AfterValidator(str.lower)] = "other"
-    aliases: Names = Field(default=[])
-    exclude: Names = Field(default=[])
-    accounts: Annotated[Names, BeforeValidator(_ids_as_text)] = Field(default=[])
+    name: _Name
+    """The name under which the target appears in every table, and which posts are searched for."""
+    type: Annotated[_Name, AfterValidator(str.lower)] = "other"
+    """A word such as `person`, `party`, `place` or `topic`, which decides how the model reads the
+    target; for a word that tdsc does not know, the recogniser guesses from the name."""
+    aliases: _Names = Field(default=[])
+    """Other names, handles and hashtags that count for the target, in quotes if they have @ or
+    #."""
+    exclude: _Names = Field(default=[])
+    """Phrases that contain one of its names but are not this target, such as a namesake's full
+    name."""
+    accounts: Annotated[_Names, BeforeValidator(_ids_as_text)] = Field(default=[])
+    """The ids of the target's own accounts, which `skip_self_mentions` needs if the input's author
+    column has ids and not handles."""
+
+
+def _sorted_by_name(targets: list[Target]) -> list[Target]:
+    return sorted(targets, key=lambda target: target.name)
 
 
 class Watchlist(Section):
-    """Sorted, so that a file that is only rearranged is the same watchlist."""
+    """The targets that a team follows.
 
-    targets: Annotated[list[Target], AfterValidator(lambda x: sorted(x, key=lambda t: t.name))]
+    Targets and their names are sorted, so that a file that is only rearranged is the same
+    watchlist.
+    """
+
+    targets: Annotated[list[Target], AfterValidator(_sorted_by_name)]
+    """The targets, each with a `name` that no other has."""
 
     @model_validator(mode="after")
-    def _each_target_once(self) -> Self:
+    def _refuse_repeated_targets(self) -> Self:
         names = [target.name.casefold() for target in self.targets]
         if len(set(names)) < len(names):
             twice = next(name for name in names if names.count(name) > 1)
@@ -63,17 +89,24 @@ class Watchlist(Section):
 
     @classmethod
     def parse(cls, content: bytes, where: str) -> Self:
+        """Parse a watchlist's YAML, and refuse typos that YAML would read as something else."""
         refuse_hashtags_in_comments(content, where)
         watchlist = parse_config(cls, content, where)
-        if content != watchlist.as_yaml().encode():  # a store's copy quotes no commas
+        # A store's own copy is exempt, because `as_yaml` does not quote a name that has a comma.
+        if content != watchlist.as_yaml().encode():
             refuse_aliases_run_together(content, where)
         return watchlist
 
     def as_stored(self) -> dict[str, Any]:
-        """What a store fingerprints. A field that is added later shows only where it is set."""
+        """Return the plain values that a store fingerprints and keeps.
+
+        The four `first_fields` are always there. Any other field shows only where it is set, so
+        that a new field in tdsc does not change the fingerprint in an existing store.
+        """
         first_fields: dict[str, Any] = {"name": None, "type": "other", "aliases": [], "exclude": []}
         values = self.model_dump(exclude_defaults=True)
         return values | {"targets": [first_fields | target for target in values["targets"]]}
 
     def as_yaml(self) -> str:
+        """Return the text of a store's copy of the watchlist."""
         return yaml.safe_dump(self.as_stored(), allow_unicode=True, sort_keys=False)

@@ -1,4 +1,4 @@
-"""Refuses a watchlist that is valid YAML but does not say what its author typed."""
+"""Refuses a watchlist that is valid YAML but does not say what its author meant."""
 
 import re
 from collections.abc import Iterator
@@ -9,22 +9,25 @@ import yaml
 
 from tdsc.errors import InputError
 
+_COMMENT = re.compile("#.*")
+# The start of a line after which no name is expected, so that a # there begins a real comment.
 _BEFORE_A_COMMENT = re.compile(r"[\s-]*(?:targets:|type:.*|.*[\]}],?)\s*")
 _HASHTAGS_ALONE = re.compile(r"(?:#\w+[, \]]*)+")
+# A comma that belongs to one name, as in "King, Jr" or "10,000", is no separator.
 _BETWEEN_NAMES = re.compile(r"\s*[,;|](?! ?(?:Jr|Sr|I+|Inc|Ltd|D\.?C)\b|\d{3}\b)\s*| / | (?=@)")
 
 
 def refuse_hashtags_in_comments(content: bytes, where: str) -> None:
-    """YAML drops all that follows an unquoted #. A real comment has a space after its #."""
+    """Refuse a name with an unquoted #, since YAML drops the # and the rest of its line.
+
+    A real comment is told apart by the space after its #.
+    """
     for token, following in pairwise(_tokens(content)):
-        text, start = token.end_mark.buffer or "", token.end_mark.pointer
-        for comment in re.compile("#.*").finditer(text, start, following.start_mark.pointer):
+        text = token.end_mark.buffer or ""
+        gap_start, gap_end = token.end_mark.pointer, following.start_mark.pointer
+        for comment in _COMMENT.finditer(text, gap_start, gap_end):
             before = text[text.rfind("\n", 0, comment.start()) + 1 : comment.start()]
-            if before.strip():
-                is_name = re.match(r"#\w", comment[0]) and not _BEFORE_A_COMMENT.fullmatch(before)
-            else:
-                is_name = bool(before and _HASHTAGS_ALONE.fullmatch(comment[0].strip()))
-            if is_name:
+            if _is_meant_as_a_name(comment[0], before):
                 line = text.count("\n", 0, comment.start()) + 1
                 raise InputError(
                     f"{where}, line {line}: YAML takes {comment[0].strip()} for a comment. Put a "
@@ -33,8 +36,19 @@ def refuse_hashtags_in_comments(content: bytes, where: str) -> None:
                 )
 
 
+def _is_meant_as_a_name(comment: str, before: str) -> bool:
+    """Return whether a YAML comment looks like a hashtag, given what is `before` it on its line."""
+    if before.strip():
+        return bool(re.match(r"#\w", comment)) and not _BEFORE_A_COMMENT.fullmatch(before)
+    is_indented = bool(before)
+    return is_indented and bool(_HASHTAGS_ALONE.fullmatch(comment.strip()))
+
+
 def refuse_aliases_run_together(content: bytes, where: str) -> None:
-    """Such as `- Peña, Lucho`. In quotes, it is one alias."""
+    """Refuse an unquoted entry that looks like several names, such as `- Peña, Lucho`.
+
+    YAML would read it as one alias. In quotes, it is accepted as one.
+    """
     key = None
     for before, token in pairwise(_tokens(content)):
         if not isinstance(token, yaml.ScalarToken):
@@ -52,6 +66,6 @@ def refuse_aliases_run_together(content: bytes, where: str) -> None:
 
 
 def _tokens(content: bytes) -> Iterator[yaml.Token]:
-    """Those before any error, which is the parser's to report."""
+    """Yield the YAML tokens up to any syntax error, which is left for the parser to report."""
     with suppress(yaml.YAMLError):
         yield from yaml.scan(content)
