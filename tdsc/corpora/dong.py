@@ -1,4 +1,7 @@
-"""Dong et al. (2014): three lines an example, the sentence with `$T$`, the target, the label."""
+"""Reads the format of Dong et al. (2014).
+
+An example is three lines: the sentence with `$T$` in place of the target, the target, the label.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,25 +11,29 @@ from tdsc.corpora.files import numbered_lines, parse_each
 from tdsc.corpora.labels import parse_label
 from tdsc.records import Example
 
+# The corpus is tokenised as the Penn Treebank is. These give back the characters that were typed.
 _TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _TREEBANK |= {"``": '"', "''": '"', " ` s ": " 's "}
 _TREEBANK_TOKEN = re.compile("|".join(map(re.escape, _TREEBANK)))
 
 
 def read_dong(path: Path) -> list[Example]:
+    """Read a file of Dong's, in which every three lines are one example."""
     lines = numbered_lines(path)
     triples = (
         (lines[first][0], [line for _, line in lines[first : first + 3]])
         for first in range(0, len(lines), 3)
     )
-    return parse_each(path, triples, _parse)
+    return parse_each(path, triples, _parse_example)
 
 
-def _parse(lines: list[str]) -> Iterator[Example]:
+def _parse_example(lines: list[str]) -> Iterator[Example]:
+    """Yield the example of three lines, with the target put back wherever `$T$` stands."""
     if len(lines) < 3 or "$T$" not in lines[0]:
         raise ValueError("expected three lines: a sentence with $T$, its target, its label")
     sentence, target, label = lines
-    text, *pieces = _TREEBANK_TOKEN.sub(lambda token: _TREEBANK[token[0]], sentence).split("$T$")
+    as_typed = _TREEBANK_TOKEN.sub(lambda token: _TREEBANK[token[0]], sentence)
+    text, *pieces = as_typed.split("$T$")
     spans = []
     for piece in pieces:
         spans.append((len(text), len(text) + len(target)))

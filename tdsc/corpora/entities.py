@@ -1,4 +1,4 @@
-"""Entity corpora, brought to one convention: tweets as they were typed."""
+"""Reads the corpora of named entities that the recogniser learns from, as tweets were typed."""
 
 import re
 from itertools import groupby
@@ -14,6 +14,7 @@ SPLITS = {
     "tweebank": "entities/tweebank/{}.bio",
     "wnut17": "entities/wnut17/{}.conll",
 }
+"""Where each corpus lies in the folder of corpora, with {} for the name of a split."""
 _TYPES = {
     "PER": "person",
     "person": "person",
@@ -45,48 +46,54 @@ def read_political_names(data: Path, split: str) -> list[TaggedText]:
     """
     path = data / "model-labelled" / f"{split}.jsonl.gz"
     unmarked_types = ("other",) if split.endswith("-2") else ("place", "other")
-    return [
-        TaggedText(
-            post["text"],
-            [
-                Entity(mark["start"] + mark["text"].startswith("#"), mark["end"], mark["type"])
-                for mark in sorted(post["targets"], key=lambda target: target["start"])
-                if not mark["text"].startswith("@")
-            ],
-            unmarked_types,
-        )
-        for _, post in numbered_rows(path, TableShape(bool))
-    ]
+    tagged = []
+    for _, post in numbered_rows(path, TableShape(is_header=bool)):
+        entities = [
+            Entity(_start_after_hash(mark["start"], mark["text"]), mark["end"], mark["type"])
+            for mark in sorted(post["targets"], key=lambda target: target["start"])
+            if not mark["text"].startswith("@")
+        ]
+        tagged.append(TaggedText(post["text"], entities, unmarked_types))
+    return tagged
 
 
 def read_entities(data: Path, corpus: str, split: str) -> list[TaggedText]:
-    """Read one split. @handles are never entities here, because the corpora disagree on them."""
+    """Read one split of a corpus that has a word and its BIO tag on each line.
+
+    Handles are never entities here, because the corpora disagree on them.
+    """
     lines = (data / SPLITS[corpus].format(split)).read_text(encoding="utf-8").split("\n")
     rows = (line.split() for line in lines if not line.startswith("-DOCSTART-"))
     return [
-        _join([(row[0], row[-1]) for row in tweet if len(row) > 1])
-        for filled, tweet in groupby(rows, key=bool)
-        if filled
+        _join_words([(row[0], row[-1]) for row in tweet if len(row) > 1])
+        for has_words, tweet in groupby(rows, key=bool)  # a blank line ends a tweet
+        if has_words
     ]
 
 
-def _join(tagged_words: list[tuple[str, str]]) -> TaggedText:
+def _join_words(tagged_words: list[tuple[str, str]]) -> TaggedText:
+    """Join words into a tweet as it was typed, and turn their BIO tags into entities in it."""
     text, previous = "", ""
     entities: list[Entity] = []
-    inside = False
+    in_entity = False
     for word, tag in tagged_words:
         if _MASKED_LINK.fullmatch(word):
             word = f"https://t.co/{word}"
         if previous not in ("", "@", "#", "(") and not _JOINS_PREVIOUS.fullmatch(word):
             text += " "
-        start = len(text) + word.startswith("#")
+        start = _start_after_hash(len(text), word)
         text += word
         if tag == "O" or word == "#" or word.startswith("@") or previous == "@":
-            inside = False
-        elif inside and tag.startswith("I-"):
+            in_entity = False
+        elif in_entity and tag.startswith("I-"):
             entities[-1] = entities[-1]._replace(end=len(text))
         else:
             entities.append(Entity(start, len(text), _TYPES.get(tag[2:], "other")))
-            inside = True
+            in_entity = True
         previous = word
     return TaggedText(text, entities)
+
+
+def _start_after_hash(start: int, name: str) -> int:
+    """Return the offset of a name that stands at `start`, past its # if it is a hashtag."""
+    return start + 1 if name.startswith("#") else start

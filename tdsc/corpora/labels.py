@@ -1,4 +1,4 @@
-"""The ways in which files spell a label."""
+"""Parses a label in any of the ways in which files spell one, such as "neg", -1 or "AGAINST"."""
 
 from tdsc.records import LABELS
 
@@ -11,12 +11,14 @@ _SPELLINGS |= {"against": 0, "none": 1, "neither": 1, "favor": 2, "favour": 2}
 
 
 def is_label(value: object) -> bool:
-    return _folded(value) in _SPELLINGS
+    """Return whether the value is a known spelling of negative, neutral or positive."""
+    return _normalised(value) in _SPELLINGS
 
 
 def parse_label(value: object) -> int:
+    """Return the label's index in `LABELS`. Raise `ValueError` for an unknown spelling."""
     try:
-        return _SPELLINGS[_folded(value)]
+        return _SPELLINGS[_normalised(value)]
     except KeyError:
         raise ValueError(
             f"the label {value!r} is not negative, neutral, positive or -1, 0, 1, "
@@ -24,6 +26,6 @@ def parse_label(value: object) -> int:
         ) from None
 
 
-def _folded(value: object) -> str:
-    """Spreadsheets write a decimal comma, and some a true minus sign."""
+def _normalised(value: object) -> str:
+    """Return the value as lower-case text, with a spreadsheet's decimal comma or minus undone."""
     return str(value).strip().lower().replace(",", ".").replace("−", "-")

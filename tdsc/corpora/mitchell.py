@@ -1,4 +1,7 @@
-"""Mitchell et al. (2013): `text####word=TAG ...`, where a tag is O, T-NEG, T-NEU or T-POS."""
+"""Reads the format of Mitchell et al. (2013).
+
+A line is `text####word=TAG ...`, where a tag is O, T-NEG, T-NEU or T-POS.
+"""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -10,10 +13,12 @@ from tdsc.records import Example
 
 
 def read_mitchell(path: Path) -> list[Example]:
-    return parse_each(path, numbered_lines(path), _parse)
+    """Read a file of Mitchell's, which has one tagged text a line."""
+    return parse_each(path, numbered_lines(path), _parse_line)
 
 
-def _parse(line: str) -> Iterator[Example]:
+def _parse_line(line: str) -> Iterator[Example]:
+    """Yield an example for each run of words that share a tag other than O."""
     _, marker, tagged = line.rpartition("####")
     if not marker:
         raise ValueError("expected text####word=TAG ..., the format of a labelled .txt file")

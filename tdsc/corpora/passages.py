@@ -1,4 +1,4 @@
-"""Passages: a user's text and label; Sanders; Sentiment140; TweetEval."""
+"""Reads passages, texts with one label each: a user's own, Sanders, Sentiment140 and TweetEval."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,15 +17,17 @@ _SENTIMENT140_LABELS = {"0": "negative", "2": "neutral", "4": "positive"}
 
 
 def read_passage_table(path: Path) -> list[Passage]:
+    """Read passages from a table of texts and labels, such as Sanders' or Sentiment140's."""
     names = _TEXT + _LABEL + _SENTIMENT140
     shape = TableShape(
         is_header=lambda cells: len(find_columns(cells, names)) > 1,
         is_row=lambda fields: is_label(first_value(fields, _LABEL)),
     )
-    return parse_each(path, numbered_rows(path, shape), _parse)
+    return parse_each(path, numbered_rows(path, shape), _parse_row)
 
 
-def _parse(fields: dict[str, Any]) -> Iterator[Passage]:
+def _parse_row(fields: dict[str, Any]) -> Iterator[Passage]:
+    """Yield a row's passage, or nothing if its label is "irrelevant"."""
     if fields.keys() >= set(_SENTIMENT140):
         label = _SENTIMENT140_LABELS.get(str(fields["target"]))
         if label is None:
@@ -37,12 +39,13 @@ def _parse(fields: dict[str, Any]) -> Iterator[Passage]:
 
 
 def read_passage_lines(path: Path) -> list[Passage]:
-    """One text a line, labelled by the file's name or, as in TweetEval, by a file beside it."""
+    """Read one passage a line, labelled by the file's name or, as in TweetEval, by another file."""
     lines = numbered_lines(path)
     if path.stem in LABELS:
         return [Passage(text, LABELS.index(path.stem)) for _, text in lines]
     label_path = path.with_name(path.name.replace("text", "labels"))
-    labels = dict(numbered_lines(label_path)) if label_path != path and label_path.is_file() else {}
+    has_label_file = label_path != path and label_path.is_file()
+    labels = dict(numbered_lines(label_path)) if has_label_file else {}
     if any(labels.get(number) not in ("0", "1", "2") for number, _ in lines):
         raise InputError(
             f"{path}: its lines have no labels. Name it negative.txt, neutral.txt or "

@@ -1,4 +1,4 @@
-"""SemEval-2014 task 4 (Pontiki et al. 2014) and MAMS (Jiang et al. 2019): aspect terms in XML."""
+"""Reads the XML of SemEval-2014 task 4 (Pontiki et al. 2014) and of MAMS (Jiang et al. 2019)."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,26 +10,34 @@ from tdsc.corpora.labels import parse_label
 from tdsc.errors import InputError
 from tdsc.records import Example
 
-SLIP = 2
-"""Copies of the Laptop file have lost double spaces, which leaves six offsets this far out."""
+MAX_OFFSET_ERROR = 2
+"""In characters. Copies of the Laptop file lost double spaces, so six offsets are this far out."""
 
 
 def read_semeval(path: Path) -> list[Example]:
+    """Read an XML file in which each aspect term of a sentence is one example."""
     root, lines = _parse_xml(path)
     terms = (
         (lines[term], (sentence.findtext("text", ""), term.attrib))
         for sentence in root.iter("sentence")
         for term in sentence.iter("aspectTerm")
     )
-    return parse_each(path, terms, _parse)
+    return parse_each(path, terms, _parse_term)
 
 
-def _parse(marked: tuple[str, dict[str, str]]) -> Iterator[Example]:
-    text, term = marked
-    if (label := required(term, "polarity")) == "conflict":  # both papers' baselines drop these
+def _parse_term(text_and_term: tuple[str, dict[str, str]]) -> Iterator[Example]:
+    """Yield an aspect term's example, at the nearest offset where the text has the term's words.
+
+    A term that is labelled "conflict" yields nothing, as both papers' baselines drop those.
+    """
+    text, term = text_and_term
+    label = required(term, "polarity")
+    if label == "conflict":
         return
-    words, stated = required(term, "term"), int(required(term, "from"))
-    for start in sorted(range(stated - SLIP, stated + SLIP + 1), key=lambda at: abs(at - stated)):
+    words = required(term, "term")
+    stated = int(required(term, "from"))
+    nearby = range(stated - MAX_OFFSET_ERROR, stated + MAX_OFFSET_ERROR + 1)
+    for start in sorted(nearby, key=lambda offset: abs(offset - stated)):
         if start >= 0 and text[start : start + len(words)].split() == words.split():
             yield Example(text, ((start, start + len(words)),), parse_label(label))
             return
@@ -37,18 +45,20 @@ def _parse(marked: tuple[str, dict[str, str]]) -> Iterator[Example]:
 
 
 def _parse_xml(path: Path) -> tuple[Element, dict[Element, int]]:
-    """The tree and each element's line, which ElementTree's own parser forgets."""
-    builder, parser, lines = TreeBuilder(), expat.ParserCreate(), {}
+    """Return the XML tree and each element's line number, which ElementTree's parser forgets."""
+    builder = TreeBuilder()
+    parser = expat.ParserCreate()
+    lines = {}
 
-    def start(tag: str, attributes: dict[str, str]) -> None:
+    def open_element(tag: str, attributes: dict[str, str]) -> None:
         lines[builder.start(tag, attributes)] = parser.CurrentLineNumber
 
-    parser.StartElementHandler = start
+    parser.StartElementHandler = open_element
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
     try:
         parser.Parse(path.read_bytes(), True)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
-        raise InputError(f"{path}, line {error.lineno}: not XML ({cause}). Mend it.") from error
+        raise InputError(f"{path}, line {error.lineno}: not XML ({cause}). Correct it.") from error
     return builder.close(), lines

@@ -1,4 +1,4 @@
-"""Precision, recall and F1 of entity spans."""
+"""Scores an entity recogniser by the precision, recall and F1 of its spans."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,7 +8,10 @@ from tdsc.records import Entity
 def entity_scores(
     gold: Iterable[Sequence[Entity]], found: Iterable[Sequence[Entity]]
 ) -> dict[str, float]:
-    """Score exact spans, whatever their type: a target's type does not change its sentiment."""
+    """Return the precision, recall and F1 of the entities that were found in each text.
+
+    A span is a hit if its offsets are exactly right, whatever its type.
+    """
     hits = n_gold = n_found = 0
     for expected, given in zip(gold, found, strict=True):
         hits += len({entity[:2] for entity in expected} & {entity[:2] for entity in given})

@@ -1,28 +1,28 @@
-"""Reads labelled targets as a store would meet them: by any alias, and among other names."""
+"""Reads labelled targets with a watchlist, so that they are found and named as in a store."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from tdsc.config.watchlist import Watchlist
-from tdsc.corpora import locate, read_examples
-from tdsc.features.featuriser import Featuriser
-from tdsc.features.hiding import AllSpans
-from tdsc.mentions.finder import find_mentions
-from tdsc.mentions.kinds import kinds_at
+from tdsc.corpora.formats import read_examples
+from tdsc.corpora.paths import locate
+from tdsc.evaluation.span_completion import spans_to_read  # noqa: F401 MOVED
 from tdsc.mentions.matcher import Aliases
 from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
-from tdsc.records import Example, TargetKind, TargetSpan
+from tdsc.records import Example
 from tdsc.text import PlainText
-
-TEXTS_AT_ONCE = 2_000
 
 
 def read_labelled(path: Path, watchlist: str | None) -> list[Example]:
-    """Read a labelled file. A target that is on the watchlist takes its kind from there."""
+    """Read a labelled file, in which a target on the watchlist is found by any of its aliases.
+
+    Such a target also takes its kind from the watchlist, unless the file gives one.
+    """
     if not watchlist:
         return read_examples(path)
-    aliases, recogniser = _aliases(watchlist), load_recogniser("default")
+    aliases = _read_aliases(watchlist)
+    recogniser = load_recogniser("default")
     examples = []
     for example in read_examples(path, aliases.find):
         listed = None if example.kind else aliases.target_at(example.text, example.spans[0])
@@ -32,51 +32,17 @@ def read_labelled(path: Path, watchlist: str | None) -> list[Example]:
 
 
 def targets_of(examples: Sequence[Example], watchlist: str | None) -> list[str]:
-    """The name that a store gives each example's first mention."""
-    aliases = _aliases(watchlist) if watchlist else None
-    return [
-        (aliases and aliases.target_at(text, span))
-        or target_name(PlainText(text[slice(*span)]).text)
-        for text, (span, *_), *_ in examples
-    ]
+    """Return the name of each example's target, as a store would name its first mention."""
+    aliases = _read_aliases(watchlist) if watchlist else None
+    names = []
+    for example in examples:
+        start, end = example.spans[0]
+        listed = aliases.target_at(example.text, (start, end)) if aliases else None
+        names.append(listed or target_name(PlainText(example.text[start:end]).text))
+    return names
 
 
-def _aliases(watchlist: str) -> Aliases:
-    listed = Watchlist.parse(locate(watchlist, "a watchlist").read_bytes(), watchlist)
-    return Aliases(listed, watchlist)
-
-
-def spans_to_read(featuriser: Featuriser, texts: Sequence[str], spans: AllSpans) -> AllSpans:
-    """Complete the given spans, if the model was trained with all names hidden."""
-    return completed_spans(texts, spans) if featuriser.hides_all_names else spans
-
-
-def completed_spans(texts: Sequence[str], spans: AllSpans) -> list[list[TargetSpan]]:
-    """Return each text's spans, each with a kind, and after them the other names in that text.
-
-    The shipped recogniser finds those names, and gives a kind to each span that has none.
-    """
-    recogniser, guesses = load_recogniser("default"), guessed_kinds(texts, spans)
-    completed = []
-    for first in range(0, len(texts), TEXTS_AT_ONCE):
-        some = slice(first, first + TEXTS_AT_ONCE)
-        for given, found in zip(spans[some], find_mentions(texts[some], recogniser), strict=True):
-            own = [
-                span._replace(kind=span.kind or guess)
-                for span, guess in zip(given, guesses, strict=False)
-            ]
-            others = [
-                mention.span_to_read
-                for mention in found
-                if not any(mention.start < span.end and span.start < mention.end for span in given)
-            ]
-            completed.append(own + others if given else [])
-    return completed
-
-
-def guessed_kinds(texts: Sequence[str], spans: AllSpans) -> Iterator[TargetKind]:
-    """Yield the kind that the shipped recogniser gives each span of each text, in order."""
-    for first in range(0, len(texts), TEXTS_AT_ONCE):
-        some = slice(first, first + TEXTS_AT_ONCE)
-        offsets = [[span[:2] for span in given] for given in spans[some]]
-        yield from kinds_at(texts[some], offsets, load_recogniser("default"))
+def _read_aliases(watchlist: str) -> Aliases:
+    """Read the watchlist at this path, and return the look-up of its targets' names."""
+    content = locate(watchlist, "a watchlist").read_bytes()
+    return Aliases(Watchlist.parse(content, watchlist), watchlist)

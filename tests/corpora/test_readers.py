@@ -2,8 +2,9 @@ from collections import Counter
 
 import pytest
 
-from tdsc.corpora import locate, read_examples, read_passages
 from tdsc.corpora.entities import TaggedText, read_entities
+from tdsc.corpora.formats import read_examples, read_passages
+from tdsc.corpora.paths import locate
 from tdsc.errors import InputError
 from tdsc.records import Entity, Example, Passage
 
@@ -55,6 +56,8 @@ def test_each_format_of_examples(tmp_path, name, content, expected):
         ("a.csv", "text,target,label\nMay won,May,2\n", "line 2: the label '2'"),
         ("a.csv", "text,target,label\nMay won,May,\n", "no labelled rows"),
         ("a.csv", "text,target,label\n" + "May won,May,good\n" * 3, "line 2: .*lines 3, 4"),
+        ("a.csv", "text,target,label\n" + "May won,May,good\n" * 2, r"also .* on line 3\.$"),
+        ("a.csv", "text,target,label\n" + "May won,May,good\n" * 30, "lines 3, .*, 22…$"),
         ("a.csv", "text,target\nMay won,May\n", "line 2: no label"),
         ("a.csv", "text,target,label\n", "no labelled rows"),
         ("a.jsonl", '{"text": "a", "targets": [{"start": 0, "end": 5}]}', "line 1: the offsets"),

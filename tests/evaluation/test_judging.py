@@ -10,7 +10,9 @@ import tdsc
 from tdsc.bundle.folder import load_bundle, save_bundle
 from tdsc.cli.running import run
 from tdsc.config import TrainConfig, load_config
-from tdsc.evaluation.judging import Answers, against, by_target
+from tdsc.evaluation.answers import Answers
+from tdsc.evaluation.judging import against
+from tdsc.evaluation.target_scores import by_target
 from tests.in_process import ROOT, SAMPLE, train, write_jsonl
 
 SURE = np.eye(3) * 0.7 + 0.1
@@ -68,7 +70,7 @@ def test_the_command_names_targets_as_a_store_does_and_writes_a_safe_sheet(tmp_p
     command = ["evaluate", "fast", str(data), "--targets", str(tmp_path / "w.yaml")]
     assert run([*command, "--output", str(sheet), "--json"]).status == 0
     scores = json.loads(capsys.readouterr().out)
-    assert [(x["target"], x["examples"]) for x in scores["targets"]] == [
+    assert [(row["target"], row["examples"]) for row in scores["targets"]] == [
         ("Marcus Bell", 2),
         ("may", 1),
     ]
@@ -76,12 +78,12 @@ def test_the_command_names_targets_as_a_store_does_and_writes_a_safe_sheet(tmp_p
 
     with sheet.open(encoding="utf-8-sig", newline="") as file:
         written = list(csv.DictReader(file))
-    assert [x["text"] for x in written] == [
+    assert [row["text"] for row in written] == [
         "'=1+1 Bell is a liar",
         "'@mbell is wonderful",
         "I love\nMAY",
     ]
-    assert [x["mention"] for x in written] == ["Bell", "'@mbell", "MAY"]
+    assert [row["mention"] for row in written] == ["Bell", "'@mbell", "MAY"]
     [[mention]] = tdsc.load("fast").predict([rows[0]["text"]], [["Bell"]])
     assert (written[0]["predicted"], float(written[0]["p_negative"])) == (
         mention.label,
@@ -93,7 +95,7 @@ def test_the_command_names_targets_as_a_store_does_and_writes_a_safe_sheet(tmp_p
 
 
 def hesitant(neutrals, noise=1.0):
-    """800 labels that take a side, and a model that calls about a fifth of those neutral."""
+    """Return 800 labels that take a side, and answers that call about a fifth of those neutral."""
     gold = np.array([0, 2] * 400 + [1] * neutrals)
     logits = np.eye(3)[gold] * 1.5 + np.random.default_rng(0).normal(0, noise, (len(gold), 3))
     return gold, np.exp(logits + np.array([0, 0.4, 0]))
@@ -134,20 +136,20 @@ def test_labels_of_one_class_compare_nothing(tmp_path, capsys):
 def test_no_text_that_either_bundle_has_learned_is_judged(tmp_path, capsys):
     """The second bundle knows the sample only through the first, and the file is a new one."""
     names = "liar", "hero", "speaker"
-    own = [
-        {"text": f"Quill is a {x}", "target": "Quill", "label": y}
-        for x, y in zip(names, (-1, 1, 0), strict=True)
+    about_quill = [
+        {"text": f"Quill is a {name}", "target": "Quill", "label": label}
+        for name, label in zip(names, (-1, 1, 0), strict=True)
     ]
     quick = ["training.epochs=1", "data.invented_posts=0", "data.paired_posts=0"]
-    second = [f"data.train={write_jsonl(tmp_path / 'own.jsonl', own)}", "data.dev_share=0"]
+    second = [f"data.train={write_jsonl(tmp_path / 'own.jsonl', about_quill)}", "data.dev_share=0"]
     second += [f"training.start_from={tmp_path / 'a'}", "training.calibrate=false"]
     for name, overrides in ("a", ["training.start_from=fast"]), ("b", second):
         config = load_config(TrainConfig, ROOT / "configs" / "fine-tune.yaml", quick + overrides)
         train(config, tmp_path / name)
     with (SAMPLE / "targets.csv").open(newline="") as file:
-        old = [*own, *csv.DictReader(file)]
+        old = [*about_quill, *csv.DictReader(file)]
     old = [row | {"text": f"{row['text']} https://t.co/a"} for row in old]
-    new = [row | {"text": f"{row['text']} again"} for row in own]
+    new = [row | {"text": f"{row['text']} again"} for row in about_quill]
 
     def evaluate(rows, one, other):
         capsys.readouterr()

@@ -1,6 +1,7 @@
 import pytest
 
-from tdsc.evaluation.labelled import completed_spans, read_labelled
+from tdsc.evaluation.labelled import read_labelled
+from tdsc.evaluation.span_completion import completed_spans
 from tdsc.records import TargetSpan
 
 ROWS = [
@@ -12,12 +13,15 @@ ROWS = [
 
 
 def named(examples):
-    return [([x.text[a:b] for a, b in x.spans], x.label) for x in examples]
+    """Return each example's mentions as text, with its label."""
+    return [
+        ([text[start:end] for start, end in spans], label) for text, spans, label, _ in examples
+    ]
 
 
 @pytest.fixture(params=["Tweet,Target,Stance", "Tweet\tTarget\tStance\tSentiment"])
 def stance_file(request, tmp_path):
-    """As P-Stance is published, and as SemEval 2016 is, which also has the tone."""
+    """Write the rows as P-Stance is published, and as SemEval 2016 is, which also has the tone."""
     has_tone = "\t" in request.param
     lines = ["\t".join([*row, "pos"]) if has_tone else '"{}",{},{}'.format(*row) for row in ROWS]
     (tmp_path / "stance.csv").write_text("\n".join([request.param, *lines, ""]))

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from tdsc.evaluation.measures import label_scores, paired_test
+from tdsc.evaluation.measures import label_scores
+from tdsc.evaluation.significance import paired_test
 
 PAIRS = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1)
 
@@ -39,9 +40,12 @@ def test_the_inversion_rate_is_the_share_of_unordered_pairs(pairs):
 
 
 def answers(seed, size):
+    """Return random true labels, and the noisy labels of a better and of a worse model."""
     rng = np.random.default_rng(seed)
     gold = rng.integers(0, 3, size)
-    noisy = (np.where(rng.random(size) < x, gold, rng.integers(0, 3, size)) for x in (0.7, 0.55))
+    noisy = (
+        np.where(rng.random(size) < skill, gold, rng.integers(0, 3, size)) for skill in (0.7, 0.55)
+    )
     return gold, *noisy
 
 

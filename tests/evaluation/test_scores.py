@@ -4,7 +4,7 @@ import pytest
 import tdsc
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.bundle.folder import load_bundle
-from tdsc.corpora import read_examples
+from tdsc.corpora.formats import read_examples
 from tdsc.evaluation.entities import entity_scores
 from tdsc.evaluation.sentiment import evaluate
 from tdsc.records import LABELS, Entity, Example

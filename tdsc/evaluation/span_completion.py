@@ -1,0 +1,55 @@
+"""Completes the spans that a user or a corpus gives: guesses their kinds, and adds the other names.
+
+A blind model is trained with every name in a post hidden, and scores a store that way. So it must
+also be told of the names that nobody asked about.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from tdsc.features.featuriser import Featuriser
+from tdsc.features.hiding import AllSpans
+from tdsc.mentions.finder import find_mentions
+from tdsc.mentions.kinds import kinds_at
+from tdsc.mentions.recognisers import load_recogniser
+from tdsc.records import TargetKind, TargetSpan
+
+TEXTS_AT_ONCE = 2_000
+
+
+def spans_to_read(featuriser: Featuriser, texts: Sequence[str], spans: AllSpans) -> AllSpans:
+    """Return the `completed_spans` for a model that hides all names, and else the given ones."""
+    return completed_spans(texts, spans) if featuriser.hides_all_names else spans
+
+
+def completed_spans(texts: Sequence[str], spans: AllSpans) -> list[list[TargetSpan]]:
+    """Return each text's spans, each with a kind, and after them the other names in that text.
+
+    The shipped recogniser finds those names, and gives a kind to each span that has none. A text
+    with no spans is left with none.
+    """
+    recogniser = load_recogniser("default")
+    guesses = guessed_kinds(texts, spans)
+    completed = []
+    for first in range(0, len(texts), TEXTS_AT_ONCE):
+        batch = slice(first, first + TEXTS_AT_ONCE)
+        for given, found in zip(spans[batch], find_mentions(texts[batch], recogniser), strict=True):
+            # `guesses` runs on through all texts, and each text takes one for each of its spans.
+            with_kinds = [
+                span._replace(kind=span.kind or guess)
+                for span, guess in zip(given, guesses, strict=False)
+            ]
+            other_names = [
+                mention.span_to_read
+                for mention in found
+                if not any(mention.start < span.end and span.start < mention.end for span in given)
+            ]
+            completed.append(with_kinds + other_names if given else [])
+    return completed
+
+
+def guessed_kinds(texts: Sequence[str], spans: AllSpans) -> Iterator[TargetKind]:
+    """Yield the kind that the shipped recogniser gives each span of each text, in order."""
+    for first in range(0, len(texts), TEXTS_AT_ONCE):
+        batch = slice(first, first + TEXTS_AT_ONCE)
+        offsets = [[span[:2] for span in given] for given in spans[batch]]
+        yield from kinds_at(texts[batch], offsets, load_recogniser("default"))
