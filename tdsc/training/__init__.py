@@ -1,1 +1,1 @@
-"""Training, as plain functions that need no Ray."""
+"""Trains models from labelled files, in plain functions that need no Ray."""

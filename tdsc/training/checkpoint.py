@@ -1,4 +1,4 @@
-"""A member's state, in one safetensors file that is replaced whole."""
+"""Saves and restores a member's training state, in one safetensors file that is replaced whole."""
 
 import json
 from collections import defaultdict
@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 import torch
 from safetensors.torch import load, save
-from torch import Tensor, nn
+from torch import Tensor
 from torch.optim import Optimizer
 
-from tdsc.models import load_own_weights, own_weights
+from tdsc.models.member import Member
 from tdsc.storage import StoragePath
 
 Weights = dict[str, Tensor]
@@ -17,7 +17,11 @@ Stage = Literal["passages", "targets", "svm"]
 
 
 class Epoch(NamedTuple):
-    """Epochs on targets count from 1. One on passages is 0, and fitting an SVM comes last."""
+    """The result of a finished epoch.
+
+    Epochs on targets count from 1. An epoch on passages has the number 0 and no dev score, and
+    fitting an SVM counts as one last epoch.
+    """
 
     number: int
     stage: Stage
@@ -26,14 +30,21 @@ class Epoch(NamedTuple):
 
 
 class Midway(NamedTuple):
-    """Where an epoch stands: its steps' losses, and torch's random state and any mean weights."""
+    """The state of an epoch that is under way.
+
+    `losses` has one for each step so far. `tensors` has torch's random state and, if weights are
+    averaged, their mean so far.
+    """
 
     losses: list[float]
     tensors: Weights
 
 
 class Progress(NamedTuple):
-    """`loss` is the mean of the epoch's latest steps, and the time left is that of all epochs."""
+    """A member's report from within a long epoch: it has taken `step` of the epoch's `steps`.
+
+    `loss` is the mean over the latest steps, and `seconds_left` is until the end of all epochs.
+    """
 
     epoch: int
     step: int
@@ -43,7 +54,10 @@ class Progress(NamedTuple):
 
 
 def best_epoch(history: list[Epoch]) -> Epoch:
-    """The first epoch of the latest stage with the highest dev score; with no scores, the last."""
+    """Return the epoch of the latest stage that has the highest dev score, the first in a tie.
+
+    With no dev scores, return the last epoch.
+    """
     last = history[-1]
     if last.dev_macro_f1 is None:
         return last
@@ -52,44 +66,66 @@ def best_epoch(history: list[Epoch]) -> Epoch:
 
 
 class Checkpoint:
+    """The files of one member in training.
+
+    `path` holds its history, its latest and best weights, and its optimiser's state. Two small
+    files tell the command how training goes: `progress` holds a `Progress`, and `worker` describes
+    the process that trains the member.
+    """
+
     def __init__(self, folder: StoragePath, member: int) -> None:
         self.path = folder / f"member-{member}.safetensors"
         self.progress = folder / f"member-{member}.json"
         self.worker = folder / f"member-{member}-worker.json"
 
     def history(self) -> list[Epoch]:
-        """Reads only the header: eight bytes that give its length, and then JSON."""
+        """Return the finished epochs, or none if nothing is saved yet.
+
+        Only the file's header is read: eight bytes that give its length, and then JSON.
+        """
         if not self.path.is_file():
             return []
         with self.path.open() as file:
-            header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+            header_length = int.from_bytes(file.read(8), "little")
+            header = json.loads(file.read(header_length))
         return [Epoch(*epoch) for epoch in json.loads(header["__metadata__"]["history"])]
 
     def best_weights(self) -> Weights:
-        return self._load()["best"]
+        """Return the weights that the member had after its `best_epoch`."""
+        return self._read_groups()["best"]
 
     def save(
-        self, network: nn.Module, optimizer: Optimizer, history: list[Epoch], candidate: nn.Module
+        self, network: Member, optimizer: Optimizer, history: list[Epoch], candidate: Member
     ) -> None:
-        """`candidate` is what the last epoch's dev score was measured on."""
-        best = own_weights(candidate) if best_epoch(history) == history[-1] else self.best_weights()
-        self._save(network, optimizer, history, {"best": best})
+        """Save the state after an epoch, and keep `candidate`'s weights if this epoch is the best.
+
+        `candidate` is what the epoch's dev score was measured on: the network, or its average.
+        """
+        is_best = best_epoch(history) == history[-1]
+        best = candidate.weights_to_save() if is_best else self.best_weights()
+        self._write_groups(network, optimizer, history, {"best": best})
 
     def save_midway(
-        self, network: nn.Module, optimizer: Optimizer, history: list[Epoch], midway: Midway
+        self, network: Member, optimizer: Optimizer, history: list[Epoch], midway: Midway
     ) -> None:
+        """Save the state in the middle of an epoch, so that training can resume at this step."""
         state = {"losses": torch.tensor(midway.losses, dtype=torch.float64), **midway.tensors}
         best = self.best_weights() if history else {}
-        self._save(network, optimizer, history, {"best": best, "midway": state})
+        self._write_groups(network, optimizer, history, {"best": best, "midway": state})
 
-    def _save(
+    def _write_groups(
         self,
-        network: nn.Module,
+        network: Member,
         optimizer: Optimizer,
         history: list[Epoch],
-        more: dict[str, Weights],
+        more_groups: dict[str, Weights],
     ) -> None:
-        groups = {"latest": own_weights(network), **more, **optimizer.state_dict()["state"]}
+        """Replace the file with the history, the latest weights, the optimiser and `more_groups`.
+
+        A tensor's key is GROUP/NAME. The optimiser has a numbered group for each parameter.
+        """
+        latest = network.weights_to_save()
+        groups = {"latest": latest, **more_groups, **optimizer.state_dict()["state"]}
         tensors = {
             f"{group}/{name}": tensor.cpu().clone()
             for group, named in groups.items()
@@ -97,15 +133,17 @@ class Checkpoint:
         }
         self.path.write(save(tensors, metadata={"history": json.dumps(history)}))
 
-    def restore(self, network: nn.Module, optimizer: Optimizer) -> Midway | None:
-        groups = self._load()
-        load_own_weights(network, groups["latest"])
+    def restore(self, network: Member, optimizer: Optimizer) -> Midway | None:
+        """Load the saved state into both arguments, and return that of any unfinished epoch."""
+        groups = self._read_groups()
+        network.load_for_training(groups["latest"])
         state = {int(group): named for group, named in groups.items() if group.isdigit()}
         optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
         midway = groups["midway"]
         return Midway(midway.pop("losses").tolist(), midway) if midway else None
 
-    def _load(self) -> dict[str, Weights]:
+    def _read_groups(self) -> dict[str, Weights]:
+        """Return the file's tensors by group, such as "best". A missing group reads as empty."""
         groups: dict[str, Weights] = defaultdict(dict)
         for key, tensor in load(self.path.read()).items():
             group, name = key.split("/")

@@ -14,18 +14,25 @@ from typing import Any, TypeVar
 import numpy as np
 import yaml
 
+from tdsc.config.training import TrainConfig
 from tdsc.features.vocabulary import sentiment_lexicon
 from tdsc.records import LABELS, TargetKind, TargetSpan
 from tdsc.training.examples import MarkedText
-from tdsc.training.topics import Topics
+from tdsc.training.topics import Topics, plain_topics, swap_topics
 
 SHARES_OF_PAIRS = np.array([[0.11, 0.02, 0.35], [0.02, 0, 0.02], [0.35, 0.02, 0.11]])
-"""By the labels of the first and the second clause."""
+"""The share of paired posts with each label in the first clause (row) and the second (column)."""
 
-REAL_CLAUSES, LONGEST_CLAUSE = 0.5, 80
-CLEAR_SHARE, CLEAR_VALENCE = 0.75, 1.5
+SHARE_OF_REAL_CLAUSES = 0.5
+MAX_CHARACTERS_IN_A_CLAUSE = 80
+MIN_SHARE_OF_A_CLEAR_LABEL = 0.75
+MIN_VALENCE_OF_A_POLAR_WORD = 1.5
+MIN_LETTERS_IN_A_POLAR_WORD = 4
 SHARE_OF_PLACES = 0.05
-"""Of the invented names. Real posts so seldom judge a place that a model would never expect it."""
+"""The share of invented names that are places.
+
+Real posts so seldom judge a place that a model would otherwise never expect it.
+"""
 
 Choice = TypeVar("Choice")
 
@@ -33,10 +40,28 @@ _LETTERS = list(string.ascii_lowercase)
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
+def with_contrasts(posts: list[MarkedText], config: TrainConfig) -> list[MarkedText]:
+    """Return the posts, swapped and joined as the config says, with the made-up posts it asks for.
+
+    All steps draw from one generator, so their order is part of what a seed gives.
+    """
+    rng = np.random.default_rng(config.training.seed)
+    data = config.data
+    about_topics = []
+    if data.invented_topic_posts:
+        about_topics = invent_about(plain_topics(posts), data.invented_topic_posts, rng)
+    if data.swapped_topics:
+        posts = swap_topics(posts, data.swapped_topics, rng)
+    joined = join_some(posts, data.joined_share, rng) if data.joined_share else posts
+    invented = invent(data.invented_posts, rng)
+    paired = pair_clauses(posts, data.paired_posts, rng)
+    return joined + invented + paired + about_topics
+
+
 def join_some(
     posts: Sequence[MarkedText], share: float, rng: np.random.Generator
 ) -> list[MarkedText]:
-    """The same posts, with `share` of them joined in twos at random."""
+    """Return the same posts, with `share` of them joined in twos at random."""
     shuffled = [posts[index] for index in rng.permutation(len(posts))]
     pairs = int(share * len(posts) / 2)
     joined = [
@@ -46,8 +71,10 @@ def join_some(
     return joined + shuffled[2 * pairs :]
 
 
-def pair(posts: Sequence[MarkedText], count: int, rng: np.random.Generator) -> list[MarkedText]:
-    """Posts of two clauses, in more words than `invent` has.
+def pair_clauses(
+    posts: Sequence[MarkedText], count: int, rng: np.random.Generator
+) -> list[MarkedText]:
+    """Make `count` posts of two clauses, with a wider vocabulary than `invent` has.
 
     A clause is a short real post that is clear about its one target, or a word of a lexicon in a
     plain frame. Some pairs agree, or a model would guess one label from the other.
@@ -55,33 +82,38 @@ def pair(posts: Sequence[MarkedText], count: int, rng: np.random.Generator) -> l
     real = {label: [post for post in posts if _is_clause(post, label)] for label in LABELS}
 
     def clause(label: str) -> MarkedText:
-        if real[label] and rng.random() < REAL_CLAUSES:
+        """Draw a real clause with this label, or make one up."""
+        if real[label] and rng.random() < SHARE_OF_REAL_CLAUSES:
             return _pick(real[label], rng)
         if label == "neutral":
-            return _invented("{fact}", rng)
+            return _fill_template("{fact}", rng)
         word = _pick(_polar_words()[label], rng)
         ending = next(end for end in phrases()["frames"] if word.endswith(end))
         frame = _pick(phrases()["frames"][ending], rng)
-        return _invented(frame.replace("{target}", f"{{{label}}}").replace("{word}", word), rng)
+        template = frame.replace("{target}", f"{{{label}}}").replace("{word}", word)
+        return _fill_template(template, rng)
 
-    return [
-        _joined(clause(one), _pick(phrases()["and" if one == other else "but"], rng), clause(other))
-        for one, other in rng.choice(
-            list(product(LABELS, repeat=2)), count, p=SHARES_OF_PAIRS.ravel()
-        )
-    ]
+    label_pairs = rng.choice(list(product(LABELS, repeat=2)), count, p=SHARES_OF_PAIRS.ravel())
+    paired = []
+    for first_label, second_label in label_pairs:
+        first = clause(first_label)
+        conjunction = _pick(phrases()["and" if first_label == second_label else "but"], rng)
+        paired.append(_joined(first, conjunction, clause(second_label)))
+    return paired
 
 
 def invent(count: int, rng: np.random.Generator) -> list[MarkedText]:
-    return [_invented("{post}", rng) for _ in range(count)]
+    """Invent posts about made-up names from the phrases in contrast.yaml."""
+    return [_fill_template("{post}", rng) for _ in range(count)]
 
 
 def invent_about(topics: Topics, count: int, rng: np.random.Generator) -> list[MarkedText]:
     """Invent posts that are for, against or neutral toward topics drawn at random."""
-    return [_invented("{topic_post}", rng, topics) for _ in range(count)]
+    return [_fill_template("{topic_post}", rng, topics) for _ in range(count)]
 
 
 def _joined(one: MarkedText, between: str, other: MarkedText) -> MarkedText:
+    """Return two posts as one, with `between` in the middle and every mention's label kept."""
     shift = len(one.text) + len(between)
     moved = [span._replace(start=span.start + shift, end=span.end + shift) for span in other.spans]
     return MarkedText(
@@ -91,12 +123,14 @@ def _joined(one: MarkedText, between: str, other: MarkedText) -> MarkedText:
     )
 
 
-def _invented(text: str, rng: np.random.Generator, topics: Topics | None = None) -> MarkedText:
-    """Fill the text's slots from the left. A slot that is named for a label becomes a target.
+def _fill_template(text: str, rng: np.random.Generator, topics: Topics | None = None) -> MarkedText:
+    """Make a labelled post from a template, by filling its {slots} at random from the left.
 
-    That target is one of `topics` if they are given, and otherwise a made-up name.
+    A slot that is named for a label becomes a target: one of `topics` if they are given, and
+    otherwise a made-up name. A slot such as {actor_negative} always becomes a name.
     """
-    spans, labels = [], []
+    spans = []
+    labels = []
     filled_to = 0
     while slot := _SLOT.search(text, filled_to):
         label = slot[1].removeprefix("actor_")
@@ -105,7 +139,7 @@ def _invented(text: str, rng: np.random.Generator, topics: Topics | None = None)
             if topics and slot[1] in LABELS:
                 filling, kind = topics.draw(rng), "topic"
             else:
-                filling, kind = _name(rng)
+                filling, kind = _invent_name(rng)
             filled_to = slot.start() + len(filling)
             spans.append(TargetSpan(slot.start(), filled_to, kind))
             labels.append(LABELS.index(label))
@@ -115,33 +149,44 @@ def _invented(text: str, rng: np.random.Generator, topics: Topics | None = None)
     return MarkedText.labelled(text, spans, labels)
 
 
-def _name(rng: np.random.Generator) -> tuple[str, TargetKind]:
-    """Make up a name, with random letters so that no two are taken for one person."""
+def _invent_name(rng: np.random.Generator) -> tuple[str, TargetKind]:
+    """Return a made-up name and its kind. Random letters keep two from passing for one person."""
     name = "Name" + "".join(rng.choice(_LETTERS, 3))
     return name, "place" if rng.random() < SHARE_OF_PLACES else "actor"
 
 
 def _is_clause(post: MarkedText, label: str) -> bool:
-    is_short = len(post.spans) == 1 and len(post.text) <= LONGEST_CLAUSE
-    return is_short and post.shares[0, LABELS.index(label)] >= CLEAR_SHARE
+    """Return whether the post is short, and has one target that clearly has this label."""
+    is_short = len(post.spans) == 1 and len(post.text) <= MAX_CHARACTERS_IN_A_CLAUSE
+    return is_short and post.shares[0, LABELS.index(label)] >= MIN_SHARE_OF_A_CLEAR_LABEL
 
 
 @cache
 def _polar_words() -> dict[str, list[str]]:
-    words = {word: x for word, x in sentiment_lexicon().items() if word.isalpha() and word[3:]}
+    """Return the clearly negative and the clearly positive words of VADER's lexicon, by label."""
+    valences = {
+        word: valence
+        for word, valence in sentiment_lexicon().items()
+        if word.isalpha() and len(word) >= MIN_LETTERS_IN_A_POLAR_WORD
+    }
     return {
-        label: [word for word, valence in words.items() if sign * valence >= CLEAR_VALENCE]
+        label: [
+            word
+            for word, valence in valences.items()
+            if sign * valence >= MIN_VALENCE_OF_A_POLAR_WORD
+        ]
         for label, sign in (("negative", -1), ("positive", 1))
     }
 
 
 def _pick(choices: Sequence[Choice], rng: np.random.Generator) -> Choice:
+    """Return one of the choices at random."""
     return choices[int(rng.integers(len(choices)))]
 
 
 @cache
 def phrases() -> dict[str, Any]:
-    """A string holds choices between bars."""
+    """Return the choices for each slot in contrast.yaml, where a string lists them between bars."""
     listed = yaml.safe_load((files(__package__) / "contrast.yaml").read_bytes())
     return {
         slot: re.split(r"\s*\|\s*", choices.strip()) if isinstance(choices, str) else choices

@@ -1,69 +1,45 @@
 """Prepares what the members of a config's model learn from, and in which stages."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
-from tdsc.bundle.ensemble import Ensemble, indexed_batches
-from tdsc.bundle.manifest import SHIPPED_BUNDLES
+from tdsc.bundle.ensemble import Ensemble
 from tdsc.config import TrainConfig
-from tdsc.config.training import (
-    AdaptedEncoderConfig,
-    CompactEncoderConfig,
-    DataConfig,
-    FeaturesConfig,
-    PostTrainedConfig,
-)
-from tdsc.corpora import locate, read_examples
+from tdsc.config.models import AdaptedEncoderConfig
+from tdsc.config.training import DataConfig
 from tdsc.encoders import is_folder
 from tdsc.errors import InputError
 from tdsc.evaluation.sentiment import EvalSet
-from tdsc.features.batches import Batch
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.hiding import NameHider
-from tdsc.features.pieces import PieceTokeniser
-from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
-from tdsc.features.spelling import Speller
-from tdsc.features.syntax import Parser
-from tdsc.features.token_table import token_table
-from tdsc.features.tokens import text_key
-from tdsc.features.vocabulary import (
-    NO_WORDS,
-    Vocabulary,
-    build_vocabulary,
-    count_words,
-    with_lexicon,
-)
 from tdsc.files import local_path
-from tdsc.models import MODELS, trainable_weights
-from tdsc.models.encoder import published_weights
-from tdsc.models.papers.bert_pt import post_trained_weights
-from tdsc.records import Example, Passage
+from tdsc.models.registry import MODELS
+from tdsc.records import Example
 from tdsc.training.checkpoint import Stage, Weights
-from tdsc.training.contrast import invent, invent_about, join_some, pair
+from tdsc.training.contrast import with_contrasts
+from tdsc.training.encoder_weights import (
+    first_encoder_weights,
+    reviews,  # noqa: F401 MOVED
+    sample_batches,  # noqa: F401 MOVED
+)
 from tdsc.training.examples import (
     LabelledWindow,
     MarkedText,
-    by_example,
-    class_lacking,
     marked_texts,
     passage_windows,
     target_windows,
     with_countries_as_places,
     with_other_names,
 )
-from tdsc.training.pruning import pruned_weights
-from tdsc.training.retention import class_scarce, with_retention
+from tdsc.training.lacking_classes import (
+    lacking_class_by_example,
+    lacking_class_by_file,
+    scarce_class_by_file,
+)
+from tdsc.training.new_featuriser import build_featuriser
+from tdsc.training.retention import with_retention
 from tdsc.training.splits import Splits
-from tdsc.training.topics import plain_topics, swap_topics
-
-POSTS_IN_A_SAMPLE = 800
-VECTOR_FILES = (".txt", ".vec", ".bin", ".gz", ".zip")
-"""Packed and binary files are among them so that they are refused for what they are."""
 
 
 @dataclass(frozen=True)
@@ -78,31 +54,39 @@ class TrainingData:
     lacking: dict[str, int]
     """The class that a file lacks, by the file's name."""
     encoder_weights: Weights | None
+    """The first weights of every member's encoder, if they come from a published one."""
     first_weights: list[Weights]
-    """Of the members of a bundle to start from, if there is one."""
+    """The weights of each member of `training.start_from`, or none if that is not set."""
 
     @property
     def stages(self) -> list[tuple[int, Stage]]:
-        """The number and stage of each epoch."""
-        kind = MODELS[self.config.model.name]
-        epochs = self.config.training.epochs * kind.has_epochs
-        begins_with_passages = kind.passages in ("first", "throughout")
+        """The number and stage of each epoch that a member goes through, in order."""
+        model_kind = MODELS[self.config.model.name]
+        epochs = self.config.training.epochs if model_kind.has_epochs else 0
+        begins_with_passages = model_kind.passages in ("first", "throughout")
         stages: list[tuple[int, Stage]] = [(0, "passages")] if begins_with_passages else []
         stages += [(number, "targets") for number in range(1, epochs + 1)]
-        return [*stages, (epochs + 1, "svm")] if kind.svm else stages
+        return [*stages, (epochs + 1, "svm")] if model_kind.svm else stages
 
 
 def data_in_use(config: TrainConfig) -> DataConfig:
-    """Passages are read only for a model that learns from them."""
+    """Return the config's `data`, without its passages if the model does not learn from them.
+
+    Refuse a config that lacks the dev data or the passages that its model needs.
+    """
     name, data = config.model.name, config.data
-    if MODELS[name].svm and not (data.dev or data.dev_share):
+    model_kind = MODELS[name]
+    if model_kind.svm and not data.has_dev:
         raise InputError(f"{name} tunes its SVM on dev data. Set data.dev or data.dev_share.")
-    if config.training.calibrate and not (data.dev or data.dev_share):
+    if config.training.calibrate and not data.has_dev:
         raise InputError("training.calibrate needs dev data. Set data.dev or data.dev_share.")
-    if not MODELS[name].passages:
+    if not model_kind.passages:
         return data.model_copy(update={"passages": []})
-    if not data.passages and MODELS[name].passages != "optional":
-        raise InputError(f"{name} also learns from passages. Set data.passages, or use tdgru.")
+    if not data.passages and model_kind.passages != "optional":
+        raise InputError(
+            f"{name} also learns from passages, which are texts with one label for the whole. "
+            "Set data.passages, or choose a model that needs none, such as model.name=tdgru."
+        )
     return data
 
 
@@ -112,154 +96,87 @@ def prepare_training_data(
     distilled: Sequence[MarkedText] = (),
     start: Ensemble | None = None,
 ) -> TrainingData:
-    """`distilled` are posts that a teacher has labelled, and `start` is a model to go on from."""
-    encoder = None if start else getattr(config.model, "encoder", None)
+    """Mark and featurise the training posts, and gather the weights that members start from.
+
+    `distilled` are posts that a teacher has labelled, and `start` is a model to fine-tune.
+    """
+    encoder = None if start else _published_encoder(config)
+    lacking = _lacking_classes(config, splits, start)
+    labelled = _mark_training_texts(config, splits, lacking, start)
+    marked = with_contrasts([*labelled, *distilled], config)
+    featuriser = start.featuriser if start else build_featuriser(config, splits, marked, encoder)
+    targets = target_windows(featuriser, marked)
+    encoder_weights = None
+    if encoder and not isinstance(config.model, AdaptedEncoderConfig):  # which loads its own
+        encoder_weights = first_encoder_weights(encoder, config, splits, featuriser, targets)
+    dev = list(chain.from_iterable(splits.dev.values()))
+    lacking_in_dev = lacking_class_by_example(lacking, splits.dev)
+    start_members = start.members if start else []
+    return TrainingData(
+        config,
+        featuriser,
+        targets=targets,
+        passages=passage_windows(featuriser, splits.passages),
+        dev=EvalSet.of(dev, featuriser, lacking_in_dev) if dev else None,
+        lacking=lacking,
+        encoder_weights=encoder_weights,
+        first_weights=[member.weights_to_train_from() for member in start_members],
+    )
+
+
+def _published_encoder(config: TrainConfig) -> str | None:
+    """Return the model's encoder, as a name on the Hub or an existing folder, or None for none."""
+    encoder = getattr(config.model, "encoder", None)
     if encoder and is_folder(encoder):
         encoder = str(local_path(encoder))
         if not Path(encoder).is_dir():
             raise InputError(f"{encoder}: no such folder. Check model.encoder.")
-    kind = MODELS[config.model.name]
-    lacking = {} if kind.svm else class_lacking(splits, bool(start))
-    retained = start if config.data.retention else None
-    if retained:
-        whole = {
+    return encoder
+
+
+def _lacking_classes(config: TrainConfig, splits: Splits, start: Ensemble | None) -> dict[str, int]:
+    """Return the class that each file lacks or, when `start` is retained, has too little of."""
+    has_svm = MODELS[config.model.name].svm
+    lacking = {} if has_svm else lacking_class_by_file(splits, is_fine_tuning=bool(start))
+    if start and config.data.retention:
+        whole_files = {
             name: [*examples, *splits.dev.get(name, ())]
             for name, examples in splits.train_by_file.items()
         }
-        lacking |= class_scarce(whole, retained)
+        lacking |= scarce_class_by_file(whole_files, start)
+    return lacking
+
+
+def _mark_training_texts(
+    config: TrainConfig, splits: Splits, lacking: dict[str, int], start: Ensemble | None
+) -> list[MarkedText]:
+    """Return the training files' texts with their mentions and labels, as this model needs them.
+
+    Unlabelled names are marked too, if the model must hide them or `start` is to label them.
+    """
+    hides_names = MODELS[config.model.name].hides_names
+    retained = start if config.data.retention else None
     marked = marked_texts(
         splits.train,
-        kind.hides_names,
-        by_example(lacking, splits.train_by_file),
-        _offsets(config.data, splits),
+        repeats_apart=hides_names,
+        lacking=lacking_class_by_example(lacking, splits.train_by_file),
+        offset_files=_offset_file_by_example(config.data, splits),
     )
-    if kind.hides_names:
+    if hides_names:
         marked = with_countries_as_places(marked)
-    if kind.hides_names:
         # Marking a name hides it. A model that was trained to read unlabelled names keeps them.
         marks_other_names = not start or start.featuriser.hides_all_names
     else:
         marks_other_names = retained is not None
     if marks_other_names:
         marked = with_other_names(marked)
-    if retained:
-        marked = with_retention(marked, retained)
-    marked = _with_contrasts([*marked, *distilled], config)
-    featuriser = start.featuriser if start else _featuriser(config, splits, marked, encoder)
-    dev = list(chain.from_iterable(splits.dev.values()))
-    targets = target_windows(featuriser, marked)
-    weights = None
-    if encoder and not isinstance(config.model, AdaptedEncoderConfig):  # which loads its own
-        weights = _encoder_weights(encoder, config, splits, featuriser, targets)
-    return TrainingData(
-        config,
-        featuriser,
-        targets=targets,
-        passages=passage_windows(featuriser, splits.passages),
-        dev=EvalSet.of(dev, featuriser, by_example(lacking, splits.dev)) if dev else None,
-        lacking=lacking,
-        encoder_weights=weights,
-        first_weights=[trainable_weights(member) for member in start.members] if start else [],
-    )
+    return with_retention(marked, retained) if retained else marked
 
 
-def sample_batches(featuriser: Featuriser, targets: Sequence[LabelledWindow]) -> Iterator[Batch]:
-    """Some of the training posts, from which to measure a network's inner values."""
-    windows = [example.window for example in targets[:: 1 + len(targets) // POSTS_IN_A_SAMPLE]]
-    return (batch for _, batch in indexed_batches(featuriser, windows))
-
-
-def _encoder_weights(
-    encoder: str,
-    config: TrainConfig,
-    splits: Splits,
-    featuriser: Featuriser,
-    targets: list[LabelledWindow],
-) -> Weights:
-    if isinstance(config.model, PostTrainedConfig):
-        return post_trained_weights(encoder, config, reviews(config.model, splits))
-    if not isinstance(config.model, CompactEncoderConfig):
-        return published_weights(encoder)
-    assert featuriser.tokeniser
-    sample = sample_batches(featuriser, targets)
-    return pruned_weights(encoder, featuriser.tokeniser.architecture, config.model, sample)
-
-
-def reviews(model: PostTrainedConfig, splits: Splits) -> list[str]:
-    """The texts of training and of `model.reviews`, each once, but for dev and test texts."""
-    more = (example for name in model.reviews for example in read_examples(locate(name)))
-    texts = dict.fromkeys(example.text for example in chain(splits.train, more))
-    return [text for text in texts if text_key(text) not in splits.held_out]
-
-
-def _with_contrasts(marked: list[MarkedText], config: TrainConfig) -> list[MarkedText]:
-    rng = np.random.default_rng(config.training.seed)
-    data = config.data
-    about_topics = []
-    if data.invented_topic_posts:
-        about_topics = invent_about(plain_topics(marked), data.invented_topic_posts, rng)
-    if data.swapped_topics:
-        marked = swap_topics(marked, data.swapped_topics, rng)
-    joined = join_some(marked, data.joined_share, rng) if data.joined_share else marked
-    invented = invent(data.invented_posts, rng)
-    return joined + invented + pair(marked, data.paired_posts, rng) + about_topics
-
-
-def _featuriser(
-    config: TrainConfig, splits: Splits, marked: list[MarkedText], encoder: str | None
-) -> Featuriser:
-    kind, features = MODELS[config.model.name], config.features
-    cache = local_path(features.parse_cache) if features.parse_cache else None
-    parser = Parser.named(features.parser, cache) if kind.parser else None
-    hider = _hider(marked) if kind.hides_names else None
-    if encoder:
-        tokeniser = PieceTokeniser.named(encoder, getattr(config.model, "revision", None))
-        return Featuriser(NO_WORDS, features.max_tokens, parser, tokeniser, hider)
-    if hider:
-        vocabulary = _vocabulary_without_names(features, hider, marked, splits.passages)
-        return Featuriser(vocabulary, features.max_tokens, hider=hider)
-    counts = count_words(row.text for rows in (splits.train, splits.passages) for row in rows)
-    vocabulary = build_vocabulary(counts, _pretrained(features, counts), features.vocabulary_size)
-    return Featuriser(
-        with_lexicon(vocabulary) if kind.lexicon else vocabulary, features.max_tokens, parser
-    )
-
-
-def _offsets(data: DataConfig, splits: Splits) -> dict[Example, int]:
+def _offset_file_by_example(data: DataConfig, splits: Splits) -> dict[Example, int]:
+    """Return, for each example of a file in `data.offset_files`, that file's number from 1."""
     return {
         example: number
         for number, name in enumerate(data.offset_files, start=1)
         for example in splits.train_by_file.get(name, ())
     }
-
-
-def _hider(marked: list[MarkedText]) -> NameHider:
-    """Make the hider, whose speller splits hashtags into the words that stand outside names."""
-    texts, spans = [post.text for post in marked], [post.spans for post in marked]
-    without_words = NameHider(Speller.learned_from(Counter()))
-    counts = without_words.hide(token_table(texts), texts, spans).word_counts()
-    return NameHider(Speller.learned_from(counts))
-
-
-def _vocabulary_without_names(
-    features: FeaturesConfig, hider: NameHider, marked: list[MarkedText], passages: list[Passage]
-) -> Vocabulary:
-    """A word that stands mostly in names is unknown, so it has no say where it is not a mention."""
-    texts, spans = hider.respell([post.text for post in marked], [post.spans for post in marked])
-    table = token_table(texts)
-    seen = hider.hide(table, texts, spans).word_counts()
-    names = {word for word, count in table.word_counts().items() if count > 2 * seen[word]}
-    names = {word for word in names if word.isalpha()}
-    counts = seen + count_words(passage.text for passage in passages)
-    vectors = _pretrained(features, counts)
-    return build_vocabulary(counts, vectors, features.vocabulary_size, hidden=names)
-
-
-def _pretrained(features: FeaturesConfig, counts: Counter[str]) -> WordVectors:
-    if features.vectors.lower().endswith(VECTOR_FILES):
-        path = locate(features.vectors, "a file of word vectors")
-        return read_text_vectors(path, 2 * features.vocabulary_size, counts)
-    if features.vectors != "default":
-        return read_spacy_vectors(features.vectors)
-    vocabulary = Featuriser.of_bundle(SHIPPED_BUNDLES["fast"], features.max_tokens).vocabulary
-    return WordVectors(vocabulary.words, vocabulary.vectors(np.arange(len(vocabulary.words))))

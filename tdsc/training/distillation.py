@@ -1,8 +1,8 @@
 """Distillation (Hinton et al. 2015): a teacher labels the mentions in unlabelled posts.
 
-Posts are labelled in shards, each kept under the hash of what decides it, so no shard is labelled
-twice. The teacher's members take shards in turn: a student averages over them as an ensemble
-would, at the cost of one.
+Posts are labelled in shards. A shard's labels are kept under a hash of the teacher, the posts and
+the shard's number, so no shard is labelled twice. The teacher's members take the shards in turn,
+so a student averages over them as an ensemble would, at the cost of one member.
 """
 
 import re
@@ -21,8 +21,8 @@ from tdsc.bundle.folder import Bundle, load_bundle
 from tdsc.bundle.hub import is_on_hub
 from tdsc.bundle.manifest import locate_bundle, verify_bundle
 from tdsc.config.training import TeacherConfig
-from tdsc.corpora import locate_all
-from tdsc.corpora.unlabelled import TEXT, read_texts
+from tdsc.corpora.paths import locate_all
+from tdsc.corpora.unlabelled import TEXT_COLUMNS, read_texts
 from tdsc.errors import InputError
 from tdsc.features.tokens import text_key
 from tdsc.files import fingerprint, sha256
@@ -37,12 +37,20 @@ from tdsc.training.splits import Splits
 
 POSTS_IN_A_SHARD = 500
 
-FEWEST_LABELS_OF_A_TOPIC, MOST_TOPICS_IN_A_POST = 2, 2
+MIN_LABELS_OF_A_TOPIC = 2
+"""How often the training files must label a topic for it to be marked in the teacher's posts."""
+MAX_TOPICS_IN_A_POST = 2
 
-Post = tuple[str, list[TargetSpan]]
+_TextWithSpans = tuple[str, list[TargetSpan]]
 
 
 class Shard(NamedTuple):
+    """Some posts for a teacher to label in one task.
+
+    `teacher` is the bundle's address. `turn` is the shard's number, which picks the member that
+    labels it. `labels` is the file to write the probabilities to.
+    """
+
     teacher: str
     turn: int
     texts: Sequence[str]
@@ -51,13 +59,17 @@ class Shard(NamedTuple):
 
 
 LabelShards = Callable[[list[Shard]], None]
-"""Calls `label_shard` on each, wherever it likes."""
+"""Calls `label_shard` on each shard, in this process or on workers."""
 
 
 def label_with_teacher(
     config: TeacherConfig, splits: Splits, partial: StoragePath, label_shards: LabelShards
 ) -> tuple[list[MarkedText], list[dict[str, Any]]]:
-    """The labelled posts, and a fingerprint for each entry of `config.posts`."""
+    """Have the teacher label the posts in `config.posts`, reusing any shards that it has labelled.
+
+    Return the labelled posts, and a record of each source for the bundle's data.json. The shards
+    are kept in `config.labels`, or else under `partial`.
+    """
     teacher = locate_bundle(config.bundle)
     with teacher.on_disk() as folder:
         digest = verify_bundle(folder, str(teacher))
@@ -66,25 +78,31 @@ def label_with_teacher(
     shards: dict[str, list[Shard]] = {}
     dropped = dict.fromkeys(config.posts, 0)
     topics = _frequent_topics(splits)
-    for name, most in config.posts.items():
-        posts = _with_mentions(_candidates(name, splits.held_out, dropped), topics)
+    for name, max_posts in config.posts.items():
+        posts = _with_mentions(_candidate_texts(name, splits.held_out, dropped), topics)
         shards[name] = []
-        for turn, some in enumerate(_in_shards(islice(posts, most))):
-            texts, spans = zip(*some, strict=True)
+        for turn, posts_of_shard in enumerate(_in_shards(islice(posts, max_posts))):
+            texts, spans = zip(*posts_of_shard, strict=True)
             path = labels / f"{fingerprint([digest, turn, texts, spans])}.safetensors"
             shards[name].append(Shard(address, turn, texts, spans, path))
         if not shards[name]:
             raise InputError(f"{name}: no English post that names a target. Check teacher.posts.")
-    if missing := [shard for shard in chain(*shards.values()) if not shard.labels.is_file()]:
+    missing = [shard for shard in chain(*shards.values()) if not shard.labels.is_file()]
+    if missing:
         label_shards(missing)
-    marked = {name: list(chain(*map(_read, own))) for name, own in shards.items()}
-    fingerprints = [_fingerprint(name, marked[name], dropped[name], digest) for name in marked]
+    marked = {
+        name: [post for shard in shards_of_source for post in _read_labelled_posts(shard)]
+        for name, shards_of_source in shards.items()
+    }
+    fingerprints = [_source_record(name, marked[name], dropped[name], digest) for name in marked]
     return list(chain(*marked.values())), fingerprints
 
 
 def label_shard(shard: Shard, device: str = "cpu") -> None:
-    bundle = _load(shard.teacher)
-    teacher, mixed_precision = bundle.ensemble, bundle.config.training.mixed_precision
+    """Write the probabilities that one of the teacher's members gives the shard's mentions."""
+    bundle = _load_teacher(shard.teacher)
+    teacher = bundle.ensemble
+    mixed_precision = bundle.config.training.mixed_precision
     member = teacher.members[shard.turn % len(teacher.members)]
     alone = Ensemble(teacher.featuriser, [member], teacher.temperature).to(device, mixed_precision)
     shares = alone.probabilities(shard.texts, shard.spans)
@@ -92,23 +110,34 @@ def label_shard(shard: Shard, device: str = "cpu") -> None:
 
 
 def label_here(shards: list[Shard]) -> None:
+    """Label the shards one after another, in this process."""
     for shard in shards:
         label_shard(shard)
 
 
 @lru_cache(maxsize=1)
-def _load(teacher: str) -> Bundle:
+def _load_teacher(teacher: str) -> Bundle:
+    """Load the teacher's bundle, which a worker then keeps from one shard to the next."""
     return load_bundle(teacher)
 
 
-def _candidates(name: str, held_out: set[str], dropped: dict[str, int]) -> Iterator[str]:
-    """Distinct English texts in a fixed random order, so a larger sample extends a smaller."""
+def _candidate_texts(name: str, held_out: set[str], dropped: dict[str, int]) -> Iterator[str]:
+    """Yield the distinct English texts of a file or folder, in a fixed random order.
+
+    A larger sample therefore extends a smaller one. Dev and test texts are left out, and counted
+    in `dropped[name]`.
+    """
     texts = map(without_surrogates, chain.from_iterable(map(read_texts, locate_all(name))))
-    if not (shuffled := sorted(texts, key=lambda text: zlib.crc32(text.encode()))):
-        raise InputError(f"{name}: no text. Put it in a column named one of: {', '.join(TEXT)}.")
+    shuffled = sorted(texts, key=lambda text: zlib.crc32(text.encode()))
+    if not shuffled:
+        raise InputError(
+            f"{name}: no text was found. Put it in a column named one of: "
+            f"{', '.join(TEXT_COLUMNS)}."
+        )
     seen = set()
     for text in shuffled:
-        if (key := text_key(text)) in held_out:
+        key = text_key(text)
+        if key in held_out:
             dropped[name] += 1
         elif key not in seen and language_of({}, text, ["en"]) in ("en", None):
             seen.add(key)
@@ -123,16 +152,20 @@ def _frequent_topics(splits: Splits) -> re.Pattern[str]:
         for example in examples
         if example.kind == "topic"
     )
-    topics = [topic for topic, count in counts.items() if count >= FEWEST_LABELS_OF_A_TOPIC]
-    longest_first = "|".join(map(re.escape, sorted(topics, key=len, reverse=True))) or "(?!)"
-    return re.compile(rf"(?<![\w@#/.])(?:{longest_first})(?!\w)", re.IGNORECASE)
+    topics = [topic for topic, count in counts.items() if count >= MIN_LABELS_OF_A_TOPIC]
+    longest_first = sorted(topics, key=len, reverse=True)
+    any_topic = "|".join(map(re.escape, longest_first)) or "(?!)"  # which matches nothing
+    return re.compile(rf"(?<![\w@#/.])(?:{any_topic})(?!\w)", re.IGNORECASE)
 
 
-def _with_mentions(texts: Iterator[str], topics: re.Pattern[str]) -> Iterator[Post]:
-    """Mark names and topics. A post with handles alone is mostly a reply, and teaches little."""
+def _with_mentions(texts: Iterator[str], topics: re.Pattern[str]) -> Iterator[_TextWithSpans]:
+    """Yield each text that has a name in it, with the spans of its names and of a few topics.
+
+    A post with handles alone is skipped, as it is mostly a reply and teaches little.
+    """
     recogniser = load_recogniser("default")
-    while some := list(islice(texts, POSTS_IN_A_SHARD)):
-        for text, found in zip(some, find_mentions(some, recogniser), strict=True):
+    while batch := list(islice(texts, POSTS_IN_A_SHARD)):
+        for text, found in zip(batch, find_mentions(batch, recogniser), strict=True):
             if any(mention.target_type != "handle" for mention in found):
                 named_topics = (
                     TargetSpan(*match.span(), "topic")
@@ -142,20 +175,26 @@ def _with_mentions(texts: Iterator[str], topics: re.Pattern[str]) -> Iterator[Po
                     )
                 )
                 names = [mention.span_to_read for mention in found]
-                yield text, [*names, *islice(named_topics, MOST_TOPICS_IN_A_POST)]
+                yield text, [*names, *islice(named_topics, MAX_TOPICS_IN_A_POST)]
 
 
-def _in_shards(posts: Iterator[Post]) -> Iterator[list[Post]]:
-    return iter(lambda: list(islice(posts, POSTS_IN_A_SHARD)), [])
+def _in_shards(posts: Iterator[_TextWithSpans]) -> Iterator[list[_TextWithSpans]]:
+    """Yield the posts in lists of `POSTS_IN_A_SHARD`, of which the last may be shorter."""
+    while shard := list(islice(posts, POSTS_IN_A_SHARD)):
+        yield shard
 
 
-def _read(shard: Shard) -> Iterator[MarkedText]:
+def _read_labelled_posts(shard: Shard) -> Iterator[MarkedText]:
+    """Return the shard's posts with the probabilities that the teacher has written for them."""
     shares = safetensors.numpy.load(shard.labels.read())["shares"]
     bounds = np.cumsum(list(map(len, shard.spans)))
     return map(MarkedText, shard.texts, shard.spans, np.split(shares, bounds[:-1]))
 
 
-def _fingerprint(name: str, marked: list[MarkedText], dropped: int, teacher: str) -> dict[str, Any]:
+def _source_record(
+    name: str, marked: list[MarkedText], dropped: int, teacher: str
+) -> dict[str, Any]:
+    """Return the entry of data.json for one source of posts: its hash and its counts of labels."""
     labels = np.concatenate([post.shares for post in marked]).argmax(axis=1)
     return {
         "file": name,

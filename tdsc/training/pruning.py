@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from tdsc.config.training import CompactEncoderConfig
+from tdsc.config.models import CompactEncoderConfig
 from tdsc.features.batches import Batch
 from tdsc.models.compact_encoder import Transformer
 from tdsc.models.encoder import published_weights
@@ -21,6 +21,7 @@ from tdsc.models.quantised import Int4Embedding
 from tdsc.training.checkpoint import Weights
 
 DAMPING = 0.01
+"""The share of the moments' mean diagonal that is added to it, so that they can be inverted."""
 
 
 @torch.no_grad()
@@ -30,6 +31,10 @@ def pruned_weights(
     config: CompactEncoderConfig,
     sample: Iterable[Batch],
 ) -> Weights:
+    """Return a published encoder's weights, with pieces in four bits and fewer feed-forward units.
+
+    `sample` has the batches on which the units are measured. The last layer keeps all of its units.
+    """
     require_bert_or_roberta(encoder, architecture)
     weights = transformer_weights(published_weights(encoder), architecture)
     weights = _with_pieces_in_four_bits(weights)
@@ -50,13 +55,20 @@ def pruned_weights(
 
 
 def keep_units(outputs: Tensor, moments: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """The units to keep, and their output weights. The last column, the bias's, always stays."""
+    """Return the indices of the `count` units of a layer to keep, and their refitted weights.
+
+    `outputs` has a column of output weights for each unit. Its last column is the bias, which
+    always stays. `moments` are the layer's `_unit_moments`. The units that do the least harm are
+    cut a twelfth at a time, and the rest are refitted after each cut.
+    """
     moments = moments + DAMPING * moments.diagonal()[:-1].mean() * torch.eye(len(moments))
-    kept, cut_at_once = torch.arange(len(moments)), max(len(moments) // 12, 1)
+    kept = torch.arange(len(moments))
+    cut_at_once = max(len(moments) // 12, 1)
     while True:
         inverse = torch.cholesky_inverse(torch.linalg.cholesky(moments[kept][:, kept]))
         refitted = outputs @ moments[:, kept] @ inverse
-        if not (spare := len(kept) - 1 - count):
+        spare = len(kept) - 1 - count
+        if not spare:
             return kept[:-1], refitted
         harm = (refitted.square().sum(dim=0) / inverse.diagonal())[:-1]
         staying = harm.argsort(stable=True)[min(spare, cut_at_once) :].sort().values
@@ -64,23 +76,30 @@ def keep_units(outputs: Tensor, moments: Tensor, count: int) -> tuple[Tensor, Te
 
 
 def _unit_moments(whole: Transformer, sample: Iterable[Batch], units: int) -> list[Tensor]:
-    """For each layer but the last, the sums of products of its units' values and a constant 1."""
+    """Run the sample, and return the second moments of the units of each layer but the last.
+
+    They are the sums, over all pieces, of the product of each two feed-forward units' values. A
+    constant 1 counts as one more unit, for the bias.
+    """
     narrows = [layer.get_submodule("narrow") for layer in whole.layers[:-1]]
     moments = {narrow: torch.zeros(units + 1, units + 1) for narrow in narrows}
 
-    def add(narrow: Any, inputs: tuple[Tensor]) -> None:
+    def add_to_moments(narrow: Any, inputs: tuple[Tensor]) -> None:
         values = pad(inputs[0], (0, 1), value=1)
         moments[narrow].addmm_(values.T, values)
 
     for narrow in moments:
-        narrow.register_forward_pre_hook(add)
+        narrow.register_forward_pre_hook(add_to_moments)
     for batch in sample:
         whole(batch)
     return list(moments.values())
 
 
 def _with_pieces_in_four_bits(weights: Weights) -> Weights:
-    """What all pieces share moves to the positions, and leaves the four bits to what differs."""
+    """Return the weights with the vectors of the word pieces rounded to four bits.
+
+    Their mean is first moved into the position vectors, which leaves the four bits to what differs.
+    """
     pieces = weights.pop("pieces.weight")
     weights["positions"] = weights["positions"] + pieces.mean(dim=0)
     return weights | Int4Embedding.of(pieces - pieces.mean(dim=0)).state_dict(prefix="pieces.")

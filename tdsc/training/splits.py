@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tdsc.config.training import DataConfig
-from tdsc.corpora import locate, read_passages
+from tdsc.corpora.formats import read_passages
+from tdsc.corpora.paths import locate
 from tdsc.errors import InputError
 from tdsc.evaluation.labelled import read_labelled
 from tdsc.features.tokens import text_key
@@ -20,7 +21,11 @@ Labelled = TypeVar("Labelled", Example, Passage)
 
 @dataclass(frozen=True)
 class Splits:
-    """`train` has a file as often as it is listed. `fingerprints` says what each file gave."""
+    """The labelled rows of a config's files, with no text in more than one of train, dev and test.
+
+    `train` has a file's examples as often as the config lists the file, and `train_by_file` has
+    them once. `fingerprints` has a record of what each file gave, for the bundle's data.json.
+    """
 
     train: list[Example]
     train_by_file: dict[str, list[Example]]
@@ -33,43 +38,52 @@ class Splits:
 
 
 def load_splits(config: DataConfig) -> Splits:
-    """A text in test is dropped from dev, and a text in either is dropped from training."""
+    """Read the config's test, dev, training and passage files.
+
+    A text in test is dropped from dev, and a text in either is dropped from training and passages.
+    With no dev files, `dev_share` of the training texts become dev data.
+    """
     fingerprints: list[dict[str, Any]] = []
-    key = cache(text_key)
+    key_of = cache(text_key)
     held_out: set[str] = set()
     examples_in = cache(partial(read_labelled, watchlist=config.targets))
 
-    def take(
+    def read_split(
         split: str,
         names: Sequence[str],
         read: Callable[[Path], list[Labelled]],
         belongs: Callable[[str], bool] = lambda key: True,
     ) -> dict[str, list[Labelled]]:
+        """Read each file's rows that belong to this split and are not held out, and record them.
+
+        `belongs` is given a text's key. Dev and test rows are held out of the splits read later.
+        """
         taken = {}
         for name in dict.fromkeys(names):
             path = locate(name)
-            rows = [row for row in read(path) if belongs(key(row.text))]
-            kept = [row for row in rows if key(row.text) not in held_out]
-            fingerprints.append(_fingerprint(name, path, split, kept, len(rows) - len(kept)))
+            rows = [row for row in read(path) if belongs(key_of(row.text))]
+            kept = [row for row in rows if key_of(row.text) not in held_out]
+            fingerprints.append(_file_record(name, path, split, kept, len(rows) - len(kept)))
             if kept:
                 taken[name] = kept
         if split in ("test", "dev"):
-            held_out.update(key(row.text) for rows in taken.values() for row in rows)
+            held_out.update(key_of(row.text) for rows in taken.values() for row in rows)
         return taken
 
     def in_dev_share(key: str) -> bool:
+        """Return whether a training text is cut off for dev data, as the hash of its key says."""
         return not config.dev and zlib.crc32(key.encode()) < config.dev_share * 2**32
 
-    test = take("test", config.test, examples_in)
+    test = read_split("test", config.test, examples_in)
     if config.dev or not config.dev_share:
-        dev = take("dev", config.dev, examples_in)
+        dev = read_split("dev", config.dev, examples_in)
     else:
-        dev = take("dev", config.train, examples_in, in_dev_share)
-    train = take("train", config.train, examples_in, lambda key: not in_dev_share(key))
-    passages = take("passages", config.passages, read_passages)
+        dev = read_split("dev", config.train, examples_in, in_dev_share)
+    train = read_split("train", config.train, examples_in, lambda key: not in_dev_share(key))
+    passages = read_split("passages", config.passages, read_passages)
     for split, files, wanted in [
         ("train", train, True),
-        ("dev", dev, config.dev or config.dev_share),
+        ("dev", dev, config.has_dev),
         ("passages", passages, config.passages),
     ]:
         if wanted and not files:
@@ -88,9 +102,10 @@ def load_splits(config: DataConfig) -> Splits:
     )
 
 
-def _fingerprint(
+def _file_record(
     name: str, path: Path, split: str, kept: Sequence[Labelled], dropped: int
 ) -> dict[str, Any]:
+    """Return the entry of data.json for one file and split: its hash and its counts of labels."""
     labels = [row.label for row in kept]
     return {
         "file": name,

@@ -28,7 +28,10 @@ class Topics:
 
     @classmethod
     def of(cls, spellings: Sequence[str]) -> Self:
-        """Weigh each topic by the square root of its count, so that none swamps the rest."""
+        """Build the topics from their mentions, each with a chance by the square root of its count.
+
+        The square root keeps one frequent topic from swamping the rest.
+        """
         if not spellings:
             raise InputError(
                 "data.swapped_topics and data.invented_topic_posts need training files in which "
@@ -39,6 +42,7 @@ class Topics:
         return cls(list(counts), weights / weights.sum())
 
     def draw(self, rng: np.random.Generator) -> str:
+        """Return one topic's spelling, drawn at random by the chances."""
         return self.spellings[rng.choice(len(self.spellings), p=self.chances)]
 
 
@@ -62,7 +66,8 @@ def swap_topics(
     A topic that is praised or blamed gives way to one that people also praise or blame. Otherwise
     "more funds for schools" would teach that "more funds for COVID-19" is in favour of a disease.
     """
-    any_topic, judged_topic = plain_topics(posts), plain_topics(posts, judged_only=True)
+    any_topic = plain_topics(posts)
+    judged_topic = plain_topics(posts, judged_only=True)
     swapped = []
     for post in posts:
         replacements: dict[str, str] = {}
@@ -77,7 +82,8 @@ def swap_topics(
 
 def _with_topics_replaced(post: MarkedText, replacements: dict[str, str]) -> MarkedText:
     """Rewrite each topic that `replacements` has in lower case, and move the spans to match."""
-    text, copied_to = "", 0
+    text = ""
+    copied_to = 0
     spans = list(post.spans)
     for number, span in sorted(enumerate(post.spans), key=lambda item: item[1].start):
         mention = post.text[span.start : span.end]
@@ -96,9 +102,11 @@ def _is_plain_topic(text: str, span: TargetSpan) -> bool:
 
 
 def _is_judged(shares: np.ndarray) -> bool:
+    """Return whether a mention is labelled, and mostly as negative or positive."""
     return bool(shares.any()) and shares.argmax() != NEUTRAL
 
 
 def _has_overlaps(spans: Sequence[TargetSpan]) -> bool:
+    """Return whether any two of the spans overlap."""
     ordered = sorted(spans, key=lambda span: span.start)
     return any(one.end > other.start for one, other in pairwise(ordered))

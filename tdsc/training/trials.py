@@ -16,7 +16,10 @@ from tdsc.training.splits import Splits
 
 
 class Trial(NamedTuple):
-    """`settings` are the grid's values, if there is a grid. `folder` has the checkpoints."""
+    """The training of an ensemble with one combination of a grid's values.
+
+    `settings` has those values, and is empty if there is no grid. `folder` has the checkpoints.
+    """
 
     settings: dict[str, Any]
     training_data: TrainingData
@@ -24,16 +27,21 @@ class Trial(NamedTuple):
 
     @property
     def name(self) -> str:
+        """The grid's values as text, such as "training.epochs=3"."""
         return " ".join(f"{key}={value}" for key, value in self.settings.items())
 
     @property
     def checkpoints(self) -> list[Checkpoint]:
+        """The checkpoint of each member."""
         members = self.training_data.config.training.members
         return [Checkpoint(self.folder, member) for member in range(members)]
 
 
 def folder_name(training_data: TrainingData, splits: Splits) -> str:
-    """A trial resumes only with the same config, data, vectors, tokenizer and first weights."""
+    """Return the name of a trial's folder of checkpoints, a hash of all that decides its result.
+
+    So a trial resumes only with the same config, data, vectors, tokenizer and first weights.
+    """
     files = chain(
         training_data.featuriser.files().values(),
         map(safetensors.torch.save, training_data.first_weights),
@@ -44,10 +52,13 @@ def folder_name(training_data: TrainingData, splits: Splits) -> str:
     )
 
 
-def choose(trials: Sequence[Trial]) -> tuple[int, list[dict[str, Any]]]:
-    """The first trial whose members have the highest mean dev macro-F1, and the table of all."""
+def choose_best_trial(trials: Sequence[Trial]) -> tuple[int, list[dict[str, Any]]]:
+    """Return the index of the best trial, and a table of every trial's settings and dev score.
+
+    The best is the first whose members have the highest mean dev macro-F1.
+    """
     scores = [
-        fmean(best_epoch(x.history()).dev_macro_f1 or 0 for x in trial.checkpoints)
+        fmean(best_epoch(saved.history()).dev_macro_f1 or 0 for saved in trial.checkpoints)
         for trial in trials
     ]
     best = scores.index(max(scores))

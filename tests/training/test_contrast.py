@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.reading import filled, patterns
 from tdsc.records import LABELS, TargetSpan
-from tdsc.training.contrast import invent, join_some, pair, phrases
+from tdsc.training.contrast import invent, join_some, pair_clauses, phrases
 from tdsc.training.examples import MarkedText
+from tests.contrast.posts import filled, patterns
 
 
 def labelled_names(posts):
@@ -33,21 +33,24 @@ def test_invented_posts_are_whole_and_often_mixed():
 
 
 def can_be_invented(text):
-    """Whether the phrases give this text, whatever its case, spaces and punctuation."""
+    """Return whether the phrases give this text, whatever its case, spaces and punctuation."""
 
     def plain(text):
         return re.sub(r"[ .,;:!?'-]", "", text.casefold())
 
     @cache
     def rests_after(slot, rest):
+        """Return what can be left of `rest` once a choice of this slot has matched its start."""
         found = set()
         for choice in ["Name"] if slot in LABELS else phrases()[slot]:
             rests = {rest}
             for index, part in enumerate(re.split("[{}]", choice)):
                 if index % 2:
-                    rests = {after for x in rests for after in rests_after(part, x)}
+                    rests = {after for left in rests for after in rests_after(part, left)}
                 else:
-                    rests = {x[len(plain(part)) :] for x in rests if x.startswith(plain(part))}
+                    rests = {
+                        left[len(plain(part)) :] for left in rests if left.startswith(plain(part))
+                    }
                 if not rests:
                     break
             found |= rests
@@ -74,7 +77,7 @@ def test_paired_posts_mostly_differ_and_take_only_clear_short_posts():
     clear = MarkedText.labelled("go Ann", [TargetSpan(3, 6)], [2])
     unclear = MarkedText("hm Bob", [TargetSpan(3, 6)], np.array([[0.5, 0.3, 0.2]]))
     long = MarkedText.labelled("no Cyd " + "x" * 80, [TargetSpan(3, 6)], [0])
-    posts = pair([clear, unclear, long], 300, np.random.default_rng(0))
+    posts = pair_clauses([clear, unclear, long], 300, np.random.default_rng(0))
     signs = np.array([post.shares[[0, -1]].argmax(axis=1) for post in posts])
     assert 0.15 < np.mean(signs[:, 0] == signs[:, 1]) < 0.3
     assert set(labelled_names(posts)) == {("Ann", 2), ("Name", 0), ("Name", 1), ("Name", 2)}

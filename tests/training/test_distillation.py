@@ -80,5 +80,7 @@ def test_posts_that_name_nobody_are_refused(student):
 def test_posts_with_no_text_column_are_refused_for_that(student, tmp_path):
     config = student([])
     write_jsonl(tmp_path / "posts.jsonl", [{"body": text} for text in TEXTS])
-    with pytest.raises(InputError, match=r"no text\. Put it in a column named one of: full_text"):
+    with pytest.raises(
+        InputError, match=r"no text was found\. Put it in a column named one of: full_text"
+    ):
         distilled(config)

@@ -1,9 +1,13 @@
 import pytest
+import torch
 
 from tdsc.bundle.folder import load_bundle
 from tdsc.cli.results import print_metrics
 from tdsc.config.grid import grid_of
 from tdsc.errors import InputError
+from tdsc.storage import storage_path
+from tdsc.training.distillation import label_here
+from tdsc.training.trial_inputs import prepare_trial_inputs
 from tests.in_process import SAMPLE, train
 
 RATES = "grid={training.learning_rate: [1e-7, 0.02, 2e-2]}"
@@ -32,8 +36,21 @@ def test_the_best_trial_on_dev_is_the_bundle_that_it_would_be_alone(config_for, 
 
 def test_keys_may_be_dotted_or_nested_and_every_combination_is_a_trial(config_for):
     config = config_for("tdgru", "grid.training.epochs=[1,2]", "grid.model.hidden_size=[4,6]")
-    found = [(x.training.epochs, x.model.hidden_size, x.model.name) for _, x in grid_of(config)]
+    trials = [trial for _, trial in grid_of(config)]
+    found = [(trial.training.epochs, trial.model.hidden_size, trial.model.name) for trial in trials]
     assert found == [(1, 4, "tdgru"), (1, 6, "tdgru"), (2, 4, "tdgru"), (2, 6, "tdgru")]
+
+
+def test_each_trial_of_bert_pt_is_post_trained_at_its_own_rate(config_for, tmp_path):
+    def encoder_weights(override):
+        config = config_for("bert-pt", "model.post_training_epochs=1", override)
+        configs = [trial for _, trial in grid_of(config)]
+        trials = prepare_trial_inputs(configs, storage_path(tmp_path), label_here)
+        return [trial.training_data.encoder_weights for trial in trials]
+
+    _, second = encoder_weights("grid={training.encoder_learning_rate: [1e-7, 0.01]}")
+    [alone] = encoder_weights("training.encoder_learning_rate=0.01")
+    torch.testing.assert_close(second, alone)
 
 
 @pytest.mark.parametrize(

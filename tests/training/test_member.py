@@ -8,9 +8,12 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file
 
 from tdsc.features.batches import Window
+from tdsc.models.member import Member
 from tdsc.storage import storage_path
+from tdsc.training.batching import shuffled_batches
 from tdsc.training.checkpoint import Checkpoint, Epoch, best_epoch
-from tdsc.training.examples import LabelledWindow, class_weights, shuffled_batches
+from tdsc.training.examples import LabelledWindow
+from tdsc.training.loss import class_weights
 from tdsc.training.member import MemberTraining
 from tests.in_process import SAMPLE, train, training_data_of, write_jsonl
 
@@ -21,6 +24,7 @@ def training_data(tiny_config):
 
 
 def changed_by_an_epoch(training):
+    """Run an epoch, and return the names of the member's parts whose weights it changed."""
     before = {name: value.clone() for name, value in training.member.state_dict().items()}
     training.run_epoch()
     after = training.member.state_dict()
@@ -136,7 +140,8 @@ def test_each_member_has_its_own_seed(training_data, tmp_path):
 
 
 def test_the_checkpoint_keeps_the_first_epoch_with_the_best_dev_score(tmp_path):
-    network = torch.nn.Linear(1, 1)
+    network = Member()
+    network.bias = torch.nn.Parameter(torch.zeros(1))
     checkpoint, history = Checkpoint(storage_path(tmp_path), 0), []
     for number, dev_score in enumerate([None, 0.5, 0.7, 0.7, 0.6]):
         torch.nn.init.constant_(network.bias, number)
@@ -147,7 +152,7 @@ def test_the_checkpoint_keeps_the_first_epoch_with_the_best_dev_score(tmp_path):
 
 
 @given(st.lists(st.integers(1, 9), max_size=80), st.integers(1, 4))
-def test_an_epoch_meets_each_lesson_once(lengths, size):
+def test_an_epoch_meets_each_example_once(lengths, size):
     examples = [
         LabelledWindow(Window(np.ones(length), []), [i]) for i, length in enumerate(lengths)
     ]
@@ -164,7 +169,8 @@ def test_a_run_that_is_stopped_within_an_epoch_resumes_at_its_step(
 ):
     small = "training.batch_size=16", "training.epochs=2", f"training.average_weights={average}"
     training_data = training_data_of(config_for("mttdsc", *small))
-    (unbroken := MemberTraining(training_data, 0, storage_path(tmp_path / "unbroken"))).run()
+    unbroken = MemberTraining(training_data, 0, storage_path(tmp_path / "unbroken"))
+    unbroken.run()
     monkeypatch.setattr("tdsc.training.member.SECONDS_BETWEEN_CHECKPOINTS", 0)
     monkeypatch.setattr("tdsc.training.member.SECONDS_BETWEEN_REPORTS", 0)
     save = Checkpoint.save_midway
@@ -189,14 +195,15 @@ def test_a_run_that_is_stopped_within_an_epoch_resumes_at_its_step(
 
 def test_a_file_of_two_labels_teaches_nothing_about_the_third(config_for, tmp_path):
     rows = [
-        {"text": f"Bell is {x}", "target": "Bell", "label": x} for x in ("negative", "positive")
+        {"text": f"Bell is {label}", "target": "Bell", "label": label}
+        for label in ("negative", "positive")
     ]
     two = write_jsonl(tmp_path / "two.jsonl", rows)
     for files, teaches_neutral in ([two], True), ([two, SAMPLE / "targets.csv"], False):
         listed = f"data.train=[{', '.join(map(str, files))}]"
         training_data = training_data_of(config_for("tdgru", listed, "data.dev_share=0"))
         training = MemberTraining(training_data, 0, storage_path(tmp_path))
-        training._loss(training_data.targets[:2], []).backward()
+        training.loss(training_data.targets[:2], []).backward()
         assert bool(training.member.head.bias.grad[1]) == teaches_neutral
 
 

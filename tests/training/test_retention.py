@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 from tdsc.bundle.folder import load_bundle
 from tdsc.config import TrainConfig, load_config
-from tdsc.corpora import read_examples
+from tdsc.corpora.formats import read_examples
 from tdsc.errors import InputError
-from tdsc.evaluation.judging import Answers
+from tdsc.evaluation.answers import Answers
 from tdsc.records import Example
-from tdsc.training.examples import NOT_OFFERED, class_lacking
-from tdsc.training.retention import class_scarce, filled_shares
+from tdsc.training.examples import NOT_OFFERED
+from tdsc.training.lacking_classes import lacking_class_by_file, scarce_class_by_file
+from tdsc.training.retention import filled_shares
 from tdsc.training.splits import Splits
 from tests.in_process import ROOT, SAMPLE, train, write_jsonl
 
@@ -33,9 +34,10 @@ def test_the_missing_class_keeps_its_probability(shares, weights):
 
 
 def splits_of(**counts):
+    """Return splits with a training file for each keyword, which gives its counts of labels."""
     files = {
-        name: [Example("a", ((0, 1),), label) for label, n in enumerate(own) for _ in range(n)]
-        for name, own in counts.items()
+        name: [Example("a", ((0, 1),), label) for label in np.repeat(range(3), of_file).tolist()]
+        for name, of_file in counts.items()
     }
     return Splits([], files, [], {}, {}, [], set())
 
@@ -52,23 +54,23 @@ def splits_of(**counts):
     ],
 )
 def test_what_a_file_lacks(counts, fine_tuned, afresh):
-    assert class_lacking(splits_of(**counts), is_fine_tuning=True) == fine_tuned
-    assert class_lacking(splits_of(**counts), is_fine_tuning=False) == afresh
+    assert lacking_class_by_file(splits_of(**counts), is_fine_tuning=True) == fine_tuned
+    assert lacking_class_by_file(splits_of(**counts), is_fine_tuning=False) == afresh
 
 
 def test_no_class_is_scarce_in_labels_that_offer_all_three():
     files = {"a": read_examples(SAMPLE / "targets.csv")}
-    assert class_scarce(files, load_bundle("fast").ensemble) == {}
+    assert scarce_class_by_file(files, load_bundle("fast").ensemble) == {}
 
 
 def test_labels_of_one_class_are_refused():
     with pytest.raises(InputError, match="a: all or nearly all labels are positive"):
-        class_lacking(splits_of(a=(0, 0, 9)), is_fine_tuning=True)
+        lacking_class_by_file(splits_of(a=(0, 0, 9)), is_fine_tuning=True)
 
 
 @pytest.mark.parametrize("kept", [0, 4])
 def test_labels_that_force_a_side_on_neutral_posts_leave_those_neutral(tmp_path, kept):
-    """As P-Stance's do. The invented posts, which would teach neutral too, are left out."""
+    """P-Stance's labels do so. The invented posts, which would teach neutral too, are left out."""
     with (SAMPLE / "targets.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
     for row in [row for row in rows if row["label"] == "neutral"][kept:]:
@@ -78,10 +80,10 @@ def test_labels_that_force_a_side_on_neutral_posts_leave_those_neutral(tmp_path,
     overrides += ["data.invented_posts=0", "data.paired_posts=0", "data.dev_share=0"]
     overrides += ["training.calibrate=false"]
     tuned = train(load_config(TrainConfig, FINE_TUNE, overrides), tmp_path / "b")
-    neutral = [x for x in read_examples(SAMPLE / "targets.csv") if x.label == 1]
+    neutral = [row for row in read_examples(SAMPLE / "targets.csv") if row.label == 1]
     before, after = (
-        Answers.of(x.ensemble, neutral).probabilities.mean(axis=0)
-        for x in (load_bundle("fast"), tuned)
+        Answers.of(bundle.ensemble, neutral).probabilities.mean(axis=0)
+        for bundle in (load_bundle("fast"), tuned)
     )
     assert before[1] > 0.5
     assert after[1] == pytest.approx(before[1], abs=0.1)

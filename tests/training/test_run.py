@@ -8,6 +8,8 @@ from tests.in_process import train, train_members
 
 
 def interrupt(config, output):
+    """Train the config's first member alone, and then stop the run as Ctrl-C would."""
+
     def train_one_member(training_data, folder):
         MemberTraining(training_data, 0, folder).run()
         raise KeyboardInterrupt
@@ -18,6 +20,7 @@ def interrupt(config, output):
 
 
 def epochs_found(config, output):
+    """Train the config, and return how many epochs each of two members had saved before."""
     found = []
 
     def look_and_train(training_data, folder):

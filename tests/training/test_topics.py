@@ -12,9 +12,12 @@ from tdsc.training.topics import Topics, plain_topics, swap_topics
 NEGATIVE, NEUTRAL, POSITIVE = range(3)
 
 
-def post(text, *targets):
-    """Each target is its words, its kind and its label."""
-    spans = [TargetSpan(text.index(w), text.index(w) + len(w), kind) for w, kind, _ in targets]
+def marked_post(text, *targets):
+    """Mark a text. Each target is its words, its kind and its label."""
+    spans = [
+        TargetSpan(text.index(words), text.index(words) + len(words), kind)
+        for words, kind, _ in targets
+    ]
     return MarkedText.labelled(text, spans, [label for *_, label in targets])
 
 
@@ -23,36 +26,38 @@ def mentions(marked):
 
 
 POSTS = [
-    post("Ban tolls, says Bell", ("Bell", "actor", NEUTRAL), ("tolls", "topic", NEGATIVE)),
-    post("We love the new ferry", ("the new ferry", "topic", POSITIVE)),
-    post("Flu tests at noon", ("Flu", "topic", NEUTRAL)),
-    post("Join us #SaveThePier", ("#SaveThePier", "topic", POSITIVE)),
+    marked_post("Ban tolls, says Bell", ("Bell", "actor", NEUTRAL), ("tolls", "topic", NEGATIVE)),
+    marked_post("We love the new ferry", ("the new ferry", "topic", POSITIVE)),
+    marked_post("Flu tests at noon", ("Flu", "topic", NEUTRAL)),
+    marked_post("Join us #SaveThePier", ("#SaveThePier", "topic", POSITIVE)),
 ]
 
 
 def test_a_swap_changes_only_plain_topics_and_keeps_each_label_on_its_span():
     swapped = swap_topics(POSTS * 50, 1, np.random.default_rng(0))
-    assert {x.text for x in swapped[0::4]} == {
+    assert {post.text for post in swapped[0::4]} == {
         "Ban tolls, says Bell",
         "Ban the new ferry, says Bell",
     }
-    assert {tuple(mentions(x)) for x in swapped[0::4]} == {
+    assert {tuple(mentions(post)) for post in swapped[0::4]} == {
         ("Bell", "tolls"),
         ("Bell", "the new ferry"),
     }
-    assert {mentions(x)[0] for x in swapped[2::4]} == {"tolls", "the new ferry", "Flu"}
-    assert {x.text for x in swapped[3::4]} == {"Join us #SaveThePier"}
+    assert {mentions(post)[0] for post in swapped[2::4]} == {"tolls", "the new ferry", "Flu"}
+    assert {post.text for post in swapped[3::4]} == {"Join us #SaveThePier"}
     for before, after in zip(POSTS * 50, swapped, strict=True):
         assert (before.shares == after.shares).all()
 
 
 def test_invented_posts_put_each_topic_on_both_sides_about_equally():
     posts = invent_about(Topics.of(["tolls"] * 9 + ["the ferry"]), 3000, np.random.default_rng(0))
-    assert not any(set("{}|") & set(x.text) for x in posts)
+    assert not any(set("{}|") & set(post.text) for post in posts)
     counts = Counter(
         (mention, label)
-        for x in posts
-        for mention, span, label in zip(mentions(x), x.spans, x.shares.argmax(axis=1), strict=True)
+        for post in posts
+        for mention, span, label in zip(
+            mentions(post), post.spans, post.shares.argmax(axis=1), strict=True
+        )
         if span.kind == "topic"
     )
     for topic in "tolls", "the ferry":
@@ -62,4 +67,4 @@ def test_invented_posts_put_each_topic_on_both_sides_about_equally():
 
 def test_files_with_no_topics_are_refused_by_the_keys_that_need_them():
     with pytest.raises(InputError, match=r"data\.swapped_topics"):
-        plain_topics([post("Go Bell", ("Bell", "actor", POSITIVE))])
+        plain_topics([marked_post("Go Bell", ("Bell", "actor", POSITIVE))])

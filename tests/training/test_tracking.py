@@ -1,4 +1,4 @@
-"""Against a real MLflow server: pip install -e '.[mlflow-server]'."""
+"""Tests against a real MLflow server: pip install -e '.[mlflow-server]'."""
 
 import os
 import signal
@@ -21,6 +21,7 @@ QUIET = {"MLFLOW_DISABLE_TELEMETRY": "true", "DO_NOT_TRACK": "true"}
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
+    """Start an MLflow server on loopback, and yield its address."""
     if not all(map(find_spec, ["mlflow", "flask", "sqlalchemy"])):
         pytest.skip("needs MLflow: pip install -e '.[mlflow-server]'")
     folder = tmp_path_factory.mktemp("mlflow")
@@ -50,7 +51,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def client(server, monkeypatch, request):
-    names = {tracking.ADDRESS: server, "MLFLOW_EXPERIMENT_NAME": request.node.name}
+    names = {tracking.ADDRESS_VARIABLE: server, "MLFLOW_EXPERIMENT_NAME": request.node.name}
     for name, value in (QUIET | names).items():
         monkeypatch.setenv(name, value)
     return tracking.Experiment().client
@@ -67,7 +68,7 @@ def test_the_config_curves_and_scores_are_logged(client, tiny_config, tmp_path, 
         train_members(training_data, folder)
         wait_for(lambda: "member-1/loss" in runs_of(client)["harbor"].data.metrics)
 
-    monkeypatch.setattr(tracking, "SECONDS_BETWEEN_LOOKS", 0.2)
+    monkeypatch.setattr(tracking, "SECONDS_BETWEEN_POLLS", 0.2)
     bundle = train(tiny_config, tmp_path / "harbor", train_and_wait_for_the_curve)
     [run], [dev] = runs_of(client).values(), bundle.metrics["dev"].values()
     assert (run.info.status, run.data.tags["tdsc.fingerprint"]) == ("FINISHED", bundle.fingerprint)
@@ -75,7 +76,8 @@ def test_the_config_curves_and_scores_are_logged(client, tiny_config, tmp_path, 
     assert run.data.metrics["dev/macro_f1"] == dev["macro_f1"]
     curve = client.get_metric_history(run.info.run_id, "member-1/loss")
     history = bundle.metrics["members"][1]["history"]
-    assert sorted((x.step, x.value) for x in curve) == [(x["number"], x["loss"]) for x in history]
+    logged = sorted((point.step, point.value) for point in curve)
+    assert logged == [(epoch["number"], epoch["loss"]) for epoch in history]
 
 
 @pytest.mark.slow
@@ -107,19 +109,19 @@ def test_a_log_that_fails_midway_loses_no_bundle(client, tiny_config, tmp_path, 
 
     train(tiny_config, tmp_path / "harbor", delete_the_run_and_train)
     assert (tmp_path / "harbor" / "bundle.json").is_file()
-    assert "MLflow's log is not whole" in caplog.text
+    assert "MLflow's log is incomplete" in caplog.text
 
 
 @pytest.mark.slow
 def test_a_wrong_address_stops_before_training(client, server, tiny_config, tmp_path, monkeypatch):
-    monkeypatch.setenv(tracking.ADDRESS, server.replace("//", "//me:secret@") + "/wrong")
+    monkeypatch.setenv(tracking.ADDRESS_VARIABLE, server.replace("//", "//me:secret@") + "/wrong")
     with pytest.raises(InputError, match="no MLflow server there") as error:
         train(tiny_config, tmp_path / "harbor", train_members=None)
     assert "secret" not in str(error.value)
 
 
 def test_without_the_extra_an_address_only_warns(monkeypatch, caplog):
-    monkeypatch.setenv(tracking.ADDRESS, "http://127.0.0.1:9")
+    monkeypatch.setenv(tracking.ADDRESS_VARIABLE, "http://127.0.0.1:9")
     monkeypatch.setitem(sys.modules, "mlflow", None)
     assert tracking.open_experiment() is None
     assert "pip install 'tdsc[mlflow]'" in caplog.text

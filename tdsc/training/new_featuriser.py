@@ -1,0 +1,104 @@
+"""Builds the featuriser of a new model: its vocabulary and word vectors, or its tokeniser."""
+
+from collections import Counter
+
+import numpy as np
+
+from tdsc.bundle.manifest import SHIPPED_BUNDLES
+from tdsc.config import TrainConfig
+from tdsc.config.training import FeaturesConfig
+from tdsc.corpora.paths import locate
+from tdsc.features.featuriser import Featuriser
+from tdsc.features.hiding import NameHider
+from tdsc.features.pieces import PieceTokeniser
+from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
+from tdsc.features.spelling import Speller
+from tdsc.features.syntax import Parser
+from tdsc.features.token_table import token_table
+from tdsc.features.vocabulary import (
+    NO_WORDS,
+    Vocabulary,
+    build_vocabulary,
+    count_words,
+    with_lexicon,
+)
+from tdsc.files import local_path
+from tdsc.models.registry import MODELS
+from tdsc.records import Passage
+from tdsc.training.examples import MarkedText
+from tdsc.training.splits import Splits
+
+VECTOR_FILE_SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".zip")
+"""A `features.vectors` that ends in one of these is a file, and any other is a spaCy pipeline.
+
+Packed and binary files cannot be read, and are listed so that their refusal says why.
+"""
+
+
+def build_featuriser(
+    config: TrainConfig, splits: Splits, marked: list[MarkedText], encoder: str | None
+) -> Featuriser:
+    """Build the featuriser for a model that is trained afresh.
+
+    It has the tokeniser of `encoder`, or else a vocabulary of the training texts. It also has a
+    parser and a hider of names, if the model needs those.
+    """
+    model_kind = MODELS[config.model.name]
+    features = config.features
+    parse_cache = local_path(features.parse_cache) if features.parse_cache else None
+    parser = Parser.named(features.parser, parse_cache) if model_kind.parser else None
+    hider = _build_name_hider(marked) if model_kind.hides_names else None
+    if encoder:
+        tokeniser = PieceTokeniser.named(encoder, getattr(config.model, "revision", None))
+        return Featuriser(NO_WORDS, features.max_tokens, parser, tokeniser, hider)
+    if hider:
+        vocabulary = _vocabulary_without_names(features, hider, marked, splits.passages)
+        return Featuriser(vocabulary, features.max_tokens, hider=hider)
+    counts = count_words(row.text for rows in (splits.train, splits.passages) for row in rows)
+    vectors = _read_word_vectors(features, counts)
+    vocabulary = build_vocabulary(counts, vectors, features.vocabulary_size)
+    if model_kind.lexicon:
+        vocabulary = with_lexicon(vocabulary)
+    return Featuriser(vocabulary, features.max_tokens, parser)
+
+
+def _build_name_hider(marked: list[MarkedText]) -> NameHider:
+    """Make the hider, whose speller splits hashtags into the words that stand outside names."""
+    texts, spans = [post.text for post in marked], [post.spans for post in marked]
+    without_words = NameHider(Speller.learned_from(Counter()))
+    counts = without_words.hide(token_table(texts), texts, spans).word_counts()
+    return NameHider(Speller.learned_from(counts))
+
+
+def _vocabulary_without_names(
+    features: FeaturesConfig, hider: NameHider, marked: list[MarkedText], passages: list[Passage]
+) -> Vocabulary:
+    """Build a blind model's vocabulary, which leaves out the words that stand mostly in names.
+
+    Such a word is then unknown to the model, and so cannot sway it where it is not marked.
+    """
+    texts, spans = hider.respell([post.text for post in marked], [post.spans for post in marked])
+    table = token_table(texts)
+    outside_names = hider.hide(table, texts, spans).word_counts()
+    mostly_in_names = {
+        word
+        for word, count in table.word_counts().items()
+        if count > 2 * outside_names[word] and word.isalpha()
+    }
+    counts = outside_names + count_words(passage.text for passage in passages)
+    vectors = _read_word_vectors(features, counts)
+    return build_vocabulary(counts, vectors, features.vocabulary_size, hidden=mostly_in_names)
+
+
+def _read_word_vectors(features: FeaturesConfig, counts: Counter[str]) -> WordVectors:
+    """Read the vectors that `features.vectors` names: a file's, spaCy's or the `fast` model's.
+
+    Of a file, only the most frequent words and those in `counts` are kept.
+    """
+    if features.vectors.lower().endswith(VECTOR_FILE_SUFFIXES):
+        path = locate(features.vectors, "a file of word vectors")
+        return read_text_vectors(path, 2 * features.vocabulary_size, counts)
+    if features.vectors != "default":
+        return read_spacy_vectors(features.vectors)
+    vocabulary = Featuriser.of_bundle(SHIPPED_BUNDLES["fast"], features.max_tokens).vocabulary
+    return WordVectors(vocabulary.words, vocabulary.vectors(np.arange(len(vocabulary.words))))

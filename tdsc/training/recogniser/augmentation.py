@@ -1,0 +1,75 @@
+"""Varies the names and the letter case in training tweets, so that unseen names are found too."""
+
+import random
+
+from tdsc.corpora.entities import TaggedText
+from tdsc.features.pretrained import spacy_spellings
+from tdsc.records import Entity
+
+SHARE_OF_NAMES_SWAPPED = 0.3
+SHARE_OF_NAMES_INVENTED = 0.5
+SHARE_OF_SURNAMES_UNKNOWN = 0.25
+"""The share of invented surnames that are spliced from two words, and so have no word vector."""
+CHANCES_OF_CASES = (0.92, 0.05, 0.03)
+"""The chances that a tweet stays as it is, goes into lower case, and goes into capitals."""
+MIN_LETTERS_IN_A_PROPER_NOUN = 4
+
+
+def vary_tweet(
+    tweet: TaggedText,
+    names_by_type: dict[str, list[str]],
+    proper_nouns: list[str],
+    rng: random.Random,
+) -> TaggedText:
+    """Return the tweet with some names replaced at random, and now and then in another case.
+
+    A name may give way to another of its type, and a person's to an invented one. A name that
+    begins a hashtag stays.
+    """
+    text = ""
+    entities = []
+    copied_to = 0
+    for start, end, entity_type in tweet.entities:
+        text += tweet.text[copied_to:start]
+        name = tweet.text[start:end]
+        is_hashtag = text.endswith("#")
+        if rng.random() < SHARE_OF_NAMES_SWAPPED and not is_hashtag:
+            name = rng.choice(names_by_type[entity_type])
+        is_plain_person = not is_hashtag and entity_type == "person" and name.istitle()
+        if rng.random() < SHARE_OF_NAMES_INVENTED and is_plain_person:
+            name = _invent_name_like(name, proper_nouns, rng)
+        entities.append(Entity(len(text), len(text) + len(name), entity_type))
+        text += name
+        copied_to = end
+    text += tweet.text[copied_to:]
+    [recased] = rng.choices([text, text.lower(), text.upper()], CHANCES_OF_CASES)
+    keeps_offsets = len(recased) == len(text)
+    return tweet._replace(text=recased if keeps_offsets else text, entities=entities)
+
+
+def _invent_name_like(name: str, proper_nouns: list[str], rng: random.Random) -> str:
+    """Return a person's name with the surname, and some given names, replaced by proper nouns.
+
+    Tomorrow's candidates are in no corpus, so any proper noun has to pass for a person.
+    """
+    *given, _ = name.split(" ")
+    given = [
+        rng.choice(proper_nouns) if rng.random() < SHARE_OF_NAMES_INVENTED else word
+        for word in given
+    ]
+    surname = rng.choice(proper_nouns)
+    if rng.random() < SHARE_OF_SURNAMES_UNKNOWN:
+        surname = rng.choice(proper_nouns)[:3] + surname[-4:].lower()
+    return " ".join([*given, surname])
+
+
+def proper_nouns_of(pipeline: str) -> list[str]:
+    """Return the words of a spaCy pipeline's vectors that are far more common with a capital."""
+    spellings, _ = spacy_spellings(pipeline)
+    ranks = {spelling: rank for rank, spelling in enumerate(spellings)}
+    return [
+        word
+        for word, rank in ranks.items()
+        if word.istitle() and word.isalpha() and len(word) >= MIN_LETTERS_IN_A_PROPER_NOUN
+        if 3 * rank < ranks.get(word.lower(), len(ranks))
+    ]

@@ -1,0 +1,148 @@
+"""Settles each trial's config and loads its inputs: the files, a teacher, a bundle to fine-tune."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from tdsc.bundle.folder import Bundle, load_bundle
+from tdsc.bundle.hub import pinned
+from tdsc.bundle.learned import text_hashes
+from tdsc.config import TrainConfig
+from tdsc.config.models import AdaptedEncoderConfig, PostTrainedConfig
+from tdsc.encoders import with_encoder_pinned
+from tdsc.errors import InputError
+from tdsc.files import fingerprint
+from tdsc.models.registry import MODELS
+from tdsc.readers.languages import main_languages
+from tdsc.storage import StoragePath
+from tdsc.training.data import TrainingData, data_in_use, prepare_training_data
+from tdsc.training.distillation import LabelShards, label_with_teacher
+from tdsc.training.examples import MarkedText
+from tdsc.training.splits import Splits, load_splits
+
+
+class TrialInputs(NamedTuple):
+    """What a trial learns from, and what its bundle will record about that.
+
+    `languages` are those that the model will read. `learned` has a hash of each labelled text that
+    it is trained or tuned on.
+    """
+
+    training_data: TrainingData
+    splits: Splits
+    languages: list[str]
+    learned: np.ndarray
+
+
+def prepare_trial_inputs(
+    configs: Sequence[TrainConfig], partial: StoragePath, label_shards: LabelShards
+) -> list[TrialInputs]:
+    """Return the inputs of each config's trial.
+
+    Trials that differ only in how they are optimised share their inputs, which are prepared once.
+    """
+    pin_once, load_once = cache(pinned), cache(load_bundle)
+    inputs_by_key: dict[str, TrialInputs] = {}
+    inputs_of_trials = []
+    for config in configs:
+        config = _with_bundles_pinned(config, pin_once)
+        key = _inputs_key(config)
+        start = None
+        if config.training.start_from:
+            start = load_once(config.training.start_from)
+            config = _with_model_of(start, config)
+        elif isinstance(config.model, AdaptedEncoderConfig):
+            config = config.model_copy(update={"model": with_encoder_pinned(config.model)})
+        data = data_in_use(config)
+        if key not in inputs_by_key:
+            splits = load_splits(data)
+            inputs_by_key[key] = _prepare_inputs(config, splits, start, partial, label_shards)
+        shared = inputs_by_key[key]
+        training_data = replace(shared.training_data, config=config)
+        inputs_of_trials.append(shared._replace(training_data=training_data))
+    return inputs_of_trials
+
+
+def _inputs_key(config: TrainConfig) -> str:
+    """Return a hash of the settings that decide a trial's inputs. Most of `training` does not."""
+    training = config.training
+    settings = [config.model_dump(exclude={"training"}), training.seed, training.start_from]
+    if isinstance(config.model, PostTrainedConfig):  # its first weights are trained with these
+        settings += [training.encoder_learning_rate, training.mixed_precision]
+    return fingerprint(settings)
+
+
+def _prepare_inputs(
+    config: TrainConfig,
+    splits: Splits,
+    start: Bundle | None,
+    partial: StoragePath,
+    label_shards: LabelShards,
+) -> TrialInputs:
+    """Have any teacher label its posts, and prepare one trial's inputs from those and `splits`."""
+    distilled: list[MarkedText] = []
+    if config.teacher:
+        with partial.locked():  # which also checks the bucket's rights before nodes are asked for
+            distilled, fingerprints = label_with_teacher(
+                config.teacher, splits, partial, label_shards
+            )
+        splits.fingerprints.extend(fingerprints)
+    return TrialInputs(
+        prepare_training_data(config, splits, distilled, start.ensemble if start else None),
+        splits,
+        _languages_read(config, splits, start),
+        _learned_text_hashes(splits, start),
+    )
+
+
+def _with_bundles_pinned(config: TrainConfig, pin: Callable[[str], str]) -> TrainConfig:
+    """Return the config with a starting bundle or a teacher on the Hub pinned to one commit.
+
+    The new bundle's config then names the very commits that it came from.
+    """
+    training, teacher = config.training, config.teacher
+    if training.start_from:
+        training = training.model_copy(update={"start_from": pin(training.start_from)})
+    if teacher:
+        teacher = teacher.model_copy(update={"bundle": pin(teacher.bundle)})
+    return config.model_copy(update={"training": training, "teacher": teacher})
+
+
+def _with_model_of(start: Bundle, config: TrainConfig) -> TrainConfig:
+    """Return the config with the `model` and `features` of the bundle that it fine-tunes.
+
+    Refuse a config that sets those differently, and a bundle with an SVM.
+    """
+    name = config.training.start_from
+    if MODELS[start.config.model.name].svm:
+        raise InputError(f"{name}: a model with an SVM cannot be trained further. Train it afresh.")
+    sections = {"model": start.config.model, "features": start.config.features}
+    for key in config.model_fields_set.intersection(sections):
+        if getattr(config, key) != sections[key]:
+            raise InputError(
+                f"training.start_from takes {key} from {name}, and this config sets it "
+                f"differently. Remove the {key} keys."
+            )
+    return config.model_copy(update=sections)
+
+
+def _languages_read(config: TrainConfig, splits: Splits, start: Bundle | None) -> list[str]:
+    """Return `data.languages`, or else the training texts' main languages and those of `start`."""
+    if config.data.languages is not None:
+        return sorted(config.data.languages)
+    of_texts = main_languages([example.text for example in splits.train])
+    return sorted({*of_texts, *(start.languages if start else [])})
+
+
+def _learned_text_hashes(splits: Splits, start: Bundle | None) -> np.ndarray:
+    """Return the sorted hashes of the training, dev and passage texts, and those `start` has."""
+    examples = chain(splits.train, *splits.dev.values())
+    texts = {example.text for example in examples} | {passage.text for passage in splits.passages}
+    hashes = text_hashes(texts)
+    if start and start.learned is not None:
+        return np.union1d(hashes, start.learned)
+    return np.unique(hashes)
