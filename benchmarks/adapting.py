@@ -24,19 +24,22 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import torch
 
-from tdsc.bundle.folder import load_bundle
-from tdsc.bundle.manifest import MANIFEST, locate_bundle, verify_bundle
+from tdsc.bundle.layout import MANIFEST
+from tdsc.bundle.locate import locate_bundle
+from tdsc.bundle.manifest import verify_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config import TrainConfig, load_config
-from tdsc.corpora import locate
-from tdsc.evaluation.labelled import read_labelled
-from tdsc.evaluation.measures import label_scores, paired_test
-from tdsc.evaluation.sentiment import EvalSet
+from tdsc.corpora.paths import locate
+from tdsc.evaluation.eval_set import EvalSet
+from tdsc.evaluation.labelled_targets import read_labelled
+from tdsc.evaluation.measures import label_scores
+from tdsc.evaluation.significance import paired_test
 from tdsc.features.tokens import text_key
 from tdsc.files import fingerprint
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.records import LABELS
-from tdsc.scoring.scorer import spans_of
+from tdsc.scoring.mention_scorer import spans_of
 from tdsc.storage import storage_path
 from tdsc.training.member import MemberTraining
 from tdsc.training.run import train_bundle

@@ -13,12 +13,11 @@ from contextlib import suppress
 import numpy as np
 from scipy.special import stdtrit
 
-from benchmarks.coverage import sentiment_in, show
+from benchmarks.coverage import show
 from benchmarks.stance import probabilities, read
 from benchmarks.unseen import sanders
-from tdsc.bundle.folder import load_bundle
-from tdsc.database import open_database
-from tdsc.stats.audited import AuditLabels, Predictions, audited
+from tdsc.bundle.save_and_load import load_bundle
+from tests.simulations.audits import audit_draws, model_estimates
 
 DRAWS, LABELS, SEED = 1_000, 100, 0
 CORPORA = {
@@ -28,25 +27,6 @@ CORPORA = {
     "NewsMTSC": lambda: read("targeted/newsmtsc/train.jsonl"),
     "twitter2017": lambda: read("stance/twitter2017/train.jsonl.gz"),
 }
-
-
-def model_estimates(votes):
-    """Estimate the mean of votes of -1, 0 or 1, whose posts share no author and no text."""
-    rows, zeros = np.arange(len(votes)), np.zeros(len(votes), int)
-    with open_database() as database:
-        columns = {"period": zeros, "target": zeros, "author": rows, "text_key": rows, "net": votes}
-        return sentiment_in(database, columns).net
-
-
-def audit_draws(model, expected, labels, drawn):
-    """Audit each row of indices in `drawn`. `expected` is each post's p_positive - p_negative."""
-    groups = np.arange(len(drawn)).repeat(drawn.shape[1])
-    labelled = AuditLabels(
-        groups, labels[drawn].ravel(), expected[drawn].ravel(), np.ones(drawn.size)
-    )
-    every = np.zeros(len(drawn), int)
-    predictions = (np.full(len(drawn), x) for x in (expected.mean(), expected.var()))
-    return audited(model.take(every), Predictions(*predictions), labelled)
 
 
 def distance_from_ppi(f, labels, drawn, low, high):

@@ -10,9 +10,10 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from tdsc.bundle.folder import load_bundle
-from tdsc.corpora import locate, read_examples
-from tdsc.evaluation.sentiment import EvalSet
+from tdsc.bundle.save_and_load import load_bundle
+from tdsc.corpora.formats import read_examples
+from tdsc.corpora.paths import locate
+from tdsc.evaluation.eval_set import EvalSet
 from tdsc.stats.correction import Correction
 
 TEST_FILES = {"model-labelled": "test.jsonl.gz", "targeted/election1": "test.jsonl"}
@@ -42,11 +43,11 @@ def difference_from_quapy(correction, means):
 def main(name="default"):
     bundle, rng = load_bundle(name), np.random.default_rng(SEED)
     dev, all_means = bundle.metrics["dev"], []
-    pooled = Correction.of_dev(dev)
+    pooled = Correction.from_dev_files(dev)
     print("| Corpus | Posts | `net_sentiment` | Corrected | With its own rates |")
     for corpus, file in TEST_FILES.items():
         by_label = probabilities_by_label(bundle.ensemble, f"$TDSC_DATA/{corpus}/{file}")
-        own = Correction.of_dev({key: dev[key] for key in dev if f"/{corpus}/" in key})
+        own = Correction.from_dev_files({key: dev[key] for key in dev if f"/{corpus}/" in key})
         for size in SIZES:
             true, means, counts = drawn(by_label, size, rng)
             estimates = counts, pooled.shares(means, counts), own.shares(means, counts)

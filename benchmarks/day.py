@@ -13,12 +13,13 @@ from datetime import UTC, datetime, timedelta
 
 from tdsc.config import ScoreConfig
 from tdsc.readers.chunks import CHUNK_RECORDS
-from tdsc.records import Post
-from tdsc.scoring.setup import resolve_setup
+from tdsc.records import MentionRow, Post
+from tdsc.scoring.run_settings import resolve_setup
 from tdsc.storage import storage_path
-from tdsc.store.already_scored import Claim
-from tdsc.store.staging import MentionRow, posts_table, records_of, stage
-from tdsc.store.update import Update
+from tdsc.store.merging.already_scored import Claim
+from tdsc.store.merging.hashed_records import posts_table, records_of
+from tdsc.store.merging.staging import stage
+from tdsc.store.merging.update import Update
 from tdsc.store.writer import open_or_create_store
 
 MIDNIGHT = datetime(2026, 5, 4, tzinfo=UTC)

@@ -8,15 +8,16 @@ from collections import Counter, defaultdict
 from statistics import fmean
 
 from tdsc.api.model import score_mentions
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config.watchlist import Target, Watchlist
-from tdsc.corpora import locate, read_examples
+from tdsc.corpora.formats import read_examples
+from tdsc.corpora.paths import locate
 from tdsc.mentions.finder import find_mentions
-from tdsc.mentions.matcher import WatchlistMatcher
-from tdsc.mentions.names import target_name
 from tdsc.mentions.recognisers import load_recogniser
+from tdsc.mentions.target_names import target_name
+from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.records import LABELS
-from tdsc.scoring.scorer import spans_of
+from tdsc.scoring.mention_scorer import spans_of
 
 CORPORA = {"mitchell": ("train.txt", "test.txt"), "election1": ("train.jsonl", "test.jsonl")}
 LEAST_TO_BE_WATCHED = 3

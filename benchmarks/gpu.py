@@ -23,7 +23,7 @@ import tdsc
 from tdsc.config import ScoreConfig
 from tdsc.engines.on_ray.cluster import ray_cluster
 from tdsc.engines.on_ray.score import RayEngine
-from tdsc.scoring.plan import plan_scoring
+from tdsc.scoring.preflight import plan_scoring
 from tdsc.scoring.run import score_posts
 
 SAMPLE = Path(tdsc.__file__).with_name("sample")

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 import tdsc
-from tdsc.corpora import locate
+from tdsc.corpora.paths import locate
 
 POSTS = 200
 

@@ -16,14 +16,14 @@ import numpy as np
 import pandas as pd
 import torch
 
-from tdsc.bundle.folder import load_bundle
-from tdsc.corpora import locate, locate_all
-from tdsc.evaluation.labelled import read_labelled, targets_of
+from tdsc.bundle.save_and_load import load_bundle
+from tdsc.corpora.paths import locate, locate_all
+from tdsc.evaluation.eval_set import EvalSet
+from tdsc.evaluation.labelled_targets import read_labelled, targets_of
 from tdsc.evaluation.measures import calibration_error, label_scores
-from tdsc.evaluation.sentiment import EvalSet
-from tdsc.mentions.matcher import Aliases
+from tdsc.mentions.watchlist_matcher import AliasLookup
 from tdsc.records import LABELS, Example
-from tdsc.scoring.setup import read_watchlist
+from tdsc.scoring.run_settings import read_watchlist
 from tdsc.storage import storage_path
 
 WATCHLISTS = Path(__file__).parents[1] / "configs" / "watchlists"
@@ -129,7 +129,7 @@ def other_partys_leaders(months):
     """Return the mentions, in Congress's tweets, of the leaders of the author's rival party."""
     files = [x for x in locate_all("$TDSC_DATA/posts/congress-2020") if int(x.name[5:7]) in months]
     tweets = pd.concat(pd.read_csv(x, sep="|", dtype=str, keep_default_na=False) for x in files)
-    aliases = Aliases(read_watchlist(storage_path(WATCHLISTS / "us-2020.yaml")), "us-2020.yaml")
+    aliases = AliasLookup(read_watchlist(storage_path(WATCHLISTS / "us-2020.yaml")), "us-2020.yaml")
     return [
         Example(text, (span,), NEGATIVE, "actor")
         for text, party in tweets[["text", "label"]].drop_duplicates().itertuples(index=False)

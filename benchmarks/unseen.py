@@ -16,11 +16,12 @@ from tempfile import TemporaryDirectory
 
 import torch
 
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config import TrainConfig, load_config
-from tdsc.corpora import locate, read_examples
-from tdsc.evaluation.sentiment import EvalSet
-from tdsc.mentions.names import target_name
+from tdsc.corpora.formats import read_examples
+from tdsc.corpora.paths import locate
+from tdsc.evaluation.eval_set import EvalSet
+from tdsc.mentions.target_names import target_name
 from tdsc.records import LABELS, Example
 from tdsc.storage import storage_path
 from tdsc.text import find_name

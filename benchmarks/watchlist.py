@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tdsc.config.watchlist import Watchlist
-from tdsc.mentions.matcher import WatchlistMatcher
+from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.readers.chunks import read_chunks
 from tdsc.readers.columns import ReadOptions
 from tdsc.readers.input_files import sources_in

@@ -13,13 +13,14 @@ from hypothesis import settings
 import tdsc.engines.on_ray  # noqa: F401  First, or Ray listens beyond 127.0.0.1.
 from tdsc.config import TrainConfig, load_config
 from tdsc.identity.purge_list import Purges
-from tdsc.models import MODELS
+from tdsc.models.registry import MODELS
 from tdsc.storage import storage_path
 from tdsc.storage.s3_client import client, file_system
-from tdsc.store.already_scored import Claim
+from tdsc.store.merging.already_scored import Claim
+from tdsc.store.merging.hashed_records import posts_table, records_of
+from tdsc.store.merging.staging import stage
+from tdsc.store.merging.update import Update
 from tdsc.store.settings import Settings
-from tdsc.store.staging import posts_table, records_of, stage
-from tdsc.store.update import Update
 from tdsc.store.writer import open_or_create_store
 from tests import miniatures
 from tests.in_process import ROOT, train

@@ -14,9 +14,9 @@ from tdsc.engines.local import LocalEngine
 from tdsc.maintenance.rescore import plan_rescoring, rescore_posts
 from tdsc.readers.chunks import read_chunks
 from tdsc.readers.columns import ReadOptions
-from tdsc.readers.counts import ReadCounts
-from tdsc.readers.sources import Source
-from tdsc.scoring.plan import plan_scoring
+from tdsc.readers.read_counts import ReadCounts
+from tdsc.readers.source_file import Source
+from tdsc.scoring.preflight import plan_scoring
 from tdsc.scoring.run import score_posts
 from tdsc.storage import storage_path
 from tdsc.store.tables import TABLES

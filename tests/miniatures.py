@@ -6,7 +6,7 @@ import transformers
 from spacy.training import Example
 from tokenizers import ByteLevelBPETokenizer
 
-from tdsc.corpora import read_examples
+from tdsc.corpora.formats import read_examples
 from tdsc.features.tokens import tokenise
 from tests.in_process import SAMPLE
 

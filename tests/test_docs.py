@@ -50,7 +50,7 @@ def test_the_architecture_page_adds_a_platform_with_one_file(tmp_path):
     page = (ROOT / "docs" / "architecture.md").read_text()
     lines, source = re.findall(r"```(?:json|python)\n(.*?)```", page, re.DOTALL)
     shutil.copytree(ROOT / "tdsc", tmp_path / "tdsc", copy_function=os.symlink)
-    (tmp_path / "tdsc" / "platforms" / "parrot.py").write_text(source)
+    (tmp_path / "tdsc" / "readers" / "platforms" / "parrot.py").write_text(source)
     (tmp_path / "a.jsonl").write_text(lines)
     command = "-B -m tdsc score a.jsonl --output store --model fast --report a.html"
     subprocess.run([sys.executable, *command.split()], cwd=tmp_path, check=True)

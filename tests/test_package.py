@@ -14,7 +14,7 @@ def test_the_public_names():
     ("modules", "heavy"),
     [
         ("tdsc, tdsc.cli", {"torch", "ray", "spacy", "transformers", "pyarrow"}),
-        ("tdsc.training.run, tdsc.scoring.scorer", {"ray", "spacy", "transformers"}),
+        ("tdsc.training.run, tdsc.scoring.mention_scorer", {"ray", "spacy", "transformers"}),
         ("tdsc.analysis.table, tdsc.analysis.compare", {"torch", "ray", "spacy", "sklearn"}),
         ("tdsc.engines.on_ray.score", {"torch", "spacy"}),
     ],

@@ -11,8 +11,8 @@ import argparse
 import numpy as np
 
 from benchmarks.papers.runs import PARSES
-from tdsc.corpora import locate
-from tdsc.features.syntax import HEAD, Parser
+from tdsc.corpora.paths import locate
+from tdsc.features.dependency_trees import HEAD, Parser
 
 FORM, PART_OF_SPEECH, GOLD_HEAD = 1, 3, 6
 

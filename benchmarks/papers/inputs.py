@@ -6,9 +6,9 @@ from spacy.util import is_package
 
 from benchmarks.papers import stand_in, tweet_vectors
 from benchmarks.papers.runs import config_of
-from tdsc.corpora import locate
+from tdsc.corpora.paths import locate
 from tdsc.errors import InputError
-from tdsc.models import MODELS
+from tdsc.models.registry import MODELS
 from tdsc.training.data import data_in_use
 
 MADE_HERE = {stand_in.TRAIN: stand_in.write, tweet_vectors.FILE: tweet_vectors.write}

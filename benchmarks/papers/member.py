@@ -11,7 +11,7 @@ from torch import nn
 
 from benchmarks.papers.runs import PARSES, config_of, seed_file
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.evaluation.sentiment import EvalSet
+from tdsc.evaluation.eval_set import EvalSet
 from tdsc.storage import storage_path
 from tdsc.training.checkpoint import Checkpoint, Epoch, Weights, best_epoch
 from tdsc.training.data import TrainingData, data_in_use, prepare_training_data

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tdsc.config import TrainConfig, load_config
-from tdsc.evaluation.sentiment import EvalSet
+from tdsc.evaluation.eval_set import EvalSet
 from tdsc.files import fingerprint
 from tdsc.storage import storage_path
 

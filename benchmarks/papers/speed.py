@@ -16,8 +16,8 @@ import torch
 from benchmarks.papers.runs import config_of
 from benchmarks.papers.stand_in import LATER_ELECTION
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.corpora import read_examples
-from tdsc.evaluation.sentiment import evaluate
+from tdsc.corpora.formats import read_examples
+from tdsc.evaluation.eval_set import evaluate
 from tdsc.records import Example
 from tdsc.storage import storage_path
 from tdsc.training.data import data_in_use, prepare_training_data

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from benchmarks.papers.runs import BUILD
-from tdsc.corpora import locate
+from tdsc.corpora.paths import locate
 from tdsc.features.tokens import text_key
 from tdsc.storage import storage_path
 

@@ -10,7 +10,7 @@ from scipy.stats import ttest_ind
 
 from benchmarks.papers.runs import read_result
 from benchmarks.papers.speed import read_speeds
-from tdsc.evaluation.measures import paired_test
+from tdsc.evaluation.significance import paired_test
 from tdsc.records import LABELS
 
 HEADINGS = {

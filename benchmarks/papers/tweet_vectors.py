@@ -11,10 +11,11 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from benchmarks.papers.runs import BUILD
-from tdsc.corpora import locate, locate_all, read_passages
+from tdsc.corpora.formats import read_passages
+from tdsc.corpora.paths import locate, locate_all
 from tdsc.corpora.unlabelled import read_texts
-from tdsc.features.pretrained import WordVectors
 from tdsc.features.token_table import token_table
+from tdsc.features.word_vectors import WordVectors
 from tdsc.storage import storage_path
 
 FILE = BUILD / "tweet-vectors.txt"

@@ -14,10 +14,10 @@ import pandas as pd
 from benchmarks.invariance import read_congress
 from benchmarks.measuring import measure, measure_score
 from tdsc.records import SHIPPED_MODELS
-from tdsc.scoring.finding import Finder
-from tdsc.scoring.scorer import Scorer
+from tdsc.scoring.mention_finder import Finder
+from tdsc.scoring.mention_scorer import Scorer
 from tdsc.storage import storage_path
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 from tdsc.store.tables import PROBABILITIES
 
 NIGHTLY = Path(__file__).parents[2] / "configs" / "nightly.yaml"

@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 
 from tdsc.config import ScoreConfig
 from tdsc.readers.chunks import read_chunks
-from tdsc.scoring.plan import plan_scoring
-from tdsc.scoring.worker import Worker
-from tdsc.store.already_scored import ScoredRecords
-from tdsc.store.staging import posts_table
-from tdsc.store.update import Update
+from tdsc.scoring.chunk_worker import Worker
+from tdsc.scoring.preflight import plan_scoring
+from tdsc.store.merging.already_scored import ScoredRecords
+from tdsc.store.merging.hashed_records import posts_table
+from tdsc.store.merging.update import Update
 from tdsc.store.writer import open_or_create_store
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from tdsc.storage import StoragePath
-from tdsc.store.layout import Changed, Store
 from tdsc.store.migration.view import in_todays_format
+from tdsc.store.reader import Changed, Store
 from tdsc.store.tables import TABLES
 
 _Answer = TypeVar("_Answer")

@@ -10,8 +10,8 @@ from tdsc.analysis.time_range import TimeRange, When
 from tdsc.analysis.votes import Votes, load_votes
 from tdsc.errors import InputError
 from tdsc.store.audits import Audits
-from tdsc.store.daily_sentiment import sentiment_of, with_nulls
-from tdsc.store.layout import Store
+from tdsc.store.daily_sentiment import nan_to_null, sentiment_of
+from tdsc.store.reader import Store
 
 
 def audit_result(
@@ -61,11 +61,13 @@ def audit_rows(votes: Votes, audits: Audits, width: float) -> pa.Table:
     columns = {
         **dict(zip(days_and_labellers.column_names, days_and_labellers.columns, strict=True)),
         "posts": sentiment.net.posts,
-        "agreement": with_nulls(audit.agreement),
+        "agreement": nan_to_null(audit.agreement),
         "net_sentiment": sentiment.net.mean,
-        "bias": with_nulls(sentiment.net.mean - audit.estimates.mean),
+        "bias": nan_to_null(sentiment.net.mean - audit.estimates.mean),
         **audit.columns(),
-        "more_labels": pc.cast(with_nulls(audit.estimates.labels_for(width)), pa.int64()),
+        "more_labels": pc.cast(
+            nan_to_null(audit.estimates.more_labels_for_width(width)), pa.int64()
+        ),
     }
     return pa.table(columns).sort_by([("posts", "descending"), ("target", "ascending")])
 

@@ -12,7 +12,7 @@ from tdsc.records import LABELS
 from tdsc.stats.audited import Audited, AuditLabels, Predictions, audited
 from tdsc.stats.intervals import LEAST_AUTHORS, Estimates
 from tdsc.store.audits import Audits
-from tdsc.store.daily_sentiment import Sentiment, arrays, with_nulls
+from tdsc.store.daily_sentiment import Sentiment, columns_as_numpy, nan_to_null
 
 LEAST_LABELS = 20
 LEAST_SHARE_COVERED = 0.95
@@ -52,9 +52,9 @@ class AuditedFigures(NamedTuple):
         return {
             "labels": pa.array(self.labels),
             "passed_over": pa.array(self.passed_over),
-            "net_sentiment_audited": with_nulls(self.estimates.mean),
-            "audited_ci_low": with_nulls(low),
-            "audited_ci_high": with_nulls(high),
+            "net_sentiment_audited": nan_to_null(self.estimates.mean),
+            "audited_ci_low": nan_to_null(low),
+            "audited_ci_high": nan_to_null(high),
             "unaudited": self.unaudited,
         }
 
@@ -103,13 +103,13 @@ def figures_from_loaded_draws(database: Database, sentiment: Sentiment) -> Audit
     """Audit each row of `sentiment` as `audited_figures` does, once `load_draws` has run."""
     size = len(sentiment.totals)
     database.run(read_sql("analysis/sql/audited_votes.sql"))
-    share_covered, mean, variance, passed_over, share_passed_over = arrays(
+    share_covered, mean, variance, passed_over, share_passed_over = columns_as_numpy(
         database.table("""
             select covered, mean, variance, passed_over, share_passed_over
             from groups order by groups
         """)
     )
-    *label_columns, agrees = arrays(
+    *label_columns, agrees = columns_as_numpy(
         database.table(f"""
             select groups, list_position({list(LABELS)}, given) - 2 as given, expected_net,
                 1 / chance, given = label

@@ -15,9 +15,9 @@ from tdsc.analysis.time_range import TimeRange, parse_moment
 from tdsc.analysis.votes import Votes, load_votes
 from tdsc.errors import InputError
 from tdsc.stats.audited import audited_differences
-from tdsc.stats.differences import Differences, differences, holm
-from tdsc.store.daily_sentiment import Sentiment, sentiment_of, with_nulls
-from tdsc.store.layout import Store
+from tdsc.stats.differences import Differences, differences, holm_adjusted
+from tdsc.store.daily_sentiment import Sentiment, nan_to_null, sentiment_of
+from tdsc.store.reader import Store
 
 MOST_GROUPS_COMPARED = 8
 
@@ -117,8 +117,8 @@ def describe_sides(votes: Votes, sentiment: Sentiment, names: Sequence[str]) -> 
         "posts": net.posts,
         "authors": net.authors,
         "net_sentiment": net.mean,
-        "ci_low": with_nulls(low),
-        "ci_high": with_nulls(high),
+        "ci_low": nan_to_null(low),
+        "ci_high": nan_to_null(high),
         **audit.columns(),
     }
     return Sides(pa.table(columns).to_pylist(), audit)
@@ -157,9 +157,9 @@ def _test_columns(tested: Differences, name: str, prefix: str) -> dict[str, pa.A
     low, high = tested.interval()
     p = tested.p()
     return {
-        name: with_nulls(tested.difference),
-        f"{prefix}ci_low": with_nulls(low),
-        f"{prefix}ci_high": with_nulls(high),
-        f"{prefix}p": with_nulls(p),
-        f"{prefix}p_adjusted": with_nulls(holm(p)),
+        name: nan_to_null(tested.difference),
+        f"{prefix}ci_low": nan_to_null(low),
+        f"{prefix}ci_high": nan_to_null(high),
+        f"{prefix}p": nan_to_null(p),
+        f"{prefix}p_adjusted": nan_to_null(holm_adjusted(p)),
     }

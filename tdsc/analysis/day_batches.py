@@ -4,8 +4,9 @@ import shutil
 from collections.abc import Collection, Iterator
 
 from tdsc.database import Database
-from tdsc.store.days import attach_days, group_days
-from tdsc.store.layout import Store
+from tdsc.store.day_tasks import group_days
+from tdsc.store.days_in_duckdb import attach_days
+from tdsc.store.reader import Store
 
 POSTS_COPIED_AT_ONCE = 2_000_000
 

@@ -1,8 +1,8 @@
 """Finds the column that `--by` names, whose values split the posts into groups."""
 
 from tdsc.errors import InputError
-from tdsc.readers.formats.rows import find_columns
-from tdsc.store.layout import Store
+from tdsc.readers.formats.column_lookup import find_columns
+from tdsc.store.reader import Store
 from tdsc.store.tables import kept_column
 
 _COLUMNS_OF_EVERY_STORE = ["platform", "language", "is_retweet"]

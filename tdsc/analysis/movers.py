@@ -11,7 +11,7 @@ from tdsc.analysis.pairs import Pairs
 from tdsc.analysis.reasons_for_change import Reasons, reasons_for
 from tdsc.analysis.standings import Standing, standings_of
 from tdsc.analysis.votes import Votes
-from tdsc.stats.differences import holm
+from tdsc.stats.differences import holm_adjusted
 from tdsc.store.daily_sentiment import Sentiment, sentiment_of
 
 DAYS_BEFORE_A_MOVE = 7
@@ -84,7 +84,7 @@ def movers_on(day: str, votes: Votes) -> tuple[list[Mover], int]:
 def significant_places(p: np.ndarray) -> list[int]:
     """Return the places of the p-values that pass under Holm's correction, the smallest first."""
     order = np.argsort(p)
-    return order[holm(p)[order] <= CHANCE_OF_ANY_FALSE_MOVER].tolist()
+    return order[holm_adjusted(p)[order] <= CHANCE_OF_ANY_FALSE_MOVER].tolist()
 
 
 def _testable_rows(sentiment: Sentiment) -> list[tuple[int, int]]:

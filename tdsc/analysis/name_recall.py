@@ -11,8 +11,8 @@ from typing import NamedTuple
 from tdsc.analysis.votes import Votes
 from tdsc.readers.chunks import read_chunks
 from tdsc.records import record_hash
-from tdsc.store.layout import Store
-from tdsc.store.ledger_inputs import inputs_of
+from tdsc.store.history.ledger_inputs import inputs_of
+from tdsc.store.reader import Store
 from tdsc.text import find_name
 
 POSTS_SEARCHED = 50_000

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from tdsc.database import Database, read_sql
 from tdsc.stats.differences import Differences, Overlap, covariance, differences
-from tdsc.store.daily_sentiment import Sentiment, arrays
+from tdsc.store.daily_sentiment import Sentiment, columns_as_numpy
 
 
 class Pairs:
@@ -44,7 +44,7 @@ class Pairs:
     def covariance(self) -> np.ndarray:
         """Return the covariance of each pair's two means, from the authors and texts they share."""
         shared = self.database.table(read_sql("analysis/sql/overlap.sql"))
-        return covariance(self.one, self.other, Overlap(*arrays(shared, Overlap._fields)))
+        return covariance(self.one, self.other, Overlap(*columns_as_numpy(shared, Overlap._fields)))
 
     def differences(self) -> Differences:
         """Return each pair's difference, from which its interval and p-value follow."""

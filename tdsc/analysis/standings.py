@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tdsc.stats.intervals import LEAST_AUTHORS
-from tdsc.store.daily_sentiment import Sentiment, with_nulls
+from tdsc.store.daily_sentiment import Sentiment, nan_to_null
 
 
 class Standing(NamedTuple):
@@ -26,6 +26,6 @@ class Standing(NamedTuple):
 
 def standings_of(sentiment: Sentiment) -> list[Standing]:
     """Return a `Standing` for each row of `sentiment`, in the same order."""
-    low, high = map(with_nulls, sentiment.net.interval())
+    low, high = map(nan_to_null, sentiment.net.interval())
     rows = sentiment.totals.append_column("ci_low", low).append_column("ci_high", high)
     return [Standing(**row) for row in rows.select(Standing._fields).to_pylist()]

@@ -14,7 +14,7 @@ from tdsc.analysis.votes import Votes, load_votes
 from tdsc.errors import InputError
 from tdsc.records import LABELS
 from tdsc.store.daily_sentiment import Sentiment, sentiment_of, sentiment_table
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 SECONDS_IN_A_STEP = 900
 """Votes are put into hours by steps of a quarter of an hour.

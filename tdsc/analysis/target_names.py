@@ -5,8 +5,8 @@ from difflib import get_close_matches
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
-from tdsc.mentions.names import by_spelling, target_name
-from tdsc.store.layout import Store
+from tdsc.mentions.target_names import listed_names_by_spelling, target_name
+from tdsc.store.reader import Store
 
 NAMES_SEARCHED_FOR_SUGGESTIONS = 5_000
 DAYS_SEARCHED_FOR_SUGGESTIONS = 30
@@ -17,7 +17,7 @@ def stored_name(typed: str, watchlist: Watchlist) -> str:
     spelling = target_name(typed)
     # `target_name` drops a possessive ending, but whoever asks for Macy's does not mean Macy.
     ending = "'s" if typed.lower().endswith(("'s", "’s")) else ""
-    return by_spelling(watchlist).get(spelling, spelling + ending)
+    return listed_names_by_spelling(watchlist).get(spelling, spelling + ending)
 
 
 def watched_names(store: Store) -> set[str]:
@@ -37,7 +37,7 @@ def unknown_target_error(name: str, store: Store, known: list[str]) -> InputErro
 
     `known` lists the store's targets, the most talked about first.
     """
-    listed = by_spelling(store.watchlist)
+    listed = listed_names_by_spelling(store.watchlist)
     similar_watched = (listed[key] for key in get_close_matches(name, listed, cutoff=0.75))
     suggestions = (
         list(dict.fromkeys(similar_watched))

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from tdsc.analysis.ask import ask  # noqa: F401 MOVED
 from tdsc.analysis.day_batches import attach_in_batches
 from tdsc.analysis.group_column import find_group_column
 from tdsc.analysis.target_names import (
@@ -22,7 +21,7 @@ from tdsc.analysis.time_range import TimeRange
 from tdsc.database import Database, open_database
 from tdsc.errors import InputError
 from tdsc.store.daily_sentiment import votes_query
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 _EXTRA_VOTE_COLUMNS = [
     "post_id",

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from tdsc.errors import InputError
-from tdsc.readers.formats.rows import find_columns
+from tdsc.readers.formats.column_lookup import find_columns
 from tdsc.records import MentionRow
-from tdsc.store.staging import MENTION_FIELDS
+from tdsc.store.merging.staging import MENTION_FIELDS
 
 _LIBRARIES = ("pandas", "polars", "pyarrow")
 

@@ -15,21 +15,22 @@ from tdsc.api.argument_checks import (
     too_many_mentions,
 )
 from tdsc.api.frames import column_names, column_values, with_mentions
+from tdsc.bundle.bundle import Bundle
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import Bundle, load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
-from tdsc.evaluation.labelled import spans_to_read
-from tdsc.mentions.finder import Found, find_mentions
-from tdsc.mentions.matcher import Aliases
-from tdsc.mentions.names import target_name
+from tdsc.evaluation.span_completion import spans_to_read
+from tdsc.mentions.finder import FoundMention, find_mentions
 from tdsc.mentions.recognisers import load_recogniser
+from tdsc.mentions.target_names import target_name
+from tdsc.mentions.watchlist_matcher import AliasLookup
 from tdsc.readers.languages import language_of
 from tdsc.records import MAX_MENTIONS, Mention, MentionRow, TargetKind, TargetSpan
 from tdsc.scoring.distinct_texts import score_distinct_texts
-from tdsc.scoring.finding import within_mention_limit
-from tdsc.scoring.scorer import mention_rows, score_found, spans_of
-from tdsc.scoring.setup import read_watchlist
+from tdsc.scoring.mention_finder import within_mention_limit
+from tdsc.scoring.mention_scorer import mention_rows, score_found, spans_of
+from tdsc.scoring.run_settings import read_watchlist
 from tdsc.storage import storage_path
 from tdsc.text import PlainText, checked_span, find_name, without_surrogates
 
@@ -46,7 +47,7 @@ class Model:
     def __init__(self, bundle: Bundle, watchlist: Watchlist | None) -> None:
         self._ensemble = bundle.ensemble
         self._languages = tuple(bundle.languages or ["en"])
-        self._aliases = Aliases(watchlist, "the watchlist") if watchlist else None
+        self._aliases = AliasLookup(watchlist, "the watchlist") if watchlist else None
 
     def predict(
         self, texts: Iterable[str], targets: Iterable[Iterable[NameOrOffsets]] | None = None
@@ -146,23 +147,23 @@ class Model:
             rows_by_text[text] = rows
         return [rows_by_text[text] for text in texts]
 
-    def _find(self, texts: Sequence[str]) -> list[list[Found]]:
+    def _find(self, texts: Sequence[str]) -> list[list[FoundMention]]:
         """Find each text's mentions with the shipped recogniser and the watchlist."""
         matcher = self._aliases.matcher if self._aliases else None
         return find_mentions(texts, load_recogniser("default"), matcher)
 
-    def _locate(self, text: str, targets: Iterable[NameOrOffsets]) -> list[Found]:
+    def _locate(self, text: str, targets: Iterable[NameOrOffsets]) -> list[FoundMention]:
         """Return the mentions in the text that the caller's names and offsets stand for."""
         find = self._aliases.find if self._aliases else find_name
         found = []
         for target in targets:
             if isinstance(target, str):
                 kind = self._listed_kind(target)
-                found += [Found(*span, target, "other", kind) for span in find(text, target)]
+                found += [FoundMention(*span, target, "other", kind) for span in find(text, target)]
             else:
                 start, end = checked_span(text, target)
                 name = target_name(PlainText(text[start:end]).text)
-                found.append(Found(start, end, name, "other", self._listed_kind(name)))
+                found.append(FoundMention(start, end, name, "other", self._listed_kind(name)))
         return found
 
     def _listed_kind(self, name: str) -> TargetKind | None:
@@ -184,7 +185,7 @@ def load_model(bundle: str | os.PathLike[str], targets: str | os.PathLike[str] |
 def score_mentions(
     ensemble: Ensemble,
     texts: Sequence[str],
-    found: Sequence[Sequence[Found]],
+    found: Sequence[Sequence[FoundMention]],
     spans: Sequence[Sequence[TargetSpan]],
 ) -> list[list[Mention]]:
     """Run the ensemble on each text's found mentions, and return them as `Mention` objects.

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
+from tdsc.analysis.ask import ask
 from tdsc.analysis.table import table_of
 from tdsc.analysis.time_range import When
-from tdsc.analysis.votes import ask
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
 from tdsc.store.settings import require_settings

@@ -12,8 +12,8 @@ from tdsc.analysis.votes import Votes, load_votes
 from tdsc.database import read_sql
 from tdsc.storage import StoragePath
 from tdsc.store.audits import Audits, Draw
-from tdsc.store.days import attach_days
-from tdsc.store.layout import Store
+from tdsc.store.days_in_duckdb import attach_days
+from tdsc.store.reader import Store
 from tdsc.store.tables import AUDIT_LABELS
 from tdsc.store.writer import open_for_writing
 

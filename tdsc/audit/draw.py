@@ -8,9 +8,9 @@ import pyarrow as pa
 
 from tdsc.analysis.time_range import TimeRange, When
 from tdsc.analysis.votes import Votes, load_votes
+from tdsc.arrow_masks import is_among
 from tdsc.audit.drawn_texts import texts_of_drawn
 from tdsc.errors import InputError
-from tdsc.identity.purge_list import is_among
 from tdsc.records import short_hash
 from tdsc.spreadsheet import as_spreadsheet
 from tdsc.storage import StoragePath

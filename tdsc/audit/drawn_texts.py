@@ -9,7 +9,7 @@ from tdsc.analysis.votes import Votes
 from tdsc.errors import InputError
 from tdsc.readers.chunks import read_chunks
 from tdsc.records import record_hash
-from tdsc.store.ledger_inputs import inputs_of
+from tdsc.store.history.ledger_inputs import inputs_of
 
 LOST_FILES_NAMED = 3
 

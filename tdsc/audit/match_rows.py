@@ -11,10 +11,11 @@ from tdsc.audit.read_sheet import NOTHING_STORED, cell_of
 from tdsc.database import open_database
 from tdsc.errors import InputError
 from tdsc.readers.formats.rows import Row
-from tdsc.readers.ids import exact_id, is_rounded_from
+from tdsc.readers.ids import exact_id
+from tdsc.readers.rounded_ids import is_rounded_from
 from tdsc.records import text_hash
 from tdsc.storage import StoragePath
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 DrawnPost = dict[str, Any]
 """A row of the store's audits.parquet."""

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from io import BufferedReader, BytesIO
 
-from tdsc.corpora.labels import parse_label
+from tdsc.corpora.label_spellings import parse_label
 from tdsc.errors import InputError
-from tdsc.readers.formats import read_rows
-from tdsc.readers.formats.rows import BadRow, Row, TableShape, find_columns, first_value
+from tdsc.readers.formats.any_format import read_rows
+from tdsc.readers.formats.column_lookup import find_columns, first_value
+from tdsc.readers.formats.rows import BadRow, FormatHints, Row
 from tdsc.records import LABELS
 from tdsc.spreadsheet import unguarded
 from tdsc.storage import StoragePath
@@ -28,7 +29,7 @@ def read_sheet(sheet: StoragePath) -> Iterator[Row]:
             raise InputError(f"{sheet}: it has two columns called label. Rename the one to ignore.")
         return bool(find_columns(cells, ["key", "post_id"]))
 
-    for row in read_rows(sheet.name, BufferedReader(BytesIO(content)), TableShape(is_header)):
+    for row in read_rows(sheet.name, BufferedReader(BytesIO(content)), FormatHints(is_header)):
         if isinstance(row, BadRow):
             raise InputError(f"{sheet}, line {row.line}: {row.cause}. {NOTHING_STORED}")
         if not find_columns(row.fields, ["label"]):

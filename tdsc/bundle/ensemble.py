@@ -10,13 +10,12 @@ from torch import Tensor
 
 from tdsc.bundle.batching import (
     IndexedBatch,
-    batches_by_length,  # noqa: F401 MOVED
     indexed_batches,
 )
 from tdsc.config.models import ModelConfig
 from tdsc.features.featuriser import Featuriser, GivenSpans
 from tdsc.features.windows import Window
-from tdsc.models.encoder import Encoder
+from tdsc.models.hugging_face_encoder import Encoder
 from tdsc.models.member import Member
 from tdsc.models.quantised import Int8Linear
 from tdsc.models.registry import build_member

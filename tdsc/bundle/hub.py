@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tdsc.bundle.layout import CARD, LEARNED, MANIFEST
 from tdsc.errors import InputError
-from tdsc.features.syntax import Parser
+from tdsc.features.dependency_trees import Parser
 from tdsc.records import HUB_PREFIX
 
 _ADDRESS = re.compile(rf"{HUB_PREFIX}([\w.-]+/[\w.-]+)(?:@([\w./-]+))?", re.ASCII)
@@ -26,7 +26,7 @@ def is_on_hub(name: object) -> bool:
     return isinstance(name, str) and name.startswith(HUB_PREFIX)
 
 
-def pinned(name: str) -> str:
+def pin_to_commit(name: str) -> str:
     """Return a Hub address with the commit that it stands for now. Any other name is kept."""
     if not is_on_hub(name):
         return name
@@ -52,7 +52,7 @@ def download(name: str) -> Path:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
 
-    repository, commit = _parse_address(pinned(name))
+    repository, commit = _parse_address(pin_to_commit(name))
 
     def fetch(file: str) -> Path:
         """Return the cached path of one of the bundle's files, downloading it if needed."""

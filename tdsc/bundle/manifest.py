@@ -13,7 +13,6 @@ from pydantic import BaseModel, ValidationError
 from tdsc.bundle.hub import is_on_hub
 from tdsc.bundle.layout import CARD, CONFIG, LEARNED, MANIFEST
 from tdsc.bundle.locate import (
-    SHIPPED_BUNDLES,  # noqa: F401 MOVED
     locate_bundle,
 )
 from tdsc.config import TrainConfig
@@ -69,7 +68,7 @@ def read_config(folder: Path) -> TrainConfig:
     return parse_config(TrainConfig, path.read_bytes(), str(path))
 
 
-def name_of(folder: Path, given: str | os.PathLike[str]) -> str:
+def bundle_name(folder: Path, given: str | os.PathLike[str]) -> str:
     """Return the name that a verified bundle records.
 
     One that records none is named after its folder or its repository, as the user has `given` it.
@@ -83,7 +82,7 @@ def name_of(folder: Path, given: str | os.PathLike[str]) -> str:
     return locate_bundle(given).resolve().name
 
 
-def languages_of(folder: Path) -> list[str]:
+def bundle_languages(folder: Path) -> list[str]:
     """Return the languages that a verified bundle reads, or none if they are not known.
 
     Formats 1 and 2 do not say, but a model on the English word vectors reads only English.

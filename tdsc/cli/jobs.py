@@ -61,7 +61,7 @@ def _record_failure(arguments: list[str], cause: str) -> None:
 
     A store holds no post's text, so `cause` must quote none.
     """
-    from tdsc.store.run_log import record_failure
+    from tdsc.store.history.run_log import record_failure
 
     score_command = get_group(app).commands["score"]
     try:

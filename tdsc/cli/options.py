@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from tdsc.cli.output_files import page_at  # noqa: F401 MOVED
 from tdsc.errors import InputError
 
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ from tdsc.cli.terminal import note
 from tdsc.storage import StoragePath
 
 if TYPE_CHECKING:
-    from tdsc.readers.counts import ReadCounts
-    from tdsc.readers.sources import Source
-    from tdsc.scoring.run import Engine
+    from tdsc.readers.read_counts import ReadCounts
+    from tdsc.readers.source_file import Source
+    from tdsc.scoring.engine_interface import Engine
     from tdsc.scoring.stored_posts import StoredPosts
-    from tdsc.store.layout import Store
-    from tdsc.store.staging import Staged
+    from tdsc.store.merging.staging import StagedChunk
+    from tdsc.store.reader import Store
 
 SECONDS_TO_MEASURE_PACE = 90
 SECONDS_LEFT_IN_A_LONG_RUN = 600
@@ -67,7 +67,7 @@ class EngineWithProgress:
         sources: "Sequence[Source | StoredPosts]",
         store: "Store",
         earlier_chunks: Sequence[StoragePath],
-    ) -> "Iterator[tuple[ReadCounts, Staged]]":
+    ) -> "Iterator[tuple[ReadCounts, StagedChunk]]":
         """Yield the other engine's scored chunks, and move a progress bar after each."""
         total_bytes = max(sum(source.size for source in sources), 1)
         bytes_read = 0.0

@@ -12,7 +12,7 @@ from tdsc.files import local_path
 from tdsc.storage import StoragePath
 
 if TYPE_CHECKING:
-    from tdsc.scoring.plan import Plan
+    from tdsc.scoring.preflight import Plan
 
 
 def given_settings(context: Context) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def started_engine(
     For a rescore, `old_store` is the store that workers must be able to read as well, and
     `stored_bytes` is the size of the posts that they may take from it.
     """
-    from tdsc.engines import engine_for_scoring, needs_ray
+    from tdsc.engines.choice import engine_for_scoring, needs_ray
 
     new_bytes = sum(source.unpacked_size for source in plan.unseen)
     input_bytes = max(new_bytes, stored_bytes)

@@ -9,13 +9,13 @@ from tdsc.errors import InputError
 from tdsc.records import LABELS
 
 if TYPE_CHECKING:
-    from tdsc.scoring.plan import Plan
-    from tdsc.scoring.run import Summary
+    from tdsc.scoring.preflight import Plan
+    from tdsc.scoring.run_summary import Summary
 
 
 def show_summary(summary: "Summary", plan: "Plan", as_json: bool, **extra_json: object) -> None:
     """Print a run's problems and warnings on standard error, and then its summary."""
-    from tdsc.store.layout import SET_ASIDE
+    from tdsc.store.paths import SET_ASIDE
 
     note_dropped_input(summary, str(plan.output / SET_ASIDE))
     note_warnings(summary)

@@ -13,7 +13,7 @@ from tdsc.cli.terminal import note
 from tdsc.records import MAX_MENTIONS
 
 if TYPE_CHECKING:
-    from tdsc.scoring.run import Summary
+    from tdsc.scoring.run_summary import Summary
 
 
 def note_dropped_input(summary: "Summary", set_aside_folder: str) -> None:
@@ -64,9 +64,10 @@ def other_warnings(summary: "Summary") -> Iterator[str]:
         yield possible_retweets_warning(summary.doubts.retweets)
     if summary.old_versions_remain:
         yield OLD_VERSIONS_WARNING
-    if summary.read_otherwise:
+    if summary.files_with_other_flags:
         yield (
-            f"{first_few(summary.read_otherwise)}: already in the store, and not read again, "
+            f"{first_few(summary.files_with_other_flags)}: already in the store, "
+            "and not read again, "
             "though your column or date options differ from the first time. To use the new "
             "options, choose a new --output."
         )
@@ -74,7 +75,7 @@ def other_warnings(summary: "Summary") -> Iterator[str]:
 
 def _warnings_about_files(summary: "Summary") -> Iterator[str]:
     """Yield the warnings about the files that were stored, such as that one has no authors."""
-    from tdsc.readers.counts import notes_on
+    from tdsc.readers.file_report import notes_on
 
     counts = summary.counts
     stored = {name: report for name, report in sorted(counts.files.items()) if not report.fault}

@@ -5,17 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from tdsc.config.models import (
-    AdaptedEncoderConfig,  # noqa: F401 MOVED
-    AENConfig,  # noqa: F401 MOVED
-    BaselineConfig,  # noqa: F401 MOVED
-    BlindEncoderConfig,  # noqa: F401 MOVED
-    BlindLSTMConfig,  # noqa: F401 MOVED
-    CompactEncoderConfig,  # noqa: F401 MOVED
-    GraphConfig,  # noqa: F401 MOVED
     ModelConfig,
-    PairConfig,  # noqa: F401 MOVED
-    PooledConfig,  # noqa: F401 MOVED
-    PostTrainedConfig,  # noqa: F401 MOVED
     RecurrentConfig,
 )
 from tdsc.config.section import Language, Section

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tdsc.corpora.files import numbered_lines, parse_each
-from tdsc.corpora.labels import parse_label
+from tdsc.corpora.checked_rows import numbered_lines, parse_each
+from tdsc.corpora.label_spellings import parse_label
 from tdsc.records import Example
 
 # The corpus is tokenised as the Penn Treebank is. These give back the characters that were typed.

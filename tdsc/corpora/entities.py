@@ -5,8 +5,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from tdsc.corpora.files import numbered_rows
-from tdsc.readers.formats.rows import TableShape
+from tdsc.corpora.checked_rows import numbered_rows
+from tdsc.readers.formats.rows import FormatHints
 from tdsc.records import Entity
 
 SPLITS = {
@@ -47,7 +47,7 @@ def read_political_names(data: Path, split: str) -> list[TaggedText]:
     path = data / "model-labelled" / f"{split}.jsonl.gz"
     unmarked_types = ("other",) if split.endswith("-2") else ("place", "other")
     tagged = []
-    for _, post in numbered_rows(path, TableShape(is_header=bool)):
+    for _, post in numbered_rows(path, FormatHints(is_header=bool)):
         entities = [
             Entity(_start_after_hash(mark["start"], mark["text"]), mark["end"], mark["type"])
             for mark in sorted(post["targets"], key=lambda target: target["start"])

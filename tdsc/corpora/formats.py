@@ -11,19 +11,19 @@ from tdsc.corpora.passages import read_passage_lines, read_passage_table
 from tdsc.corpora.semeval import read_semeval
 from tdsc.corpora.target_tables import FindTarget, read_table
 from tdsc.errors import InputError
-from tdsc.readers.formats import READERS, format_of
+from tdsc.readers.formats.detection import FORMAT_BY_SUFFIX, format_suffix
 from tdsc.records import Example, Passage
 from tdsc.text import find_name
 
 EXAMPLE_READERS = {".raw": read_dong, ".txt": read_mitchell, ".xml": read_semeval}
-PASSAGE_READERS = {".txt": read_passage_lines} | dict.fromkeys(READERS, read_passage_table)
+PASSAGE_READERS = {".txt": read_passage_lines} | dict.fromkeys(FORMAT_BY_SUFFIX, read_passage_table)
 
 LabelledRow = TypeVar("LabelledRow")
 
 
 def read_examples(path: Path, find: FindTarget = find_name) -> list[Example]:
     """Read a file of labelled targets. `find` locates a target that a row gives only by name."""
-    table_readers = dict.fromkeys(READERS, partial(read_table, find=find))
+    table_readers = dict.fromkeys(FORMAT_BY_SUFFIX, partial(read_table, find=find))
     return _read_by_suffix(path, EXAMPLE_READERS | table_readers)
 
 
@@ -36,7 +36,7 @@ def _read_by_suffix(
     path: Path, readers: Mapping[str, Callable[[Path], list[LabelledRow]]]
 ) -> list[LabelledRow]:
     """Read a file with the reader for its suffix. Refuse an unknown suffix, or no labelled rows."""
-    suffix = format_of(path.name)
+    suffix = format_suffix(path.name)
     if suffix not in readers:
         raise InputError(f"{path}: unknown format. Use one of {', '.join(readers)}.")
     rows = readers[suffix](path)

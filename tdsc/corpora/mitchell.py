@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from tdsc.corpora.files import numbered_lines, parse_each
-from tdsc.corpora.labels import parse_label
+from tdsc.corpora.checked_rows import numbered_lines, parse_each
+from tdsc.corpora.label_spellings import parse_label
 from tdsc.records import Example
 
 

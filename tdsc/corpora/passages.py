@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tdsc.corpora.files import numbered_lines, numbered_rows, parse_each, required
-from tdsc.corpora.labels import is_label, parse_label
+from tdsc.corpora.checked_rows import numbered_lines, numbered_rows, parse_each, required
+from tdsc.corpora.label_spellings import is_label, parse_label
 from tdsc.errors import InputError
-from tdsc.readers.formats.rows import TableShape, find_columns, first_value
+from tdsc.readers.formats.column_lookup import find_columns, first_value
+from tdsc.readers.formats.rows import FormatHints
 from tdsc.records import LABELS, Passage
 
 _TEXT = ("text", "TweetText")
@@ -19,7 +20,7 @@ _SENTIMENT140_LABELS = {"0": "negative", "2": "neutral", "4": "positive"}
 def read_passage_table(path: Path) -> list[Passage]:
     """Read passages from a table of texts and labels, such as Sanders' or Sentiment140's."""
     names = _TEXT + _LABEL + _SENTIMENT140
-    shape = TableShape(
+    shape = FormatHints(
         is_header=lambda cells: len(find_columns(cells, names)) > 1,
         is_row=lambda fields: is_label(first_value(fields, _LABEL)),
     )

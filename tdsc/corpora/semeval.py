@@ -5,8 +5,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from tdsc.corpora.files import parse_each, required
-from tdsc.corpora.labels import parse_label
+from tdsc.corpora.checked_rows import parse_each, required
+from tdsc.corpora.label_spellings import parse_label
 from tdsc.errors import InputError
 from tdsc.records import Example
 

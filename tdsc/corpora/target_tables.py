@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tdsc.corpora.files import numbered_rows, parse_each, required
-from tdsc.corpora.labels import is_label, parse_label
+from tdsc.corpora.checked_rows import numbered_rows, parse_each, required
+from tdsc.corpora.label_spellings import is_label, parse_label
 from tdsc.errors import InputError
 from tdsc.kinds import kind_of_type
-from tdsc.readers.formats.rows import TableShape, find_columns, first_value, has_column
+from tdsc.readers.formats.column_lookup import find_columns, first_value, has_column
+from tdsc.readers.formats.rows import FormatHints
 from tdsc.records import Example, Span, TargetKind
 from tdsc.spreadsheet import unguarded
 from tdsc.text import checked_span, find_name
@@ -29,7 +30,7 @@ def read_table(path: Path, find: FindTarget = find_name) -> list[Example]:
 
     Rows that have no label, or whose text does not name their target, are left out with a warning.
     """
-    shape = TableShape(
+    shape = FormatHints(
         is_header=lambda cells: all(find_columns(cells, names) for names in (_TEXT, ["target"])),
         is_row=lambda fields: is_label(_label_cell(fields)),
     )

@@ -2,10 +2,3 @@
 
 `scoring.engine_interface` has their interface. Only `on_ray` imports Ray.
 """
-
-from tdsc.engines.choice import (
-    engine_for_scoring,  # noqa: F401 MOVED
-    engine_for_store,  # noqa: F401 MOVED
-    needs_ray,  # noqa: F401 MOVED
-    sharing_paths,  # noqa: F401 MOVED
-)

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from tdsc.config.scoring import EngineConfig
-from tdsc.readers.counts import ReadCounts
-from tdsc.readers.sources import Source
+from tdsc.readers.read_counts import ReadCounts
+from tdsc.readers.source_file import Source
+from tdsc.scoring.chunk_worker import Worker
 from tdsc.scoring.stored_posts import StoredPosts, read_sources
-from tdsc.scoring.worker import Worker
 from tdsc.storage import StoragePath
-from tdsc.store.already_scored import ScoredRecords
-from tdsc.store.layout import Store
-from tdsc.store.staging import Staged, posts_table
+from tdsc.store.merging.already_scored import ScoredRecords
+from tdsc.store.merging.hashed_records import posts_table
+from tdsc.store.merging.staging import StagedChunk
+from tdsc.store.reader import Store
 
 
 class LocalEngine:
@@ -26,7 +27,7 @@ class LocalEngine:
         sources: Sequence[Source | StoredPosts],
         store: Store,
         earlier_chunks: Sequence[StoragePath],
-    ) -> Iterator[tuple[ReadCounts, Staged]]:
+    ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
         """Score and stage the sources chunk by chunk, and yield each one's counts and file."""
         worker = Worker(store, ScoredRecords(store, earlier_chunks).claim, self.threads)
         for chunk in read_sources(sources):

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from tdsc.bundle.ensemble import Ensemble
+from tdsc.evaluation.eval_set import EvalSet
 from tdsc.evaluation.measures import label_scores, lacking_classes
-from tdsc.evaluation.sentiment import EvalSet
 from tdsc.records import LABELS, Example
 
 

@@ -6,12 +6,9 @@ import numpy as np
 
 from tdsc.evaluation.answers import (
     Answers,
-    what_is_lacking,  # noqa: F401 MOVED
 )
 from tdsc.evaluation.measures import SCARCE_CLASS_RATIO, class_shares
-from tdsc.evaluation.predictions_csv import predictions_sheet  # noqa: F401 MOVED
 from tdsc.evaluation.significance import paired_test
-from tdsc.evaluation.target_scores import by_target  # noqa: F401 MOVED
 from tdsc.records import LABELS
 
 LARGE_GAP_IN_SHARES = 0.1

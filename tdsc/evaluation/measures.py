@@ -12,7 +12,6 @@ from tdsc.evaluation.confusion import (
     f1_of_each_class,
     macro_f1,
 )
-from tdsc.evaluation.significance import paired_test  # noqa: F401 MOVED
 from tdsc.records import LABELS
 
 MIN_SHARE_OF_A_CLASS = 0.02

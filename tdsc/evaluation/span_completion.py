@@ -7,21 +7,21 @@ also be told of the names that nobody asked about.
 from collections.abc import Iterator, Sequence
 
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.hiding import AllSpans
+from tdsc.features.hiding import SpansByText
 from tdsc.mentions.finder import find_mentions
-from tdsc.mentions.kinds import kinds_at
+from tdsc.mentions.kind_guessing import kinds_at
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.records import TargetKind, TargetSpan
 
 TEXTS_AT_ONCE = 2_000
 
 
-def spans_to_read(featuriser: Featuriser, texts: Sequence[str], spans: AllSpans) -> AllSpans:
+def spans_to_read(featuriser: Featuriser, texts: Sequence[str], spans: SpansByText) -> SpansByText:
     """Return the `completed_spans` for a model that hides all names, and else the given ones."""
     return completed_spans(texts, spans) if featuriser.hides_all_names else spans
 
 
-def completed_spans(texts: Sequence[str], spans: AllSpans) -> list[list[TargetSpan]]:
+def completed_spans(texts: Sequence[str], spans: SpansByText) -> list[list[TargetSpan]]:
     """Return each text's spans, each with a kind, and after them the other names in that text.
 
     The shipped recogniser finds those names, and gives a kind to each span that has none. A text
@@ -47,7 +47,7 @@ def completed_spans(texts: Sequence[str], spans: AllSpans) -> list[list[TargetSp
     return completed
 
 
-def guessed_kinds(texts: Sequence[str], spans: AllSpans) -> Iterator[TargetKind]:
+def guessed_kinds(texts: Sequence[str], spans: SpansByText) -> Iterator[TargetKind]:
     """Yield the kind that the shipped recogniser gives each span of each text, in order."""
     for first in range(0, len(texts), TEXTS_AT_ONCE):
         batch = slice(first, first + TEXTS_AT_ONCE)

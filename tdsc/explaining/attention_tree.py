@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.features.syntax import HEAD, RELATION
+from tdsc.features.dependency_trees import HEAD, RELATION
 from tdsc.features.windows import Window
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.errors import InputError
-from tdsc.evaluation.labelled import spans_to_read
+from tdsc.evaluation.span_completion import spans_to_read
 from tdsc.explaining.attention_tree import TreeEdge, attention_tree
 from tdsc.features.tokens import Tokens
 from tdsc.features.windows import Window

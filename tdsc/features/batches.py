@@ -9,10 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tdsc.features.pieces import Pieces
-from tdsc.features.syntax import HEAD, RELATION
+from tdsc.features.dependency_trees import HEAD, RELATION
 from tdsc.features.vocabulary import Vocabulary
 from tdsc.features.windows import Window
+from tdsc.features.word_pieces import Pieces
 
 _ABSENT = torch.empty(0)
 

@@ -10,15 +10,15 @@ import numpy as np
 import safetensors.numpy
 
 from tdsc.features.batches import Batch, make_batch
-from tdsc.features.hiding import AllSpans, NameHider
+from tdsc.features.dependency_trees import Parser
+from tdsc.features.hiding import NameHider, SpansByText
 from tdsc.features.hiding_by_word_list import TOPICS_FILE, WordListHider
-from tdsc.features.pieces import PieceTokeniser
 from tdsc.features.spelling import Speller
-from tdsc.features.syntax import Parser
 from tdsc.features.token_table import TokenTable, lengths_of, token_table
 from tdsc.features.tokens import Tokens, spell_out
 from tdsc.features.vocabulary import UNKNOWN_ID, Vocabulary
 from tdsc.features.windows import Window, window_around, windows_of_at_most
+from tdsc.features.word_pieces import PieceTokeniser
 from tdsc.records import Span, TargetSpan
 
 VOCABULARY_FILE = "vocabulary.json"
@@ -124,7 +124,7 @@ class Featuriser:
 
     def passages(self, texts: Sequence[str]) -> list[Window]:
         """Return a window with no mention for each text, which holds its first `max_tokens`."""
-        no_spans: AllSpans = [[]] * len(texts)
+        no_spans: SpansByText = [[]] * len(texts)
         whole_texts = self._whole_text_windows(self.table(texts, no_spans), no_spans)
         return [Window(whole_text.ids[: self.max_tokens], []) for whole_text in whole_texts]
 
@@ -143,7 +143,9 @@ class Featuriser:
             pieces.ids[first:past] = self.tokeniser.unknown
         return window._replace(ids=ids, pieces=pieces)
 
-    def _respell(self, texts: Sequence[str], spans: GivenSpans) -> tuple[Sequence[str], AllSpans]:
+    def _respell(
+        self, texts: Sequence[str], spans: GivenSpans
+    ) -> tuple[Sequence[str], SpansByText]:
         """Make every span a `TargetSpan`, and let the hider, if any, respell texts and spans."""
         target_spans = [
             [span if isinstance(span, TargetSpan) else TargetSpan(*span) for span in of_text]
@@ -151,7 +153,7 @@ class Featuriser:
         ]
         return self.hider.respell(texts, target_spans) if self.hider else (texts, target_spans)
 
-    def _tokenise_and_hide(self, texts: Sequence[str], spans: AllSpans) -> TokenTable:
+    def _tokenise_and_hide(self, texts: Sequence[str], spans: SpansByText) -> TokenTable:
         """Tokenise the texts, and let the hider, if any, put placeholders in place of names."""
         table = token_table(texts)
         return self.hider.hide(table, texts, spans) if self.hider else table
@@ -167,7 +169,7 @@ class Featuriser:
         }
         return self.hider.spell_out(text, tokens, targets)
 
-    def _whole_text_windows(self, table: TokenTable, spans: AllSpans) -> list[Window]:
+    def _whole_text_windows(self, table: TokenTable, spans: SpansByText) -> list[Window]:
         """Return one window for each text, however long. An empty text has the unknown word."""
         ids_of_words = [self._word_ids.get(word, UNKNOWN_ID) for word in table.words]
         ids = np.array(ids_of_words, np.int32)[table.entries]

@@ -27,7 +27,7 @@ STAND_INS = {
 
 FEWEST_LETTERS_IN_A_SHARED_NAME = 4
 
-AllSpans = Sequence[Sequence[TargetSpan]]
+SpansByText = Sequence[Sequence[TargetSpan]]
 """For each of several texts, its mentions."""
 
 
@@ -44,11 +44,13 @@ class NameHider:
         """Return the files that save this hider in a bundle, by name."""
         return self.speller.files()
 
-    def respell(self, texts: Sequence[str], spans: AllSpans) -> tuple[Sequence[str], AllSpans]:
+    def respell(
+        self, texts: Sequence[str], spans: SpansByText
+    ) -> tuple[Sequence[str], SpansByText]:
         """Return the texts as the model reads them, and each span narrowed to its name."""
         return self.speller.respell_all(texts, spans)
 
-    def hide(self, table: TokenTable, texts: Sequence[str], spans: AllSpans) -> TokenTable:
+    def hide(self, table: TokenTable, texts: Sequence[str], spans: SpansByText) -> TokenTable:
         """Put a placeholder in the place of each handle, and of each span that is no topic."""
         names = [[span for span in of_text if span.kind != "topic"] for of_text in spans]
         firsts, pasts = table.locate(names)

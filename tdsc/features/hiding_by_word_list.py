@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from tdsc.features.hiding import STAND_INS, AllSpans, share_a_name, with_spaces_in_hashtags
+from tdsc.features.hiding import STAND_INS, SpansByText, share_a_name, with_spaces_in_hashtags
 from tdsc.features.spelling import Speller
 from tdsc.features.token_table import TokenTable
 from tdsc.features.tokens import HANDLE_WORD, NAME, Tokens, spell_out
@@ -34,7 +34,9 @@ class WordListHider:
         topics = {TOPICS_FILE: f"{json.dumps(sorted(self.topic_words))}\n".encode()}
         return topics | (self.speller.files() if self.speller else {})
 
-    def respell(self, texts: Sequence[str], spans: AllSpans) -> tuple[Sequence[str], AllSpans]:
+    def respell(
+        self, texts: Sequence[str], spans: SpansByText
+    ) -> tuple[Sequence[str], SpansByText]:
         """Return the texts as the model reads them, and each span of any kind narrowed to a name.
 
         Without a speller, both stay as they are.
@@ -46,7 +48,7 @@ class WordListHider:
         ]
         return self.speller.respell_all(texts, without_kinds)
 
-    def hide(self, table: TokenTable, texts: Sequence[str], spans: AllSpans) -> TokenTable:
+    def hide(self, table: TokenTable, texts: Sequence[str], spans: SpansByText) -> TokenTable:
         """Put a placeholder in the place of each span that the word list does not make a topic."""
         names = [
             [span for span in of_text if not self._is_topic(text[span.start : span.end])]

@@ -9,9 +9,9 @@ from itertools import chain
 
 import numpy as np
 
-from tdsc.features.pretrained import WordVectors
 from tdsc.features.token_table import token_table
 from tdsc.features.tokens import NAME, PLACE, UNKNOWN, tokenise
+from tdsc.features.word_vectors import WordVectors
 
 UNKNOWN_ID = 0
 

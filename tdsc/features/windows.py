@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsc.features.pieces import Pieces
+from tdsc.features.word_pieces import Pieces
 from tdsc.records import Span
 
 

@@ -13,7 +13,7 @@ from tdsc.database import Database, read_sql
 from tdsc.identity.purge_list import Purges
 from tdsc.identity.purge_matching import are_purged
 from tdsc.identity.record_columns import as_dated_records
-from tdsc.readers.ids import id_range
+from tdsc.readers.rounded_ids import range_before_rounding
 from tdsc.records import short_hash
 
 _MOST_DIGITS_OF_AN_ID = 40
@@ -107,7 +107,7 @@ def _purged_ids_by_text(purges: Purges) -> dict[str, list[int]]:
 
 def _may_have_been(rounded_id: str, sorted_ids: list[int]) -> bool:
     """Return whether an id that has lost digits can once have been one of `sorted_ids`."""
-    possible_ids = id_range(rounded_id) if sorted_ids else None
+    possible_ids = range_before_rounding(rounded_id) if sorted_ids else None
     if not possible_ids:
         return False
     lowest, highest = possible_ids

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from tdsc.identity.record import Record, records_in
 from tdsc.identity.record_columns import PURGES, UNKNOWN_AUTHOR
-from tdsc.readers.ids import DERIVED
+from tdsc.readers.ids import DERIVED_ID_PREFIX
 from tdsc.records import short_hash
 
 
@@ -26,7 +26,11 @@ def label_as_author(post_id: str, time_precision: str | None, author_key: str) -
     Only a row with the very same label matches such a fingerprint.
     """
     # An id that is derived from a bare date changes with the store's time zone.
-    label = DERIVED if post_id.startswith(DERIVED) and time_precision == "day" else post_id
+    label = (
+        DERIVED_ID_PREFIX
+        if post_id.startswith(DERIVED_ID_PREFIX) and time_precision == "day"
+        else post_id
+    )
     author = "no author" if author_key == UNKNOWN_AUTHOR else "an author"
     return f"{author} and the id {label}"
 

@@ -11,8 +11,8 @@ from itertools import count
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tdsc.arrow_masks import is_among
 from tdsc.database import Database, read_sql
-from tdsc.identity.arrow_masks import is_among
 from tdsc.identity.purge_list import Purges
 from tdsc.identity.record import Record, records_in
 from tdsc.identity.record_columns import RECORDS, UNKNOWN_AUTHOR

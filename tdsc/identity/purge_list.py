@@ -15,7 +15,7 @@ from typing import Any, Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.identity.arrow_masks import is_among
+from tdsc.arrow_masks import is_among
 from tdsc.identity.fingerprints import (
     fingerprints_as_records,
     fingerprints_of,

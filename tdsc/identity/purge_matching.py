@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.identity.arrow_masks import as_mask, has_any_among, is_among
+from tdsc.arrow_masks import as_mask, has_any_among, is_among
 from tdsc.identity.by_id import find_twins
 from tdsc.identity.fingerprints import (
     fingerprints_as_records,

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.identity.arrow_masks import has_any_among, is_among
+from tdsc.arrow_masks import has_any_among, is_among
 from tdsc.identity.record_columns import UNKNOWN_AUTHOR
-from tdsc.readers.platforms import ACCOUNT_IN_ID
+from tdsc.readers.platforms.registry import ACCOUNT_IN_ID
 
 MINUTE = 60
 DAY = 86_400

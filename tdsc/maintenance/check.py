@@ -14,7 +14,6 @@ from tdsc.storage import StoragePath
 from tdsc.store.commit import has_unfinished_commit
 from tdsc.store.daily_sentiment import attach_posts_and_mentions, recomputed_sentiment
 from tdsc.store.day_tasks import group_stored_days
-from tdsc.store.layout import Damaged, Store
 from tdsc.store.migration.view import in_todays_format
 from tdsc.store.paths import (
     AUDITS,
@@ -29,6 +28,7 @@ from tdsc.store.paths import (
     day_file,
     top_folder,
 )
+from tdsc.store.reader import Damaged, Store
 from tdsc.store.tables import TABLES
 from tdsc.store.writer import locked_store
 

@@ -13,9 +13,8 @@ from tdsc.records import RULES_VERSION
 from tdsc.storage import StoragePath
 from tdsc.store.commit import Commit
 from tdsc.store.daily_sentiment import recomputed_sentiment
-from tdsc.store.id_index import index_of
-from tdsc.store.layout import Damaged, Store, manifest_as_found
 from tdsc.store.manifest import Day, Digest
+from tdsc.store.merging.id_index import index_of
 from tdsc.store.migration.view import in_todays_format
 from tdsc.store.paths import (
     AUDITS,
@@ -31,6 +30,7 @@ from tdsc.store.paths import (
     day_of_file,
     top_folder,
 )
+from tdsc.store.reader import Damaged, Store, manifest_as_found
 from tdsc.store.rebuilt_records import records_from_posts
 from tdsc.store.settings import require_settings
 from tdsc.store.tables import AUDIT_LABELS, TABLES, as_parquet

@@ -12,16 +12,17 @@ from tdsc.identity.doubtful_purges import Doubts
 from tdsc.identity.purge_list import Purges
 from tdsc.identity.record import all_ids
 from tdsc.identity.record_columns import DATED_RECORDS, UNKNOWN_AUTHOR, as_dated_records
-from tdsc.readers.platforms import is_trusted_somewhere, spellings_of
+from tdsc.readers.platforms.registry import spellings_of
+from tdsc.readers.trusted_ids import is_trusted_somewhere
 from tdsc.storage import StoragePath
 from tdsc.store.day_tasks import MapTasks, group_stored_days
-from tdsc.store.days import attach_days
-from tdsc.store.id_index import days_naming
-from tdsc.store.layout import Store
+from tdsc.store.days_in_duckdb import attach_days
 from tdsc.store.merging.drafting import qualified_ids
+from tdsc.store.merging.id_index import days_naming
+from tdsc.store.merging.update import Update
 from tdsc.store.paths import MANIFEST
+from tdsc.store.reader import Store
 from tdsc.store.tables import SHARED_ID_MARK
-from tdsc.store.update import Update
 from tdsc.store.writer import open_for_writing
 
 _Row = dict[str, Any]

@@ -11,18 +11,20 @@ from tdsc.errors import InputError
 from tdsc.identity.purge_list import Purges
 from tdsc.readers.unfinished_lines import was_cut, whole_post
 from tdsc.records import OpenLine, Post
-from tdsc.scoring.plan import Plan, read_options_for, require_compatible_output
-from tdsc.scoring.run import Engine, Summary, score_posts
-from tdsc.scoring.setup import config_of, is_published, resolve_setup
-from tdsc.scoring.stored_posts import BYTES_OF_A_POST, StoredPosts
+from tdsc.scoring.engine_interface import Engine
+from tdsc.scoring.preflight import Plan, read_options_for, require_compatible_output
+from tdsc.scoring.run import score_posts
+from tdsc.scoring.run_settings import config_of_store, is_published, resolve_setup
+from tdsc.scoring.run_summary import Summary
+from tdsc.scoring.stored_posts import ESTIMATED_BYTES_PER_POST, StoredPosts
 from tdsc.storage import StoragePath, output_path, storage_path
 from tdsc.store.day_tasks import group_stored_days
-from tdsc.store.layout import Damaged, Store
-from tdsc.store.ledger import Ledger
-from tdsc.store.ledger_inputs import LedgerInput, find_inputs
+from tdsc.store.history.ledger import Ledger
+from tdsc.store.history.ledger_inputs import LedgerInput, find_inputs
 from tdsc.store.migration.view import in_todays_format
-from tdsc.store.missing_posts import Search
+from tdsc.store.missing_posts import MissingPostSearch
 from tdsc.store.paths import AUTHOR_KEY
+from tdsc.store.reader import Damaged, Store
 from tdsc.store.settings import read_settings
 from tdsc.store.writer import AUTHOR_KEY_BYTES
 
@@ -43,7 +45,7 @@ class Rescoring(NamedTuple):
     @property
     def stored_bytes(self) -> int:
         """Return about how many bytes of input the old store's posts amount to."""
-        return BYTES_OF_A_POST * sum(day.posts for day in self.old.manifest.days.values())
+        return ESTIMATED_BYTES_PER_POST * sum(day.posts for day in self.old.manifest.days.values())
 
 
 class Rescored(NamedTuple):
@@ -77,7 +79,7 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
             f"{folder}: this store does not know which files it was filled from. First give those "
             "files to `tdsc score` with this store as --output, and then rescore it."
         )
-    config = ScoreConfig(**config_of(folder, old.settings) | changes)
+    config = ScoreConfig(**config_of_store(folder, old.settings) | changes)
     # Asked for by name, a published model is today's, not the old store's copy.
     setup = resolve_setup(config, new_folder if is_published(changes.get("model")) else folder)
     require_compatible_output(new_folder, setup)
@@ -114,7 +116,7 @@ def rescore_posts(rescoring: Rescoring, engine: Engine) -> Rescored:
 
     new = Store.open(plan.output)
     has_same_key = _author_key_of(new) == plan.key
-    search = Search(old, new, has_same_key, plan.setup.languages, rescoring.cut_lines)
+    search = MissingPostSearch(old, new, has_same_key, plan.setup.languages, rescoring.cut_lines)
     counts = list(chain(*engine.map(search.count_missing, group_stored_days(old, old.days()))))
     options = read_options_for(plan.setup)
     stored = [

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from tdsc.mentions.titles_and_parties import titled_names_and_parties
-from tdsc.readers.platforms import REPOST_MARK
+from tdsc.readers.platforms.registry import REPOST_MARK
 from tdsc.records import Entity, Span
 from tdsc.text import EMAIL, HANDLE, LINK
 

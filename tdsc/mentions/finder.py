@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tdsc.mentions.entity_cleanup import clean_entities
-from tdsc.mentions.kinds import kind_of_entity, kind_of_listed
-from tdsc.mentions.matcher import WatchlistMatcher
-from tdsc.mentions.names import full_names_by_surname, target_name
+from tdsc.mentions.kind_guessing import kind_of_entity, kind_of_listed
 from tdsc.mentions.possessives import name_includes_s
 from tdsc.mentions.recognisers import Recogniser
+from tdsc.mentions.target_names import full_names_by_surname, target_name
+from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.records import Entity, TargetKind, TargetSpan
 from tdsc.text import PlainText, unstyled
 
@@ -24,7 +24,7 @@ _PIECE = re.compile(
 """A piece ends with the text, or else with a sentence, or else at a space, or else anywhere."""
 
 
-class Found(NamedTuple):
+class FoundMention(NamedTuple):
     """A mention before it is scored. Its offsets are in the text as it was given."""
 
     start: int
@@ -46,7 +46,7 @@ class Found(NamedTuple):
 
 def find_mentions(
     texts: Sequence[str], recogniser: Recogniser, matcher: WatchlistMatcher | None = None
-) -> list[list[Found]]:
+) -> list[list[FoundMention]]:
     """Return each text's mentions, from left to right.
 
     No mention overlaps another, a link or an e-mail address.
@@ -63,7 +63,7 @@ def find_mentions(
 
     return [
         [
-            Found(
+            FoundMention(
                 plain.given_offset(start),
                 plain.given_offset(end),
                 target,

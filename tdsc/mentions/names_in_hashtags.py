@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from tdsc.mentions.names import fold, slogan_words
 from tdsc.mentions.ordinary_words import is_date_or_verb, is_ordinary
+from tdsc.mentions.target_names import fold, slogan_words
 from tdsc.records import Span
 
 SHORTEST_NAME = 3  # letters of a name that is looked for inside a hashtag

@@ -46,7 +46,7 @@ def shipped_recogniser(folder: Path) -> Recogniser:
     """
     if (folder / "config.cfg").exists():
         return _load_spacy_pipeline(str(folder)).recognise
-    from tdsc.mentions.tagger import Tagger
+    from tdsc.mentions.recogniser_network import Tagger
 
     return Tagger.load(folder)
 

@@ -13,11 +13,11 @@ import torch
 from torch import Tensor, nn
 
 from tdsc.config.models import AdaptedEncoderConfig
-from tdsc.encoders import encoder_weights
+from tdsc.encoder_download import encoder_weights
 from tdsc.errors import InputError
 from tdsc.features.featuriser import Featuriser
 from tdsc.models.mention_reader import MentionReader
-from tdsc.models.published import require_bert_or_roberta, transformer_weights
+from tdsc.models.published_weights import require_bert_or_roberta, transformer_weights
 from tdsc.models.transformer import Transformer
 
 ADAPTER_SCALE = 2

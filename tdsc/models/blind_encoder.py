@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from tdsc.config.models import BlindEncoderConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
-from tdsc.models.encoder import Encoder
+from tdsc.models.hugging_face_encoder import Encoder
 from tdsc.models.member import Member
 from tdsc.records import LABELS
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from tdsc.readers.fields import Skipped, author_as_given, describe_columns
 from tdsc.readers.file_report import FileReport, Problem
 from tdsc.readers.formats.lines import NOT_UTF8
 from tdsc.readers.formats.rows import BadRow, Row, place
 from tdsc.readers.parse_file import ParsedRow
 from tdsc.readers.platforms.registry import known_of, why_no_author
-from tdsc.readers.rounded_ids import has_15_digits
-from tdsc.readers.sources import Source
+from tdsc.readers.rounded_ids import may_be_spreadsheet_rounded
+from tdsc.readers.row_to_post import Skipped, author_as_given, describe_columns
+from tdsc.readers.source_file import Source
 from tdsc.readers.text_repair import PYTHON_BYTES, is_garbled
 from tdsc.readers.unfinished_lines import fingerprint_of, open_line_of
 from tdsc.readers.unpack_pages import Notice
@@ -106,7 +106,7 @@ class FileCheck:
             return
         is_visibly_rounded = post.rounded_id != post.post_id
         # One id may end in zeros by chance, so zeros count only once there is a second record.
-        if is_visibly_rounded or (self._records == 2 and has_15_digits(post.post_id)):
+        if is_visibly_rounded or (self._records == 2 and may_be_spreadsheet_rounded(post.post_id)):
             self._note_rounded("id", fields)
 
     def _note_rounded(self, field: str, fields: dict[str, Any]) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from tdsc.readers.ambiguous_dates import AmbiguousDate
 from tdsc.readers.broken_files import FileCheck
-from tdsc.readers.counts import ReadCounts
 from tdsc.readers.parse_file import ParsedRow, read_records
-from tdsc.readers.sources import GONE_OR_CLOSED, Source, cannot_be_read
+from tdsc.readers.read_counts import ReadCounts
+from tdsc.readers.source_file import MISSING_OR_FORBIDDEN, Source, cannot_be_read
 from tdsc.readers.unpack_pages import Notice
 from tdsc.records import Post
 
@@ -83,7 +83,7 @@ def read_chunks(sources: Iterable[Source]) -> Iterator[Chunk]:
                         chunk = Chunk()
         except AmbiguousDate as error:
             check.report.fault = str(error)
-        except GONE_OR_CLOSED as error:
+        except MISSING_OR_FORBIDDEN as error:
             check.report.fault = cannot_be_read(error)
         chunk.counts.files[source.name] = check.final_report()
         chunk.counts.bytes_read += source.file.size - bytes_counted

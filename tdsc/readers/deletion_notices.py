@@ -6,13 +6,12 @@ from typing import Any
 
 from tdsc.errors import InputError
 from tdsc.readers.columns import ReadOptions
-from tdsc.readers.fields import to_post
 from tdsc.readers.formats.compression import decompressed
 from tdsc.readers.formats.damage import DAMAGE_ERRORS
 from tdsc.readers.formats.delimited import NO_HEADER
 from tdsc.readers.formats.detection import detect_format_or_none
 from tdsc.readers.formats.lines import line_fault, read_lines
-from tdsc.readers.formats.rows import BadRow, Row, TableShape
+from tdsc.readers.formats.rows import BadRow, FormatHints, Row
 from tdsc.readers.ids import exact_id
 from tdsc.readers.platforms.registry import (
     deletion_in,
@@ -22,6 +21,7 @@ from tdsc.readers.platforms.registry import (
     with_platform_fields,
 )
 from tdsc.readers.post_links import id_in_link
+from tdsc.readers.row_to_post import to_post
 from tdsc.readers.trusted_ids import is_trusted_somewhere
 from tdsc.readers.unpack_pages import file_rows
 from tdsc.records import Post
@@ -91,7 +91,7 @@ def _read_records(path: StoragePath, options: ReadOptions, is_table: bool) -> De
     A file with nothing but whole posts is refused, unless it is a platform's stream, which may
     well have no deletion notice on some night.
     """
-    hints = TableShape(
+    hints = FormatHints(
         is_header=lambda cells: options.has("id", dict.fromkeys(cells)),
         is_row=lambda fields: str(options.value("id", fields)).isdigit(),
         encoding=options.encoding,

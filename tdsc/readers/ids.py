@@ -8,13 +8,9 @@ from datetime import datetime
 from tdsc.readers.rounded_ids import (
     SPREADSHEET_DIGITS,
     WRITTEN_AS_FLOAT,
-    are_rounded,  # noqa: F401 MOVED
-    has_15_digits,  # noqa: F401 MOVED
-    id_range,  # noqa: F401 MOVED
-    is_rounded_from,  # noqa: F401 MOVED
 )
 
-DERIVED = "derived-"
+DERIVED_ID_PREFIX = "derived-"
 """The start of every id that `derived_id` makes."""
 
 _TOO_LONG_FOR_A_ROW_NUMBER = re.compile(
@@ -61,7 +57,9 @@ def is_too_long_for_row_number(post_id: str) -> bool:
 
     A derived id gives false, although it is long.
     """
-    return not post_id.startswith(DERIVED) and bool(_TOO_LONG_FOR_A_ROW_NUMBER.search(post_id))
+    return not post_id.startswith(DERIVED_ID_PREFIX) and bool(
+        _TOO_LONG_FOR_A_ROW_NUMBER.search(post_id)
+    )
 
 
 def derived_id(created_at: datetime, author: str, text: str) -> str:
@@ -70,4 +68,4 @@ def derived_id(created_at: datetime, author: str, text: str) -> str:
     It is the same in every run, so that a rerun changes nothing.
     """
     content = json.dumps([created_at.isoformat(), author, text]).encode()
-    return DERIVED + hashlib.blake2b(content, digest_size=12).hexdigest()
+    return DERIVED_ID_PREFIX + hashlib.blake2b(content, digest_size=12).hexdigest()

@@ -4,18 +4,19 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from tdsc.errors import InputError
+from tdsc.readers.checks_before_run import refuse, unknown_columns, why_no_usable_file
 from tdsc.readers.columns import ReadOptions
 from tdsc.readers.formats.compression import DECOMPRESSORS
-from tdsc.readers.formats.detection import READERS, format_of
+from tdsc.readers.formats.detection import FORMAT_BY_SUFFIX, format_suffix
 from tdsc.readers.platforms.registry import FILE_NAMES
-from tdsc.readers.refusals import refuse, unknown_columns, without_posts
-from tdsc.readers.sources import Source
+from tdsc.readers.source_file import Source
 from tdsc.storage import File, StoragePath, storage_path, working_copy
 
 _FORBIDDEN_STAMP = "closed"
 """The `stamp` of a file or folder that the user has no permission to look into."""
 _KNOWN_FORMATS = (
-    f"{', '.join(READERS)}, tweets.js and twitter-*.zip, plain or as {', '.join(DECOMPRESSORS)}"
+    f"{', '.join(FORMAT_BY_SUFFIX)}, tweets.js and twitter-*.zip, "
+    f"plain or as {', '.join(DECOMPRESSORS)}"
 )
 
 
@@ -26,7 +27,7 @@ def sources_in(names: Sequence[str], options: ReadOptions) -> list[Source]:
     """
     files, _ = expand_inputs(names)
     sources = [Source(file, options) for file in files]
-    refuse(unknown_columns(sources, options.column_flags), without_posts(sources))
+    refuse(unknown_columns(sources, options.column_flags), why_no_usable_file(sources))
     return sources
 
 
@@ -109,6 +110,6 @@ def _has_known_format(path: StoragePath) -> bool:
     """Return whether the file's name is that of a format or a platform's file that tdsc reads."""
     if path.name.startswith("~$"):  # Excel's mark for a workbook that is open
         return False
-    suffix = format_of(path.name)
+    suffix = format_suffix(path.name)
     is_only_compressed = not suffix and path.name.endswith(tuple(DECOMPRESSORS))  # as dump.gz is
-    return is_only_compressed or suffix in READERS or bool(FILE_NAMES.search(path.name))
+    return is_only_compressed or suffix in FORMAT_BY_SUFFIX or bool(FILE_NAMES.search(path.name))

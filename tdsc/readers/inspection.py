@@ -14,7 +14,12 @@ from tdsc.readers.ambiguous_dates import AmbiguousDate, order_of_sample
 from tdsc.readers.broken_files import FileCheck
 from tdsc.readers.column_suggestions import suggest_column, values_by_column
 from tdsc.readers.columns import FIELDS, ReadOptions
-from tdsc.readers.fields import (
+from tdsc.readers.file_report import Problem, notes_on_file
+from tdsc.readers.formats.detection import detect_format_or_none
+from tdsc.readers.formats.rows import BadRow, Row
+from tdsc.readers.parse_file import ParsedRow, unparsed_rows
+from tdsc.readers.platforms.registry import KNOWN, why_no_author
+from tdsc.readers.row_to_post import (
     Skipped,
     author_as_given,
     has_a_time,
@@ -22,12 +27,7 @@ from tdsc.readers.fields import (
     time_as_given,
     to_post,
 )
-from tdsc.readers.file_report import Problem, notes_on_file
-from tdsc.readers.formats.detection import detect_format_or_none
-from tdsc.readers.formats.rows import BadRow, Row
-from tdsc.readers.parse_file import ParsedRow, unparsed_rows
-from tdsc.readers.platforms.registry import KNOWN, why_no_author
-from tdsc.readers.sources import GONE_OR_CLOSED, Source, cannot_be_read
+from tdsc.readers.source_file import MISSING_OR_FORBIDDEN, Source, cannot_be_read
 from tdsc.readers.spreadsheet_damage import options_for_file
 from tdsc.readers.unpack_pages import Notice, post_rows
 from tdsc.records import Post
@@ -84,7 +84,7 @@ def first_authors(source: Source) -> list[str]:
     """Return the author of each of the file's first rows, or [] if it cannot be opened."""
     try:
         rows = list(islice(unparsed_rows(source), AUTHORS_SAMPLED))
-    except GONE_OR_CLOSED:
+    except MISSING_OR_FORBIDDEN:
         return []
     return [author_as_given(row.fields, source.options) for row in rows if isinstance(row, Row)]
 
@@ -148,7 +148,7 @@ def _inspect(source: Source, max_records: int) -> Inspection:
         is_whole = len(rows) <= max_records
         inspection = Inspection(file=source.name, format=file_format, is_whole=is_whole)
         _fill_from_rows(inspection, source, rows[:max_records])
-    except GONE_OR_CLOSED as error:
+    except MISSING_OR_FORBIDDEN as error:
         return Inspection(file=source.name, is_set_aside=True, problems=[cannot_be_read(error)])
     return inspection
 

@@ -8,9 +8,9 @@ from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from tdsc.readers.ambiguous_dates import AmbiguousDate, order_of_file, refuse_other_order
-from tdsc.readers.fields import Skipped, time_as_given, to_post
 from tdsc.readers.formats.rows import BadRow, Row
-from tdsc.readers.sources import Source
+from tdsc.readers.row_to_post import Skipped, time_as_given, to_post
+from tdsc.readers.source_file import Source
 from tdsc.readers.spreadsheet_damage import ROWS_CHECKED_FOR_DAMAGE, options_for_file
 from tdsc.readers.unpack_pages import Notice, post_rows
 from tdsc.records import Post

@@ -4,15 +4,15 @@ An id such as a tweet's has 17 to 20 digits, and is called a long number here. A
 15 of the digits and a float about 16. The result may still look like a whole id, so the tests can
 only say that it may be rounded. Each answers another question:
 
-`has_15_digits`
+`may_be_spreadsheet_rounded`
     May a spreadsheet have rounded this id? This is good evidence, because few whole ids end in so
     many zeros.
 `may_be_rounded`
     May a spreadsheet or a float have rounded it? This includes the first test and is weak evidence,
     because many whole ids pass it.
-`are_rounded`
+`all_look_rounded`
     Do all the long numbers of a column pass one of those two tests?
-`id_range`
+`range_before_rounding`
     Supposing that this id was rounded, which ids can it have been?
 `is_rounded_from`
     May this id be a rounded copy of that particular one?
@@ -33,7 +33,7 @@ _LONG_NUMBER = re.compile(r"[0-9]{17,20}")
 _MAX_DIGITS = 40  # far more than any id has; it keeps 1E+999999 from being written out
 
 
-def has_15_digits(post_id: str) -> bool:
+def may_be_spreadsheet_rounded(post_id: str) -> bool:
     """Return whether the id is a long number with only zeros after its first 15 digits.
 
     That is how a spreadsheet leaves a long number.
@@ -48,7 +48,7 @@ def may_be_rounded(post_id: str) -> bool:
     """
     if not _LONG_NUMBER.fullmatch(post_id):
         return False
-    if has_15_digits(post_id):
+    if may_be_spreadsheet_rounded(post_id):
         return True
     as_float = float(post_id)
     exact_value = int(as_float)
@@ -56,23 +56,25 @@ def may_be_rounded(post_id: str) -> bool:
     return int(post_id) in (exact_value, printed_value)
 
 
-def are_rounded(ids: Iterable[str], by_spreadsheet: bool = False) -> bool:
+def all_look_rounded(ids: Iterable[str], by_spreadsheet: bool = False) -> bool:
     """Return whether there are long numbers among the ids, and all of those look rounded.
 
     With `by_spreadsheet`, the rounding of a float does not count.
     """
     long_numbers = list(filter(_LONG_NUMBER.fullmatch, ids))
-    looks_rounded = has_15_digits if by_spreadsheet else may_be_rounded
+    looks_rounded = may_be_spreadsheet_rounded if by_spreadsheet else may_be_rounded
     return bool(long_numbers) and all(map(looks_rounded, long_numbers))
 
 
-def id_range(rounded: str) -> tuple[int, int] | None:
+def range_before_rounding(rounded: str) -> tuple[int, int] | None:
     """Return the lowest and highest id that a rounded one can have been.
 
     `rounded` is a long number, or is written as a float such as 6.29697E+17. Anything else gives
     None. A long number is taken to be rounded, whether or not it looks so.
     """
-    if has_15_digits(rounded):  # one spreadsheet cuts the other digits off, and another rounds
+    if may_be_spreadsheet_rounded(
+        rounded
+    ):  # one spreadsheet cuts the other digits off, and another rounds
         last_digit_unit = 10 ** (len(rounded) - SPREADSHEET_DIGITS)
         return int(rounded) - last_digit_unit // 2, int(rounded) + last_digit_unit - 1
     if _LONG_NUMBER.fullmatch(rounded):
@@ -89,7 +91,7 @@ def is_rounded_from(rounded: str, whole: str) -> bool:
     """
     if rounded == whole or not may_be_rounded(rounded) or not _LONG_NUMBER.fullmatch(whole):
         return False
-    bounds = id_range(rounded)
+    bounds = range_before_rounding(rounded)
     return bounds is not None and bounds[0] <= int(whole) <= bounds[1]
 
 

@@ -7,12 +7,12 @@ from typing import Any, get_args
 from tdsc.readers.ambiguous_dates import DateOrder
 from tdsc.readers.columns import ReadOptions
 from tdsc.readers.dates import Moment
-from tdsc.readers.fields import author_as_given, id_as_given, moment_of
-from tdsc.readers.formats.detection import READERS, format_of
+from tdsc.readers.formats.detection import FORMAT_BY_SUFFIX, format_suffix
 from tdsc.readers.formats.rows import BadRow, Row
 from tdsc.readers.ids import exact_id
-from tdsc.readers.rounded_ids import are_rounded
-from tdsc.readers.sources import Source
+from tdsc.readers.rounded_ids import all_look_rounded
+from tdsc.readers.row_to_post import author_as_given, id_as_given, moment_of
+from tdsc.readers.source_file import Source
 from tdsc.readers.unpack_pages import Notice
 
 ROWS_CHECKED_FOR_DAMAGE = 20
@@ -24,12 +24,12 @@ def options_for_file(source: Source, rows: Sequence[Row | BadRow | Notice]) -> R
     options = source.options
     records = [row.fields for row in rows[:ROWS_CHECKED_FOR_DAMAGE] if isinstance(row, Row)]
     authors = (author_as_given(fields, options) for fields in records)
-    is_table = READERS.get(format_of(source.name)) in ("CSV", "Excel")
+    is_table = FORMAT_BY_SUFFIX.get(format_suffix(source.name)) in ("CSV", "Excel")
     return replace(
         options,
         is_table=is_table,
         rounded_ids=_have_rounded_ids(records, options, is_table),
-        rounded_authors=are_rounded(authors, by_spreadsheet=True),
+        rounded_authors=all_look_rounded(authors, by_spreadsheet=True),
         cut_times=is_table and _have_times_cut_to_the_minute(records, options),
     )
 
@@ -38,9 +38,9 @@ def _have_rounded_ids(records: list[dict[str, Any]], options: ReadOptions, is_ta
     """Return whether the records have long numbers for ids, all of which look rounded."""
     ids = [exact_id(id_as_given(fields, options)) or "" for fields in records]
     if is_table or not all(isinstance(options.value("id", fields), str) for fields in records):
-        return are_rounded(ids)
+        return all_look_rounded(ids)
     # Ids that are typed as text lose no digits, unless a spreadsheet had them before.
-    return len(ids) > 1 and are_rounded(ids, by_spreadsheet=True)
+    return len(ids) > 1 and all_look_rounded(ids, by_spreadsheet=True)
 
 
 def _have_times_cut_to_the_minute(records: list[dict[str, Any]], options: ReadOptions) -> bool:

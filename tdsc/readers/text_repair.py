@@ -35,7 +35,7 @@ def is_garbled(text: str) -> bool:
     return bool(_GARBLED.search(text))
 
 
-def as_read(text: str, is_cell: bool) -> str:
+def repair_text(text: str, is_cell: bool) -> str:
     r"""Return the text as its readers saw it, without HTML markup or escaped line breaks.
 
     Markup is removed only if the text is whole paragraphs of HTML. If the text `is_cell` of a table

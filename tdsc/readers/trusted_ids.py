@@ -4,7 +4,7 @@ import re
 
 from tdsc.readers.ids import is_too_long_for_row_number
 from tdsc.readers.platforms.registry import PLATFORMS
-from tdsc.readers.rounded_ids import has_15_digits
+from tdsc.readers.rounded_ids import may_be_spreadsheet_rounded
 
 _ID_SHAPES = {
     name: re.compile(platform.id_shape, re.ASCII)
@@ -21,7 +21,7 @@ def is_trusted(post_id: str, platform: str | None, is_rounded: bool = False) -> 
     zeros, as a spreadsheet leaves it, is then not trusted.
     """
     if is_too_long_for_row_number(post_id):
-        return not (is_rounded and has_15_digits(post_id))
+        return not (is_rounded and may_be_spreadsheet_rounded(post_id))
     return platform in _ID_SHAPES and bool(_ID_SHAPES[platform].fullmatch(post_id))
 
 

@@ -8,10 +8,10 @@ import json
 from contextlib import suppress
 
 from tdsc.readers.ambiguous_dates import AmbiguousDate
-from tdsc.readers.fields import Skipped
 from tdsc.readers.formats.rows import BadRow, Row
 from tdsc.readers.parse_file import ParsedRow, read_records
-from tdsc.readers.sources import GONE_OR_CLOSED, Source
+from tdsc.readers.row_to_post import Skipped
+from tdsc.readers.source_file import MISSING_OR_FORBIDDEN, Source
 from tdsc.records import OpenLine, Post, record_hash, short_hash
 
 
@@ -61,7 +61,7 @@ def _continues(row: Row, line: OpenLine) -> bool:
 
 def _record_at(line: int, source: Source) -> ParsedRow | None:
     """Return the record that starts on this line, or None if none does or the file is unusable."""
-    with suppress(AmbiguousDate, *GONE_OR_CLOSED), source.file.path.open() as file:
+    with suppress(AmbiguousDate, *MISSING_OR_FORBIDDEN), source.file.path.open() as file:
         for record in read_records(source, file, from_line=line):
             if isinstance(record, ParsedRow):
                 return record if record.row.line == line else None

@@ -6,9 +6,8 @@ from io import BufferedReader
 from typing import Any, NamedTuple
 
 from tdsc.readers.columns import ReadOptions
-from tdsc.readers.fields import has_a_time
 from tdsc.readers.formats.any_format import read_rows
-from tdsc.readers.formats.rows import BadRow, Row, TableShape
+from tdsc.readers.formats.rows import BadRow, FormatHints, Row
 from tdsc.readers.ids import exact_id
 from tdsc.readers.platforms.registry import (
     deletion_in,
@@ -20,6 +19,7 @@ from tdsc.readers.platforms.registry import (
     why_no_posts,
     with_platform_fields,
 )
+from tdsc.readers.row_to_post import has_a_time
 from tdsc.storage import StoragePath, storage_path
 from tdsc.text import without_surrogates
 
@@ -40,7 +40,7 @@ def post_rows(
     path: StoragePath, file: BufferedReader, options: ReadOptions
 ) -> Iterator[Row | BadRow | Notice]:
     """Yield a row for each post in the open `file`, and a `Notice` for each other record."""
-    hints = TableShape(
+    hints = FormatHints(
         is_header=options.is_header,
         is_row=partial(has_a_time, options=options),
         encoding=options.encoding,
@@ -56,7 +56,9 @@ def post_rows(
             yield from _unpack(row, options)
 
 
-def file_rows(path: StoragePath, file: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+def file_rows(
+    path: StoragePath, file: BufferedReader, hints: FormatHints
+) -> Iterator[Row | BadRow]:
     """Return the rows of the open `file`, with its pages and events not yet unpacked.
 
     If the file is part of an unzipped archive, those beside it that it needs are read too.

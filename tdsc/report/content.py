@@ -20,8 +20,9 @@ from tdsc.report.shown_targets import rivals_among, shown_targets
 from tdsc.report.unwatched_targets import check_recall
 from tdsc.stats.intervals import LEAST_AUTHORS
 from tdsc.store.audits import Audits
-from tdsc.store.layout import Store
-from tdsc.store.run_log import Run, read_runs, was_checked
+from tdsc.store.history.run_log import Run, read_runs
+from tdsc.store.history.unusual_runs import has_enough_history
+from tdsc.store.reader import Store
 
 MOST_TARGETS_TESTED_FOR_A_MOVE = 500
 RUNS_SHOWN = 7
@@ -175,4 +176,6 @@ def _audits_by_target(votes: Votes) -> dict[str, dict[str, Any]]:
 def _latest_runs(store: Store) -> list[tuple[Run, bool]]:
     """Return the store's last few runs, each with whether it was checked against earlier ones."""
     runs = read_runs(store)
-    return [(runs[place], was_checked(runs[:place])) for place in range(len(runs))[-RUNS_SHOWN:]]
+    return [
+        (runs[place], has_enough_history(runs[:place])) for place in range(len(runs))[-RUNS_SHOWN:]
+    ]

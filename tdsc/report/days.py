@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.errors import InputError
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 DAYS_BY_DEFAULT = 366
 TARGETS_READ_OF_A_DAY = 2_000

@@ -20,8 +20,8 @@ from tdsc.report.days import ReportDays
 from tdsc.report.page_data import page_data
 from tdsc.report.quotes import Quote, excerpt, within_budget
 from tdsc.storage import StoragePath
-from tdsc.store.id_index import MapTasks
-from tdsc.store.layout import Store
+from tdsc.store.day_tasks import MapTasks
+from tdsc.store.reader import Store
 
 BYTES_OF_A_PAGE = 9_600_000
 """For the scripts and the data. With the markup, a report then stays under 10 MB."""

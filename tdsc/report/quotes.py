@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tdsc.analysis.votes import Votes
-from tdsc.readers.platforms import link_to
+from tdsc.readers.post_links import link_to
 from tdsc.text import PlainText
 
 QUOTES_OF_A_SIDE = 3

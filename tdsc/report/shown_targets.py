@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from tdsc.analysis.target_names import unknown_target_error, watched_names
 from tdsc.errors import InputError
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 LEAST_TARGETS_SHOWN = 15
 MOST_TARGETS_SHOWN = 50

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from tdsc.mentions.finder import Found
+from tdsc.mentions.finder import FoundMention
 from tdsc.readers.chunks import CHUNK_RECORDS
 from tdsc.records import MentionRow
 
-FoundPerText = Sequence[Sequence[Found] | None]
+FoundPerText = Sequence[Sequence[FoundMention] | None]
 """The unscored mentions of each text. None stands for a text with too many to score."""
 
 RowsPerText = list[list[MentionRow] | None]

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
-from tdsc.readers.counts import ReadCounts
-from tdsc.readers.sources import Source
+from tdsc.readers.read_counts import ReadCounts
+from tdsc.readers.source_file import Source
 from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.storage import StoragePath
-from tdsc.store.layout import Store
-from tdsc.store.staging import Staged
+from tdsc.store.merging.staging import StagedChunk
+from tdsc.store.reader import Store
 
 
 class Engine(Protocol):
@@ -19,7 +19,7 @@ class Engine(Protocol):
         sources: Sequence[Source | StoredPosts],
         store: Store,
         earlier_chunks: Sequence[StoragePath],
-    ) -> Iterator[tuple[ReadCounts, Staged]]:
+    ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
         """Read every post of the sources, find and score its mentions, and stage the result.
 
         Yield the counts and the staged file of each chunk, in any order. Records that have scores

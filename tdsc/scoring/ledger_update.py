@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from tdsc.readers.columns import ReadOptions
-from tdsc.readers.counts import FileReport
-from tdsc.readers.sources import Source
+from tdsc.readers.file_report import FileReport
+from tdsc.readers.source_file import Source
 from tdsc.readers.unfinished_lines import was_cut
 from tdsc.records import OpenLine
-from tdsc.store.ledger import Ledger, LedgerEntry
-from tdsc.store.ledger_inputs import as_first_read, file_at
+from tdsc.store.history.ledger import Ledger, LedgerEntry
+from tdsc.store.history.ledger_inputs import as_first_read, find_input_file
 
 
 class CutLine(NamedTuple):
@@ -92,5 +92,5 @@ def _lines_cut_in_copies(
 
 def _reopen(ledger: Ledger, path: str, store_options: ReadOptions) -> Source | None:
     """Return an earlier input with the flags that it was first read with, or None if it is gone."""
-    file = file_at(path)
+    file = find_input_file(path)
     return Source(file, as_first_read(ledger.entries[path], store_options)) if file else None

@@ -3,18 +3,18 @@
 import time
 from typing import Any
 
-from tdsc.readers.counts import FileReport
-from tdsc.readers.sources import GONE_OR_CLOSED, Source
+from tdsc.readers.file_report import FileReport
+from tdsc.readers.source_file import MISSING_OR_FORBIDDEN, Source
 from tdsc.scoring.engine_interface import Engine
-from tdsc.scoring.ingestion import Ingestion
-from tdsc.scoring.plan import Plan
+from tdsc.scoring.merge_into_store import Ingestion
+from tdsc.scoring.preflight import Plan
 from tdsc.scoring.run_status import judge_run
 from tdsc.scoring.run_summary import Summary
 from tdsc.scoring.stored_posts import StoredPosts
-from tdsc.store.layout import Store
-from tdsc.store.ledger import Ledger
-from tdsc.store.manifest import MANIFEST
-from tdsc.store.run_log import read_runs, write_runs
+from tdsc.store.history.ledger import Ledger
+from tdsc.store.history.run_log import read_runs, write_runs
+from tdsc.store.paths import MANIFEST
+from tdsc.store.reader import Store
 from tdsc.store.writer import open_or_create_store
 
 TOP_TARGETS_IN_SUMMARY = 10
@@ -53,7 +53,7 @@ def score_posts(plan: Plan, engine: Engine) -> Summary:
         counts=ingestion.counts,
         files_read=len(ingestion.sources),
         files_seen=len(plan.sources) - len(ingestion.sources),
-        read_otherwise=with_other_flags,
+        files_with_other_flags=with_other_flags,
         posts_scored=run.posts,
         posts_removed=posts_removed,
         posts_given_to_model=ingestion.posts_given_to_model,
@@ -91,7 +91,7 @@ def _skip_to_first_readable(ingestion: Ingestion) -> list[Source]:
         try:
             with source.file.path.open() as file:
                 file.read(1)
-        except GONE_OR_CLOSED as error:
+        except MISSING_OR_FORBIDDEN as error:
             fault = f"it cannot be read ({error.strerror})"
             ingestion.counts.files[source.name] = FileReport(fault=fault)
         else:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from tdsc.readers.counts import FileReport
-from tdsc.scoring.ingestion import Ingestion
-from tdsc.store.ledger import LedgerEntry
-from tdsc.store.run_log import Run, what_is_unusual
+from tdsc.readers.file_report import FileReport
+from tdsc.scoring.merge_into_store import Ingestion
+from tdsc.store.history.ledger import LedgerEntry
+from tdsc.store.history.run_log import Run
+from tdsc.store.history.unusual_runs import what_is_unusual
 
 _REASONS_THAT_LOSE_NO_POST = ("duplicate", "purged", "removed", "file_set_aside")
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from tdsc.identity.doubtful_purges import Doubts
-from tdsc.readers.counts import ReadCounts
-from tdsc.store.run_log import Status
+from tdsc.readers.read_counts import ReadCounts
+from tdsc.store.history.run_log import Status
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Summary:
     counts: ReadCounts
     files_read: int
     files_seen: int
-    read_otherwise: list[str]
+    files_with_other_flags: list[str]
     posts_scored: int
     posts_removed: int
     posts_given_to_model: int

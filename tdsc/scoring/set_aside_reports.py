@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Mapping
 
 from tdsc.files import fingerprint
-from tdsc.readers.counts import FileReport
-from tdsc.readers.sources import Source
-from tdsc.store.layout import SET_ASIDE
+from tdsc.readers.file_report import FileReport
+from tdsc.readers.source_file import Source
+from tdsc.store.paths import SET_ASIDE
 from tdsc.store.writer import Writer
 
 

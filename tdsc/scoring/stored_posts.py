@@ -9,16 +9,16 @@ from typing import Any, NamedTuple, cast
 from tdsc.readers.chunks import CHUNK_RECORDS, Chunk, read_chunks
 from tdsc.readers.columns import ReadOptions
 from tdsc.readers.dates import start_of_day
-from tdsc.readers.fields import is_wanted
-from tdsc.readers.formats.rows import first_value
+from tdsc.readers.formats.column_lookup import first_value
 from tdsc.readers.languages import language_of
-from tdsc.readers.sources import Source
-from tdsc.readers.text_repair import as_read
+from tdsc.readers.row_to_post import is_wanted_language
+from tdsc.readers.source_file import Source
+from tdsc.readers.text_repair import repair_text
 from tdsc.records import Hashes, Post
-from tdsc.store.layout import Store
-from tdsc.store.missing_posts import Search
+from tdsc.store.missing_posts import MissingPostSearch
+from tdsc.store.reader import Store
 
-BYTES_OF_A_POST = 200
+ESTIMATED_BYTES_PER_POST = 200
 """The size that a stored post counts as, to size the pools of workers and to show progress."""
 
 
@@ -29,7 +29,7 @@ class StoredPosts(NamedTuple):
     has a `name` and a `size` in bytes.
     """
 
-    search: Search
+    search: MissingPostSearch
     days: list[str]
     posts: int
     options: ReadOptions
@@ -40,7 +40,7 @@ class StoredPosts(NamedTuple):
 
     @property
     def size(self) -> int:
-        return self.posts * BYTES_OF_A_POST
+        return self.posts * ESTIMATED_BYTES_PER_POST
 
 
 def read_sources(sources: Iterable[Source | StoredPosts]) -> Iterator[Chunk]:
@@ -66,8 +66,8 @@ def _read_stored_chunks(source: StoredPosts) -> Iterator[Chunk]:
         for row in rows:
             chunk.name = chunk.name or f"{store.folder} {row['day']} {row['stored_id']}"
             post = _post_from_record(row, store, source.options)
-            chunk.counts.bytes_read += BYTES_OF_A_POST
-            if is_wanted(post.language, source.options):
+            chunk.counts.bytes_read += ESTIMATED_BYTES_PER_POST
+            if is_wanted_language(post.language, source.options):
                 chunk.add_post(post, str(store.folder))
             else:
                 chunk.skip("other_language")
@@ -92,7 +92,7 @@ def _post_from_record(row: dict[str, Any], store: Store, options: ReadOptions) -
         "author": "",
         "handle": "",
         "is_confirmed": row["is_trusted"],
-        "text": as_read(row["text"], is_cell=False),  # A store of older rules has markup in it.
+        "text": repair_text(row["text"], is_cell=False),  # A store of older rules has markup in it.
         "kept": [first_value(kept, (name,)) for name in options.keep_columns],
         "language": row["language"] or language_of({}, row["text"], options.languages),
         "hashes": Hashes(*[row[field] for field in Hashes._fields]),

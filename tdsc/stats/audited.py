@@ -78,7 +78,7 @@ class Audited(NamedTuple):
         """Return the ends of θ's 95% interval, widened by `slack`."""
         return interval(self.mean, self.variance, self.degrees, self.slack)
 
-    def labels_for(self, width: float) -> np.ndarray:
+    def more_labels_for_width(self, width: float) -> np.ndarray:
         """Estimate how many more labels would narrow each interval to this width.
 
         This solves the formula of θ's variance for n, taking the interval to be 4 standard errors

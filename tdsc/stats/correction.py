@@ -27,18 +27,18 @@ class Correction(NamedTuple):
     of_probabilities: bool
 
     @classmethod
-    def of_own_labels(cls, scores: dict[str, dict[str, Any]]) -> Self | None:
+    def from_users_dev_files(cls, scores: dict[str, dict[str, Any]]) -> Self | None:
         """Estimate R from only those dev files that hold the user's own labels, or return None.
 
         Rates from the public corpora or the bundled sample give shares that are further off than
         uncorrected ones.
         """
-        return cls.of_dev(
+        return cls.from_dev_files(
             {name: metrics for name, metrics in scores.items() if not _PUBLIC_DEV_FILE.match(name)}
         )
 
     @classmethod
-    def of_dev(cls, scores: dict[str, dict[str, Any]]) -> Self | None:
+    def from_dev_files(cls, scores: dict[str, dict[str, Any]]) -> Self | None:
         """Estimate R by adding up the dev files' confusion matrices and normalising each row.
 
         `scores` has each dev file's metrics, by its name. Return None if R cannot be inverted: if

@@ -87,9 +87,13 @@ def differences(one: Estimates, other: Estimates, covariance: np.ndarray) -> Dif
 
     `covariance` is that of the two means. The degrees of freedom are Welch and Satterthwaite's. A
     difference has an interval only where both sides have one.
+
+    Var(one) + Var(other) is taken to be no less than its pooled estimate. A small side's few
+    authors may happen to agree, and Welch's test alone would then be far too sure.
     """
+    if_independent = np.maximum(one.variance + other.variance, _pooled_variance(one, other))
     variance = np.maximum(
-        one.variance + other.variance - 2 * covariance, one.least_variance + other.least_variance
+        if_independent - 2 * covariance, one.least_variance + other.least_variance
     )
     return Differences(
         one.mean - other.mean,
@@ -98,7 +102,7 @@ def differences(one: Estimates, other: Estimates, covariance: np.ndarray) -> Dif
     )
 
 
-def holm(p: np.ndarray) -> np.ndarray:
+def holm_adjusted(p: np.ndarray) -> np.ndarray:
     """Return each p-value adjusted for the number of tests, by Holm's step-down method (1979).
 
     A NaN does not count as a test, and stays NaN.
@@ -112,3 +116,19 @@ def holm(p: np.ndarray) -> np.ndarray:
 def _shrinkage(count: np.ndarray) -> np.ndarray:
     """Return the factor by which to shrink a covariance that was seen in `count` pairs."""
     return count / (count + PRIOR_PAIRS)
+
+
+def _pooled_variance(one: Estimates, other: Estimates) -> np.ndarray:
+    """Return Var(one) + Var(other) if votes vary equally on both sides, as Student's test assumes.
+
+    Each side's estimate of how they vary is weighted by its degrees of freedom.
+    """
+    if_like_one = one.variance + _variance_if_like(other, one)
+    if_like_other = other.variance + _variance_if_like(one, other)
+    weighted = one.degrees * if_like_one + other.degrees * if_like_other
+    return weighted / (one.degrees + other.degrees)
+
+
+def _variance_if_like(side: Estimates, other: Estimates) -> np.ndarray:
+    """Return the variance that `side`'s mean would have if its votes varied as `other`'s do."""
+    return other.of_authors * side.related + other.of_texts * side.same_text

@@ -7,8 +7,8 @@ import pyarrow as pa
 from pydantic import BaseModel, TypeAdapter
 
 from tdsc.store.commit import Commit
-from tdsc.store.layout import Store
 from tdsc.store.paths import AUDITS, DRAWS
+from tdsc.store.reader import Store
 from tdsc.store.tables import AUDIT_LABELS, as_parquet
 
 

@@ -14,8 +14,8 @@ from tdsc.database import Database, open_database, read_sql
 from tdsc.records import LABELS
 from tdsc.stats.correction import Correction
 from tdsc.stats.intervals import Estimates, OwnerSums, Totals, estimate
-from tdsc.store.days import attach_days, split_by_day
-from tdsc.store.layout import Store
+from tdsc.store.days_in_duckdb import attach_days, split_by_day
+from tdsc.store.reader import Store
 from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES, TARGET_SENTIMENT
 
 _VOTE_COLUMNS = [
@@ -57,7 +57,9 @@ def sentiment_of(database: Database, votes: str) -> Sentiment:
     database.run(read_sql("store/sql/texts.sql"))
     totals = database.table(read_sql("store/sql/totals.sql"))
     owner_sums = database.table(read_sql("store/sql/owner_sums.sql"))
-    net = estimate(Totals(*arrays(totals, Totals._fields)), OwnerSums(*arrays(owner_sums)))
+    net = estimate(
+        Totals(*columns_as_numpy(totals, Totals._fields)), OwnerSums(*columns_as_numpy(owner_sums))
+    )
     return Sentiment(totals, net)
 
 
@@ -80,7 +82,7 @@ def sentiment_table(
     }
     columns = {
         **dict(zip(totals.column_names, totals.columns, strict=True)),
-        **{name: with_nulls(values) for name, values in estimated.items()},
+        **{name: nan_to_null(values) for name, values in estimated.items()},
         "target_type": database.table(read_sql("store/sql/target_types.sql"))["target_type"],
     }
     return pa.table(columns).select(TARGET_SENTIMENT.names).cast(TARGET_SENTIMENT)
@@ -91,8 +93,8 @@ def _corrected_shares(sentiment: Sentiment, correction: Correction | None) -> np
     totals, net = sentiment
     if not correction:
         return np.full((len(totals), len(LABELS)), np.nan)
-    mean_probabilities = np.column_stack(arrays(totals, PROBABILITIES))
-    label_counts = np.column_stack(arrays(totals, LABELS))
+    mean_probabilities = np.column_stack(columns_as_numpy(totals, PROBABILITIES))
+    label_counts = np.column_stack(columns_as_numpy(totals, LABELS))
     return correction.shares(mean_probabilities, label_counts / net.posts[:, None])
 
 
@@ -110,12 +112,12 @@ def target_sentiment(database: Database, correction: Correction | None) -> pa.Ta
     return daily.append_column("day", sentiment.totals["period"]).sort_by(order)
 
 
-def arrays(table: pa.Table, names: Sequence[str] = ()) -> list[np.ndarray]:
+def columns_as_numpy(table: pa.Table, names: Sequence[str] = ()) -> list[np.ndarray]:
     """Return the named columns of a table, or else all of them, each as a NumPy array."""
     return [table[name].to_numpy() for name in names or table.column_names]
 
 
-def with_nulls(values: np.ndarray) -> pa.Array:
+def nan_to_null(values: np.ndarray) -> pa.Array:
     """Return numbers as an Arrow array that has a null for each NaN."""
     return pa.array(values, mask=np.isnan(values))
 

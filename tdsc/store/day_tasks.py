@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 POSTS_IN_A_TASK = 100_000
 DAYS_IN_A_TASK = 64

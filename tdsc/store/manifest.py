@@ -7,7 +7,6 @@ from typing import BinaryIO, NamedTuple, Self
 from pydantic import BaseModel
 
 from tdsc.records import RULES_VERSION
-from tdsc.store.paths import MANIFEST  # noqa: F401 MOVED
 
 _BYTES_IN_A_BLOCK = 4 * 2**20
 

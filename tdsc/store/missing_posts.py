@@ -14,10 +14,10 @@ from tdsc.identity.record import all_ids, records_in
 from tdsc.identity.record_columns import UNKNOWN_AUTHOR, as_dated_records
 from tdsc.identity.without_id import Tally
 from tdsc.records import RULES_VERSION, OpenLine, short_hash
-from tdsc.store.days import attach_days
-from tdsc.store.id_index import days_naming
-from tdsc.store.layout import Damaged, Store
+from tdsc.store.days_in_duckdb import attach_days
 from tdsc.store.merging.day_group import are_from_cut_lines
+from tdsc.store.merging.id_index import days_naming
+from tdsc.store.reader import Damaged, Store
 
 _TAKEN_DOWN = ("[removed]", "[deleted]", "[ Removed by Reddit ]")
 """What stands in place of a text that was taken down. Older rules scored these as texts."""
@@ -31,7 +31,7 @@ class MissingPosts(NamedTuple):
     has_texts: bool
 
 
-class Search(NamedTuple):
+class MissingPostSearch(NamedTuple):
     """A search of the `new` store for the posts of the `old` one.
 
     A post is not missed if the new store has purged it, if it is not in one of its `languages`, or

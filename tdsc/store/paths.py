@@ -26,7 +26,7 @@ STAGED_FOLDER = "staged"
 COMMIT_RECORD = f"{WORK}/commit.json"
 
 
-def model_copy(folder: StoragePath, name: str) -> StoragePath:
+def stored_model_folder(folder: StoragePath, name: str) -> StoragePath:
     """Return the folder in which a store keeps its copy of the "bundle" or the "recogniser"."""
     return folder / f"models/{name}"
 

@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 
 from tdsc.identity.identical_rows import with_places
 from tdsc.identity.record_columns import RECORDS
-from tdsc.readers.ids import has_15_digits
-from tdsc.readers.platforms import is_trusted
-from tdsc.store.layout import Store
+from tdsc.readers.rounded_ids import may_be_spreadsheet_rounded
+from tdsc.readers.trusted_ids import is_trusted
+from tdsc.store.reader import Store
 from tdsc.store.tables import SHARED_ID_MARK, as_kept, kept_column
 
 NOT_IN_POSTS = ("alias_key", "author_is_number", "places", "original_key", "original_author")
@@ -33,7 +33,7 @@ def records_from_posts(store: Store, day: str) -> pa.Table:
         **dict(zip(posts.column_names, posts.columns, strict=True)),
         "post_id": ids,
         # Only its file could show whether an id that ends in zeros was rounded.
-        "rounded_id": [post_id if has_15_digits(post_id) else None for post_id in ids],
+        "rounded_id": [post_id if may_be_spreadsheet_rounded(post_id) else None for post_id in ids],
         "is_trusted": list(map(is_trusted, ids, posts["platform"].to_pylist())),
         "original_ids": [[]] * size,
         **dict.fromkeys(NOT_IN_POSTS, pa.nulls(size)),

@@ -10,7 +10,7 @@ from tdsc.config.scoring import FixedSettings
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
 from tdsc.store.commit import has_unfinished_commit, read_committed
-from tdsc.store.paths import MANIFEST, SETTINGS, WATCHLIST, WORK, model_copy
+from tdsc.store.paths import MANIFEST, SETTINGS, WATCHLIST, WORK, stored_model_folder
 from tdsc.store.tables import FORMAT_VERSION
 
 _MAY_BE_UNRECORDED = ("model_name", "recogniser_fingerprint", "keep_deleted")
@@ -119,7 +119,7 @@ def require_same(folder: StoragePath, recorded: Settings, given: Settings) -> No
 
 def _how_to_run_with(recorded: Settings, folder: StoragePath) -> dict[str, str]:
     """Return, for each setting that must not change, the words that follow "Run with" for it."""
-    model = model_copy(folder, "bundle") if recorded.model == "own" else recorded.model
+    model = stored_model_folder(folder, "bundle") if recorded.model == "own" else recorded.model
     if recorded.recogniser == "default":
         recogniser = f"its first recogniser restored in {folder / 'models'}"
     else:

@@ -13,7 +13,6 @@ from tdsc.errors import InputError
 from tdsc.identity.purge_list import Purges
 from tdsc.storage import StoragePath
 from tdsc.store.commit import Commit, has_unfinished_commit
-from tdsc.store.layout import Damaged, Store
 from tdsc.store.migration.upgrade import upgrade
 from tdsc.store.migration.view import needs_migration
 from tdsc.store.paths import (
@@ -25,8 +24,9 @@ from tdsc.store.paths import (
     WATCHLIST,
     WORK,
     day_file,
-    model_copy,
+    stored_model_folder,
 )
+from tdsc.store.reader import Damaged, Store
 from tdsc.store.settings import Settings, read_settings, require_same, require_settings
 from tdsc.store.tables import AUDIT_LABELS, as_parquet
 
@@ -77,7 +77,7 @@ def open_or_create_store(
             store = Store(folder, settings, commit.manifest, run)
             _write_new_store(Writer(store, commit), key)
         for name, model in models.items():
-            if not model_copy(folder, name).names():
+            if not stored_model_folder(folder, name).names():
                 _copy_model(model, f"models/{name}", commit)
         if watchlist and not (folder / WATCHLIST).is_file():
             commit.write(WATCHLIST, watchlist.as_yaml().encode())

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from tdsc.bundle.bundle import Bundle
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import Bundle
-from tdsc.evaluation.sentiment import EvalSet, evaluate
-from tdsc.models.compact_encoder import MentionReader
+from tdsc.evaluation.eval_set import EvalSet, evaluate
+from tdsc.models.mention_reader import MentionReader
 from tdsc.training.calibration import best_temperature, tempered
 from tdsc.training.checkpoint import Checkpoint, best_epoch
 from tdsc.training.data import TrainingData

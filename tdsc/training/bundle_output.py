@@ -3,8 +3,9 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tdsc.bundle.folder import Bundle, save_bundle
-from tdsc.bundle.manifest import MANIFEST
+from tdsc.bundle.bundle import Bundle
+from tdsc.bundle.layout import MANIFEST
+from tdsc.bundle.save_and_load import save_bundle
 from tdsc.errors import InputError
 from tdsc.files import file_hashes
 from tdsc.storage import DiskPath, StoragePath

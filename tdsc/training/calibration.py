@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tdsc.evaluation.sentiment import EvalSet
+from tdsc.evaluation.eval_set import EvalSet
 
 TEMPERATURES = np.arange(50, 301) / 100
 """Those that are tried. One below 1 makes the answers surer, and one above 1 less sure."""

@@ -1,6 +1,6 @@
 # Invented phrases, written and labelled by a language model. {negative}, {neutral} and {positive}
 # stand for a name with that label, and any other {slot} for one of that slot's choices.
-# benchmarks/contrast holds the phrasings that models are tested on: keep those out of here.
+# tests/contrast holds the phrasings that models are tested on: keep those out of here.
 
 between_posts: [" but ", ", but ", ". ", " ", " while ", ", and ", " - ", ". Meanwhile ", "; "]
 

@@ -9,9 +9,9 @@ from tdsc.bundle.ensemble import Ensemble
 from tdsc.config import TrainConfig
 from tdsc.config.models import AdaptedEncoderConfig
 from tdsc.config.training import DataConfig
-from tdsc.encoders import is_folder
+from tdsc.encoder_download import is_folder
 from tdsc.errors import InputError
-from tdsc.evaluation.sentiment import EvalSet
+from tdsc.evaluation.eval_set import EvalSet
 from tdsc.features.featuriser import Featuriser
 from tdsc.files import local_path
 from tdsc.models.registry import MODELS
@@ -20,8 +20,6 @@ from tdsc.training.checkpoint import Stage, Weights
 from tdsc.training.contrast import with_contrasts
 from tdsc.training.encoder_weights import (
     first_encoder_weights,
-    reviews,  # noqa: F401 MOVED
-    sample_batches,  # noqa: F401 MOVED
 )
 from tdsc.training.examples import (
     LabelledWindow,

@@ -16,10 +16,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import safetensors.numpy
 
+from tdsc.bundle.bundle import Bundle
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import Bundle, load_bundle
 from tdsc.bundle.hub import is_on_hub
-from tdsc.bundle.manifest import locate_bundle, verify_bundle
+from tdsc.bundle.locate import locate_bundle
+from tdsc.bundle.manifest import verify_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config.training import TeacherConfig
 from tdsc.corpora.paths import locate_all
 from tdsc.corpora.unlabelled import TEXT_COLUMNS, read_texts

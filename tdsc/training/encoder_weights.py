@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from tdsc.bundle.ensemble import indexed_batches
+from tdsc.bundle.batching import indexed_batches
 from tdsc.config import TrainConfig
 from tdsc.config.models import CompactEncoderConfig, PostTrainedConfig
 from tdsc.corpora.formats import read_examples
@@ -11,8 +11,8 @@ from tdsc.corpora.paths import locate
 from tdsc.features.batches import Batch
 from tdsc.features.featuriser import Featuriser
 from tdsc.features.tokens import text_key
-from tdsc.models.encoder import published_weights
 from tdsc.models.papers.bert_pt import post_trained_weights
+from tdsc.models.published_weights import published_weights
 from tdsc.training.checkpoint import Weights
 from tdsc.training.examples import LabelledWindow
 from tdsc.training.pruning import pruned_weights

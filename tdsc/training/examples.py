@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tdsc.evaluation.span_completion import completed_spans, guessed_kinds
-from tdsc.features.batches import Window
 from tdsc.features.featuriser import Featuriser
+from tdsc.features.windows import Window
 from tdsc.records import LABELS, Example, Passage, TargetSpan
 
 NOT_OFFERED = -1

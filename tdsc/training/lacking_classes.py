@@ -10,8 +10,8 @@ import numpy as np
 
 from tdsc.bundle.ensemble import Ensemble
 from tdsc.errors import InputError
+from tdsc.evaluation.eval_set import EvalSet
 from tdsc.evaluation.measures import SCARCE_CLASS_RATIO, class_shares, lacking_classes
-from tdsc.evaluation.sentiment import EvalSet
 from tdsc.records import LABELS, Example
 from tdsc.training.splits import Splits
 

@@ -12,10 +12,10 @@ from torch.optim.swa_utils import AveragedModel, get_swa_multi_avg_fn
 from tdsc.bundle.ensemble import Ensemble, has_bfloat16
 from tdsc.evaluation.measures import label_scores
 from tdsc.models.adapted_encoder import AdaptedEncoder
-from tdsc.models.compact_encoder import Transformer
-from tdsc.models.encoder import Encoder
+from tdsc.models.hugging_face_encoder import Encoder
 from tdsc.models.member import Member
 from tdsc.models.registry import build_member
+from tdsc.models.transformer import Transformer
 from tdsc.storage import StoragePath
 from tdsc.training.batching import epoch_steps
 from tdsc.training.checkpoint import Checkpoint, Epoch, Midway, Progress, Stage

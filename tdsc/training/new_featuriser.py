@@ -4,16 +4,14 @@ from collections import Counter
 
 import numpy as np
 
-from tdsc.bundle.manifest import SHIPPED_BUNDLES
+from tdsc.bundle.locate import SHIPPED_BUNDLES
 from tdsc.config import TrainConfig
 from tdsc.config.training import FeaturesConfig
 from tdsc.corpora.paths import locate
+from tdsc.features.dependency_trees import Parser
 from tdsc.features.featuriser import Featuriser
 from tdsc.features.hiding import NameHider
-from tdsc.features.pieces import PieceTokeniser
-from tdsc.features.pretrained import WordVectors, read_spacy_vectors, read_text_vectors
 from tdsc.features.spelling import Speller
-from tdsc.features.syntax import Parser
 from tdsc.features.token_table import token_table
 from tdsc.features.vocabulary import (
     NO_WORDS,
@@ -22,6 +20,8 @@ from tdsc.features.vocabulary import (
     count_words,
     with_lexicon,
 )
+from tdsc.features.word_pieces import PieceTokeniser
+from tdsc.features.word_vectors import WordVectors, read_spacy_vectors, read_text_vectors
 from tdsc.files import local_path
 from tdsc.models.registry import MODELS
 from tdsc.records import Passage

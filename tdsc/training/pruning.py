@@ -14,10 +14,13 @@ from torch.nn.functional import pad
 
 from tdsc.config.models import CompactEncoderConfig
 from tdsc.features.batches import Batch
-from tdsc.models.compact_encoder import Transformer
-from tdsc.models.encoder import published_weights
-from tdsc.models.published import require_bert_or_roberta, transformer_weights
+from tdsc.models.published_weights import (
+    published_weights,
+    require_bert_or_roberta,
+    transformer_weights,
+)
 from tdsc.models.quantised import Int4Embedding
+from tdsc.models.transformer import Transformer
 from tdsc.training.checkpoint import Weights
 
 DAMPING = 0.01

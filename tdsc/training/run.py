@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tdsc.bundle.folder import Bundle
+from tdsc.bundle.bundle import Bundle
 from tdsc.config import TrainConfig
 from tdsc.config.grid import grid_of
 from tdsc.storage import StoragePath, storage_path

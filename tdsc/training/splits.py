@@ -11,7 +11,7 @@ from tdsc.config.training import DataConfig
 from tdsc.corpora.formats import read_passages
 from tdsc.corpora.paths import locate
 from tdsc.errors import InputError
-from tdsc.evaluation.labelled import read_labelled
+from tdsc.evaluation.labelled_targets import read_labelled
 from tdsc.features.tokens import text_key
 from tdsc.files import sha256
 from tdsc.records import LABELS, Example, Passage

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from tdsc.bundle.ensemble import batches_by_length
-from tdsc.features.batches import Window
+from tdsc.bundle.batching import batches_by_length
+from tdsc.features.windows import Window
 from tdsc.models.papers.svm import SVM, Kernel, UnderSVM
 from tdsc.records import LABELS
 from tdsc.training.data import TrainingData

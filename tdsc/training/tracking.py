@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from threading import Event, Thread
 from typing import Any
 
-from tdsc.bundle.folder import Bundle
+from tdsc.bundle.bundle import Bundle
 from tdsc.errors import InputError
 from tdsc.training.checkpoint import Progress
 from tdsc.training.trials import Trial

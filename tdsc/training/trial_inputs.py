@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdsc.bundle.folder import Bundle, load_bundle
-from tdsc.bundle.hub import pinned
-from tdsc.bundle.learned import text_hashes
+from tdsc.bundle.bundle import Bundle
+from tdsc.bundle.hub import pin_to_commit
+from tdsc.bundle.learned_texts import text_hashes
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config import TrainConfig
 from tdsc.config.models import AdaptedEncoderConfig, PostTrainedConfig
-from tdsc.encoders import with_encoder_pinned
+from tdsc.encoder_download import with_encoder_pinned
 from tdsc.errors import InputError
 from tdsc.files import fingerprint
 from tdsc.models.registry import MODELS
@@ -45,7 +46,7 @@ def prepare_trial_inputs(
 
     Trials that differ only in how they are optimised share their inputs, which are prepared once.
     """
-    pin_once, load_once = cache(pinned), cache(load_bundle)
+    pin_once, load_once = cache(pin_to_commit), cache(load_bundle)
     inputs_by_key: dict[str, TrialInputs] = {}
     inputs_of_trials = []
     for config in configs:

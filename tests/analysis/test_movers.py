@@ -11,7 +11,7 @@ from tdsc.analysis.votes import load_votes
 from tdsc.database import open_database
 from tdsc.storage import storage_path
 from tdsc.store.daily_sentiment import sentiment_of
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 from tests.store.records import leaning, scored
 
 REPORTS = 100

@@ -15,7 +15,7 @@ from tdsc.records import LABELS
 from tdsc.report.content import content_of
 from tdsc.report.days import ReportDays
 from tdsc.storage import storage_path
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 from tests.in_process import SAMPLE, read_table
 from tests.store.records import mention, scored
 

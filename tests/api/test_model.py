@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tdsc
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.errors import InputError
 from tdsc.explaining.explanation import explain
 from tdsc.records import MAX_TEXT_LENGTH

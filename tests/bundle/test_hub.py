@@ -5,8 +5,8 @@ import pytest
 from huggingface_hub import constants, hf_api
 
 import tdsc
-from tdsc.bundle.folder import load_bundle
 from tdsc.bundle.manifest import verify_bundle, write_manifest
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.cli.running import run
 from tdsc.config import TrainConfig, load_config
 from tdsc.errors import InputError

@@ -7,8 +7,8 @@ import pytest
 from huggingface_hub import ModelCard
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import load_bundle
 from tdsc.bundle.manifest import verify_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.errors import InputError
 from tests.in_process import SAMPLE, train
 

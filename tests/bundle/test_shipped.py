@@ -5,13 +5,14 @@ from functools import cache
 import pytest
 
 import tdsc
-from benchmarks.reading import REAL_NAMES, both_right, mean_score_of
-from tdsc.bundle.folder import load_bundle
-from tdsc.bundle.manifest import SHIPPED_BUNDLES, read_config, verify_bundle
+from tdsc.bundle.locate import SHIPPED_BUNDLES
+from tdsc.bundle.manifest import read_config, verify_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config import TrainConfig, load_config
-from tdsc.corpora import read_examples
+from tdsc.corpora.formats import read_examples
 from tdsc.errors import InputError
-from tdsc.evaluation.sentiment import evaluate
+from tdsc.evaluation.eval_set import evaluate
+from tests.contrast.posts import REAL_NAMES, both_right, mean_score_of
 from tests.in_process import ROOT
 
 

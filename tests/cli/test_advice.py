@@ -7,7 +7,7 @@ import pytest
 from tdsc.cli.commands.score_advice import warn_if_authors_are_ids
 from tdsc.cli.running import run
 from tdsc.config import ScoreConfig
-from tdsc.scoring.plan import plan_scoring
+from tdsc.scoring.preflight import plan_scoring
 from tests.in_process import read_table, write_jsonl
 
 TEXTS = ["Dana Whitfield spoke well today", "I think Whitfield lied", "Thank you @DanaWhitfield"]

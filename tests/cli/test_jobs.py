@@ -11,8 +11,8 @@ import pytest
 
 from tdsc.cli import jobs, running, webhook
 from tdsc.maintenance.check import check_store
-from tdsc.scoring import plan
-from tdsc.scoring.ingestion import Ingestion
+from tdsc.scoring import preflight
+from tdsc.scoring.merge_into_store import Ingestion
 from tdsc.storage import storage_path, working_copy
 from tests.in_process import (
     CASES,
@@ -104,7 +104,7 @@ def test_an_unforeseen_error_is_named_too(nightly, monkeypatch, message):
     def fail(*arguments):
         raise RuntimeError(message)
 
-    monkeypatch.setattr(plan, "plan_scoring", fail)
+    monkeypatch.setattr(preflight, "plan_scoring", fail)
     summary = {"status": "failed", "error": "RuntimeError: out of memory"}
     assert nightly(POSTS, "--output", "store") == (1, summary)
 

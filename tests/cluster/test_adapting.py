@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 from cluster.local import local_cluster
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.storage import storage_path
 from tests.in_process import ROOT, SAMPLE, read_table, score, write_jsonl
 

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from cluster.local import local_cluster
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config import TrainConfig, load_config
 from tdsc.storage import storage_path
 from tdsc.training.checkpoint import Checkpoint

@@ -15,7 +15,7 @@ import typer.main
 import yaml
 from botocore.validate import validate_parameters
 
-from tdsc.cli.commands import app
+from tdsc.cli.app import app
 from tdsc.config import TrainConfig, load_config
 from tdsc.config.watchlist import Watchlist
 from tests.in_process import ROOT

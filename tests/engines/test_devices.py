@@ -7,7 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdsc.cli.commands import train
+from tdsc.cli.commands.train import train
 from tdsc.config.scoring import EngineConfig
 from tdsc.errors import InputError
 from tests.in_process import ROOT, SAMPLE, score

@@ -17,13 +17,13 @@ import pytest
 import yaml
 
 import tdsc
-from tdsc.cli.commands import train
+from tdsc.cli.commands.train import train
 from tdsc.config.scoring import EngineConfig
 from tdsc.errors import InputError
 from tdsc.maintenance.purge import purge_posts
 from tdsc.report.page import write_report
 from tdsc.storage import storage_path
-from tdsc.store import update
+from tdsc.store.merging import update
 from tests.cluster.asking import wait_for
 from tests.in_process import (
     LOCAL,
@@ -106,7 +106,7 @@ def test_a_killed_worker_loses_no_post(on_ray, tmp_path):
     ("verb", "module", "function", "file_of"),
     [
         ("reading", "tdsc.readers.chunks", "read_records", lambda source, _: source.name),
-        ("scoring", "tdsc.scoring.worker", "records_of", lambda _, posts: str(posts["file"])),
+        ("scoring", "tdsc.scoring.chunk_worker", "records_of", lambda _, posts: str(posts["file"])),
     ],
 )
 def test_a_file_that_kills_every_worker_is_named(on_ray, tmp_path, verb, module, function, file_of):
@@ -196,8 +196,8 @@ def test_workers_read_every_platforms_export_on_s3(on_ray, s3, tmp_path):
 def test_the_two_steps_for_a_gpu_give_what_one_worker_does(on_ray, tmp_path):
     from tdsc.engines.on_ray import stages
     from tdsc.engines.on_ray.coordinator import start_coordinator
-    from tdsc.readers.counts import ReadCounts
-    from tdsc.store.staging import Staged
+    from tdsc.readers.read_counts import ReadCounts
+    from tdsc.store.merging.staging import StagedChunk
 
     class InTwoSteps:
         map = staticmethod(map)
@@ -210,7 +210,7 @@ def test_the_two_steps_for_a_gpu_give_what_one_worker_does(on_ray, tmp_path):
                 for result in (result for found in find(chunks) for result in on_a_gpu(found)):
                     [row] = result.to_pylist()
                     counts = ReadCounts.model_validate_json(row["counts"])
-                    yield counts, Staged(*json.loads(row["staged"]))
+                    yield counts, StagedChunk(*json.loads(row["staged"]))
 
     posts = write_jsonl(tmp_path / "a.jsonl", copies_of_the_sample(2) + ROWS)
     assert score([posts], tmp_path / "store", using=InTwoSteps()).posts_given_to_model == 96

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import tdsc
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config import TrainConfig, load_config
 from tests.in_process import ROOT, read_table, score, train, train_members, write_jsonl
 

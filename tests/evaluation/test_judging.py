@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import tdsc
-from tdsc.bundle.folder import load_bundle, save_bundle
+from tdsc.bundle.save_and_load import load_bundle, save_bundle
 from tdsc.cli.running import run
 from tdsc.config import TrainConfig, load_config
 from tdsc.evaluation.answers import Answers

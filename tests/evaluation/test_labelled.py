@@ -1,6 +1,6 @@
 import pytest
 
-from tdsc.evaluation.labelled import read_labelled
+from tdsc.evaluation.labelled_targets import read_labelled
 from tdsc.evaluation.span_completion import completed_spans
 from tdsc.records import TargetSpan
 

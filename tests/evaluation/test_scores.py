@@ -3,10 +3,10 @@ import pytest
 
 import tdsc
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.corpora.formats import read_examples
 from tdsc.evaluation.entities import entity_scores
-from tdsc.evaluation.sentiment import evaluate
+from tdsc.evaluation.eval_set import evaluate
 from tdsc.records import LABELS, Entity, Example
 from tests.in_process import SAMPLE
 

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 import tdsc
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.errors import InputError
 from tdsc.explaining.explanation import explain
 from tdsc.explaining.page import explanation_page, shade_colour

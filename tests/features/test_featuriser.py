@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.pretrained import WordVectors
 from tdsc.features.vocabulary import build_vocabulary, count_words
+from tdsc.features.word_vectors import WordVectors
 
 LETTERS = WordVectors(list(ascii_lowercase), np.random.default_rng(0).normal(size=(26, 5)))
 FEATURISER = Featuriser(build_vocabulary(count_words([]), LETTERS, 30), max_tokens=8)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.features.syntax import Parser
+from tdsc.features.dependency_trees import Parser
 
 TEXTS = [("the ", "food ", "was ", "good"), ("Bell ", "lost ", "🎉"), ("'; --",)]
 

@@ -6,11 +6,11 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tdsc.features.dependency_trees import HEAD, RELATION, TAG, TWIN, Parser
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.pieces import PieceTokeniser
-from tdsc.features.syntax import HEAD, RELATION, TAG, TWIN, Parser
 from tdsc.features.tokens import spell_out, tokenise
 from tdsc.features.vocabulary import NO_WORDS
+from tdsc.features.word_pieces import PieceTokeniser
 from tests import miniatures
 
 TEXTS = st.lists(

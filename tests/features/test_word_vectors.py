@@ -4,7 +4,7 @@ from itertools import compress
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.features.pretrained import read_text_vectors
+from tdsc.features.word_vectors import read_text_vectors
 from tests.in_process import training_data_of
 
 GLOVE = "the 1 2\n. . . 3 4\nat\u00a0home 5 6\nThe 7 8\n<user> 9 1e-1\n2 3 -.5 0\n"

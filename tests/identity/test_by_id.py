@@ -13,7 +13,7 @@ from tdsc.maintenance.check import check_store
 from tdsc.readers.ids import derived_id
 from tdsc.records import Post
 from tdsc.storage import storage_path
-from tdsc.store import update
+from tdsc.store.merging import update
 from tests.in_process import assert_same_tables, read_table, tweet_id
 from tests.store.records import mention, scored
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from tdsc.readers.platforms import is_trusted
+from tdsc.readers.trusted_ids import is_trusted
 from tests.in_process import assert_same_tables, read_table, texts_in, tweet_id, write_jsonl
 from tests.scoring.unscored import deliver, purge
 

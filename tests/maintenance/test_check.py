@@ -14,7 +14,8 @@ from tdsc.maintenance.mend import mend_store
 from tdsc.maintenance.purge import purge_posts
 from tdsc.report.page import write_report
 from tdsc.storage import DiskPath, storage_path
-from tdsc.store.layout import Changed, Store, as_parquet
+from tdsc.store.reader import Changed, Store
+from tdsc.store.tables import as_parquet
 from tdsc.store.writer import open_for_writing
 from tests.in_process import assert_same_tables, read_table
 from tests.store.records import leaning, scored

@@ -12,13 +12,13 @@ from tdsc.cli.running import run
 from tdsc.config.watchlist import Target, Watchlist
 from tdsc.mentions.drafting.alias_advice import Advice
 from tdsc.mentions.drafting.as_yaml import as_yaml
-from tdsc.mentions.drafting.counted_names import Name
+from tdsc.mentions.drafting.counted_names import CountedName
+from tdsc.mentions.drafting.draft_or_check import Review, ReviewedTarget, watchlist_from_names
 from tdsc.mentions.drafting.first_draft import MOST_DRAFTED
 from tdsc.mentions.drafting.grouping import group_names
 from tdsc.mentions.drafting.name_counting import NameCounts
 from tdsc.mentions.drafting.post_sample import PostSample
-from tdsc.mentions.drafting.review import Review, ReviewedTarget, watchlist_from_names
-from tdsc.mentions.matcher import WatchlistMatcher
+from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.records import Post
 from tests.in_process import write_jsonl
 
@@ -133,21 +133,27 @@ def test_a_wrong_command_is_refused_and_changes_no_file(watchlist, tmp_path, wor
 )
 def test_names_of_one_person_are_grouped_and_no_others(counts, expected):
     pairs = (pair.split("=") for pair in counts.split(", "))
-    names = [Name(name, "handle" if "@" in name else "person", int(posts)) for name, posts in pairs]
+    names = [
+        CountedName(name, "handle" if "@" in name else "person", int(posts))
+        for name, posts in pairs
+    ]
     groups = [[name.written for name in group.names] for group in group_names(names)]
     assert expected.split(", ") in groups
 
 
 def test_a_party_is_grouped_with_its_initials():
-    names = [Name("NHP", "organization", 9), Name("New Harbour Party", "organization", 3)]
-    [group] = group_names([*names, Name("@NHP_official", "handle", 2)])
+    names = [
+        CountedName("NHP", "organization", 9),
+        CountedName("New Harbour Party", "organization", 3),
+    ]
+    [group] = group_names([*names, CountedName("@NHP_official", "handle", 2)])
     assert group.posts == 14
 
 
 def test_a_party_has_its_caucus_but_no_senator_and_no_place():
     parties = {"Greens": 50, "Green": 20, "Democrats": 9, "House Dems": 3, "White House": 2}
-    names = [Name(name, "organization", posts) for name, posts in parties.items()]
-    names += [Name("@SenWhitehouse", "handle", 2), Name("Green Bay", "place", 4)]
+    names = [CountedName(name, "organization", posts) for name, posts in parties.items()]
+    names += [CountedName("@SenWhitehouse", "handle", 2), CountedName("Green Bay", "place", 4)]
     assert [(target.name, target.aliases, target.exclude) for target in drafted(names).targets] == [
         ("Democrats", ["House Dems"], []),
         ("Greens", ["Green"], ["Green Bay"]),
@@ -166,7 +172,7 @@ WRITTEN = st.builds(str.join, st.sampled_from([" ", "-", "", ", "]), st.lists(WO
 @example({"Ana": ("person", 1), "Ana™": ("person", 2), "Anaana Ana": ("person", 1)})
 @given(st.dictionaries(WRITTEN, st.tuples(st.sampled_from([*MOST_DRAFTED]), st.integers(1, 200))))
 def test_any_names_give_a_draft_that_a_run_accepts(counts):
-    names = [Name(written, *rest) for written, rest in counts.items()]
+    names = [CountedName(written, *rest) for written, rest in counts.items()]
     grouped = [name for group in group_names(names) for name in group.names]
     assert len(set(grouped)) == len(grouped)
     WatchlistMatcher(drafted(names))  # refuses a name that two targets share
@@ -186,7 +192,7 @@ def test_a_sample_is_the_same_in_any_order_and_with_repeats():
 @given(st.text("a#:'\"\\{,-&*!%@\x85\x1b\ufffe🎉 ", max_size=8))
 def test_any_name_stays_text_in_the_yaml(signs):
     target = Target(name=f"{signs}x", aliases=[f"no{signs}"])
-    hashtags = [Name("#Ax", "hashtag", 2)]
+    hashtags = [CountedName("#Ax", "hashtag", 2)]
     entry = ReviewedTarget(target, 1, Counter(), Advice(hashtags=hashtags, doubtful=hashtags))
     written = as_yaml(Review([entry], 1, 1, True, []))
     assert yaml.safe_load(written)["targets"][0]["name"] == target.name

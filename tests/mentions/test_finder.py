@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tdsc.mentions.entity_cleanup import _ADDRESS, _find_addresses
 from tdsc.mentions.finder import PIECE_LENGTH, find_mentions
-from tdsc.mentions.names import target_name
+from tdsc.mentions.target_names import target_name
 from tdsc.records import Entity
 
 

@@ -7,22 +7,23 @@ import spacy
 import torch
 import transformers
 
-from tdsc.corpora import SAMPLE, read_examples
 from tdsc.corpora.entities import TaggedText, read_entities, read_political_names
+from tdsc.corpora.formats import read_examples
+from tdsc.corpora.paths import SAMPLE
 from tdsc.errors import InputError
 from tdsc.evaluation.entities import entity_scores
-from tdsc.features.pretrained import WordVectors
 from tdsc.features.token_table import token_table
 from tdsc.features.vocabulary import count_words
+from tdsc.features.word_vectors import WordVectors
+from tdsc.mentions.recogniser_network import LONGEST_NAME, features_of, span_scores
 from tdsc.mentions.recognisers import (
     DEFAULT_RECOGNISER,
     installed_recogniser,
     load_recogniser,
     shipped_recogniser,
 )
-from tdsc.mentions.tagger import LONGEST_NAME, features_of, span_scores
 from tdsc.records import Entity
-from tdsc.training.recogniser import train_recogniser
+from tdsc.training.recogniser.loop import train_recogniser
 from tests.contrast.posts import filled, patterns
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.mentions.finder import find_mentions
-from tdsc.mentions.matcher import WatchlistMatcher
-from tdsc.mentions.names import fold
 from tdsc.mentions.recognisers import load_recogniser
+from tdsc.mentions.target_names import fold
+from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.records import Entity
 from tests.in_process import CASES, ROOT
 

@@ -4,8 +4,8 @@ import numpy as np
 import torch
 
 from tdsc.config import TrainConfig
+from tdsc.features.dependency_trees import Parser
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.syntax import Parser
 from tdsc.features.vocabulary import Vocabulary
 from tdsc.models.registry import build_member
 

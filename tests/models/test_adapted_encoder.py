@@ -7,11 +7,11 @@ import torch
 import transformers
 
 import tdsc
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.errors import InputError
 from tdsc.files import sha256
 from tdsc.models.registry import build_member
-from tdsc.training.data import sample_batches
+from tdsc.training.encoder_weights import sample_batches
 from tdsc.training.member import MemberTraining
 from tests import miniatures
 from tests.in_process import SAMPLE, score, train, training_data_of

@@ -8,13 +8,13 @@ from torch import cat, stack
 from torch.nn.functional import cross_entropy, elu, leaky_relu
 
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.pieces import PieceTokeniser
 from tdsc.features.vocabulary import NO_WORDS
 from tdsc.features.windows import Window
+from tdsc.features.word_pieces import PieceTokeniser
 from tdsc.models.papers.aen import text_and_target_apart
 from tdsc.models.papers.bert_pt import post_trained_weights
 from tdsc.models.papers.feature_svm import BUCKETS
-from tdsc.training.data import reviews
+from tdsc.training.encoder_weights import reviews
 from tdsc.training.splits import load_splits
 from tests.models.networks import FEATURISER, network, vectors
 from tests.models.test_rgat import HEADS, IDS, RELATIONS, SMALL, batch, slow_inputs

@@ -4,11 +4,11 @@ import safetensors.torch
 import torch
 import transformers
 
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.errors import InputError
 from tdsc.models.registry import build_member
 from tdsc.models.transformer import attend_by_length, attend_padded
-from tdsc.training.data import sample_batches
+from tdsc.training.encoder_weights import sample_batches
 from tdsc.training.pruning import keep_units
 from tests import miniatures
 from tests.in_process import train, training_data_of

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import tdsc
-from tdsc.bundle.folder import load_bundle
 from tdsc.bundle.manifest import write_manifest
-from tdsc.corpora import read_examples
+from tdsc.bundle.save_and_load import load_bundle
+from tdsc.corpora.formats import read_examples
 from tdsc.errors import InputError
-from tdsc.evaluation.sentiment import evaluate
+from tdsc.evaluation.eval_set import evaluate
 from tdsc.explaining.explanation import explain
 from tdsc.models.registry import MODELS
 from tests import miniatures

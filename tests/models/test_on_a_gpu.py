@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from tdsc.corpora import read_examples
+from tdsc.corpora.formats import read_examples
 from tdsc.models.registry import MODELS
 from tdsc.training.member import MemberTraining
 from tests.in_process import SAMPLE, train

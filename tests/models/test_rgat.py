@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from tdsc.features.syntax import HEAD, RELATION, TAG
+from tdsc.features.dependency_trees import HEAD, RELATION, TAG
 from tdsc.features.windows import Window
 from tdsc.models.papers.rgat import with_shuffled_relations
 from tests.models.networks import FEATURISER, network, vectors

@@ -8,7 +8,7 @@ import pytest
 
 from tdsc.readers.chunks import CHUNK_RECORDS, read_chunks
 from tdsc.readers.columns import ReadOptions
-from tdsc.readers.sources import Source
+from tdsc.readers.source_file import Source
 from tdsc.records import MAX_TEXT_LENGTH, Post
 from tdsc.storage import storage_path
 from tests.in_process import read_posts, write_jsonl

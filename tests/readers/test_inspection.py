@@ -12,7 +12,7 @@ from tdsc.errors import InputError
 from tdsc.readers.columns import ReadOptions
 from tdsc.readers.input_files import sources_in
 from tdsc.readers.inspection import RECORDS_SAMPLED, inspect_sources
-from tdsc.readers.sources import Source
+from tdsc.readers.source_file import Source
 from tdsc.storage import storage_path
 from tests.in_process import write_jsonl
 from tests.readers.exports import COMMENT, ISO, TEXT, video

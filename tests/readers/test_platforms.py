@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tdsc.readers.columns import ReadOptions
-from tdsc.readers.fields import to_post
 from tdsc.readers.formats import json_document, json_records, lines
 from tdsc.readers.formats.rows import Row
+from tdsc.readers.row_to_post import to_post
 from tdsc.readers.unpack_pages import Notice, _unpack
 from tests.in_process import read_posts, write_jsonl
 from tests.readers.exports import (

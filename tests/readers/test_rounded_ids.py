@@ -3,11 +3,11 @@
 import pytest
 
 from tdsc.readers.rounded_ids import (
-    are_rounded,
-    has_15_digits,
-    id_range,
+    all_look_rounded,
     is_rounded_from,
     may_be_rounded,
+    may_be_spreadsheet_rounded,
+    range_before_rounding,
 )
 
 WHOLE = "1243239428241448961"
@@ -26,10 +26,10 @@ WITH_EXPONENT = "1.24324E+18"
     ],
 )
 def test_each_kind_of_rounding_shows_in_its_own_tests(post_id, by_spreadsheet, by_either):
-    assert has_15_digits(post_id) == by_spreadsheet
-    assert are_rounded([post_id, "7"], by_spreadsheet=True) == by_spreadsheet
+    assert may_be_spreadsheet_rounded(post_id) == by_spreadsheet
+    assert all_look_rounded([post_id, "7"], by_spreadsheet=True) == by_spreadsheet
     assert may_be_rounded(post_id) == by_either
-    assert are_rounded([post_id, "7"]) == by_either
+    assert all_look_rounded([post_id, "7"]) == by_either
     assert is_rounded_from(post_id, WHOLE) == by_either
-    lowest, highest = id_range(post_id)
+    lowest, highest = range_before_rounding(post_id)
     assert lowest <= int(WHOLE) <= highest

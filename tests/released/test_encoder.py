@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.records import TargetSpan
 
 BUNDLE = Path(__file__).parent / "bundle-3-encoder"

@@ -25,8 +25,8 @@ from tdsc.maintenance.purge import purge_posts
 from tdsc.mentions import recognisers
 from tdsc.report.page import write_report
 from tdsc.storage import storage_path
-from tdsc.store.layout import Store
-from tdsc.store.run_log import read_runs
+from tdsc.store.history.run_log import read_runs
+from tdsc.store.reader import Store
 from tdsc.store.tables import FORMAT_VERSION, TABLES
 from tests.in_process import (
     ROOT,
@@ -223,7 +223,7 @@ def test_the_report_marks_that_day(tmp_path, monkeypatch):
     score([write_jsonl(tmp_path / "a.jsonl", later)], old, **options)
     write_report(storage_path(old), storage_path(tmp_path / "report.html"))
     page = (tmp_path / "report.html").read_text()
-    assert "On 7 May 2026 the rules" in page
+    assert "On 7 May 2026 tdsc changed how it reads posts" in page
     assert '"newRules":["2026-05-07"]' in page
 
 
@@ -247,7 +247,7 @@ def test_a_store_whose_default_recogniser_is_a_spacy_pipeline_goes_on_with_it(
     options = {"model": str(BUNDLE)}
     score([SAMPLE / "posts.jsonl"], tmp_path / "whole", recogniser=ruler(), **options)
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr("tdsc.scoring.setup.DEFAULT_RECOGNISER", tmp_path / "ruler")
+        earlier_release.setattr("tdsc.scoring.run_settings.DEFAULT_RECOGNISER", tmp_path / "ruler")
         score([write_jsonl(tmp_path / "first.jsonl", ROWS[:12])], tmp_path / "old", **options)
     score([SAMPLE / "posts.jsonl"], tmp_path / "old", **options)
     assert_same_tables(tmp_path / "old", tmp_path / "whole")

@@ -9,7 +9,7 @@ from tdsc.analysis.ask import ask
 from tdsc.analysis.rising_names import rising_names
 from tdsc.cli.running import run
 from tdsc.errors import InputError
-from tdsc.readers.platforms import link_to
+from tdsc.readers.post_links import link_to
 from tdsc.report.content import content_of
 from tdsc.report.days import ReportDays
 from tdsc.report.quotes import within_budget

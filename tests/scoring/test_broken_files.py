@@ -11,7 +11,7 @@ import pytest
 import tdsc
 from tdsc.errors import InputError
 from tdsc.records import MAX_MENTIONS
-from tdsc.scoring.ingestion import Ingestion
+from tdsc.scoring.merge_into_store import Ingestion
 from tests.in_process import (
     SAMPLE,
     all_content,

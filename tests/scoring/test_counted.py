@@ -58,7 +58,7 @@ def test_the_store_says_that_other_targets_were_not_looked_for(folder):
     write_report(store, storage_path(folder / "report.html"))
     page = (folder / "report.html").read_text()
     assert "Not looked for" in page
-    assert "with no listed target" in page
+    assert "named no target on the watchlist" in page
 
 
 def test_the_setting_is_fixed_until_a_rescore(folder):

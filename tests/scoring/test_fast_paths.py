@@ -9,10 +9,10 @@ import torch
 import tdsc
 from tdsc.config import ScoreConfig
 from tdsc.records import SHIPPED_MODELS
-from tdsc.scoring.finding import Finder
-from tdsc.scoring.plan import plan_scoring
-from tdsc.scoring.scorer import Packer, Scorer
-from tdsc.scoring.worker import Worker
+from tdsc.scoring.chunk_worker import Worker
+from tdsc.scoring.mention_finder import Finder
+from tdsc.scoring.mention_scorer import Packer, Scorer
+from tdsc.scoring.preflight import plan_scoring
 from tdsc.store.writer import open_or_create_store
 from tests.in_process import SAMPLE
 
@@ -53,7 +53,7 @@ def assert_plain(rows, bundle, texts, tolerance=1e-4):
 
 
 def test_copies_are_scored_once_and_forgotten_in_time(bundle, store, monkeypatch):
-    monkeypatch.setattr("tdsc.scoring.worker.MAX_CACHED_CHARACTERS", 1500)
+    monkeypatch.setattr("tdsc.scoring.chunk_worker.MAX_CACHED_CHARACTERS", 1500)
     chunks = [TEXTS[:9] * 2, TEXTS[5:30], TEXTS[:5], [], TEXTS[:5], TEXTS[-2:]]
     worker = Worker(store, None, threads=2)
     rows = [of_text for chunk in chunks for of_text in worker.mentions(chunk)]

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tdsc.bundle import manifest
+from tdsc.bundle import locate, manifest
 from tdsc.config.loading import load_score_settings
 from tdsc.errors import InputError
 from tdsc.maintenance.purge import purge_posts
@@ -57,7 +57,7 @@ def test_a_run_reads_only_files_that_are_new_or_changed(inbox, store):
     )
     os.utime(inbox / "b.jsonl", ns=(times.st_atime_ns, times.st_mtime_ns))
     assert score([inbox], store).posts_scored == 1
-    assert score([inbox], store, columns={"author": "id"}).read_otherwise
+    assert score([inbox], store, columns={"author": "id"}).files_with_other_flags
 
 
 def test_an_emptied_inbox_is_a_quiet_night_but_a_missing_one_is_not(inbox, store):
@@ -138,9 +138,9 @@ def test_new_shipped_models_reach_a_store_only_on_request(
 ):
     score([SAMPLE / "posts.jsonl"], tmp_path / "clean", model=name)
     score([inbox], store, model=name)
-    monkeypatch.setitem(manifest.SHIPPED_BUNDLES, name, tiny_bundle)
+    monkeypatch.setitem(locate.SHIPPED_BUNDLES, name, tiny_bundle)
     with monkeypatch.context() as patch:
-        patch.setattr("tdsc.scoring.setup.DEFAULT_RECOGNISER", tmp_path / "another")
+        patch.setattr("tdsc.scoring.run_settings.DEFAULT_RECOGNISER", tmp_path / "another")
         write_jsonl(inbox / "b.jsonl", ROWS[30:])
         score([inbox], store, model=name)
         rescore(store, tmp_path / "same")

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from tdsc.cli.running import run
-from tdsc.readers import fields
-from tdsc.store import update
+from tdsc.readers import row_to_post
+from tdsc.store.merging import update
 from tests.in_process import assert_same_tables, read_table, rescore, score, texts_in, write_jsonl
 from tests.readers.exports import (
     BETTER,
@@ -106,8 +106,8 @@ def test_what_older_rules_misread_is_mended_by_a_rescore(tmp_path, monkeypatch, 
     rows = [{"id": f"k{n}z", "date": ISO, "text": text} for n, text in enumerate(texts)]
     with monkeypatch.context() as older:
         older.setattr(update, "RULES_VERSION", 1)
-        older.setattr(fields, "GONE", re.compile("never"))
-        older.setattr(fields, "as_read", lambda text, is_cell: text)
+        older.setattr(row_to_post, "GONE", re.compile("never"))
+        older.setattr(row_to_post, "repair_text", lambda text, is_cell: text)
         score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "old", keep_text=keep_text)
     if not keep_text:
         draw = ["--draw", "5", "--target", "Luis Peña", "--output", str(tmp_path / "a.csv")]

@@ -4,8 +4,8 @@ import pytest
 
 from tdsc.errors import InputError
 from tdsc.storage import storage_path
-from tdsc.store.layout import Store
-from tdsc.store.run_log import read_runs
+from tdsc.store.history.run_log import read_runs
+from tdsc.store.reader import Store
 from tests.in_process import score, write_jsonl
 
 USUAL = ["Marcus Bell is a terrible liar", "I love Dana Whitfield, she is wonderful"] * 50

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.cli.running import run
 from tdsc.config import TrainConfig, load_config
-from tdsc.corpora import read_examples
+from tdsc.corpora.formats import read_examples
 from tdsc.errors import InputError
-from tdsc.evaluation.sentiment import evaluate
+from tdsc.evaluation.eval_set import evaluate
 from tdsc.spreadsheet import as_spreadsheet, unguarded
 from tests.in_process import ROOT, train, write_jsonl
 

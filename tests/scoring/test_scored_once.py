@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tdsc.maintenance.purge import purge_posts
 from tdsc.readers import chunks
-from tdsc.scoring.scorer import Scorer
+from tdsc.scoring.mention_scorer import Scorer
 from tdsc.storage import storage_path
 from tests.in_process import (
     LOCAL,

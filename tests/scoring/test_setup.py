@@ -6,14 +6,14 @@ import shutil
 import pytest
 import spacy
 
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config import watchlist
 from tdsc.errors import InputError
 from tdsc.records import RULES_VERSION
-from tdsc.scoring.finding import Finder
+from tdsc.scoring.mention_finder import Finder
 from tdsc.storage import storage_path
-from tdsc.store.layout import Store
-from tdsc.store.run_log import read_runs
+from tdsc.store.history.run_log import read_runs
+from tdsc.store.reader import Store
 from tests.in_process import SAMPLE, read_table, score, train, write_jsonl
 
 POSTS = SAMPLE / "posts.jsonl"
@@ -100,7 +100,7 @@ def test_a_new_field_in_watchlists_locks_no_store_out(tmp_path, store, monkeypat
 
     (tmp_path / "list.yaml").write_text("targets: [{name: Marcus Bell, aliases: [Bell]}]")
     score([POSTS], store, targets=str(tmp_path / "list.yaml"))
-    for module in ("tdsc.scoring.setup", "tdsc.store.layout"):
+    for module in ("tdsc.scoring.run_settings", "tdsc.store.reader"):
         monkeypatch.setattr(f"{module}.Watchlist", Watchlist)
     summary = score([shutil.copy(POSTS, tmp_path)], store, targets=str(tmp_path / "list.yaml"))
     assert summary.counts.skipped == {"duplicate": 48}

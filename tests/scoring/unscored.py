@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from tdsc.maintenance.purge import purge_posts
+from tdsc.scoring.chunk_worker import filter_chunk
 from tdsc.scoring.stored_posts import read_sources
-from tdsc.scoring.worker import filter_chunk
 from tdsc.storage import storage_path
-from tdsc.store.already_scored import ScoredRecords
-from tdsc.store.staging import posts_table, stage
+from tdsc.store.merging.already_scored import ScoredRecords
+from tdsc.store.merging.hashed_records import posts_table
+from tdsc.store.merging.staging import stage
 from tests import in_process
 
 MINIATURE = Path(__file__).parents[1] / "released" / "store-4" / "models" / "bundle"

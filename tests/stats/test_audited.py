@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.audit import audit_draws, model_estimates
 from tdsc.stats.audited import AuditLabels, Predictions, audited
+from tests.simulations.audits import audit_draws, model_estimates
 
 POSTS = 5_000
 
@@ -43,11 +43,11 @@ def test_it_is_the_papers_estimator(biased):
 
 def test_the_labels_that_it_asks_for_give_the_wanted_width(biased):
     first = audit_draws(*biased, draws(100))
-    more = int(np.median(first.labels_for(0.1)))
+    more = int(np.median(first.more_labels_for_width(0.1)))
     low, high = audit_draws(*biased, draws(100 + more)).interval()
     assert np.mean(high - low) == pytest.approx(0.1, abs=0.005)
-    assert not first.labels_for(0.5).any()
-    assert np.isnan(first.labels_for(0.01)).all()
+    assert not first.more_labels_for_width(0.5).any()
+    assert np.isnan(first.more_labels_for_width(0.01)).all()
 
 
 def test_weights_undo_a_draw_that_was_denser_where_the_model_errs(biased):

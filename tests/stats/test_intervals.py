@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from benchmarks.coverage import (
+from tdsc.analysis.pairs import Pairs
+from tdsc.database import open_database
+from tdsc.stats.differences import holm_adjusted
+from tests.simulations.crowds import (
     DIFFERENCES,
     LEANINGS,
     Crowd,
@@ -10,9 +13,6 @@ from benchmarks.coverage import (
     coverage_of_difference,
     sentiment_in,
 )
-from tdsc.analysis.pairs import Pairs
-from tdsc.database import open_database
-from tdsc.stats.differences import holm
 
 
 def estimates(authors, texts, nets):
@@ -85,5 +85,5 @@ def test_a_difference_is_the_paired_test_for_the_same_authors_and_else_welchs(sh
 
 
 def test_holms_adjustment():
-    adjusted = holm(np.array([0.04, np.nan, 0.01, 0.03, 0.5]))
+    adjusted = holm_adjusted(np.array([0.04, np.nan, 0.01, 0.03, 0.5]))
     assert adjusted == pytest.approx([0.09, np.nan, 0.04, 0.09, 0.5], nan_ok=True)

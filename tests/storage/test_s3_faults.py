@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tdsc.cli.options import page_at
+from tdsc.cli.output_files import page_at
 from tdsc.errors import InputError
 from tdsc.storage import lease, storage_path
 from tdsc.storage.s3_client import client, file_system

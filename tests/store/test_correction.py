@@ -40,8 +40,8 @@ def test_outputs_that_no_mix_explains_get_the_nearest_mix(seen):
 
 @pytest.mark.parametrize("confusion", [[[5, 1, 0], [0, 0, 0], [0, 1, 5]], [[0, 5, 0]] * 3])
 def test_dev_scores_that_cannot_tell_the_labels_apart_correct_nothing(confusion):
-    assert Correction.of_dev({"dev.csv": {"confusion": confusion}}) is None
-    assert Correction.of_dev({}) is None
+    assert Correction.from_dev_files({"dev.csv": {"confusion": confusion}}) is None
+    assert Correction.from_dev_files({}) is None
 
 
 def test_rates_from_the_public_corpora_or_the_sample_correct_nothing(tmp_path, tiny_bundle):
@@ -68,6 +68,6 @@ def test_a_store_corrects_with_the_rates_of_the_users_own_labels(tmp_path, tmp_p
     mean = np.mean(
         [[mention[name] for name in PROBABILITIES] for mention in mentions], axis=0, keepdims=True
     )
-    [expected] = Correction.of_dev(bundle.metrics["dev"]).shares(mean, mean * np.nan)
+    [expected] = Correction.from_dev_files(bundle.metrics["dev"]).shares(mean, mean * np.nan)
     assert [row[name] for name in CORRECTED_SHARES] == pytest.approx(expected, abs=1e-5)
     assert row["net_sentiment_corrected"] == pytest.approx(expected[2] - expected[0], abs=1e-5)

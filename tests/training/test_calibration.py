@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
+from tdsc.evaluation.eval_set import EvalSet
 from tdsc.evaluation.measures import calibration_error
-from tdsc.evaluation.sentiment import EvalSet
 from tdsc.training.calibration import best_temperature, tempered
 from tests.in_process import train
 

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.errors import InputError
 from tdsc.features.tokens import text_key
 from tdsc.storage import storage_path

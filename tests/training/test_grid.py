@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from tdsc.bundle.folder import load_bundle
-from tdsc.cli.results import print_metrics
+from tdsc.bundle.save_and_load import load_bundle
+from tdsc.cli.commands.train import print_metrics
 from tdsc.config.grid import grid_of
 from tdsc.errors import InputError
 from tdsc.storage import storage_path

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.torch import load_file
 
-from tdsc.features.batches import Window
+from tdsc.features.windows import Window
 from tdsc.models.member import Member
 from tdsc.storage import storage_path
 from tdsc.training.batching import shuffled_batches

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tdsc.bundle.folder import load_bundle
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config import TrainConfig, load_config
 from tdsc.corpora.formats import read_examples
 from tdsc.errors import InputError

@@ -16,10 +16,10 @@ from tdsc.analysis.compare_stores.notes import (
 )
 from tdsc.analysis.compare_stores.shared_days import shared_days
 from tdsc.analysis.time_range import When
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 
-class Swap(NamedTuple):
+class StoreComparison(NamedTuple):
     """The comparison of an old store with a new one. Differences are the new minus the old.
 
     `stores` describes the two. `overall` has the figures for the votes of all targets together,
@@ -33,7 +33,9 @@ class Swap(NamedTuple):
     notes: list[str]
 
 
-def compare_stores(old: Store, new: Store, names: list[str], start: When, end: When) -> Swap:
+def compare_stores(
+    old: Store, new: Store, names: list[str], start: When, end: When
+) -> StoreComparison:
     """Compare two stores over the days that both have.
 
     With no `names`, the targets are those of both watchlists and the most talked about.
@@ -57,7 +59,9 @@ def compare_stores(old: Store, new: Store, names: list[str], start: When, end: W
     notes += notes_on_joins(matches, chosen)
     notes += notes_on_neutral_share(old_counts, new_counts, matches)
     overall = compare_counts(days, old_counts, new_counts, names=(None, None))
-    return Swap([_describe_store(old), _describe_store(new)], days, overall, targets, notes)
+    return StoreComparison(
+        [_describe_store(old), _describe_store(new)], days, overall, targets, notes
+    )
 
 
 def _describe_store(store: Store) -> dict[str, Any]:

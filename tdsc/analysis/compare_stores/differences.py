@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from tdsc.records import LABELS
 from tdsc.stats.differences import Differences
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 LEAST_DAYS_FOR_AN_INTERVAL = 5
 

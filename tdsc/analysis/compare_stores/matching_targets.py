@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from tdsc.analysis.target_names import stored_name, unknown_target_error, watched_names
-from tdsc.mentions.names import by_spelling, target_name
-from tdsc.store.layout import Store
+from tdsc.mentions.target_names import listed_names_by_spelling, target_name
+from tdsc.store.reader import Store
 
 MOST_TALKED_ABOUT_SHOWN = 10
 
@@ -106,7 +106,7 @@ def _counterparts(names: list[str], store: Store, other: Store) -> list[tuple[st
 
     Such a target goes by the name itself, or by an alias that it has on `store`'s watchlist.
     """
-    listed = by_spelling(other.watchlist)
+    listed = listed_names_by_spelling(other.watchlist)
     aliases = {target.name: target.aliases for target in store.watchlist.targets}
     return [
         (name, listed[spelling])

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tdsc.analysis.compare_stores.matching_targets import TargetMatch
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 LEAST_NEUTRAL_SHIFT_FOR_A_WARNING = 0.1
 

@@ -2,7 +2,7 @@
 
 from tdsc.analysis.time_range import TimeRange, When
 from tdsc.errors import InputError
-from tdsc.store.layout import Store
+from tdsc.store.reader import Store
 
 
 def shared_days(old: Store, new: Store, start: When, end: When) -> tuple[list[str], list[str]]:

@@ -71,10 +71,10 @@ def compare(
         return
     target = _only_target(names)
 
+    from tdsc.analysis.ask import ask
     from tdsc.analysis.compare import compare_groups, compare_targets, compare_times
     from tdsc.analysis.time_range import TimeRange
-    from tdsc.analysis.votes import ask
-    from tdsc.store.layout import Store
+    from tdsc.store.reader import Store
 
     def question(opened: Store) -> "Comparison":
         """Return the comparison that the options ask for."""

@@ -9,7 +9,7 @@ from tdsc.cli.terminal import note, print_json, print_table, say
 from tdsc.storage import storage_path
 
 if TYPE_CHECKING:
-    from tdsc.analysis.compare_stores import Swap
+    from tdsc.analysis.compare_stores import StoreComparison
 
 
 def compare_two_stores(
@@ -21,11 +21,11 @@ def compare_two_stores(
     as_json: bool,
 ) -> None:
     """Print how each target's figures differ between two stores, as a table or as JSON."""
+    from tdsc.analysis.ask import ask
     from tdsc.analysis.compare_stores import compare_stores
-    from tdsc.analysis.votes import ask
-    from tdsc.store.layout import Store
+    from tdsc.store.reader import Store
 
-    def compare_with_new(old: Store) -> "Swap":
+    def compare_with_new(old: Store) -> "StoreComparison":
         """Open the new store too, and compare the old one with it."""
         question = partial(compare_stores, old, names=names, start=start, end=end)
         return ask(storage_path(new_store), question)
@@ -41,7 +41,7 @@ def compare_two_stores(
         _print_comparison(comparison)
 
 
-def _print_comparison(comparison: "Swap") -> None:
+def _print_comparison(comparison: "StoreComparison") -> None:
     """Print what filled each store, a row for each target and for all, and how to read them."""
     for heading, store in zip(("Old", "New"), comparison.stores, strict=True):
         model = f"{store['model_name']} ({store['model_fingerprint']})"

@@ -12,7 +12,7 @@ from tdsc.cli.terminal import note, print_json
 from tdsc.records import Example
 
 if TYPE_CHECKING:
-    from tdsc.bundle.folder import Bundle
+    from tdsc.bundle.bundle import Bundle
 
 
 def evaluate(
@@ -36,8 +36,8 @@ def evaluate(
 
     Example: tdsc evaluate my-bundle test.csv --against default
     """
-    from tdsc.corpora import locate
-    from tdsc.evaluation.labelled import read_labelled, targets_of
+    from tdsc.corpora.paths import locate
+    from tdsc.evaluation.labelled_targets import read_labelled, targets_of
 
     file = None if output is None else new_sheet_at(output)
     if file:
@@ -45,14 +45,17 @@ def evaluate(
     path = locate(data)
     all_examples = read_labelled(path, targets)
 
-    from tdsc.bundle.folder import load_bundle
+    from tdsc.bundle.save_and_load import load_bundle
     from tdsc.evaluation import judging
+    from tdsc.evaluation.answers import Answers, what_is_lacking
+    from tdsc.evaluation.predictions_csv import predictions_sheet
+    from tdsc.evaluation.target_scores import by_target
 
     bundles = {name: load_bundle(name) for name in dict.fromkeys([bundle, against or bundle])}
     unseen = _unseen_examples(all_examples, bundles, path)
     examples = unseen or all_examples
     answers_by_bundle = {
-        name: judging.Answers.of(loaded.ensemble, examples) for name, loaded in bundles.items()
+        name: Answers.of(loaded.ensemble, examples) for name, loaded in bundles.items()
     }
     answers = answers_by_bundle[bundle]
     other_answers = answers_by_bundle[against] if against else None
@@ -61,8 +64,8 @@ def evaluate(
         **_name_and_fingerprint(bundles[bundle]),
         **answers.scores,
         "left_out_as_learned": len(all_examples) - len(examples),
-        "lacking": judging.what_is_lacking(answers),
-        "targets": judging.by_target(answers, target_names),
+        "lacking": what_is_lacking(answers),
+        "targets": by_target(answers, target_names),
     }
     if against and other_answers:
         was_trained_on = not unseen
@@ -73,7 +76,7 @@ def evaluate(
     else:
         print_evaluation(scores)
     if file:
-        file.write(judging.predictions_sheet(examples, target_names, answers, other_answers))
+        file.write(predictions_sheet(examples, target_names, answers, other_answers))
         note(f"Wrote {output}")
 
 

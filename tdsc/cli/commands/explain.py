@@ -34,7 +34,7 @@ def explain(
     if output is not None and not output.lower().endswith(WEB_PAGE_ENDINGS):
         raise InputError(f"{output}: the explanation is a web page. End --output with .html.")
 
-    from tdsc.bundle.folder import load_bundle
+    from tdsc.bundle.save_and_load import load_bundle
     from tdsc.explaining.explanation import explain as explain_mentions
     from tdsc.explaining.page import explanation_page
 

@@ -39,10 +39,10 @@ def inspect(
 
     Example: tdsc inspect export.csv
     """
+    from tdsc.readers.checks_before_run import refuse, unknown_columns
     from tdsc.readers.input_files import expand_inputs
     from tdsc.readers.inspection import inspect_sources
-    from tdsc.readers.refusals import refuse, unknown_columns
-    from tdsc.readers.sources import Source
+    from tdsc.readers.source_file import Source
 
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
     options = english_read_options(columns, date_order, encoding)

@@ -42,7 +42,7 @@ def purge(
     Example: tdsc purge my-store --ids deleted.txt
     """
     from tdsc.config.scoring import EngineConfig
-    from tdsc.engines import engine_for_store
+    from tdsc.engines.choice import engine_for_store
     from tdsc.maintenance.purge import purge_posts
     from tdsc.readers.deletion_notices import read_deletions
 
@@ -86,7 +86,7 @@ def _note_what_was_not_removed(deletions: "Deletions", purged: "Purged") -> None
 def _fail_if_ids_were_unusable(ids_file: str, deletions: "Deletions", purged: "Purged") -> None:
     """Raise an InputError if a line was broken, or an id was ambiguous or rounded."""
     from tdsc.readers.formats.rows import place
-    from tdsc.readers.ids import are_rounded
+    from tdsc.readers.rounded_ids import all_look_rounded
 
     if deletions.broken:
         line, cause, _, sheet = deletions.broken[0]
@@ -101,7 +101,7 @@ def _fail_if_ids_were_unusable(ids_file: str, deletions: "Deletions", purged: "P
             "by the longer ids printed above, and run this again."
         )
     not_in_store = sorted(deletions.ids.intersection(purged.unmet))
-    if not_in_store and are_rounded(deletions.ids, by_spreadsheet=True):
+    if not_in_store and all_look_rounded(deletions.ids, by_spreadsheet=True):
         raise InputError(
             f"{ids_file}: no post has the id {first_few(not_in_store)}, and a spreadsheet seems "
             "to have rounded these ids to 15 digits. Export the ids again, and keep them as text."

@@ -53,7 +53,7 @@ def report(
     last_day = _parse_day(last, "--to")
 
     from tdsc.config.scoring import EngineConfig
-    from tdsc.engines import engine_for_store
+    from tdsc.engines.choice import engine_for_store
     from tdsc.report.page import write_report
 
     folder = storage_path(store)

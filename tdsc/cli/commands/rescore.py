@@ -24,7 +24,7 @@ from tdsc.errors import InputError
 
 if TYPE_CHECKING:
     from tdsc.maintenance.rescore import Rescoring
-    from tdsc.scoring.run import Summary
+    from tdsc.scoring.run_summary import Summary
 
 
 def rescore(

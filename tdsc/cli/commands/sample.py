@@ -25,7 +25,7 @@ from tdsc.errors import InputError
 from tdsc.storage import storage_path
 
 if TYPE_CHECKING:
-    from tdsc.scoring.sampling import Sample
+    from tdsc.scoring.posts_to_label import Sample
 
 
 def sample(
@@ -70,8 +70,8 @@ def sample(
         raise InputError("--only-watchlist needs a watchlist. Give one with --targets.")
 
     from tdsc.readers.input_files import sources_in
-    from tdsc.scoring.sampling import Excluded, sample_posts
-    from tdsc.scoring.setup import read_watchlist
+    from tdsc.scoring.posts_to_label import ExcludedPosts, sample_posts
+    from tdsc.scoring.run_settings import read_watchlist
 
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
     sources = sources_in(inputs, english_read_options(columns, date_order, encoding))
@@ -82,7 +82,7 @@ def sample(
         most=posts,
         seed=seed,
         only_watchlist=only_watchlist,
-        excluded=Excluded.of_sheets(exclude or ()),
+        excluded=ExcludedPosts.of_sheets(exclude or ()),
     )
     drawn = draw_from(sources)
     set_aside = drawn.counts.set_aside

@@ -35,7 +35,7 @@ from tdsc.storage import StoragePath
 
 if TYPE_CHECKING:
     from tdsc.config.scoring import EngineConfig
-    from tdsc.scoring.run import Summary
+    from tdsc.scoring.run_summary import Summary
 
 
 def score(
@@ -71,7 +71,7 @@ def score(
     Example: tdsc score inbox --output my-store --targets watchlist.yaml
     """
     from tdsc.config import ScoreConfig
-    from tdsc.scoring.plan import plan_scoring
+    from tdsc.scoring.preflight import plan_scoring
     from tdsc.scoring.run import score_posts
 
     settings = ScoreConfig(**given_settings(context))
@@ -94,7 +94,7 @@ def score(
 
 def _write_report(store: StoragePath, page: StoragePath, config: "EngineConfig") -> None:
     """Write the store's report after a run, or say that the store has no posts to report on."""
-    from tdsc.engines import engine_for_store
+    from tdsc.engines.choice import engine_for_store
     from tdsc.report.days import NoPosts
     from tdsc.report.page import write_report
 

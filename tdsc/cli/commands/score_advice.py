@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from tdsc.cli.terminal import note, say
 
 if TYPE_CHECKING:
-    from tdsc.scoring.plan import Plan
-    from tdsc.scoring.run import Summary
+    from tdsc.scoring.preflight import Plan
+    from tdsc.scoring.run_summary import Summary
 
 MAX_GROUPS_PRINTED = 3
 MAX_NAMES_IN_A_GROUP = 4
@@ -59,14 +59,14 @@ def print_advice_on_targets(
     A store of only the watchlist has no other names, so it gets the count of posts that name a
     listed target. `parameters` are those of the `score` command, by name.
     """
-    from tdsc.analysis.split_targets import split_targets
-    from tdsc.store.layout import Store
+    from tdsc.analysis.duplicate_targets import duplicate_targets
+    from tdsc.store.reader import Store
 
     if plan.setup.settings.only_watchlist:
         say()
         say(f"New posts that name a listed target: {summary.posts_given_to_model:,}")
         return
-    groups = split_targets(Store.open(plan.output), summary.days)
+    groups = duplicate_targets(Store.open(plan.output), summary.days)
     if not groups:
         return
     say()
@@ -80,7 +80,7 @@ def print_advice_on_targets(
 
 def _commands_that_join_names(plan: "Plan", parameters: Mapping[str, Any]) -> list[list[str]]:
     """Return the words of two commands: one writes a watchlist, and one rescores with it."""
-    from tdsc.store.layout import WATCHLIST
+    from tdsc.store.paths import WATCHLIST
 
     store = parameters["output"].rstrip("/")
     numbered_watchlists = (f"watchlist-{number}.yaml" for number in count(2))

@@ -71,8 +71,8 @@ def table(
     file = None if output is None else table_at(output, storage_path(store))
 
     from tdsc.analysis import export
+    from tdsc.analysis.ask import ask
     from tdsc.analysis.table import table_of
-    from tdsc.analysis.votes import ask
 
     question = partial(
         table_of,
@@ -98,7 +98,7 @@ def table(
 def _write_rows(rows: "pa.Table", file: StoragePath) -> None:
     """Write the rows as CSV, Parquet or JSON, as the file's name ends."""
     from tdsc.analysis.export import as_csv, as_json
-    from tdsc.store.layout import as_parquet
+    from tdsc.store.tables import as_parquet
 
     encoders = {
         ".csv": as_csv,

@@ -40,7 +40,7 @@ def train(
     Example: tdsc train configs/demo.yaml --output my-bundle
     """
     from tdsc.config import TrainConfig, load_config
-    from tdsc.engines import sharing_paths
+    from tdsc.engines.choice import sharing_paths
 
     settings = load_config(TrainConfig, local_path(config), overrides or ())
     folder = output_path(output)

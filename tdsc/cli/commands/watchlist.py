@@ -26,9 +26,9 @@ from tdsc.storage import storage_path
 
 if TYPE_CHECKING:
     from tdsc.config.watchlist import Watchlist
-    from tdsc.mentions.drafting.review import Review
-    from tdsc.readers.counts import ReadCounts
-    from tdsc.readers.sources import Source
+    from tdsc.mentions.drafting.draft_or_check import Review
+    from tdsc.readers.read_counts import ReadCounts
+    from tdsc.readers.source_file import Source
     from tdsc.records import Post
 
 MAX_NAMES_IN_A_LINE = 8
@@ -65,9 +65,9 @@ def watchlist(
     file = None if output is None else new_watchlist_at(output)
 
     from tdsc.mentions.drafting.as_yaml import as_yaml
-    from tdsc.readers.counts import ReadCounts
     from tdsc.readers.input_files import sources_in
-    from tdsc.scoring.setup import read_watchlist
+    from tdsc.readers.read_counts import ReadCounts
+    from tdsc.scoring.run_settings import read_watchlist
 
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
     sources = sources_in(inputs, english_read_options(columns, date_order, encoding))
@@ -95,9 +95,9 @@ def _draft_or_check(
 
     What was read and dropped is added to `counts`.
     """
-    from tdsc.mentions.drafting.review import check_watchlist, draft_watchlist
+    from tdsc.mentions.drafting.draft_or_check import check_watchlist, draft_watchlist
     from tdsc.mentions.recognisers import load_recogniser
-    from tdsc.scoring.worker import loading_models
+    from tdsc.scoring.chunk_worker import loading_models
 
     with progress_bar("Reading posts") as show_progress:
         with loading_models():

@@ -11,8 +11,8 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy as OnN
 
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
-from tdsc.store.already_scored import Claim, ScoredRecords
-from tdsc.store.layout import Store
+from tdsc.store.merging.already_scored import Claim, ScoredRecords
+from tdsc.store.reader import Store
 
 MAX_RESTARTS = 3
 """How often an actor is restarted, or a piece of work is retried, after its process has died."""

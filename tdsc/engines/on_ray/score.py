@@ -23,12 +23,12 @@ from tdsc.engines.on_ray.cluster import ray_cluster, unpack_on_every_node
 from tdsc.engines.on_ray.coordinator import MAX_RESTARTS, start_coordinator
 from tdsc.engines.on_ray.pool_sizes import Pools, size_pools
 from tdsc.engines.on_ray.worker_errors import unwrapping_worker_errors
-from tdsc.readers.counts import ReadCounts
-from tdsc.readers.sources import Source
+from tdsc.readers.read_counts import ReadCounts
+from tdsc.readers.source_file import Source
 from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.storage import StoragePath
-from tdsc.store.layout import Store
-from tdsc.store.staging import Staged
+from tdsc.store.merging.staging import StagedChunk
+from tdsc.store.reader import Store
 
 TASKS_PER_READER = 16
 """The input files are dealt into at most this many reading tasks for each reader."""
@@ -51,7 +51,7 @@ class RayEngine:
         sources: Sequence[Source | StoredPosts],
         store: Store,
         earlier_chunks: Sequence[StoragePath],
-    ) -> Iterator[tuple[ReadCounts, Staged]]:
+    ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
         """Score and stage the sources on Ray Data, and yield each chunk's counts and staged file.
 
         Each worker is logged once, when its first chunk arrives.
@@ -68,7 +68,7 @@ class RayEngine:
                         logging.getLogger(__name__).warning(worker)
                     yield (
                         ReadCounts.model_validate_json(row["counts"]),
-                        Staged(*json.loads(row["staged"])),
+                        StagedChunk(*json.loads(row["staged"])),
                     )
             ray.kill(coordinator)
 

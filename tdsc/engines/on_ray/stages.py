@@ -15,17 +15,18 @@ import pyarrow as pa
 
 from tdsc.engines.on_ray.coordinator import attempt, claim
 from tdsc.engines.on_ray.devices import describe_worker, worker_device
-from tdsc.mentions.finder import Found
-from tdsc.readers.sources import Source
-from tdsc.scoring.finding import Finder
+from tdsc.mentions.finder import FoundMention
+from tdsc.readers.source_file import Source
+from tdsc.scoring.chunk_worker import Worker, filter_chunk, loading_models
+from tdsc.scoring.mention_finder import Finder
 from tdsc.scoring.stored_posts import StoredPosts, read_sources
-from tdsc.scoring.worker import Worker, filter_chunk, loading_models
-from tdsc.store.already_scored import Claim
-from tdsc.store.layout import Store
-from tdsc.store.staging import Staged, posts_table, stage
+from tdsc.store.merging.already_scored import Claim
+from tdsc.store.merging.hashed_records import posts_table
+from tdsc.store.merging.staging import StagedChunk, stage
+from tdsc.store.reader import Store
 
 if TYPE_CHECKING:
-    from tdsc.scoring.scorer import Packer, Scorer
+    from tdsc.scoring.mention_scorer import Packer, Scorer
 
 
 def read(
@@ -76,7 +77,7 @@ class Find:
     def models(self) -> tuple[Finder, "Packer"]:
         """The store's finder and packer, loaded on first use."""
         with loading_models():
-            from tdsc.scoring.scorer import Packer
+            from tdsc.scoring.mention_scorer import Packer
 
             return Finder(self.store), Packer(self.store)
 
@@ -115,7 +116,7 @@ class Score:
     def scorer(self) -> "Scorer":
         """The store's scorer on this worker's device, loaded on first use."""
         with loading_models():
-            from tdsc.scoring.scorer import Scorer
+            from tdsc.scoring.mention_scorer import Scorer
 
             return Scorer(self.store, worker_device(), self.mixed_precision)
 
@@ -127,12 +128,12 @@ class Score:
             this_worker = f"Scoring in {describe_worker(worker_device())}"
             yield _result_row(chunk, staged, [chunk["worker"].as_py(), this_worker])
 
-    def _score_and_stage(self, chunk: pa.StructScalar) -> Staged:
+    def _score_and_stage(self, chunk: pa.StructScalar) -> StagedChunk:
         """Run the model on a chunk's packed batches, and write the chunk to a staged file."""
         claimed, texts, found_as_lists = json.loads(chunk["found"].as_py())
         distinct = list(dict.fromkeys(texts))
         found = [
-            None if mentions is None else [Found(*fields) for fields in mentions]
+            None if mentions is None else [FoundMention(*fields) for fields in mentions]
             for mentions in found_as_lists
         ]
         scores = self.scorer.score_packed(distinct, found, chunk["packed"].as_py())
@@ -148,7 +149,7 @@ def _attempt_chunk(
     return attempt(coordinator, verb, chunk["name"].as_py(), chunk["files"].as_py())
 
 
-def _result_row(chunk: pa.StructScalar, staged: Staged, workers: list[str]) -> pa.Table:
+def _result_row(chunk: pa.StructScalar, staged: StagedChunk, workers: list[str]) -> pa.Table:
     """Return the row that tells the driver a chunk's counts, its staged file and its workers."""
     return pa.table(
         {"counts": [chunk["counts"].as_py()], "staged": [json.dumps(staged)], "workers": [workers]}

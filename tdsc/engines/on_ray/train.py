@@ -17,7 +17,7 @@ import ray.train
 import torch
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
-from tdsc.bundle.folder import load_featuriser
+from tdsc.bundle.save_and_load import load_featuriser
 from tdsc.config.training import ResourcesConfig
 from tdsc.engines.on_ray.autoscaler import Resources, can_grow
 from tdsc.engines.on_ray.capacity import grant_workers, impossible_request, live_nodes

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tdsc.config.watchlist import Target, Watchlist
-from tdsc.mentions.drafting.counted_names import Name, NameGroup
+from tdsc.mentions.drafting.counted_names import CountedName, NameGroup
 from tdsc.mentions.drafting.first_draft import LEAST_POSTS, frequent_names, most_named
 from tdsc.mentions.drafting.name_counting import NameCounts
 from tdsc.mentions.drafting.namesakes import is_namesake
 from tdsc.mentions.drafting.person_names import may_be_a_name, words_of
-from tdsc.mentions.matcher import Match, WatchlistMatcher, key_of
 from tdsc.mentions.names_in_hashtags import Hashtag
 from tdsc.mentions.ordinary_words import is_ordinary
+from tdsc.mentions.watchlist_matcher import Match, WatchlistMatcher, key_of
 
 MOST_NAMESAKES = 20  # for each target
 SHORTEST_NAME_IN_A_HASHTAG = 4  # letters
@@ -30,11 +30,11 @@ class Advice:
     - `doubtful` are hashtags that contain its name, but do not count for it.
     """
 
-    missing: list[Name] = field(default_factory=list)
-    namesakes: list[Name] = field(default_factory=list)
-    excluded: list[Name] = field(default_factory=list)
-    hashtags: list[Name] = field(default_factory=list)
-    doubtful: list[Name] = field(default_factory=list)
+    missing: list[CountedName] = field(default_factory=list)
+    namesakes: list[CountedName] = field(default_factory=list)
+    excluded: list[CountedName] = field(default_factory=list)
+    hashtags: list[CountedName] = field(default_factory=list)
+    doubtful: list[CountedName] = field(default_factory=list)
 
 
 def advise(watchlist: Watchlist, counts: NameCounts, groups: list[NameGroup]) -> dict[str, Advice]:
@@ -77,13 +77,13 @@ def target_of(group: NameGroup, matcher: WatchlistMatcher) -> Target | None:
     return None
 
 
-def _matches_in(name: Name, matcher: WatchlistMatcher) -> list[Match]:
+def _matches_in(name: CountedName, matcher: WatchlistMatcher) -> list[Match]:
     """Return the watchlist's matches in a name, taking all of it for an entity."""
     matches, _ = matcher.find(name.written, [(0, len(name.written))])
     return matches
 
 
-def _missing_aliases(group: NameGroup, matcher: WatchlistMatcher) -> Iterator[Name]:
+def _missing_aliases(group: NameGroup, matcher: WatchlistMatcher) -> Iterator[CountedName]:
     """Yield the group's frequent names that the watchlist neither matches nor excludes."""
     for name in frequent_names(group):
         if name.posts >= LEAST_POSTS:
@@ -93,11 +93,11 @@ def _missing_aliases(group: NameGroup, matcher: WatchlistMatcher) -> Iterator[Na
 
 
 def _namesakes_by_target(
-    names: list[Name],
+    names: list[CountedName],
     groups: list[NameGroup],
     matcher: WatchlistMatcher,
     spellings: dict[str, list[tuple[str, ...]]],
-) -> defaultdict[str, list[Name]]:
+) -> defaultdict[str, list[CountedName]]:
     """Return, by target name, the names that match that target alone but mean someone else.
 
     `spellings` has the words of each name by which a target is known.
@@ -114,7 +114,10 @@ def _namesakes_by_target(
 
 
 def _add_hashtags(
-    advice: dict[str, Advice], hashtags: list[Name], watchlist: Watchlist, matcher: WatchlistMatcher
+    advice: dict[str, Advice],
+    hashtags: list[CountedName],
+    watchlist: Watchlist,
+    matcher: WatchlistMatcher,
 ) -> None:
     """Add each hashtag that has a target's name to its advice, as matched, missing or doubtful.
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.mentions.finder import find_mentions
-from tdsc.mentions.matcher import Match, WatchlistMatcher
 from tdsc.mentions.recognisers import Recogniser
+from tdsc.mentions.watchlist_matcher import Match, WatchlistMatcher
 from tdsc.text import PlainText, unstyled
 
 

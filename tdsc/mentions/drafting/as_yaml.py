@@ -5,8 +5,8 @@ from math import inf
 
 import yaml
 
-from tdsc.mentions.drafting.counted_names import Name
-from tdsc.mentions.drafting.review import Review, ReviewedTarget
+from tdsc.mentions.drafting.counted_names import CountedName
+from tdsc.mentions.drafting.draft_or_check import Review, ReviewedTarget
 
 HASHTAGS_SHOWN = 5
 COMMENT_COLUMN = 40
@@ -26,7 +26,7 @@ def as_yaml(review: Review) -> str:
     return "\n".join(lines)
 
 
-def listed(names: list[Name], most: int) -> str:
+def listed(names: list[CountedName], most: int) -> str:
     """Return the first `most` names with their counts, as in "Ana (9), Ben (4) and 3 more"."""
     shown = ", ".join(f"{name.written} ({name.posts:,})" for name in names[:most])
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
@@ -65,7 +65,7 @@ def _commented_lists(entry: ReviewedTarget) -> dict[str, dict[str, str]]:
     }
 
 
-def _marked_as_added(names: list[Name]) -> dict[str, str]:
+def _marked_as_added(names: list[CountedName]) -> dict[str, str]:
     """Return each name with a comment that says that it was not on the user's list."""
     return {name.written: f"added by tdsc; in about {_posts(name.posts)}" for name in names}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tdsc.mentions.drafting.person_names import words_of
 
 
-class Name(NamedTuple):
+class CountedName(NamedTuple):
     """One spelling, with its most frequent type and the number of posts that have it."""
 
     written: str
@@ -24,10 +24,10 @@ class NameGroup:
     """The names that seem to mean one person or organisation. The first is its main name."""
 
     type: str
-    names: list[Name] = field(default_factory=list)
+    names: list[CountedName] = field(default_factory=list)
 
     @property
-    def main_name(self) -> Name:
+    def main_name(self) -> CountedName:
         return self.names[0]
 
     @property

@@ -1,8 +1,8 @@
 """Chooses the most named people and organisations, and makes a first watchlist of them."""
 
 from tdsc.config.watchlist import Target, Watchlist
-from tdsc.mentions.drafting.counted_names import Name, NameGroup
-from tdsc.mentions.matcher import key_of
+from tdsc.mentions.drafting.counted_names import CountedName, NameGroup
+from tdsc.mentions.watchlist_matcher import key_of
 
 MOST_DRAFTED = {"person": 30, "organization": 15}  # targets of each type
 LEAST_POSTS = 2  # that a target, or a name in the advice, must be in
@@ -21,7 +21,7 @@ def most_named(groups: list[NameGroup]) -> list[NameGroup]:
     return chosen
 
 
-def frequent_names(group: NameGroup) -> list[Name]:
+def frequent_names(group: NameGroup) -> list[CountedName]:
     """Return the group's names that are used often enough to be listed as aliases."""
     least_posts = LEAST_SHARE_OF_AN_ALIAS * group.posts
     return [name for name in group.names if name.posts >= least_posts]

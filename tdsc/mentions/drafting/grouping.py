@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 
-from tdsc.mentions.drafting.counted_names import Name, NameGroup
+from tdsc.mentions.drafting.counted_names import CountedName, NameGroup
 from tdsc.mentions.drafting.grouping_handles import add_handles
 from tdsc.mentions.drafting.grouping_organisations import group_organisations
 from tdsc.mentions.drafting.grouping_people import group_people
 
 
-def group_names(names: Iterable[Name], handles_of: dict[str, str] | None = None) -> list[NameGroup]:
+def group_names(
+    names: Iterable[CountedName], handles_of: dict[str, str] | None = None
+) -> list[NameGroup]:
     """Return a group for each person and organisation, the most named first.
 
     A name is in one group at most. `handles_of` gives some handles a name that is known to be

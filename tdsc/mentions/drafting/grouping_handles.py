@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tdsc.mentions.drafting.counted_names import Name, NameGroup
+from tdsc.mentions.drafting.counted_names import CountedName, NameGroup
 from tdsc.mentions.drafting.person_names import GENERATIONS, OFFICES, words_of
 
 # A handle's posts, over those of its owner's main name. A rarer handle is a fan's, or a parody.
@@ -22,7 +22,9 @@ _CAMPAIGN = re.compile(r"(?:for|4)_?[a-z]+$", re.IGNORECASE)
 _SERVER_OR_DOMAIN = re.compile(r"@|\.bsky\.|\.(?:com|org|gov|net)$")
 
 
-def add_handles(handles: list[Name], groups: list[NameGroup], handles_of: dict[str, str]) -> None:
+def add_handles(
+    handles: list[CountedName], groups: list[NameGroup], handles_of: dict[str, str]
+) -> None:
     """Append each handle to the group whose name it spells, unless it is far rarer than that name.
 
     `groups` have the most named first. A handle that spells no name goes to the name that
@@ -53,7 +55,7 @@ def _spellings_in_handles(group: NameGroup) -> Iterator[str]:
             yield words[0][0] + surname
 
 
-def _owner_of(handle: Name, by_letters: dict[str, NameGroup]) -> NameGroup | None:
+def _owner_of(handle: CountedName, by_letters: dict[str, NameGroup]) -> NameGroup | None:
     """Return the group with the longest name that the handle spells, or None if it spells none.
 
     A group that is far rarer than the handle is passed over for one that is not.

@@ -2,7 +2,7 @@
 
 import re
 
-from tdsc.mentions.drafting.counted_names import Name, NameGroup
+from tdsc.mentions.drafting.counted_names import CountedName, NameGroup
 
 _NOT_IN_INITIALS = ("of", "for", "and")
 _OPTIONAL_WORDS = ("the", "party", "uk", "us")
@@ -14,7 +14,7 @@ _SAME_PARTY = {
 }
 
 
-def group_organisations(names: list[Name]) -> list[NameGroup]:
+def group_organisations(names: list[CountedName]) -> list[NameGroup]:
     """Return one group for each organisation. `names` have the most frequent first.
 
     An acronym joins the most frequent of the names that it may stand for.
@@ -33,7 +33,7 @@ def group_organisations(names: list[Name]) -> list[NameGroup]:
     return list(groups.values())
 
 
-def _stem(name: Name) -> str:
+def _stem(name: CountedName) -> str:
     """Return the name's words run together, less words such as "party" and a plural s."""
     stem = "".join(word for word in name.words if word not in _OPTIONAL_WORDS)
     stem = stem or "".join(name.words)

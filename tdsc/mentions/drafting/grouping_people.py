@@ -5,7 +5,7 @@ Every list of names here is sorted with the most frequent first.
 
 from collections import defaultdict
 
-from tdsc.mentions.drafting.counted_names import Name, NameGroup
+from tdsc.mentions.drafting.counted_names import CountedName, NameGroup
 from tdsc.mentions.drafting.person_names import (
     GENERATIONS,
     OFFICES,
@@ -14,7 +14,7 @@ from tdsc.mentions.drafting.person_names import (
     may_be_a_name,
     words_of,
 )
-from tdsc.mentions.names import surnames_of
+from tdsc.mentions.target_names import surnames_of
 
 # A single word, such as "Biden" or "Joe", goes to the most named person who bears it, if that
 # person has over this share of the posts of all who bear it.
@@ -31,7 +31,7 @@ MOST_USE_OF_A_MISSPELLING = 0.05
 """Its posts over those of the right spelling. A more frequent spelling is another person."""
 
 
-def group_people(names: list[Name]) -> list[NameGroup]:
+def group_people(names: list[CountedName]) -> list[NameGroup]:
     """Return one group for each person.
 
     "Ana Okafor Jr" is a different person from "Ana Okafor", unless the posts give that name with
@@ -58,7 +58,7 @@ def group_people(names: list[Name]) -> list[NameGroup]:
     return groups
 
 
-def _group_bare_names(names: list[Name]) -> list[NameGroup]:
+def _group_bare_names(names: list[CountedName]) -> list[NameGroup]:
     """Return one group for each person, from names that have no suffix such as Jr.
 
     Full names are grouped first. A single word then joins the person whom it means, or becomes a
@@ -80,7 +80,7 @@ def _group_bare_names(names: list[Name]) -> list[NameGroup]:
         if by_surname[word]
     }
     # Words join their groups only at the end, so that none changes the counts that decide the next.
-    joining: list[tuple[NameGroup, Name]] = []
+    joining: list[tuple[NameGroup, CountedName]] = []
     for word, name in single_words.items():
         bearers = [*by_surname[word], *by_given_name[word]]
         owner = (
@@ -100,14 +100,14 @@ def _group_bare_names(names: list[Name]) -> list[NameGroup]:
     return groups
 
 
-def _initials(name: Name) -> str:
+def _initials(name: CountedName) -> str:
     """Return a name's initials, or "" if it has fewer than three, as two fit too many people."""
     letters = "".join(word[0] for word in words_of(name.written.replace("-", " ")))
     return letters if len(letters) > 2 else ""
 
 
 def _person_meant_by(
-    name: Name, bearers: list[NameGroup], surname_posts: dict[Name, int]
+    name: CountedName, bearers: list[NameGroup], surname_posts: dict[CountedName, int]
 ) -> NameGroup | None:
     """Return the person whom a surname or a given name means on its own, or None if unclear.
 
@@ -127,7 +127,9 @@ def _person_meant_by(
     return likeliest if is_unique or (is_usual and share > SHARE_THAT_OWNS_A_GIVEN_NAME) else None
 
 
-def _group_full_names(names: list[Name], single_words: dict[str, Name]) -> list[NameGroup]:
+def _group_full_names(
+    names: list[CountedName], single_words: dict[str, CountedName]
+) -> list[NameGroup]:
     """Return one group for each person whose full name is among the names, with its spellings.
 
     Two people's surnames that the recogniser took for one name, as in "Peña May", are left out.
@@ -152,7 +154,7 @@ def _group_full_names(names: list[Name], single_words: dict[str, Name]) -> list[
     return groups
 
 
-def _is_full_name(name: Name) -> bool:
+def _is_full_name(name: CountedName) -> bool:
     """Return whether the name has a given name or an initial, a surname, and no title."""
     words = name.words
     if not surnames_of(" ".join(words)):
@@ -160,7 +162,7 @@ def _is_full_name(name: Name) -> bool:
     return (may_be_a_name(words[0]) or len(words[0]) == 1) and OFFICES.isdisjoint(words)
 
 
-def _is_same_person(known: Name, rarer: Name) -> bool:
+def _is_same_person(known: CountedName, rarer: CountedName) -> bool:
     """Return whether the rarer full name is a variant or a misspelling of the known one."""
     known_words, rarer_words = known.words, rarer.words
     # A double surname may be written without its hyphen.

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from tdsc.mentions.drafting.counted_names import Name
+from tdsc.mentions.drafting.counted_names import CountedName
 from tdsc.mentions.drafting.person_names import OFFICES, words_of
-from tdsc.mentions.finder import Found, find_mentions
-from tdsc.mentions.matcher import can_be_listed
-from tdsc.mentions.names import target_name
+from tdsc.mentions.finder import FoundMention, find_mentions
 from tdsc.mentions.recognisers import Recogniser
+from tdsc.mentions.target_names import target_name
+from tdsc.mentions.watchlist_matcher import can_be_listed
 from tdsc.text import PlainText, unstyled
 
 TEXTS_AT_ONCE = 1_000
@@ -40,8 +40,8 @@ class NameCounts(NamedTuple):
     `handles_of` has, for some handles, the name that posts put right beside them.
     """
 
-    names: list[Name]
-    hashtags: list[Name]
+    names: list[CountedName]
+    hashtags: list[CountedName]
     handles_of: dict[str, str]
 
 
@@ -70,9 +70,9 @@ def count_names(
     for key, counts in _most_frequent(spellings):
         written = _best_spelling(key, counts)
         if can_be_listed(written):
-            names[key] = Name(written, types[key].most_common(1)[0][0], counts.total())
+            names[key] = CountedName(written, types[key].most_common(1)[0][0], counts.total())
     hashtags = [
-        Name(counts.most_common(1)[0][0], "hashtag", counts.total())
+        CountedName(counts.most_common(1)[0][0], "hashtag", counts.total())
         for _, counts in _most_frequent(hashtag_spellings)
     ]
     return NameCounts(list(names.values()), hashtags, _names_of_handles(names_beside, names))
@@ -80,7 +80,7 @@ def count_names(
 
 def _mentions_by_text(
     texts: Counter[str], recogniser: Recogniser, report_progress: ReportShareDone
-) -> Iterator[tuple[str, list[Found], int]]:
+) -> Iterator[tuple[str, list[FoundMention], int]]:
     """Yield each text in its plain form, with its mentions and its number of posts."""
     counted = list(texts.items())
     for first in range(0, len(counted), TEXTS_AT_ONCE):
@@ -116,7 +116,7 @@ def _best_spelling(key: str, counts: Counter[str]) -> str:
     return next(ending for ending in shortest_first if _counting_key(ending) == key)
 
 
-def _handles_beside_names(text: str, mentions: list[Found]) -> Iterator[tuple[str, str]]:
+def _handles_beside_names(text: str, mentions: list[FoundMention]) -> Iterator[tuple[str, str]]:
     """Yield each handle and person that the text pairs, as in "Nora May (@nm)" and "@mayor May".
 
     The handles that open a reply are skipped, since they say nothing of the name that follows.
@@ -135,7 +135,7 @@ def _handles_beside_names(text: str, mentions: list[Found]) -> Iterator[tuple[st
 
 
 def _names_of_handles(
-    names_beside: dict[str, Counter[str]], names: dict[str, Name]
+    names_beside: dict[str, Counter[str]], names: dict[str, CountedName]
 ) -> dict[str, str]:
     """Map each handle to the name that stands beside it often, and far more often than others do.
 

@@ -1,6 +1,6 @@
 """Tells whether a longer name that an alias matches is someone else's, or a place's."""
 
-from tdsc.mentions.drafting.counted_names import Name
+from tdsc.mentions.drafting.counted_names import CountedName
 from tdsc.mentions.drafting.person_names import (
     GENERATIONS,
     OFFICES,
@@ -9,8 +9,8 @@ from tdsc.mentions.drafting.person_names import (
     may_be_a_name,
     words_of,
 )
-from tdsc.mentions.matcher import Match
 from tdsc.mentions.ordinary_words import is_ordinary
+from tdsc.mentions.watchlist_matcher import Match
 
 _PLACE_WORDS = frozenset(
     {"county", "city", "street", "st", "avenue", "road", "park", "square", "tower", "hotel"}
@@ -19,7 +19,10 @@ _PLACE_WORDS = frozenset(
 
 
 def is_namesake(
-    name: Name, match: Match, target_spellings: list[tuple[str, ...]], known_surnames: set[str]
+    name: CountedName,
+    match: Match,
+    target_spellings: list[tuple[str, ...]],
+    known_surnames: set[str],
 ) -> bool:
     """Return whether the word beside a match makes `name` another person's name, or a place's.
 
@@ -46,7 +49,7 @@ def is_namesake(
     )
 
 
-def _is_namesake_of_organisation(name: Name, match: Match) -> bool:
+def _is_namesake_of_organisation(name: CountedName, match: Match) -> bool:
     """Return whether the match is an ordinary word in a place's name, or a person's surname.
 
     The Greens are neither Green Bay nor Ann Green.
@@ -57,7 +60,7 @@ def _is_namesake_of_organisation(name: Name, match: Match) -> bool:
     return is_a_word and " " in name.written and (is_a_surname or name.type == "place")
 
 
-def _word_beside(name: Name, match: Match, target_spellings: list[tuple[str, ...]]) -> str:
+def _word_beside(name: CountedName, match: Match, target_spellings: list[tuple[str, ...]]) -> str:
     """Return the word that would tell a namesake from the target, or "" if there is none.
 
     It is the word before a match that ends in the target's surname or ends the name. Otherwise it

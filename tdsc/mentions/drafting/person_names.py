@@ -4,8 +4,8 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from tdsc.mentions.names import PARTICLES, fold, slogan_words
 from tdsc.mentions.ordinary_words import is_ordinary
+from tdsc.mentions.target_names import PARTICLES, fold, slogan_words
 
 LEAST_SIMILARITY = 0.8  # of a misspelling to its word, as difflib measures it
 SHORTEST_MISSPELLED = 4  # letters

@@ -19,7 +19,7 @@ from torch import Tensor
 
 from tdsc.config import TrainConfig
 from tdsc.config.models import PostTrainedConfig
-from tdsc.models.published import published_weights
+from tdsc.models.published_weights import published_weights
 
 REVIEWS_IN_A_BATCH = 32
 MOST_PIECES_IN_A_REVIEW = 128

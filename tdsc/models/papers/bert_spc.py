@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from tdsc.config.models import PairConfig
 from tdsc.features.batches import Batch
 from tdsc.features.featuriser import Featuriser
-from tdsc.models.encoder import Encoder
+from tdsc.models.hugging_face_encoder import Encoder
 from tdsc.models.member import Member
 from tdsc.records import LABELS
 

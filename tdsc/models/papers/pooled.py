@@ -14,8 +14,8 @@ from torch import Tensor, nn
 
 from tdsc.config.models import PooledConfig
 from tdsc.features.batches import Batch, masked_mean
+from tdsc.features.dependency_trees import HEAD, TWIN
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.syntax import HEAD, TWIN
 
 Context = Callable[[Batch], Tensor]
 """Gives a mask of the tokens that are in one context of each mention, [M, T]."""

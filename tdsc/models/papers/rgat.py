@@ -17,9 +17,9 @@ from torch import Tensor, nn
 
 from tdsc.config.models import GraphConfig
 from tdsc.features.batches import Batch, masked_mean
+from tdsc.features.dependency_trees import HEAD, RELATION, TAG
 from tdsc.features.featuriser import Featuriser
-from tdsc.features.syntax import HEAD, RELATION, TAG
-from tdsc.models.encoder import Encoder
+from tdsc.models.hugging_face_encoder import Encoder
 from tdsc.models.member import Member
 from tdsc.models.papers.layers import read_both_ways
 from tdsc.records import LABELS

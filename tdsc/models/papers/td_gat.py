@@ -20,7 +20,7 @@ from torch.nn.functional import elu, leaky_relu
 from tdsc.config.models import GraphConfig
 from tdsc.features.batches import Batch, masked_mean
 from tdsc.features.featuriser import Featuriser
-from tdsc.models.encoder import Encoder
+from tdsc.models.hugging_face_encoder import Encoder
 from tdsc.models.member import Member
 from tdsc.models.papers.layers import masked_softmax
 from tdsc.records import LABELS

@@ -13,13 +13,13 @@ from tdsc.readers.formats.event_stream import read_events
 from tdsc.readers.formats.json_records import read_json
 from tdsc.readers.formats.lines import NOT_UTF8
 from tdsc.readers.formats.parquet import read_parquet
-from tdsc.readers.formats.rows import BadRow, Row, TableShape
+from tdsc.readers.formats.rows import BadRow, FormatHints, Row
 from tdsc.readers.formats.wrong_encoding import WrongEncoding, with_encoding_check
 
 _TEXT_FORMATS = ("JSON", "CSV", "event stream")
 
 
-def read_rows(name: str, file: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+def read_rows(name: str, file: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Yield the rows of the open `file`, whatever its format and compression.
 
     Damage or a wrong encoding ends the rows with one bad row. A failure of the disk or the network
@@ -46,25 +46,25 @@ def read_rows(name: str, file: BufferedReader, hints: TableShape) -> Iterator[Ro
         yield bad_row_for_damage(error, last_line + 1, was_sound)
 
 
-def _read_workbook(file: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+def _read_workbook(file: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Read an Excel workbook. Its library is slow to import, so that happens only here."""
     from tdsc.readers.formats.workbook import read_workbook
 
     return read_workbook(file, hints)
 
 
-def _refuse_old_workbook(file: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+def _refuse_old_workbook(file: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Yield the one bad row that sets aside an .xls workbook, or one with a password."""
     cause = "this is an old or locked workbook; save it as .xlsx, with no password"
     yield BadRow(1, cause, spoils_file=True)
 
 
-def _refuse_web_page(file: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+def _refuse_web_page(file: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Yield the one bad row that sets aside an HTML file."""
     yield BadRow(1, "this is a web page; export the posts as JSON or CSV", spoils_file=True)
 
 
-def _read_zip(file: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+def _read_zip(file: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Yield the rows of a zip that is a platform's archive, or one bad row for any other zip."""
 
     def read_member(name: str) -> Iterator[Row | BadRow]:
@@ -86,7 +86,7 @@ def _read_zip(file: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]
             yield BadRow(1, cause, spoils_file=True)
 
 
-_READER_OF_FORMAT: dict[str, Callable[[BufferedReader, TableShape], Iterator[Row | BadRow]]] = {
+_READER_OF_FORMAT: dict[str, Callable[[BufferedReader, FormatHints], Iterator[Row | BadRow]]] = {
     "JSON": read_json,
     "event stream": read_events,
     "CSV": read_delimited,

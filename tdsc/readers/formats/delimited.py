@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
 from tdsc.readers.formats.lines import line_fault, read_lines
-from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape
+from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, FormatHints, Row
 
 SEPARATORS = ",;\t|"
 LINES_SEARCHED_FOR_HEADER = 30
@@ -43,7 +43,7 @@ class _TooWide(Exception):
     """A line has too many separators. This stops the csv module before it makes their cells."""
 
 
-def read_delimited(stream: BinaryIO, hints: TableShape) -> Iterator[Row | BadRow]:
+def read_delimited(stream: BinaryIO, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Find the header and the separator of a CSV or TSV file, and yield the rows that follow."""
     csv.field_size_limit(MAX_LINE_LENGTH)
     lines = read_lines(stream, hints.encoding)
@@ -65,7 +65,7 @@ def has_several_values(cells: Sequence[str]) -> bool:
 
 
 def _find_header(
-    lines: Iterator[_NumberedLine], lines_read: list[_NumberedLine], hints: TableShape
+    lines: Iterator[_NumberedLine], lines_read: list[_NumberedLine], hints: FormatHints
 ) -> _Header | BadRow | None:
     """Search the first lines for the header, and append each that is read to `lines_read`.
 
@@ -156,7 +156,7 @@ class _RowParser:
     """
 
     def __init__(
-        self, lines: Iterator[_NumberedLine], header: _Header, has_spaces: bool, hints: TableShape
+        self, lines: Iterator[_NumberedLine], header: _Header, has_spaces: bool, hints: FormatHints
     ) -> None:
         """Prepare to parse `lines`. `has_spaces` says that a space follows each separator."""
         self._lines = lines

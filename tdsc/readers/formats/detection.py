@@ -9,7 +9,7 @@ from tdsc.readers.formats.damage import DAMAGE_ERRORS
 from tdsc.readers.formats.event_stream import START_OF_EVENT_STREAM
 from tdsc.readers.formats.lines import first_characters
 
-READERS = {
+FORMAT_BY_SUFFIX = {
     ".jsonl": "JSON",
     ".ndjson": "JSON",
     ".json": "JSON",
@@ -25,7 +25,7 @@ _START_OF_OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _START_OF_ZIP = b"PK\x03\x04"
 
 
-def format_of(name: str) -> str:
+def format_suffix(name: str) -> str:
     """Return the suffix that says what a file holds: .csv for both a.csv and A.CSV.gz."""
     path = PurePath(name.lower())
     if path.suffix in DECOMPRESSORS:
@@ -39,7 +39,7 @@ def detect_format(name: str, stream: BufferedReader, encoding: str | None) -> st
     An old workbook, a zip, an event stream and a web page are known by their first bytes, whatever
     their name. For the rest the suffix decides, and with no known suffix, the first characters.
     """
-    by_suffix = READERS.get(format_of(name))
+    by_suffix = FORMAT_BY_SUFFIX.get(format_suffix(name))
     first_bytes = stream.peek(4)
     if first_bytes.startswith(_START_OF_OLD_OR_LOCKED_WORKBOOK):
         return "old Excel"

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from io import BufferedReader
 
 from tdsc.readers.formats.lines import line_fault, read_lines
-from tdsc.readers.formats.rows import BadRow, Row, TableShape
+from tdsc.readers.formats.rows import BadRow, FormatHints, Row
 
 START_OF_EVENT_STREAM = re.compile(r"\s*(?::[^\r\n]*\s+)*+event: ?[\w.]+ *[\r\n]")
 
 
-def read_events(stream: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+def read_events(stream: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Yield a row for each event, with its name under `event` and its data under `payload`."""
     event = ""
     for number, line in read_lines(stream, hints.encoding):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
 from tdsc.readers.formats.lines import line_fault
-from tdsc.readers.formats.rows import MAX_LINE_LENGTH, TOO_DEEP, TOO_LONG, BadRow, TableShape
+from tdsc.readers.formats.rows import MAX_LINE_LENGTH, TOO_DEEP, TOO_LONG, BadRow, FormatHints
 
 _MIN_CHARACTERS_PER_READ = 2**16
 _LOOKAHEAD_CHARACTERS = 100  # enough for any token but a string
@@ -32,7 +32,7 @@ class JsonDocument:
     bare line break if the value is not indented, or does not start a line.
     """
 
-    def __init__(self, text: TextIO, hints: TableShape, already_read: str = "") -> None:
+    def __init__(self, text: TextIO, hints: FormatHints, already_read: str = "") -> None:
         """Prepare to parse `text`, from whose start the caller has taken `already_read`."""
         self._text = text
         self._is_long_list = hints.is_long_list

@@ -8,13 +8,13 @@ from itertools import chain, islice
 
 from tdsc.readers.formats.json_document import DecodedJson, JsonDocument
 from tdsc.readers.formats.lines import as_text_stream, first_characters, line_fault, numbered_lines
-from tdsc.readers.formats.rows import MAX_DEPTH, MAX_LINE_LENGTH, TOO_DEEP, BadRow, Row, TableShape
+from tdsc.readers.formats.rows import MAX_DEPTH, MAX_LINE_LENGTH, TOO_DEEP, BadRow, FormatHints, Row
 
 _NOT_ONE_A_LINE = re.compile(r"\s*(?:window\.|\[\s*[]{]|\{\s*[\r\n]\s*[\"}]|\{.*[,[{]\s*\n[ \t])")
 """Matches the start of a script, an array of objects or an indented object."""
 
 
-def read_json(stream: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+def read_json(stream: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Yield a row for each JSON object. The file's start shows whether there is one a line."""
     is_document = _NOT_ONE_A_LINE.match(first_characters(stream, hints.encoding))
     text = as_text_stream(stream, hints.encoding)

@@ -6,12 +6,12 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tdsc.readers.formats.rows import BadRow, Row, TableShape
+from tdsc.readers.formats.rows import BadRow, FormatHints, Row
 
 ROWS_PER_BATCH = 2048
 
 
-def read_parquet(stream: BinaryIO, hints: TableShape) -> Iterator[Row | BadRow]:
+def read_parquet(stream: BinaryIO, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Yield the file's rows, holding one batch in memory. A row's number stands for its line."""
     number = 0
     file = pq.ParquetFile(stream, pre_buffer=False, page_checksum_verification=True)

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tdsc.readers.formats.column_lookup import find_columns, first_value, has_column  # noqa: F401 MOVED
-
 MAX_LINE_LENGTH = 16_000_000
 """The characters that one line or one JSON record may have."""
 MAX_DEPTH = 100
@@ -40,7 +38,7 @@ ReadMember = Callable[[str], Iterator[Row | BadRow]]
 """A function that returns the rows of an archive's file, given its name."""
 
 
-class TableShape(NamedTuple):
+class FormatHints(NamedTuple):
     """What a caller knows about a file's content that the file itself does not say."""
 
     is_header: Callable[[Sequence[str]], bool]

@@ -12,7 +12,7 @@ from openpyxl.styles.numbers import is_datetime
 from openpyxl.utils.escape import unescape
 
 from tdsc.readers.formats.delimited import LINES_SEARCHED_FOR_HEADER, has_several_values
-from tdsc.readers.formats.rows import BadRow, Row, TableShape
+from tdsc.readers.formats.rows import BadRow, FormatHints, Row
 
 _NO_HEADER = (
     "this sheet has no known header and is not read; "
@@ -21,7 +21,7 @@ _NO_HEADER = (
 _DOES_NOT_OPEN = "this workbook does not open; save it again as .xlsx"
 
 
-def read_workbook(stream: BufferedReader, hints: TableShape) -> Iterator[Row | BadRow]:
+def read_workbook(stream: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
     """Yield the rows of every visible sheet. A row's number in its sheet stands for its line.
 
     A sheet with content and no header gives one bad row.
@@ -35,7 +35,7 @@ def read_workbook(stream: BufferedReader, hints: TableShape) -> Iterator[Row | B
         tables = [_rows_under_header(sheet, hints) for sheet in sheets]
         if not any(tables):
             # Taking the first row of several values for a header lets the caller say what it found.
-            any_header = TableShape(is_header=has_several_values)
+            any_header = FormatHints(is_header=has_several_values)
             tables = [_rows_under_header(sheet, any_header) for sheet in sheets]
         for sheet, table in zip(sheets, tables, strict=True):
             if table:
@@ -46,7 +46,7 @@ def read_workbook(stream: BufferedReader, hints: TableShape) -> Iterator[Row | B
         yield BadRow(1, _DOES_NOT_OPEN, spoils_file=True)
 
 
-def _rows_under_header(sheet: Any, hints: TableShape) -> Iterator[Row] | None:
+def _rows_under_header(sheet: Any, hints: FormatHints) -> Iterator[Row] | None:
     """Return the rows that follow the sheet's header, or None if no header is near its top.
 
     Empty rows and repeats of the header are left out.

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field, ValidationError
 from tdsc.records import RULES_VERSION
 from tdsc.storage import StoragePath
 from tdsc.store.commit import Commit
-from tdsc.store.layout import Damaged, Store
-from tdsc.store.merge import Outcome
+from tdsc.store.merging.deciding import DayOutcome
 from tdsc.store.paths import RUNS
+from tdsc.store.reader import Damaged, Store
 from tdsc.store.settings import Settings
 from tdsc.store.writer import open_after_failure
 
@@ -47,7 +47,7 @@ class Run(BaseModel):
     model_fingerprint: str | None = None
 
     @classmethod
-    def of(cls, outcomes: Mapping[str, Outcome], dropped: int, settings: Settings) -> Self:
+    def of(cls, outcomes: Mapping[str, DayOutcome], dropped: int, settings: Settings) -> Self:
         """Return a run's figures, from what it added to each day and how many posts it lost."""
         added = {day: outcome.added for day, outcome in outcomes.items() if outcome.added}
         posts = sum(added.values())

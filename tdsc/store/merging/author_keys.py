@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from tdsc.readers.platforms import PLATFORMS
+from tdsc.readers.platforms.registry import PLATFORMS
 from tdsc.records import short_hash
 
 _PLATFORMS_SHARING_KEYS = {

@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from tdsc.config.watchlist import Target
 from tdsc.records import MentionRow
-from tdsc.store.layout import Store
 from tdsc.store.merging.author_keys import author_key
+from tdsc.store.reader import Store
 
 _TARGET: Final = 0
 """The place of the target's name in a `MentionRow`."""

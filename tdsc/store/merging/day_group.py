@@ -13,9 +13,9 @@ from tdsc.identity.identical_rows import place_staged
 from tdsc.identity.purge_list import Purges
 from tdsc.records import OpenLine, short_hash
 from tdsc.storage import StoragePath
-from tdsc.store.days import attach_days
-from tdsc.store.layout import Store
-from tdsc.store.staging import attach_chunks
+from tdsc.store.days_in_duckdb import attach_days
+from tdsc.store.merging.staging import attach_chunks
+from tdsc.store.reader import Store
 
 
 class DayGroup(NamedTuple):

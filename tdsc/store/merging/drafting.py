@@ -17,13 +17,13 @@ from tdsc.identity.record_columns import RECORDS
 from tdsc.records import short_hash
 from tdsc.storage import StoragePath
 from tdsc.store.daily_sentiment import target_sentiment
-from tdsc.store.days import attach_days, split_by_day
-from tdsc.store.id_index import INDEX, distinct_hashes, index_of
-from tdsc.store.layout import Store
+from tdsc.store.days_in_duckdb import attach_days, split_by_day
 from tdsc.store.manifest import Digest
-from tdsc.store.merge import load_verdicts
 from tdsc.store.merging.day_group import DayGroup, attach_group
+from tdsc.store.merging.deciding import load_verdicts
+from tdsc.store.merging.id_index import INDEX, distinct_hashes, index_of
 from tdsc.store.paths import day_file
+from tdsc.store.reader import Store
 from tdsc.store.tables import MENTIONS, POSTS, SHARED_ID_MARK
 
 DRAFTED_TABLES = ("target_sentiment", "mentions", "records", "posts")

@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 
 from tdsc.identity.fingerprints import hidden_author
 from tdsc.identity.record_columns import DATED_RECORDS, RECORDS, UNKNOWN_AUTHOR, copy_hash
-from tdsc.readers.platforms import REPOST_MARK, is_trusted
+from tdsc.readers.platforms.registry import REPOST_MARK
+from tdsc.readers.trusted_ids import is_trusted
 from tdsc.records import Hashes, Post, record_hash, text_hash
-from tdsc.store.layout import Store
 from tdsc.store.merging.author_keys import author_key, key_as_spelled
+from tdsc.store.reader import Store
 from tdsc.store.tables import as_kept
 
 NEW_RECORDS = pa.schema([*DATED_RECORDS, ("file", pa.string()), ("text", pa.string())])

@@ -9,9 +9,9 @@ from tdsc.identity.doubtful_purges import Doubts, find_doubts
 from tdsc.identity.purge_list import Purges
 from tdsc.identity.purge_matching import are_purged, may_be_purged, purges_implied_by
 from tdsc.identity.record_columns import DATED_RECORDS, as_dated_records
-from tdsc.store.id_index import marks_of
-from tdsc.store.layout import Store
 from tdsc.store.merging.day_group import DayGroup, Exclusions, open_usable_records
+from tdsc.store.merging.id_index import marks_of
+from tdsc.store.reader import Store
 
 
 class PurgeFindings(NamedTuple):

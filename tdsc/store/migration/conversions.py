@@ -9,14 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tdsc.identity.arrow_masks import is_among
+from tdsc.arrow_masks import is_among
 from tdsc.identity.fingerprints import label_as_author
 from tdsc.identity.identical_rows import with_places
 from tdsc.identity.purge_list import Purges
 from tdsc.identity.record_columns import RECORDS, UNKNOWN_AUTHOR, copy_hash
-from tdsc.readers.platforms import is_trusted, platform_named
-from tdsc.store.layout import Damaged, Store
+from tdsc.readers.platforms.registry import platform_named
+from tdsc.readers.trusted_ids import is_trusted
 from tdsc.store.paths import PURGED, day_file
+from tdsc.store.reader import Damaged, Store
 from tdsc.store.rebuilt_records import NOT_IN_POSTS
 from tdsc.store.tables import kept_column
 

@@ -6,9 +6,9 @@ from typing import BinaryIO
 import pyarrow.parquet as pq
 
 from tdsc.store.daily_sentiment import recomputed_sentiment
-from tdsc.store.layout import Store
 from tdsc.store.migration import conversions
 from tdsc.store.paths import PURGED, day_of_file, top_folder
+from tdsc.store.reader import Store
 from tdsc.store.rebuilt_records import records_from_posts
 from tdsc.store.tables import FORMAT_VERSION
 

@@ -9,7 +9,7 @@ import torch
 
 from tdsc.corpora.entities import SPLITS, read_entities
 from tdsc.evaluation.entities import entity_scores
-from tdsc.features.pretrained import read_spacy_vectors
+from tdsc.features.word_vectors import read_spacy_vectors
 from tdsc.training.recogniser.augmentation import proper_nouns_of
 from tdsc.training.recogniser.loop import train_recogniser
 from tdsc.training.recogniser.tweets import read_training_tweets

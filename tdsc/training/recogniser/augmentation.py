@@ -3,7 +3,7 @@
 import random
 
 from tdsc.corpora.entities import TaggedText
-from tdsc.features.pretrained import spacy_spellings
+from tdsc.features.word_vectors import spacy_spellings
 from tdsc.records import Entity
 
 SHARE_OF_NAMES_SWAPPED = 0.3

@@ -15,8 +15,8 @@ from torch.nn.functional import cross_entropy
 from tdsc.corpora.entities import TaggedText
 from tdsc.features.token_table import TokenTable, token_table
 from tdsc.features.vocabulary import Vocabulary
-from tdsc.mentions import tagger
-from tdsc.mentions.tagger import LONGEST_NAME, TYPES, WIDTH, Tagger
+from tdsc.mentions import recogniser_network
+from tdsc.mentions.recogniser_network import LONGEST_NAME, TYPES, WIDTH, Tagger
 
 SHARE_OF_WORDS_MADE_UNKNOWN = 0.03
 LEAN_TOWARD_ACTORS = 1.0
@@ -41,7 +41,7 @@ class Learner(nn.Module):
         self.shrink = nn.Sequential(
             nn.Dropout(0.2), nn.Linear(self.vectors.shape[1], 128), nn.GELU(), nn.Linear(128, WIDTH)
         )
-        self.network = tagger.Network()
+        self.network = recogniser_network.Network()
         for embedding in self.network.endings, self.network.settings:
             nn.init.normal_(embedding.weight, std=0.05)
         nn.init.constant_(self.network.head.bias, -1)  # few spans are names
@@ -62,17 +62,19 @@ class Learner(nn.Module):
 
         A few words are first made unknown at random.
         """
-        features = tagger.features_of(table, self.ids)
+        features = recogniser_network.features_of(table, self.ids)
         words, endings, settings, _, rows = map(torch.from_numpy, features)
         is_kept = torch.rand(len(words)) > SHARE_OF_WORDS_MADE_UNKNOWN
         distinct, tokens = words.where(is_kept, 0).unique(return_inverse=True)
         vectors = self.shrink(self.vectors[distinct]).index_select(0, tokens)
-        return tagger.span_scores(self.network(vectors, endings, settings, rows), features)
+        return recogniser_network.span_scores(
+            self.network(vectors, endings, settings, rows), features
+        )
 
     @torch.no_grad()
     def as_tagger(self) -> Tagger:
         """Return the tagger to ship, with word vectors in int8 and a lean toward actors."""
-        codes = self.shrink.eval()(self.vectors) * tagger.STEPS_OF_A_WORD
+        codes = self.shrink.eval()(self.vectors) * recogniser_network.STEPS_OF_A_WORD
         codes = codes.round().clamp(-127, 127).to(torch.int8)
         weights = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
         for actor in ("person", "organization"):  # a span's type adds the scores of both its ends

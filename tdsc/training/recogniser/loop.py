@@ -6,9 +6,9 @@ from collections import defaultdict
 import torch
 
 from tdsc.corpora.entities import TaggedText
-from tdsc.features.pretrained import WordVectors
 from tdsc.features.vocabulary import build_vocabulary, count_words
-from tdsc.mentions.tagger import Tagger
+from tdsc.features.word_vectors import WordVectors
+from tdsc.mentions.recogniser_network import Tagger
 from tdsc.training.recogniser.augmentation import vary_tweet
 from tdsc.training.recogniser.learner import Learner
 

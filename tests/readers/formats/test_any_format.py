@@ -10,13 +10,13 @@ import pytest
 from tdsc.readers.formats.any_format import read_rows
 from tdsc.readers.formats.column_lookup import find_columns
 from tdsc.readers.formats.compression import zstd
-from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape
+from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, FormatHints, Row
 
 
 def read(path, content):
     path.write_bytes(content)
     with path.open("rb") as file:
-        return list(read_rows(path.name, file, TableShape(bool)))
+        return list(read_rows(path.name, file, FormatHints(bool)))
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsc.readers.formats.delimited import read_delimited
-from tdsc.readers.formats.rows import BadRow, Row, TableShape
+from tdsc.readers.formats.rows import BadRow, FormatHints, Row
 
 TEXTS = st.lists(st.sampled_from([*"ab ,;|\t\"'\n\u2028é🎉", "\r\n"]), max_size=12).map("".join)
 
 
 def read(content):
     stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    return list(read_delimited(stream, TableShape(lambda cells: {"id", "text"} <= set(cells))))
+    return list(read_delimited(stream, FormatHints(lambda cells: {"id", "text"} <= set(cells))))
 
 
 @given(

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tdsc.readers.formats.any_format import read_rows
-from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, Row, TableShape
+from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, FormatHints, Row
 
 TEXTS = st.text('ab {}[],"\\\n\u2028é🎉', max_size=8)
 VALUES = st.recursive(TEXTS | st.integers() | st.none(), lambda items: st.lists(items, max_size=2))
@@ -26,7 +26,7 @@ POSTS = [{"id": number, "user": {"id": 1}, "text": "word " * 40} for number in r
 
 def read(content):
     return list(
-        read_rows("a.json", io.BufferedReader(io.BytesIO(content.encode())), TableShape(bool))
+        read_rows("a.json", io.BufferedReader(io.BytesIO(content.encode())), FormatHints(bool))
     )
 
 

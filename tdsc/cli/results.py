@@ -1,1 +1,0 @@
-from tdsc.cli.commands.train import print_metrics  # noqa: F401 MOVED

@@ -1,0 +1,122 @@
+"""Drafts a watchlist from posts, or checks one against them, in a single pass over the posts."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from tdsc.config.watchlist import Target, Watchlist
+from tdsc.mentions.drafting.alias_advice import Advice, advise, target_of
+from tdsc.mentions.drafting.alias_counting import AliasCounts
+from tdsc.mentions.drafting.counted_names import CountedName, NameGroup
+from tdsc.mentions.drafting.first_draft import first_watchlist, most_named
+from tdsc.mentions.drafting.grouping import group_names
+from tdsc.mentions.drafting.name_counting import NameCounts, ReportShareDone, count_names
+from tdsc.mentions.drafting.post_sample import PostSample, hash_of_post
+from tdsc.mentions.recognisers import Recogniser
+from tdsc.records import Post
+
+
+class ReviewedTarget(NamedTuple):
+    """A target with the number of posts that mention it, and the advice on its entry.
+
+    `by_alias` counts the posts that each alias matches, and those that its name does.
+    """
+
+    target: Target
+    posts: int
+    by_alias: Counter[str]
+    advice: Advice
+
+
+class Review(NamedTuple):
+    """A drafted or checked watchlist, with its counts and the advice on it.
+
+    - `entries` are its targets, the most named first.
+    - `counted` is the number of posts that the entries' counts come from.
+    - `sampled` is the number that the advice comes from. `is_whole` is true if that is all posts.
+    - `unlisted` are much named people and organisations that are not on the list.
+    """
+
+    entries: list[ReviewedTarget]
+    counted: int
+    sampled: int
+    is_whole: bool
+    unlisted: list[CountedName]
+
+
+def draft_watchlist(
+    chunks: Iterable[list[Post]], recogniser: Recogniser, report_progress: ReportShareDone
+) -> Review:
+    """Draft a watchlist of the most named people and organisations in a sample of the posts."""
+    sample = PostSample()
+    for posts in chunks:
+        for post in posts:
+            sample.add(post)
+    texts = sample.texts()
+    name_counts = count_names(texts, recogniser, report_progress)
+    groups = group_names(name_counts.names, name_counts.handles_of)
+    watchlist = watchlist_from_names(name_counts, groups)
+    alias_counts = AliasCounts(watchlist, recogniser)
+    alias_counts.add(texts)
+    # The draft has taken one round of advice. This one is only for the hashtags and the counts.
+    advice = {
+        target: replace(entry, missing=[], namesakes=[])
+        for target, entry in advise(watchlist, name_counts, groups).items()
+    }
+    entries = [entry for entry in _reviewed_targets(watchlist, alias_counts, advice) if entry.posts]
+    return Review(entries, texts.total(), texts.total(), sample.is_whole, [])
+
+
+def check_watchlist(
+    watchlist: Watchlist,
+    chunks: Iterable[list[Post]],
+    recogniser: Recogniser,
+    report_progress: ReportShareDone,
+) -> Review:
+    """Count a watchlist's matches in all distinct posts, and advise on it from a sample of them."""
+    sample = PostSample()
+    alias_counts = AliasCounts(watchlist, recogniser)
+    seen: set[int] = set()
+    for posts in chunks:
+        by_hash = {hash_of_post(post): post for post in posts}
+        new_posts = [post for post_hash, post in by_hash.items() if post_hash not in seen]
+        seen.update(by_hash)
+        alias_counts.add(Counter(post.text for post in new_posts))
+        for post in new_posts:
+            sample.add(post)
+    texts = sample.texts()
+    name_counts = count_names(texts, recogniser, report_progress)
+    groups = group_names(name_counts.names, name_counts.handles_of)
+    entries = _reviewed_targets(watchlist, alias_counts, advise(watchlist, name_counts, groups))
+    unlisted = [
+        group.main_name._replace(posts=group.posts)
+        for group in sorted(most_named(groups), key=lambda group: -group.posts)
+        if not target_of(group, alias_counts.matcher)
+    ]
+    return Review(entries, len(seen), texts.total(), sample.is_whole, unlisted)
+
+
+def watchlist_from_names(counts: NameCounts, groups: list[NameGroup]) -> Watchlist:
+    """Make a first watchlist of the groups, then add its missing aliases and exclude namesakes."""
+    watchlist = first_watchlist(groups)
+    advice = advise(watchlist, counts, groups)
+    targets = []
+    for target in watchlist.targets:
+        aliases = [*target.aliases, *(name.written for name in advice[target.name].missing)]
+        exclude = [*target.exclude, *(name.written for name in advice[target.name].namesakes)]
+        targets.append(target.model_dump() | {"aliases": aliases, "exclude": exclude})
+    return Watchlist.model_validate({"targets": targets})
+
+
+def _reviewed_targets(
+    watchlist: Watchlist, counts: AliasCounts, advice: dict[str, Advice]
+) -> list[ReviewedTarget]:
+    """Return each target with its counts and its advice, the most named first."""
+    entries = (
+        ReviewedTarget(
+            target, counts.posts[target.name], counts.by_alias[target.name], advice[target.name]
+        )
+        for target in watchlist.targets
+    )
+    return sorted(entries, key=lambda entry: -entry.posts)

@@ -1,0 +1,368 @@
+"""Finds a watchlist's names in a text, in any case and with or without accents and spaces.
+
+A phrase is a target's name, an alias or an `exclude` entry. It is looked up by its key, which is
+its tokens run together, in lower case and without accents. For speed, a text is split at its spaces
+into runs, and what each distinct run can start is worked out only once.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from itertools import accumulate, compress, count, islice, pairwise
+from typing import NamedTuple
+
+from tdsc.config.watchlist import Target, Watchlist
+from tdsc.errors import InputError
+from tdsc.mentions.kind_guessing import kind_of_listed
+from tdsc.mentions.names_in_hashtags import LONGEST_HASHTAG, Hashtag
+from tdsc.mentions.ordinary_words import is_date_or_verb, is_ordinary
+from tdsc.mentions.recognisers import Recogniser
+from tdsc.mentions.target_names import fold, listed_names_by_spelling, target_name
+from tdsc.readers.platforms.registry import REPOST_MARK
+from tdsc.records import Span, TargetKind
+from tdsc.text import EMAIL, HANDLE, LINK, PlainText, find_name, unstyled
+
+_WORD = r"[^\W_](?:[^\W_]|[\u0300-\u036f])*"
+_BARE_LINK = r"[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|gov|edu|co\.uk)\b\S*"
+_TOKEN = re.compile(
+    rf"{LINK}|{EMAIL}|(?<![\w@.-]){_BARE_LINK}"
+    rf"|(?P<token>{HANDLE}|#(?:\w|[\u0300-\u036f])+|{_WORD})"
+)
+_REPOST_MARK = re.compile(REPOST_MARK)
+_DASH_OR_SPACE = re.compile(r"[\s\u200b-\u200f\u2060]+|[-\u2010-\u2015_]")
+
+
+class Match(NamedTuple):
+    """A span of a text that names a listed target."""
+
+    start: int
+    end: int
+    target: Target
+
+
+class _Phrase(NamedTuple):
+    """A name, an alias or an `exclude` entry of a target.
+
+    - `text` is the phrase as it is listed.
+    - `gaps` has what stands between two of its tokens, by the number of key letters before that.
+    - `excludes` is true for an `exclude` entry.
+    - `is_ordinary` is true if it is listed with a capital but is also an ordinary word, like May.
+    """
+
+    text: str
+    target: Target
+    gaps: dict[int, str]
+    excludes: bool
+    is_ordinary: bool
+
+
+_Token = tuple[int, int, str]
+"""The start, the end and the folded letters of a word, a hashtag or a handle."""
+
+
+class WatchlistMatcher:
+    """Finds the targets of one watchlist in texts. `targets` is the set of their names.
+
+    `where` names the watchlist in error messages.
+    """
+
+    def __init__(self, watchlist: Watchlist, where: str = "The watchlist") -> None:
+        self.targets = {target.name for target in watchlist.targets}
+        self._phrases: dict[str, list[_Phrase]] = defaultdict(list)
+        for target in watchlist.targets:
+            for text in (target.name, *target.aliases):
+                self._add_phrase(text, target, where, excludes=False)
+            for text in target.exclude:
+                self._add_phrase(text, target, where, excludes=True)
+        self._prefixes = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
+        self._prefixes_without_hash = {prefix.removeprefix("#") for prefix in self._prefixes}
+        self._whole_word_prefixes = {
+            key[:end]
+            for key, phrases in self._phrases.items()
+            for end in (len(key), *(place for phrase in phrases for place in phrase.gaps))
+        }
+        self._cached_opening_tokens = lru_cache(maxsize=50_000)(self._opening_tokens)
+        self._cached_phrases_in_hashtag = lru_cache(maxsize=50_000)(self._phrases_in_hashtag)
+
+    def find(self, text: str, entities: Collection[Span]) -> tuple[list[Match], set[Span]]:
+        """Return the text's matches, and the spans that only look like a match.
+
+        Of two matches that overlap, the longer wins. A lookalike is an excluded match, or an
+        ordinary word that is not used as a name. `entities` are a recogniser's spans, which decide
+        that for a word in lower case. The text must be plain and unstyled (see tdsc/text.py).
+        """
+        candidates = []
+        lookalikes = set()
+        excluded: dict[tuple[str, int], Span] = {}
+        for start, end, phrase in self._occurrences(text):
+            if phrase.excludes:
+                for offset in range(start, end):
+                    excluded[phrase.target.name, offset] = start, end
+            elif phrase.is_ordinary and not _is_used_as_name(text, start, end, phrase, entities):
+                lookalikes.add((start, end))
+            else:
+                candidates.append(Match(start, end, phrase.target))
+        matches: list[Match] = []
+        taken: set[int] = set()
+        for match in sorted(candidates, key=_longest_first):
+            offsets = range(match.start, match.end)
+            if _is_excluded(match, excluded):
+                lookalikes.add((match.start, match.end))
+            elif taken.isdisjoint(offsets):
+                taken.update(offsets)
+                matches.append(match)
+        return matches, lookalikes
+
+    def may_match(self, given: str) -> bool:
+        """Return whether a text, as it was given, could have a match. This needs no recogniser.
+
+        False is certain: the text has no match, whatever its entities are.
+        """
+        text = unstyled(PlainText(given).text)
+        return any(not phrase.excludes for _, _, phrase in self._occurrences(text))
+
+    def aliases_in(self, text: str, matches: list[Match]) -> dict[str, set[str]]:
+        """Return, for each matched target, the listed names that occur inside its matches.
+
+        A match of "Nora May" thus also counts for the alias "May".
+        """
+        aliases = defaultdict(set)
+        match_at = {offset: match for match in matches for offset in range(match.start, match.end)}
+        for start, end, phrase in self._occurrences(text):
+            match = match_at.get(start)
+            if match and end <= match.end and match.target is phrase.target and not phrase.excludes:
+                aliases[match.target.name].add(phrase.text)
+        return aliases
+
+    def _add_phrase(self, text: str, target: Target, where: str, excludes: bool) -> None:
+        """Index a phrase by its key. Raise InputError if it is a link, or names two targets."""
+        plain = unstyled(PlainText(text).text)
+        tokens = list(_tokens(plain.split(" ")))
+        if not tokens:
+            raise InputError(
+                f"{where}: {text} is a link or an e-mail address, and those never count as "
+                "mentions. Remove it."
+            )
+        _, _, key = tokens[0]
+        gaps = {}
+        for (_, end, _), (start, _, letters) in pairwise(tokens):
+            gaps[len(key)] = fold(plain[end:start]).strip()
+            key += letters
+        # "U.S." is no word, but is also found as "US" and so must be told from "us".
+        ordinary = not text.islower() and is_ordinary(key)
+        for other in self._phrases[key]:
+            if not (excludes or other.excludes) and other.target != target:
+                raise InputError(
+                    f"{where}: {text} would name both {other.target.name} and {target.name}. "
+                    "Give it to one of them."
+                )
+        self._phrases[key].append(_Phrase(text, target, gaps, excludes, ordinary))
+
+    def _opening_tokens(self, run: str) -> list[tuple[int, str]]:
+        """Return the index and key of each token that may start a phrase, in a run between spaces.
+
+        Such a token is a phrase's first word, an initial, or a hashtag with a phrase inside.
+        """
+        return [
+            (index, key)
+            for index, (start, end, letters) in enumerate(_tokens_of_run(run))
+            for key in {letters, letters.removeprefix("#")}
+            if key in self._whole_word_prefixes
+            or (len(key) == 1 and key in self._prefixes and end < len(run))
+            or (key.startswith("#") and self._cached_phrases_in_hashtag(run[start:end]))
+        ]
+
+    def _phrases_in_hashtag(self, written: str) -> list[tuple[int, int, _Phrase]]:
+        """Return the start, end and phrase of each phrase that is a part of this hashtag.
+
+        Whether an ordinary word is a name is settled here, so no phrase comes back `is_ordinary`.
+        """
+        if len(written) > LONGEST_HASHTAG:
+            return []
+        hashtag = Hashtag(written)
+        found = []
+        for start, end in hashtag.candidate_spans(self._prefixes_without_hash):
+            key = hashtag.letters[start:end]
+            for phrase in (*self._phrases.get(key, ()), *self._phrases.get(f"#{key}", ())):
+                span = hashtag.written_span(start, end)
+                case_fits = _has_capitals_of(written[slice(*span)], phrase.text) or (
+                    written.islower() and not phrase.text.isupper()
+                )
+                may_be_name = case_fits or not phrase.is_ordinary
+                if phrase.excludes or (
+                    may_be_name and hashtag.has_name_at(start, end, phrase.is_ordinary)
+                ):
+                    found.append((*span, phrase._replace(is_ordinary=False)))
+        return found
+
+    def _occurrences(self, text: str) -> Iterator[tuple[int, int, _Phrase]]:
+        """Yield the start, end and phrase of every occurrence of a phrase, overlapping or not.
+
+        The "RT @name:" that opens a repost is skipped.
+        """
+        repost_mark = _REPOST_MARK.match(text)
+        skipped = repost_mark.end() if repost_mark else 0
+        runs = text[skipped:].split(" ")
+        openings = list(map(self._cached_opening_tokens, runs))
+        if not any(openings):
+            return
+        lengths_before = list(accumulate(map(len, runs), initial=skipped))
+        for run_index in compress(count(), openings):
+            run_start = lengths_before[run_index] + run_index  # a space follows each earlier run
+            for token_index, key in openings[run_index]:
+                tokens = islice(_tokens(runs, run_index, run_start), token_index, None)
+                yield from self._phrases_at(text, key, tokens)
+
+    def _phrases_at(
+        self, text: str, key: str, tokens: Iterator[_Token]
+    ) -> Iterator[tuple[int, int, _Phrase]]:
+        """Yield the start, end and phrase of each phrase that starts in the first of the tokens.
+
+        `key` is that token's letters.
+        """
+        start, end, _ = next(tokens)
+        if key.startswith("#"):
+            for inner_start, inner_end, phrase in self._cached_phrases_in_hashtag(text[start:end]):
+                yield start + inner_start, start + inner_end, phrase
+        gaps: dict[int, str] = {}
+        while key in self._prefixes:
+            for phrase in self._phrases.get(key, ()):
+                if _gaps_fit(gaps, phrase.gaps):
+                    yield start, end, phrase
+            token = next(tokens, None)
+            if token is None:
+                return
+            next_start, next_end, letters = token
+            gaps[len(key)] = fold(text[end:next_start])
+            end = next_end
+            key += letters
+
+
+def can_be_listed(name: str) -> bool:
+    """Return whether a watchlist would accept this name.
+
+    It refuses a link, an e-mail address, and a name with a control character or with no letter.
+    """
+    return name.isprintable() and bool(re.search(_WORD, PlainText(name).text) and key_of(name))
+
+
+def key_of(name: str) -> str:
+    """Return the letters by which a name is matched. No two targets may share a key."""
+    runs = unstyled(PlainText(name).text).split(" ")
+    return "".join(letters for _, _, letters in _tokens(runs))
+
+
+def _tokens(runs: list[str], first_run: int = 0, offset: int = 0) -> Iterator[_Token]:
+    """Yield the tokens of a text that was split at its spaces into `runs`.
+
+    Start with the run at the index `first_run`, which is at `offset` in the text.
+    """
+    for index in range(first_run, len(runs)):
+        for start, end, letters in _tokens_of_run(runs[index]):
+            yield offset + start, offset + end, letters
+        offset += len(runs[index]) + 1
+
+
+@lru_cache(maxsize=50_000)
+def _tokens_of_run(run: str) -> list[_Token]:
+    """Return the words, hashtags and handles in a run between spaces, but none inside a link."""
+    return [(*match.span(), fold(match[0])) for match in _TOKEN.finditer(run) if match["token"]]
+
+
+def _gaps_fit(found: dict[int, str], listed: dict[int, str]) -> bool:
+    """Return whether a text parts a phrase's letters only where the listed phrase allows it.
+
+    A text may join the phrase's words. It may part them only where the phrase does, or by a dot
+    after an initial. Both arguments are like `_Phrase.gaps`.
+    """
+    previous = 0
+    for place, gap in found.items():
+        after_initial = place - previous == 1 and gap.rstrip() == "."
+        as_listed = place in listed and (
+            not gap or gap.strip() == listed[place] or _DASH_OR_SPACE.fullmatch(gap)
+        )
+        if not (as_listed or after_initial):
+            return False
+        previous = place
+    return True
+
+
+def _longest_first(match: Match) -> tuple[int, int, str]:
+    """Return a key that sorts longer matches first, and equally long ones from left to right."""
+    return match.start - match.end, match.start, match.target.name
+
+
+def _is_excluded(match: Match, excluded: dict[tuple[str, int], Span]) -> bool:
+    """Return whether an `exclude` phrase of the target overlaps the match, and is no mere part.
+
+    `excluded` has the span of each such phrase, by the target's name and each offset in the span.
+    """
+    start, end, target = match
+    for edge in (start, end - 1):
+        span = excluded.get((target.name, edge))
+        if span and (span == (start, end) or span[0] < start or span[1] > end):
+            return True
+    return False
+
+
+def _is_used_as_name(
+    text: str, start: int, end: int, phrase: _Phrase, entities: Collection[Span]
+) -> bool:
+    """Return whether a phrase that is also an ordinary word, such as May, is a name here.
+
+    It must have its capitals or be one of the recogniser's `entities`, and be no date or verb.
+    """
+    found = text[start:end]
+    if not found.isalpha():  # a hashtag, or "u.s."
+        return True
+    looks_like_name = _has_capitals_of(found, phrase.text) or (start, end) in entities
+    return looks_like_name and not is_date_or_verb(text, start, end)
+
+
+def _has_capitals_of(found: str, listed: str) -> bool:
+    """Return whether `found` starts with a capital, or is all capitals if `listed` is."""
+    return found.isupper() if listed.isupper() else found[0].isupper()
+
+
+class AliasLookup:
+    """Resolves a name or a span that the user gives to the target of a watchlist that it means.
+
+    `where` names the watchlist in error messages.
+    """
+
+    def __init__(self, watchlist: Watchlist, where: str) -> None:
+        self.matcher = WatchlistMatcher(watchlist, where)
+        self._listed_names = listed_names_by_spelling(watchlist)
+        self._types = {target.name: target.type for target in watchlist.targets}
+
+    def kind_of(self, name: str, recogniser: Recogniser) -> TargetKind | None:
+        """Return the kind of the listed target that has this name or alias, or None."""
+        listed = self._listed_names.get(target_name(name))
+        return kind_of_listed(listed, self._types[listed], recogniser) if listed else None
+
+    def find(self, text: str, name: str) -> list[Span]:
+        """Return the spans at which the text mentions the target `name`, by any of its aliases.
+
+        If no listed target has that name, or nothing matches, look for the name itself.
+        """
+        listed = self._listed_names.get(target_name(name))
+        if not listed:
+            return find_name(text, name)
+        spans = sorted(span for span, target in self._matches(text) if target == listed)
+        return spans or find_name(text, name)
+
+    def target_at(self, text: str, span: Span) -> str | None:
+        """Return the name of the listed target that is mentioned at this span, or None."""
+        span_start, span_end = span
+        for (start, end), target in self._matches(text):
+            if start < span_end and span_start < end:
+                return target
+        return self._listed_names.get(target_name(text[span_start:span_end]))
+
+    def _matches(self, text: str) -> Iterator[tuple[Span, str]]:
+        """Yield each match's span in the text as it was given, and its target's name."""
+        plain = PlainText(text)
+        matches, _ = self.matcher.find(unstyled(plain.text), ())
+        for start, end, target in matches:
+            yield (plain.given_offset(start), plain.given_offset(end)), target.name

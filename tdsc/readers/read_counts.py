@@ -1,0 +1,36 @@
+"""The counts of the posts that were read and skipped, which add up across workers."""
+
+from collections import Counter
+
+from pydantic import BaseModel
+
+from tdsc.readers.file_report import (
+    FileReport,
+)
+
+
+class ReadCounts(BaseModel):
+    """How much of the input was read, and what was skipped."""
+
+    bytes_read: int = 0
+    posts_read: int = 0
+    """The records that were meant to be posts, the skipped ones included."""
+    notices: int = 0
+    """The records that were not meant to be posts, such as errors and deletions."""
+    skipped: Counter[str] = Counter()
+    """The number of skipped posts for each reason."""
+    files: dict[str, FileReport] = {}
+    """The report on each finished file, by the file's name."""
+
+    @property
+    def set_aside(self) -> dict[str, str]:
+        """Return the name of each file that is set aside, with the reason."""
+        return {name: report.fault for name, report in sorted(self.files.items()) if report.fault}
+
+    def add(self, other: "ReadCounts") -> None:
+        """Add the other counts to these, in place."""
+        self.bytes_read += other.bytes_read
+        self.posts_read += other.posts_read
+        self.notices += other.notices
+        self.skipped += other.skipped
+        self.files |= other.files

@@ -1,0 +1,41 @@
+"""`Source`, which is one input file together with the options for reading it."""
+
+from typing import NamedTuple
+
+from tdsc.readers.columns import ReadOptions
+from tdsc.readers.formats.compression import DECOMPRESSORS
+from tdsc.storage import File
+from tdsc.text import without_surrogates
+
+USUAL_COMPRESSION_RATIO = 3
+
+MISSING_OR_FORBIDDEN = (FileNotFoundError, PermissionError)
+"""The errors of a file that is missing or forbidden. They set it aside, and do not stop the run."""
+
+
+class Source(NamedTuple):
+    """A file of posts, and how to read it."""
+
+    file: File
+    options: ReadOptions
+
+    @property
+    def name(self) -> str:
+        """Return the file's path as a string that can be printed and stored."""
+        return without_surrogates(str(self.file.path))
+
+    @property
+    def size(self) -> int:
+        """Return the file's size in bytes, as it is stored."""
+        return self.file.size
+
+    @property
+    def unpacked_size(self) -> int:
+        """Return a guess at the file's bytes after decompression, for choosing an engine."""
+        is_compressed = self.name.lower().endswith((*DECOMPRESSORS, ".parquet", ".xlsx"))
+        return self.size * USUAL_COMPRESSION_RATIO if is_compressed else self.size
+
+
+def cannot_be_read(error: OSError) -> str:
+    """Return the message for a file that is missing or forbidden."""
+    return f"it cannot be read ({error.strerror})"

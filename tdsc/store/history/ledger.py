@@ -1,0 +1,80 @@
+"""ledger.json: the input files that the tables hold, and how each was read."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+from pydantic import BaseModel, TypeAdapter
+
+from tdsc.records import OpenLine
+from tdsc.storage import File
+from tdsc.store.commit import Commit
+from tdsc.store.paths import LEDGER
+from tdsc.store.reader import Damaged, Store
+
+
+class LedgerEntry(BaseModel):
+    """One input file as the store last read it.
+
+    `stamp` is its times on disk or its ETag. `columns`, `date_order` and `encoding` are the flags
+    that it was read with. It `has_undecoded` records if some of the `dropped` were not in its
+    `encoding`. `first_post` is a hash that a copy of the file shares. `open_line` is its last line,
+    if that may have been half written.
+    """
+
+    size: int
+    stamp: str
+    columns: dict[str, str]
+    date_order: Literal["day-first", "month-first"] | None
+    encoding: str | None = None
+    dropped: int = 0
+    has_undecoded: bool = False
+    first_post: str | None = None
+    open_line: OpenLine | None = None
+
+
+_ENTRIES = TypeAdapter(dict[str, LedgerEntry])
+
+
+@dataclass
+class Ledger:
+    """The files that a store has read, by their resolved path or URL."""
+
+    entries: dict[str, LedgerEntry] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, store: Store) -> Self:
+        """Return the store's ledger, which is empty if the store has none."""
+        if LEDGER not in store.manifest.files:
+            return cls()
+        content = store.read(LEDGER)
+        try:
+            return cls(_ENTRIES.validate_python(json.loads(content)))
+        except ValueError:
+            raise Damaged(store.folder / LEDGER) from None
+
+    def entry_of(self, file: File) -> LedgerEntry | None:
+        """Return the file's entry, or None if the file is new, has grown or has changed."""
+        entry = self.entries.get(str(file.path.resolve()))
+        if entry and entry.size == file.size and entry.stamp == file.stamp:
+            return entry
+        return None
+
+    def has_read(self, file: File, encoding: str | None) -> bool:
+        """Return whether the store has read the file as it is now, so that a run can skip it.
+
+        Another `encoding` is worth another reading only where the last one lost records.
+        """
+        entry = self.entry_of(file)
+        if not entry:
+            return False
+        is_another_encoding = encoding not in (None, entry.encoding)
+        return not (entry.has_undecoded and is_another_encoding)
+
+    def save(self, commit: Commit) -> None:
+        """Have the commit replace ledger.json with these entries."""
+        entries = {
+            name: entry.model_dump(mode="json", exclude_defaults=True)
+            for name, entry in self.entries.items()
+        }
+        commit.write(LEDGER, json.dumps(entries, indent=1, sort_keys=True).encode())
