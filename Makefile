@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 # The S3 tests start a real server. Without micromamba they use a weed on PATH, or skip.
 S3_SERVER := $(if $(shell command -v micromamba),build/seaweedfs/bin/weed)
 
-.PHONY: demo test test-slow cluster lint install spacy-models accurate default fast recogniser bench gpu-check
+.PHONY: demo test test-slow cluster lint install docs spacy-models accurate default fast recogniser bench gpu-check
 
 demo: $(INSTALLED)
 	rm -rf build/demo
@@ -29,6 +29,10 @@ lint: $(INSTALLED)
 
 install: $(INSTALLED)
 
+# Writes the reference of commands and config keys from the code.
+docs: $(INSTALLED)
+	$(BIN)/python docs/generate_reference.py
+
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
@@ -51,7 +55,7 @@ else
 	$(BIN)/python -m spacy download en_core_web_lg
 endif
 
-# These need the corpora under $TDSC_DATA. docs/shipped.md says how long each takes.
+# These need the corpora under $TDSC_DATA. docs/researcher/shipped.md says how long each takes.
 
 DATA := "$${TDSC_DATA:?Set it to the folder of the corpora}"
 

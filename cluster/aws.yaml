@@ -1,5 +1,5 @@
 # ray up cluster/aws.yaml
-# Replace the account 123456789012 and the ImageId, and create the two instance profiles: see docs/cluster.md.
+# Replace the account 123456789012 and the ImageId, and create the two instance profiles: see docs/operator/cluster.md.
 cluster_name: tdsc
 max_workers: 24
 idle_timeout_minutes: 5

@@ -1,4 +1,4 @@
-# The shipped model, trained further on your own labels. docs/adapting.md walks through it.
+# The shipped model, trained further on your own labels. docs/researcher/adapting.md walks through it.
 #   tdsc train configs/fine-tune.yaml data.train=labels.csv --output my-bundle
 data:
   train: $TDSC_SAMPLE/targets.csv

@@ -1,9 +1,12 @@
+import ast
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
 import tdsc
+from tests.in_process import ROOT
 
 
 def test_the_public_names():
@@ -23,3 +26,11 @@ def test_importing_leaves_heavy_packages_alone(modules, heavy):
     program = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not heavy & set(loaded)
+
+
+def test_no_two_public_classes_share_a_name():
+    modules = (ast.parse(path.read_text()) for path in (ROOT / "tdsc").rglob("*.py"))
+    names = Counter(
+        node.name for module in modules for node in module.body if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []

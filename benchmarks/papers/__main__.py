@@ -60,16 +60,18 @@ def main() -> None:
     write_docs(tables)
     if failed:
         parser.exit(2, f"Not trained: {', '.join(failed)}\n")
-    print("The tables in docs/mttdsc.md and docs/rgat.md, and the plot, are up to date.")
+    print(
+        "The tables in docs/researcher/mttdsc.md and docs/researcher/rgat.md, and the plot, are up to date."
+    )
 
 
 def write_docs(tables: dict[str, Table]) -> None:
     from benchmarks.papers.plot import draw_depth_curve
 
     for paper in {table.paper for table in tables.values()}:
-        page = ROOT / "docs" / f"{paper}.md"
+        page = ROOT / "docs" / "researcher" / f"{paper}.md"
         page.write_text(page_with_tables(page.read_text(), tables))
-    draw_depth_curve(tables["depth"].rows, ROOT / "docs" / "depth.svg")
+    draw_depth_curve(tables["depth"].rows, ROOT / "docs" / "researcher" / "depth.svg")
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ def obstacle(run: str) -> str | None:
         for name in (*data.train, *data.dev, *data.test, *data.passages):
             locate(name)
     except InputError as error:
-        return f"{error} docs/corpora.md lists the files under $TDSC_DATA."
+        return f"{error} docs/researcher/corpora.md lists the files under $TDSC_DATA."
     pipelines = [features.parser] if MODELS[config.model.name].parser else []
     if features.vectors.startswith("en_core_web"):
         pipelines.append(features.vectors)

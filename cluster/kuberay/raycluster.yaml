@@ -1,5 +1,5 @@
 # The cluster that stays up: one small head, and workers only while there is work.
-# Replace the image and the role. docs/cluster.md has the steps.
+# Replace the image and the role. docs/operator/cluster.md has the steps.
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -1,4 +1,4 @@
-# The United States' general election of 2020. docs/targets.md explains the keys.
+# The United States' general election of 2020. docs/analyst/watchlists.md explains the keys.
 # Handles that change hands with an office, such as @POTUS, are left out.
 targets:
   - name: Joe Biden

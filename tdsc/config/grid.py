@@ -18,6 +18,7 @@ _VARIABLE_KEY_PREFIXES = (
     "data.joined_",
     "data.invented_",
     "data.paired_",
+    "data.swapped_",
 )
 _KEYS_SHARED_BY_TRIALS = ("training.members", "training.threads")
 

@@ -55,7 +55,7 @@ def test_the_accurate_model_that_ships_taught_it(name):
 def test_the_docs_name_the_commit_of_the_encoder():
     revision = read_config(SHIPPED_BUNDLES["accurate"]).model.revision
     assert re.fullmatch("[0-9a-f]{40}", revision)
-    assert f"--revision {revision} " in (ROOT / "docs" / "shipped.md").read_text()
+    assert f"--revision {revision} " in (ROOT / "docs" / "researcher" / "shipped.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The commands of docs/adapting.md, on a real cluster and a real S3 server."""
+"""The commands of docs/researcher/adapting.md, on a real cluster and a real S3 server."""
 
 import csv
 import json
@@ -45,7 +45,11 @@ def test_the_guide_goes_from_labels_to_a_swapped_nightly_job(s3, tmp_path):
     storage_path(f"{s3}/inbox/a.jsonl").write(write_jsonl(tmp_path / "a.jsonl", posts[1:]))
     score([f"{s3}/inbox"], f"{s3}/store", model="default", targets=str(checkout / "watchlist.yaml"))
 
-    page = (ROOT / "docs" / "adapting.md").read_text().partition("## What the model keeps")[0]
+    page = (
+        (ROOT / "docs" / "researcher" / "adapting.md")
+        .read_text()
+        .partition("## What the model keeps")[0]
+    )
     page = page.replace("s3://my-bucket", s3).replace("--posts 1000", "--posts 30")
     page = page.replace("data.train=", "training.threads=1 data.train=")  # the cores are shared
     sample, train, evaluate, compare, swap = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)

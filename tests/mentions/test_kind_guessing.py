@@ -76,7 +76,8 @@ def test_another_recognisers_other_names_stay_hidden():
 
 def test_the_docs_list_the_types_of_each_kind():
     rows = re.findall(
-        r"(?m)^\| (actor|place|topic) \| (.*?) \|", (ROOT / "docs" / "targets.md").read_text()
+        r"(?m)^\| (actor|place|topic) \| (.*?) \|",
+        (ROOT / "docs/reference/matching.md").read_text(),
     )
     listed = {word: kind for kind, words in rows for word in re.findall(r"\w+", words)}
     assert listed == KINDS

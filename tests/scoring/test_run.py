@@ -109,7 +109,7 @@ def test_a_store_refuses_other_settings(sample_store, options, remedy):
 
 
 def test_the_query_in_the_docs_splits_a_target_by_party(tmp_path):
-    query = (ROOT / "docs" / "store.md").read_text().split('"""')[-2]
+    query = (ROOT / "docs/operator/store.md").read_text().split('"""')[-2]
     query = query.replace("is_retweet", "party").replace("dana whitfield", "Donald Trump")
     texts = {"D": "Trump is a disgrace", "R": "Thank you @realDonaldTrump, great work"}
     rows = ({"date": "2020-11-03", "text": text, "party": party} for party, text in texts.items())

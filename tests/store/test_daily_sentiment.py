@@ -13,7 +13,7 @@ from tests.store.records import leaning, mention, scored
 
 
 def in_a_slow_loop(posts):
-    """Yield the rows of the daily table, from its definition in docs/store.md."""
+    """Yield the rows of the daily table, from its definition in docs/reference/tables.md."""
     votes = defaultdict(list)
     for post, mentions, _ in posts:
         for target in {row[0] for row in mentions}:

@@ -33,7 +33,7 @@ def test_every_result_is_of_a_row_as_it_is_configured_now():
 
 @pytest.mark.parametrize("paper", ["mttdsc", "rgat"])
 def test_the_docs_hold_the_recorded_tables(paper):
-    page = (ROOT / "docs" / f"{paper}.md").read_text()
+    page = (ROOT / "docs" / "researcher" / f"{paper}.md").read_text()
     assert page == page_with_tables(page, TABLES)
     assert all(f"<!-- table {name} -->" in page for name in TABLES if TABLES[name].paper == paper)
 

@@ -9,7 +9,7 @@ from tdsc.cli.commands.evaluate_summary import print_evaluation
 from tdsc.cli.options import MODEL_HELP, JsonOption, WatchlistOption
 from tdsc.cli.output_files import new_sheet_at
 from tdsc.cli.terminal import note, print_json
-from tdsc.records import Example
+from tdsc.records import SHIPPED_MODELS, Example
 
 if TYPE_CHECKING:
     from tdsc.bundle.bundle import Bundle
@@ -101,12 +101,17 @@ def _unseen_examples(
                 f"Warning: {name} was trained or tuned on the texts of {learned[name].sum():,} of "
                 f"these {len(texts):,} examples, so {consequence}."
             )
-        elif bundle.learned is None and bundle.config.training.start_from:
+        elif bundle.learned is None and _is_fine_tuned(bundle):
             note(
                 f"Warning: {name} records no texts that it was trained on, so none can be left "
                 "out. Make sure that it was trained on none of these examples."
             )
     return unseen
+
+
+def _is_fine_tuned(bundle: "Bundle") -> bool:
+    """Return whether a user trained the bundle on from another, and so perhaps on these texts."""
+    return bool(bundle.config.training.start_from) and bundle.name not in SHIPPED_MODELS
 
 
 def _name_and_fingerprint(bundle: "Bundle") -> dict[str, Any]:
