@@ -4,13 +4,17 @@ INSTALLED := .venv/installed
 # The S3 tests start a real server. Without micromamba they use a weed on PATH, or skip.
 S3_SERVER := $(if $(shell command -v micromamba),build/seaweedfs/bin/weed)
 
-.PHONY: demo test test-slow cluster lint install docs spacy-models accurate default fast recogniser bench gpu-check
+.PHONY: demo test pytest test-slow cluster lint install s3-server docs spacy-models accurate default fast recogniser bench gpu-check
 
 demo: $(INSTALLED)
 	rm -rf build/demo
 	$(BIN)/tdsc score tdsc/sample/posts.jsonl --output build/demo --keep-text --report build/demo.html
 
-test: lint $(S3_SERVER)
+# Installing, linting and testing overlap, as each alone leaves a core idle.
+test:
+	$(MAKE) --no-print-directory --jobs=2 lint pytest
+
+pytest: $(INSTALLED) $(S3_SERVER)
 	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder
 
 test-slow: $(INSTALLED) $(S3_SERVER)
@@ -28,6 +32,8 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 install: $(INSTALLED)
+
+s3-server: $(S3_SERVER)
 
 # Writes the reference of commands and config keys from the code.
 docs: $(INSTALLED)
@@ -64,6 +70,14 @@ accurate default fast: $(INSTALLED)
 	$(BIN)/tdsc train configs/$@.yaml $(OPTIONS) --output build/$@
 	rm -rf tdsc/shipped/$@ build/$@/learned.safetensors
 	mv build/$@ tdsc/shipped/$@
+
+# These two go on from a first pass. Remove build/first-pass to train that anew.
+accurate: build/first-pass/accurate
+default: build/first-pass/default
+build/first-pass/default: | build/first-pass/accurate
+
+build/first-pass/%: | $(INSTALLED)
+	$(BIN)/tdsc train configs/first-pass/$*.yaml $(OPTIONS) --output $@
 
 recogniser: $(INSTALLED)
 	$(BIN)/python -m tdsc.training.recogniser $(DATA) build/recogniser

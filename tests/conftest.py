@@ -27,7 +27,9 @@ from tests.in_process import ROOT, train
 from tests.miniatures import ROUNDED_ENCODERS
 from tests.s3_server import WEED, s3_server
 
-pytest_plugins = ["tests.analysis.race"]
+pytest_plugins = ["tests.analysis.race", "tests.shortcuts"]
+
+MODELS_OF_OTHER_TESTS = ("rgat", "blind-encoder")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -168,12 +170,19 @@ def s3(s3_environment, monkeypatch):
     file_system.cache_clear()
 
 
+def _model_of(item):
+    """Return the name of the model that a test is parametrised with, or else "shared"."""
+    name = item.callspec.params.get("name") if hasattr(item, "callspec") else None
+    return name if name in MODELS and name not in MODELS_OF_OTHER_TESTS else "shared"
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Three processes share the tests, as many of these wait for a server.
 
     All that start Ray run in one process, one after another. So do those on S3, whose server is
-    slow to start, and those that need the `trained` models, so each is trained once.
+    slow to start. The tests of one `trained` model share a process, so that it is trained once,
+    while different models train side by side.
     """
     for item in items:
         if item.path.parent.name in ("engines", "cluster"):
@@ -181,5 +190,5 @@ def pytest_collection_modifyitems(items):
         elif "s3" in item.fixturenames or item.name.endswith("[s3]"):
             item.add_marker(pytest.mark.xdist_group("s3"))
         elif "trained" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("trained"))
+            item.add_marker(pytest.mark.xdist_group(_model_of(item)))
     items.sort(key=lambda item: item.path.parent.name not in ("engines", "cluster"))  # the longest

@@ -60,9 +60,7 @@ def main() -> None:
     write_docs(tables)
     if failed:
         parser.exit(2, f"Not trained: {', '.join(failed)}\n")
-    print(
-        "The tables in docs/researcher/mttdsc.md and docs/researcher/rgat.md, and the plot, are up to date."
-    )
+    print("The papers' tables and the plot in docs/researcher/ are up to date.")
 
 
 def write_docs(tables: dict[str, Table]) -> None:

@@ -49,7 +49,8 @@ def _check_grid(values_by_key: dict[str, Any], config: TrainConfig) -> None:
         if not key.startswith(_VARIABLE_KEY_PREFIXES) or key in _KEYS_SHARED_BY_TRIALS:
             raise InputError(
                 f"grid: {key} must be the same in every trial, so that their dev scores can be "
-                "compared. Vary other keys of training, model or features."
+                "compared. Vary other keys of training, model or features, or the keys of data "
+                "that add, join or change posts."
             )
         if not (isinstance(values, list) and values):
             raise InputError(f"grid: {key} is {values!r}. Give a list, such as [1, 2].")

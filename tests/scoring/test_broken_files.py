@@ -142,7 +142,7 @@ def test_a_text_in_the_wrong_place_is_nowhere_in_the_store(tmp_path, store, name
 @pytest.mark.parametrize(
     ("head", "line", "limit"),
     [
-        pytest.param("", "ab," * 5_000_000, "at most 100,000 characters", id="header"),
+        pytest.param("", "ab," * 5_000_000, "over 100,000 characters", id="header"),
         pytest.param("date,text\n", "ab," * 5_000_000, "1,000,000 separators", id="row"),
     ],
 )

@@ -22,6 +22,11 @@ TEXTS += ["", " ".join(TEXTS)]
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
+@pytest.fixture(autouse=True)
+def shipped_models_loaded_once():
+    """Turn that shortcut off, as these tests compare two copies of a model on different devices."""
+
+
 @pytest.fixture(params=["default", "fast", "blind-encoder", "rgat-bert"])
 def bundle(request, trained):
     return request.param if request.param in SHIPPED_MODELS else str(trained(request.param)[1])

@@ -1,0 +1,54 @@
+"""Spares the tests work that none of them is about. Commands in a subprocess take no shortcut."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from tdsc.bundle.locate import SHIPPED_BUNDLES
+from tdsc.bundle.manifest import verify_bundle
+from tdsc.files import file_hashes, fingerprint
+from tdsc.mentions.recogniser_network import Tagger
+from tdsc.scoring import mention_scorer
+
+_LOADED = {}
+"""Models by the fingerprint of their files."""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_waiting_for_the_disk():
+    """Skip `fsync`. Only a power cut would show it, and each new store syncs 20 MB of models."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        yield
+
+
+@cache
+def _shipped_fingerprints():
+    return {verify_bundle(SHIPPED_BUNDLES[name]) for name in ("fast", "default")}
+
+
+@pytest.fixture(autouse=True)
+def shipped_models_loaded_once():
+    """Share one loaded model among all stores whose copies of a shipped model are equal."""
+    load_bundle, load_tagger = mention_scorer.load_bundle, Tagger.load
+
+    def bundle_once(address):
+        content = None if address.startswith("s3://") else verify_bundle(Path(address))
+        if content not in _shipped_fingerprints():
+            return load_bundle(address)
+        if content not in _LOADED:
+            _LOADED[content] = load_bundle(address)
+        return _LOADED[content]
+
+    def tagger_once(folder):
+        content = fingerprint(file_hashes(folder))
+        if content not in _LOADED:
+            _LOADED[content] = load_tagger(folder)
+        return _LOADED[content]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(mention_scorer, "load_bundle", bundle_once)
+        patch.setattr(Tagger, "load", staticmethod(tagger_once))
+        yield
