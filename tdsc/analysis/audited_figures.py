@@ -96,7 +96,7 @@ def load_draws(database: Database, audits: Audits) -> None:
     database.create("draws", pa.table(pa.array(draws, pa.struct(_DRAWS))))
     positions = pa.arange(0, len(audits.drawn))
     database.create("drawn", audits.drawn.append_column("position", positions))
-    database.run(read_sql("analysis/sql/chances.sql"))
+    database.run(read_sql("analysis/sql/chances_to_be_drawn.sql"))
 
 
 def figures_from_loaded_draws(database: Database, sentiment: Sentiment) -> AuditedFigures:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from tdsc.analysis.ask import ask
+from tdsc.analysis.open_for_question import ask
 from tdsc.analysis.table import table_of
 from tdsc.analysis.time_range import When
 from tdsc.errors import InputError

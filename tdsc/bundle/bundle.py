@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tdsc.bundle.ensemble import Ensemble
-from tdsc.bundle.learned_texts import text_hashes
+from tdsc.bundle.training_text_hashes import text_hashes
 from tdsc.config import TrainConfig
 from tdsc.files import sha256
 

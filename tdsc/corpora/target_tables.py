@@ -9,11 +9,11 @@ from typing import Any
 from tdsc.corpora.checked_rows import numbered_rows, parse_each, required
 from tdsc.corpora.label_spellings import is_label, parse_label
 from tdsc.errors import InputError
-from tdsc.kinds import kind_of_type
 from tdsc.readers.formats.column_lookup import find_columns, first_value, has_column
 from tdsc.readers.formats.rows import FormatHints
 from tdsc.records import Example, Span, TargetKind
 from tdsc.spreadsheet import unguarded
+from tdsc.target_kinds import kind_of_type
 from tdsc.text import checked_span, find_name
 
 FindTarget = Callable[[str, str], list[Span]]

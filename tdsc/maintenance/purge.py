@@ -17,9 +17,9 @@ from tdsc.readers.trusted_ids import is_trusted_somewhere
 from tdsc.storage import StoragePath
 from tdsc.store.day_tasks import MapTasks, group_stored_days
 from tdsc.store.days_in_duckdb import attach_days
-from tdsc.store.merging.drafting import qualified_ids
 from tdsc.store.merging.id_index import days_naming
 from tdsc.store.merging.update import Update
+from tdsc.store.merging.write_days import qualified_ids
 from tdsc.store.paths import MANIFEST
 from tdsc.store.reader import Store
 from tdsc.store.tables import SHARED_ID_MARK

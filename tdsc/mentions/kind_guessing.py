@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import Protocol, runtime_checkable
 
 from tdsc.features.spelling import word_lists
-from tdsc.kinds import kind_of_type
 from tdsc.mentions.ordinary_words import is_ordinary
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.records import Span, TargetKind
+from tdsc.target_kinds import kind_of_type
 
 # A neutral sentence in which the recogniser is shown a name that has no context.
 _BEFORE_A_NAME = "People talk about "

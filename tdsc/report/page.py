@@ -12,7 +12,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from plotly.offline import get_plotlyjs
 
-from tdsc.analysis.ask import ask
+from tdsc.analysis.open_for_question import ask
 from tdsc.analysis.rising_names import DAYS_BEFORE_A_RISE, LEAST_TIMES_THE_USUAL
 from tdsc.analysis.sentences import signed
 from tdsc.report.content import Content, content_of

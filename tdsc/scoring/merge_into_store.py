@@ -10,7 +10,7 @@ from tdsc.scoring.preflight import Plan, read_options_for
 from tdsc.scoring.set_aside_reports import write_set_aside_reports
 from tdsc.store.day_tasks import MapTasks
 from tdsc.store.history.ledger import Ledger
-from tdsc.store.merging.deciding import DayOutcome
+from tdsc.store.merging.decide_days import DayOutcome
 from tdsc.store.merging.hashed_records import posts_table, records_of
 from tdsc.store.merging.staging import StagedChunk
 from tdsc.store.merging.update import Update

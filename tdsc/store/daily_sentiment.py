@@ -56,7 +56,7 @@ def sentiment_of(database: Database, votes: str) -> Sentiment:
     database.run(f"create or replace view period_votes as {votes}")
     database.run(read_sql("store/sql/texts.sql"))
     totals = database.table(read_sql("store/sql/totals.sql"))
-    owner_sums = database.table(read_sql("store/sql/owner_sums.sql"))
+    owner_sums = database.table(read_sql("store/sql/interval_sums.sql"))
     net = estimate(
         Totals(*columns_as_numpy(totals, Totals._fields)), OwnerSums(*columns_as_numpy(owner_sums))
     )

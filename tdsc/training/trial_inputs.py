@@ -10,8 +10,8 @@ import numpy as np
 
 from tdsc.bundle.bundle import Bundle
 from tdsc.bundle.hub import pin_to_commit
-from tdsc.bundle.learned_texts import text_hashes
 from tdsc.bundle.save_and_load import load_bundle
+from tdsc.bundle.training_text_hashes import text_hashes
 from tdsc.config import TrainConfig
 from tdsc.config.models import AdaptedEncoderConfig, PostTrainedConfig
 from tdsc.encoder_download import with_encoder_pinned

@@ -3,12 +3,12 @@ import re
 import pytest
 
 from tdsc.config.watchlist import Watchlist
-from tdsc.kinds import KINDS
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.kind_guessing import kinds_at
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.records import Entity
+from tdsc.target_kinds import KINDS
 from tdsc.text import find_name
 from tests.in_process import ROOT
 

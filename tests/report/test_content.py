@@ -5,7 +5,7 @@ import duckdb
 import pyarrow as pa
 import pytest
 
-from tdsc.analysis.ask import ask
+from tdsc.analysis.open_for_question import ask
 from tdsc.analysis.rising_names import rising_names
 from tdsc.cli.running import run
 from tdsc.errors import InputError

@@ -89,8 +89,8 @@ def audit(
         _show_draw(sheet, output, as_json)
         return
 
-    from tdsc.analysis.ask import ask
     from tdsc.analysis.audit_results import audit_result
+    from tdsc.analysis.open_for_question import ask
 
     if labels is not None:
         _store_labels(store, labels, labeller)

@@ -71,8 +71,8 @@ def compare(
         return
     target = _only_target(names)
 
-    from tdsc.analysis.ask import ask
     from tdsc.analysis.compare import compare_groups, compare_targets, compare_times
+    from tdsc.analysis.open_for_question import ask
     from tdsc.analysis.time_range import TimeRange
     from tdsc.store.reader import Store
 

@@ -21,8 +21,8 @@ def compare_two_stores(
     as_json: bool,
 ) -> None:
     """Print how each target's figures differ between two stores, as a table or as JSON."""
-    from tdsc.analysis.ask import ask
     from tdsc.analysis.compare_stores import compare_stores
+    from tdsc.analysis.open_for_question import ask
     from tdsc.store.reader import Store
 
     def compare_with_new(old: Store) -> "StoreComparison":

@@ -71,7 +71,7 @@ def table(
     file = None if output is None else table_at(output, storage_path(store))
 
     from tdsc.analysis import export
-    from tdsc.analysis.ask import ask
+    from tdsc.analysis.open_for_question import ask
     from tdsc.analysis.table import table_of
 
     question = partial(

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from tdsc.records import RULES_VERSION
 from tdsc.storage import StoragePath
 from tdsc.store.commit import Commit
-from tdsc.store.merging.deciding import DayOutcome
+from tdsc.store.merging.decide_days import DayOutcome
 from tdsc.store.paths import RUNS
 from tdsc.store.reader import Damaged, Store
 from tdsc.store.settings import Settings

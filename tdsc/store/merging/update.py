@@ -17,8 +17,7 @@ from tdsc.store.day_tasks import POSTS_IN_A_TASK, POSTS_OF_A_LARGE_DAY, MapTasks
 from tdsc.store.manifest import Day, Digest
 from tdsc.store.merging.already_scored import earlier_chunks
 from tdsc.store.merging.day_group import DayGroup, Exclusions
-from tdsc.store.merging.deciding import DayOutcome, decide_days
-from tdsc.store.merging.drafting import DRAFTED_TABLES, DraftTask, draft_days
+from tdsc.store.merging.decide_days import DayOutcome, decide_days
 from tdsc.store.merging.id_index import (
     HAS_ROUNDED_IDS,
     HAS_UNLINKED_RETWEETS,
@@ -28,6 +27,7 @@ from tdsc.store.merging.id_index import (
 )
 from tdsc.store.merging.purge_search import search_for_doubts, search_for_purged
 from tdsc.store.merging.staging import StagedChunk
+from tdsc.store.merging.write_days import DRAFTED_TABLES, DraftTask, draft_days
 from tdsc.store.paths import AUDITS, EMPTY_DAY, PURGED, day_file, day_folder
 from tdsc.store.tables import AUDIT_LABELS, TABLES, as_parquet
 from tdsc.store.writer import Writer, write_empty_day

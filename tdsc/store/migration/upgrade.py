@@ -7,7 +7,7 @@ from tdsc.store.commit import Commit
 from tdsc.store.day_tasks import POSTS_OF_A_LARGE_DAY, group_stored_days
 from tdsc.store.manifest import Day, Digest
 from tdsc.store.merging.day_group import DayGroup
-from tdsc.store.merging.drafting import DRAFTED_TABLES, DraftTask, draft_days
+from tdsc.store.merging.write_days import DRAFTED_TABLES, DraftTask, draft_days
 from tdsc.store.migration.view import in_todays_format
 from tdsc.store.paths import AUDITS, EMPTY_DAY, PURGED, SET_ASIDE, SETTINGS, day_file, top_folder
 from tdsc.store.reader import Store

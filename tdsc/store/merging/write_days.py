@@ -20,7 +20,7 @@ from tdsc.store.daily_sentiment import target_sentiment
 from tdsc.store.days_in_duckdb import attach_days, split_by_day
 from tdsc.store.manifest import Digest
 from tdsc.store.merging.day_group import DayGroup, attach_group
-from tdsc.store.merging.deciding import load_verdicts
+from tdsc.store.merging.decide_days import load_verdicts
 from tdsc.store.merging.id_index import INDEX, distinct_hashes, index_of
 from tdsc.store.paths import day_file
 from tdsc.store.reader import Store

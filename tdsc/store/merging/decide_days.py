@@ -109,7 +109,7 @@ def _borrow_scores(database: Database, store: Store, group: DayGroup) -> None:
 
     If any of those is a stored post, the stored mentions are loaded too.
     """
-    database.run(read_sql("store/sql/borrowed.sql"))
+    database.run(read_sql("store/sql/reused_scores.sql"))
     if database.rows("from borrowed where scores_from is null limit 1"):
         raise RuntimeError(
             "An input file changed while it was being read. Nothing was stored. "
