@@ -11,6 +11,6 @@ Then once for the run, led by `update`, with a task for each `day_group`:
 
 5. `id_index` finds the stored days that share an id with the new records or the purges.
 6. `purge_search` follows purged posts to their other versions and their retweets.
-7. `deciding` gives each record its verdict: it wins, loses, repeats another or is purged.
-8. `drafting` writes new files for the days that change, which the run then commits.
+7. `decide_days` gives each record its verdict: it wins, loses, repeats another or is purged.
+8. `write_days` writes new files for the days that change, which the run then commits.
 """

@@ -1,6 +1,6 @@
 """Decides the fate of each record of some days, staged or stored, and counts what changes.
 
-The verdicts go to a file, from which `drafting.py` writes the days that change.
+The verdicts go to a file, from which `write_days.py` writes the days that change.
 """
 
 from collections import Counter
