@@ -45,7 +45,7 @@ def format_interval(row: dict[str, Any], prefix: str = "") -> str:
 
 
 def audit_cells(row: dict[str, Any]) -> list[str]:
-    """Return the row's cells under `AUDIT_HEADER`: labels, audited net sentiment, interval."""
+    """Return a row's three audit cells: number of labels, audited net sentiment, its interval."""
     return [
         f"{row['labels']:,}",
         signed(row["net_sentiment_audited"]),

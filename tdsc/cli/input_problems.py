@@ -41,5 +41,5 @@ def problem_lines(inspection: "Inspection") -> list[str]:
 
 
 def labelled_line(label: str, value: str) -> str:
-    """Return an indented line of a file's description, with the value aligned after its label."""
+    """Return an indented line such as "  Format     CSV", with the values of all lines aligned."""
     return f"  {label:<11}{value}"

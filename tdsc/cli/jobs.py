@@ -44,10 +44,11 @@ def nightly() -> None:
 
 
 def _run_score(arguments: list[str]) -> tuple[Ending, str | None, dict[str, Any]]:
-    """Run `tdsc score --json`, and return its ending, a cause that quotes no post, and its summary.
+    """Run `tdsc score --json`, and return how it ended, a safe error message, and its summary.
 
-    The summary is empty if the run did not get that far. SIGTERM is handled like Ctrl-C, since
-    `timeout` and schedulers end a job with it, and such a job must print its last line too.
+    The safe message quotes no post, and is None unless the ending's own may quote one. The summary
+    is empty if the run did not get that far. SIGTERM is handled like Ctrl-C, since `timeout` and
+    schedulers end a job with it, and such a job must print its last line too.
     """
     earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     with redirect_stdout(io.StringIO()) as printed:

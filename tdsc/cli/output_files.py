@@ -38,7 +38,7 @@ def page_at(name: str) -> StoragePath:
 def table_at(name: str, store: StoragePath) -> StoragePath:
     """Return the path for the output of `tdsc table`, which may replace an earlier table.
 
-    An unknown format, a path inside the store and a sheet of labels are refused.
+    An unknown format, a path inside the store and an existing sheet of labels are refused.
     """
     if not name.lower().endswith((".csv", ".parquet", ".json")):
         raise InputError(f"{name}: end --output with .csv, .parquet or .json.")

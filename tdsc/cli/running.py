@@ -44,10 +44,10 @@ def run(arguments: Sequence[str]) -> Ending:
 
 
 def run_with_safe_cause(arguments: Sequence[str]) -> tuple[Ending, str | None]:
-    """Run a command, and return how it ended and a cause that is safe to keep in a store.
+    """Run a command, and return how it ended and an error message that is safe to keep in a store.
 
-    The safe cause stands in for a message that may quote posts. For a crash it is the error's
-    type. It is None where the ending's own cause quotes no post.
+    A store's log must not quote posts, so the safe message stands in for one that may. For a crash
+    it is the error's type. It is None where the ending's own message quotes no post.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -76,7 +76,10 @@ def _ending_of_exit(system_exit: SystemExit) -> Ending:
 
 
 def _ending_of_expected_error(error: Exception) -> Ending | None:
-    """Return the ending for wrong input, a wrong path or a storage fault, and None for a crash."""
+    """Return the exit status and message for wrong input, a wrong path or a storage fault.
+
+    Any other error is a crash, and gives None.
+    """
     if isinstance(error, InputError):
         return Ending(WRONG_INPUT, _with_upload_hint(str(error)))
     if not isinstance(error, OSError):
@@ -91,7 +94,7 @@ def _ending_of_expected_error(error: Exception) -> Ending | None:
 
 
 def _with_upload_hint(cause: str) -> str:
-    """Return the cause, with a hint added if a Ray job cannot find a local file.
+    """Return the error message, with a hint added if a Ray job cannot find a local file.
 
     The user sees the file in the checkout, and may not know that a job runs on an uploaded copy.
     """

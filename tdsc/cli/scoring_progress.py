@@ -57,7 +57,7 @@ class TimeLeftForecast:
 
 
 class EngineWithProgress:
-    """An engine that has another engine do the work, and shows how far its scoring is."""
+    """A wrapper around the local or the Ray engine that shows a progress bar while it scores."""
 
     def __init__(self, engine: "Engine") -> None:
         self._engine = engine
@@ -68,7 +68,7 @@ class EngineWithProgress:
         store: "Store",
         earlier_chunks: Sequence[StoragePath],
     ) -> "Iterator[tuple[ReadCounts, StagedChunk]]":
-        """Yield the other engine's scored chunks, and move a progress bar after each."""
+        """Yield the wrapped engine's scored chunks, and move a progress bar after each."""
         total_bytes = max(sum(source.size for source in sources), 1)
         bytes_read = 0.0
         posts_read = 0
@@ -85,5 +85,5 @@ class EngineWithProgress:
                 yield counts, staged
 
     def map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterable[Any]:
-        """Call the function on each item through the other engine, with no progress shown."""
+        """Call the function on each item through the wrapped engine, with no progress shown."""
         return self._engine.map(function, items)

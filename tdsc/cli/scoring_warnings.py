@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def note_dropped_input(summary: "Summary", set_aside_folder: str) -> None:
-    """Print the first broken records and files set aside, and where the rest are listed."""
+    """Print the first few broken records and files left out, and where the rest are listed."""
     dropped_records = []
     files_set_aside = []
     for name, report in sorted(summary.counts.files.items()):
@@ -45,7 +45,10 @@ def note_warnings(summary: "Summary") -> None:
 
 
 def other_warnings(summary: "Summary") -> Iterator[str]:
-    """Yield a run's warnings, but for those about unusual input. In JSON these are its `notes`."""
+    """Yield a run's warnings, except those that its input looks unusual.
+
+    They concern its files, languages, changed rules and purges. In JSON they are its `notes`.
+    """
     yield from _warnings_about_files(summary)
     if summary.languages_not_read:
         yield (

@@ -67,7 +67,10 @@ def engine_for_store(config: EngineConfig, folder: StoragePath) -> Iterator["Eng
 
 @contextmanager
 def sharing_paths(paths: Sequence[StoragePath]) -> Iterator[None]:
-    """Join the cluster, if one is given, and refuse any path that its other nodes cannot see."""
+    """Stay joined to the cluster during the block, and refuse any path that its nodes cannot see.
+
+    If RAY_ADDRESS names no cluster, this does nothing.
+    """
     if not has_cluster():
         yield
         return
@@ -101,5 +104,5 @@ def _open_engine(
 
 
 def _records_bytes(store: StoragePath) -> int:
-    """Return the total size of the files in a store's `records` folder."""
+    """Return the bytes in a store's `records` folder, as a measure of how large the store is."""
     return sum(file.size for file in (store / "records").files())

@@ -28,7 +28,7 @@ class LocalEngine:
         store: Store,
         earlier_chunks: Sequence[StoragePath],
     ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
-        """Score and stage the sources chunk by chunk, and yield each one's counts and file."""
+        """Score the sources chunk by chunk, and yield each chunk's counts and file of results."""
         worker = Worker(store, ScoredRecords(store, earlier_chunks).claim, self.threads)
         for chunk in read_sources(sources):
             yield chunk.counts, worker(chunk.name, posts_table(chunk.posts, chunk.files))

@@ -28,7 +28,11 @@ OBJECTS_BETWEEN_GARBAGE_COLLECTIONS = 100_000
 
 
 class FilteredChunk(NamedTuple):
-    """A chunk's `records`, the `claim` that says which need scores, and the `texts` of those."""
+    """A chunk of posts, with those that still need scores picked out.
+
+    `records` has a row for every post, `claim` says which of them this chunk must score, and
+    `texts` are the texts of those.
+    """
 
     records: pa.Table
     claim: Claim
@@ -38,7 +42,10 @@ class FilteredChunk(NamedTuple):
 def filter_chunk(
     store: Store, claim_records: ClaimRecords, name: str, posts: pa.Table
 ) -> FilteredChunk:
-    """Turn a chunk's posts into records, and claim for this chunk those that have no scores yet."""
+    """Turn a chunk's posts into a store's records, and pick out those that still need scores.
+
+    `claim_records` reserves those under the chunk's `name`, so that no other chunk scores them.
+    """
     records = records_of(store, posts)
     claim = claim_records(name, records["day"].to_pylist(), records["record_hash"].to_pylist())
     new_texts = list(compress(posts["text"].to_pylist(), claim.is_new))
@@ -46,7 +53,10 @@ def filter_chunk(
 
 
 class Worker:
-    """A callable that scores and stages chunks. It loads the models when it first needs them."""
+    """A callable that scores a chunk of posts and stages it: writes it to a file for the merge.
+
+    It loads the models when it first needs them.
+    """
 
     def __init__(self, store: Store, claim_records: ClaimRecords, threads: int = 1) -> None:
         self.store = store
@@ -57,7 +67,7 @@ class Worker:
 
     @cached_property
     def models(self) -> tuple[Finder, "Scorer"]:
-        """The store's finder and scorer, loaded on first use."""
+        """The store's mention finder and sentiment model, loaded on first use."""
         with loading_models():
             from tdsc.scoring.mention_scorer import Scorer
 
@@ -69,7 +79,10 @@ class Worker:
         return stage(self.store, records, claim, self.mentions(texts))
 
     def mentions(self, texts: Sequence[str]) -> RowsPerText:
-        """Return each text's scored mentions, taken from the cache if it was scored lately."""
+        """Return each text's scored mentions, or None for a text with too many to score.
+
+        A text that was scored lately is answered from a cache.
+        """
         if self._cached_characters > MAX_CACHED_CHARACTERS:
             self._cache = {}
             self._cached_characters = 0

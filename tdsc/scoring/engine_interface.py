@@ -20,10 +20,11 @@ class Engine(Protocol):
         store: Store,
         earlier_chunks: Sequence[StoragePath],
     ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
-        """Read every post of the sources, find and score its mentions, and stage the result.
+        """Read every post of the sources, score its mentions, and save the results chunk by chunk.
 
-        Yield the counts and the staged file of each chunk, in any order. Records that have scores
-        in the store, or in the `earlier_chunks` of an interrupted run, are not scored again.
+        Each chunk is staged: written to a file that is later merged into the store. Yield its
+        counts and that file, in any order. Records that have scores in the store, or in the
+        `earlier_chunks` of an interrupted run, are not scored again.
         """
 
     def map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterable[Any]:

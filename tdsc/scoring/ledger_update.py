@@ -18,7 +18,7 @@ from tdsc.store.history.ledger_inputs import as_first_read, find_input_file
 
 
 class CutLine(NamedTuple):
-    """A `line` that was read half written, and the `source` that has the whole of it."""
+    """A file's last line that was read while half written, and the input that now has it whole."""
 
     line: OpenLine
     source: Source
@@ -30,9 +30,11 @@ def enter_files(
     reports: Mapping[str, FileReport],
     store_options: ReadOptions,
 ) -> list[CutLine]:
-    """Enter the sources in the ledger, and return the lines that prove to have been half written.
+    """Add the files that a run has read to the ledger, the store's list of its inputs.
 
-    A file that is set aside stays out of the ledger, so that the next run tries it again.
+    Return the last lines that were half written when they were read, as a grown file or a longer
+    copy now shows. A file that was left out for a fault is not added, so that the next run tries it
+    again.
     """
     entered: dict[str, Source] = {}
     cut_lines = []
@@ -54,7 +56,11 @@ def enter_files(
 
 
 def _ledger_entry(source: Source, report: FileReport, earlier_line: OpenLine | None) -> LedgerEntry:
-    """Return a file's entry. It keeps the `earlier_line` unless the file has a new open line."""
+    """Return what a store remembers of an input file: its size, how it was read, and so on.
+
+    That includes an open line: a last line with no line break, which may be half written. If the
+    file now ends in none, the `earlier_line` that an earlier run noted is kept.
+    """
     return LedgerEntry(
         size=source.file.size,
         stamp=source.file.stamp,
@@ -71,10 +77,11 @@ def _ledger_entry(source: Source, report: FileReport, earlier_line: OpenLine | N
 def _lines_cut_in_copies(
     ledger: Ledger, entered: Mapping[str, Source], store_options: ReadOptions
 ) -> Iterator[CutLine]:
-    """Yield the open lines of which a copy of their file has the rest.
+    """Yield the files' last lines that were read half written, as a longer copy of the file shows.
 
     A file may be renamed when it is whole, or be copied while it is written. Copies are files with
-    the same first post. Two are compared only if this run has `entered` at least one of them.
+    the same first post. Two are compared only if at least one is among the files that this run has
+    `entered` in the ledger.
     """
     paths_by_first_post: dict[str | None, list[str]] = defaultdict(list)
     for path, entry in ledger.entries.items():

@@ -12,7 +12,7 @@ from tdsc.store.reader import Store
 
 
 class Finder:
-    """The recogniser and the watchlist of a store, loaded to find mentions."""
+    """A store's named-entity recogniser and watchlist, loaded to find mentions in texts."""
 
     def __init__(self, store: Store) -> None:
         self.recogniser = _load_store_recogniser(store)
@@ -31,7 +31,7 @@ class Finder:
     def _find_in_texts_with_listed_targets(
         self, texts: Sequence[str], matcher: WatchlistMatcher
     ) -> list[list[FoundMention]]:
-        """Return the mentions of each text that names a listed target, and none for other texts.
+        """Return the mentions of each text that names a watchlist target, and none for other texts.
 
         Such a text keeps its mentions of unlisted names too, so that the model can hide them.
         """
@@ -51,7 +51,7 @@ def within_mention_limit(found: Sequence[list[FoundMention]]) -> list[list[Found
 
 
 def _load_store_recogniser(store: Store) -> Recogniser:
-    """Load the store's copy of the shipped recogniser, or the installed one that it names.
+    """Load a store's named-entity recogniser: its copy of tdsc's own, or an installed one.
 
     An installed recogniser is refused unless it is the version that first filled the store.
     """

@@ -18,7 +18,7 @@ from tdsc.store.reader import Store
 
 
 class Scorer:
-    """A store's own bundle, loaded onto a device to score mentions."""
+    """A store's own copy of its sentiment model, loaded onto a device to score mentions."""
 
     def __init__(
         self, store: Store, device: str = "cpu", mixed_precision: bool = False, threads: int = 1
@@ -28,13 +28,16 @@ class Scorer:
         self.ensemble.threads = threads
 
     def score(self, texts: Sequence[str], found: FoundPerText) -> RowsPerText:
-        """Return each text's found mentions as scored rows."""
+        """Score the mentions found in each text, and return them as rows for the store.
+
+        A text with too many mentions has None, in `found` and in the result.
+        """
         return score_found(self.ensemble, texts, found)
 
     def score_packed(
         self, texts: Sequence[str], found: FoundPerText, packed: Iterable[bytes]
     ) -> RowsPerText:
-        """Return what `score` would, from the batches that a `Packer` has made of these texts."""
+        """Score the texts' mentions as `score` does, from batches that a `Packer` has prepared."""
         mention_count = sum(len(mentions) for mentions in found if mentions)
         by_member = self.ensemble.member_probabilities_of(map(_unpack_batch, packed), mention_count)
         return mention_rows(texts, found, by_member.mean(axis=0))
@@ -54,13 +57,16 @@ class Packer:
 
 
 def _pack_batch(rows: np.ndarray, batch: Batch) -> bytes:
-    """Serialise a batch's non-empty tensors, and the `rows` of the result that it fills."""
+    """Serialise a batch's non-empty tensors, to send them to a GPU worker.
+
+    `rows` goes with them, and says where each of the batch's mentions belongs in the results.
+    """
     tensors = {name: tensor.contiguous() for name, tensor in batch._asdict().items() if len(tensor)}
     return safetensors.torch.save(tensors | {"rows": torch.from_numpy(rows)})
 
 
 def _unpack_batch(packed: bytes) -> IndexedBatch:
-    """Return the rows and the batch that `_pack_batch` serialised."""
+    """Decode a serialised batch, and return its mentions' places in the results and its tensors."""
     tensors = safetensors.torch.load(packed)
     rows = tensors.pop("rows").numpy()
     return rows, Batch(**tensors)
@@ -72,7 +78,7 @@ def score_found(ensemble: Ensemble, texts: Sequence[str], found: FoundPerText) -
 
 
 def spans_of(found: FoundPerText) -> list[list[TargetSpan]]:
-    """Return the spans that the model reads for each text. A text with too many has none."""
+    """Return the span of each text's mentions for the model. A text with too many gets none."""
     return [[mention.span_to_read for mention in mentions or ()] for mentions in found]
 
 

@@ -22,7 +22,7 @@ MAY_BE_PURGED = (
 
 
 class Ingestion:
-    """One run's additions to a store: `add` each staged chunk, then `merge` once.
+    """One run's additions to a store: `add` each chunk that a worker has scored, then `merge`.
 
     Attributes:
         sources: The plan's files that the store has not read yet.
@@ -30,7 +30,7 @@ class Ingestion:
             each under the reason for which it was dropped.
         outcomes: What the merge did to each day.
         earlier_chunks: The chunks that interrupted runs have left.
-        chunks_reused: The places, in that list, of those whose scores were reused.
+        chunks_reused: The indices, in that list, of those whose scores were reused.
     """
 
     def __init__(self, writer: Writer, plan: Plan, map_tasks: MapTasks) -> None:
@@ -63,7 +63,10 @@ class Ingestion:
         self.chunks_reused.update(staged.earlier_chunks)
 
     def merge(self) -> None:
-        """Apply deletion notices, update the ledger, and merge the chunks into the run's commit."""
+        """Merge the scored chunks into the store's days, as changes that the caller then commits.
+
+        It first purges the posts that deletion notices name, and notes which files were read.
+        """
         self._purge_deleted_posts()
         self._set_aside_what_may_be_purged()
         cut_lines = self._record_files() if self.sources else []
@@ -75,7 +78,7 @@ class Ingestion:
     def _purge_deleted_posts(self) -> None:
         """Purge the posts that deletion notices name, unless the store keeps deleted posts.
 
-        A notice in a file that is set aside does not count.
+        A notice does not count if its file was left out for a fault.
         """
         deleted: list[tuple[str, str]] = []
         if not self.store.settings.keep_deleted:
@@ -85,7 +88,10 @@ class Ingestion:
         self._update.purge(Purges.of_ids(deleted))
 
     def _set_aside_what_may_be_purged(self) -> None:
-        """Set aside files whose rounded ids may hide a purged post that the store never had."""
+        """Leave out each new file whose ids have lost digits, if one of them may be a purged id.
+
+        Such a file could otherwise bring in a purged post, even one that the store never had.
+        """
         self._update.complete_purges(self.counts.set_aside)
         self.doubts = self._update.doubts
         for name in self.doubts.files:
@@ -93,9 +99,10 @@ class Ingestion:
                 self.counts.files[name].fault = MAY_BE_PURGED
 
     def _record_files(self) -> list[OpenLine]:
-        """Write the ledger and the set-aside reports, and return the lines that were half written.
+        """Write down which files were read, and the reports on what was left out of them.
 
-        Where the post of such a line was purged, the post of the whole line is purged too.
+        Return the files' last lines that prove to have been read while half written. Where the post
+        of such a line was purged, the post of the whole line is purged too.
         """
         reports = self.counts.files
         write_set_aside_reports(self._writer, self.sources, reports)

@@ -61,14 +61,18 @@ class Sample(NamedTuple):
 
 
 class ExcludedPosts(NamedTuple):
-    """The posts that a sample must leave out, by their ids and by the `text_key` of their texts."""
+    """The posts that a sample must leave out, by their ids and by their normalised texts."""
 
     ids: set[str]
     texts: set[str]
 
     @classmethod
     def of_sheets(cls, names: Sequence[str]) -> Self:
-        """Collect the posts of other sheets, labelled or not, even if a spreadsheet saved them."""
+        """Collect the posts of earlier sheets for labelling, so that none is drawn again.
+
+        `names` are the sheets' paths. A sheet need not be labelled, and a spreadsheet may have
+        saved it.
+        """
         excluded = cls(set(), set())
         shape = FormatHints(is_header=lambda cells: bool(find_columns(cells, _TEXT_COLUMNS)))
         for name in names:
@@ -97,8 +101,9 @@ def sample_posts(
 ) -> Sample:
     """Draw posts to label from the sources, no more than `most` if that is given.
 
-    If there are `hashtags`, a post needs one of them. The draw depends on the `seed`, and not on
-    the order of the posts.
+    It takes posts with several targets, and as many with one. With `only_watchlist`, it is instead
+    a plain random draw of posts that name a watchlist target. If there are `hashtags`, a post needs
+    one of them. The draw depends on the `seed`, and not on the order of the posts.
     """
     wanted_tags = {tag.casefold() for given in hashtags for tag in re.findall(r"\w+", given)}
     if hashtags and not wanted_tags:
@@ -128,7 +133,7 @@ def _posts_with_targets(
     excluded: ExcludedPosts | None,
     counts: ReadCounts,
 ) -> Iterator[PostToLabel]:
-    """Yield each post that could be labelled, with its targets. Add all others to `counts`."""
+    """Yield each post that could be labelled, with its targets, and count why others are not."""
     recogniser = load_recogniser("default")
     matcher = WatchlistMatcher(watchlist) if watchlist else None
     listed = {target.name for target in watchlist.targets} if watchlist else set()
@@ -153,9 +158,10 @@ def _posts_with_targets(
 
 
 def _balanced_lots(posts_by_lot: dict[bytes, PostToLabel], most: int | None) -> list[bytes]:
-    """Return the first lots of posts with several targets, then as many of posts with one.
+    """Draw posts with several targets, then as many with one, and return their lots.
 
-    Posts with several targets fill no more than half of `most`, rounded up.
+    A lot is a post's random key, and the lowest are drawn first. Posts with several targets fill no
+    more than half of `most`, the sample's size, rounded up.
     """
     lots = sorted(posts_by_lot)
     several = [lot for lot in lots if len(posts_by_lot[lot].targets) > 1]
@@ -176,9 +182,10 @@ def _plain_line(text: str) -> str:
 
 
 def _eligible_posts(posts: list[Post], hashtags: set[str], skipped: Counter[str]) -> Iterator[Post]:
-    """Yield the posts that have a wanted hashtag, if any is, and are neither retweets nor too long.
+    """Yield the posts that are neither retweets nor too long, and have one of the hashtags.
 
-    Each other post is counted in `skipped`, under its reason.
+    If no hashtags are given, none is needed. Each other post is counted in `skipped`, under its
+    reason.
     """
     for post in posts:
         if hashtags and hashtags.isdisjoint(_HASHTAG.findall(post.text.casefold())):

@@ -34,10 +34,10 @@ class Plan:
         sources: Every input file, with the options for reading it.
         output: The store's folder.
         unseen: The sources that the store has not read yet. Only these are read.
-        passed_over: Files that were found among the inputs and are not taken as input.
+        passed_over: Files among the inputs that are not read, as their format is unknown.
         purges: The old store's purge list.
-        purged_posts: The posts of whole lines that were still half written when the old store
-            read and purged them.
+        purged_posts: Posts that the old store read from a half-written line and then purged, as
+            the whole line now gives them.
         key: The key with which the old store hashed its authors.
         stored_posts: Posts to take from the old store, because no input has them any more.
     """
@@ -67,12 +67,12 @@ class Plan:
 
     @property
     def inspected(self) -> list[Source]:
-        """The unseen files to look at before the run: all, or evenly spaced ones if many."""
+        """The new files to look at before the run: all, or evenly spaced ones if there are many."""
         step = max(ceil(len(self.unseen) / FILES_INSPECTED), 1)
         return self.unseen[::step]
 
     def inspect(self) -> list[Inspection]:
-        """Read the start of the `inspected` files, and return what was found in each."""
+        """Read the start of the new files, or of a sample of them, and describe each."""
         return inspect_sources(self.inspected)
 
 
@@ -121,7 +121,7 @@ def read_options_for(setup: Setup) -> ReadOptions:
 
 
 def require_compatible_output(output: StoragePath, setup: Setup) -> None:
-    """Refuse an output that lies inside the bundle, or that is a store with other settings."""
+    """Refuse an output that lies inside the model's folder, or is a store with other settings."""
     if output.is_within(setup.models["bundle"]):
         raise InputError(f"{output}: this is inside the model's folder. Choose another --output.")
     recorded = read_settings(output)

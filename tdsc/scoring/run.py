@@ -75,7 +75,10 @@ def score_posts(plan: Plan, engine: Engine) -> Summary:
 
 
 def _stage_posts(ingestion: Ingestion, stored_posts: list[StoredPosts], engine: Engine) -> None:
-    """Have the engine score the new files and the stored posts, and gather its chunks."""
+    """Have the engine score the run's posts, and collect the scored chunks for the merge.
+
+    The posts are those of the new files and, in a rescore, the old store's `stored_posts`.
+    """
     sources: list[Source | StoredPosts] = [*_skip_to_first_readable(ingestion), *stored_posts]
     if sources:
         for counts, staged in engine.score(sources, ingestion.store, ingestion.earlier_chunks):
@@ -83,9 +86,9 @@ def _stage_posts(ingestion: Ingestion, stored_posts: list[StoredPosts], engine: 
 
 
 def _skip_to_first_readable(ingestion: Ingestion) -> list[Source]:
-    """Return the new files from the first readable one on, and set aside those before it.
+    """Return the new files from the first readable one on, and report those before it as faulty.
 
-    So an inbox in which no file can be read does not make a cluster start nodes.
+    This keeps a cluster from starting nodes for an inbox in which no file can be read.
     """
     for index, source in enumerate(ingestion.sources):
         try:

@@ -43,7 +43,7 @@ class Setup(NamedTuple):
 
 
 def resolve_setup(config: ScoreConfig, store: StoragePath) -> Setup:
-    """Return the checked setup for a run. What `config` does not set is taken from `store`.
+    """Work out and check a run's settings, models and watchlist. The store fills in unset keys.
 
     A shipped model, or one on the Hub, stays the version that the store began with, so that neither
     an upgrade of tdsc nor a new upload shifts a figure.
@@ -80,7 +80,7 @@ def config_of_store(store: StoragePath, settings: Settings) -> dict[str, Any]:
 
 
 def is_published(model: str | None) -> bool:
-    """Return whether the name is that of a shipped model or of one on the Hub.
+    """Return whether the model is one that ships with tdsc, or one on the Hugging Face Hub.
 
     Such a name can come to stand for another bundle, by an upgrade or an upload.
     """
@@ -121,7 +121,11 @@ def _watchlist_of(config: ScoreConfig) -> Watchlist | None:
 def _fixed_settings(
     config: ScoreConfig, recorded: Settings | None, model_languages: list[str]
 ) -> dict[str, Any]:
-    """Return the settings that a store fixes, checked, with defaults, and in one spelling."""
+    """Return the settings that a store's first run fixes for good, checked and in one spelling.
+
+    Where the config leaves `languages` or `keep_deleted` open, the store's `recorded` settings
+    decide. A new store takes the model's languages, or else English, and keeps no deleted posts.
+    """
     languages = config.languages
     if languages is None:
         languages = recorded.languages if recorded else (model_languages or ["en"])
@@ -137,9 +141,10 @@ def _fixed_settings(
 
 
 def _pinned_model(model: str, recorded: Settings | None) -> str:
-    """Return the model's name, with a commit added if it is on the Hub.
+    """Return the model's name, with a commit added if it is on the Hugging Face Hub.
 
-    A name without a revision stands for the commit that the store began with, if there is one.
+    A name without a revision stands for the commit that the store began with, if its `recorded`
+    settings have one.
     """
     if recorded and is_on_hub(model) and recorded.model.partition("@")[0] == model:
         return recorded.model
@@ -166,10 +171,10 @@ def _languages_to_score(asked: list[str], model_languages: list[str]) -> tuple[s
 def _locate_models(
     config: ScoreConfig, store: StoragePath, recorded: Settings | None
 ) -> dict[str, StoragePath]:
-    """Return the folders of the bundle and, if it is the shipped one, of the recogniser.
+    """Return the folders of the sentiment model and, if it is tdsc's own, of the name recogniser.
 
-    For a published model that the store already uses, and for the shipped recogniser, the store's
-    own copy comes first.
+    The store's own copy comes first for that recogniser, and for a shipped or Hub model that the
+    store already uses.
     """
 
     def copy_in_store(name: str) -> StoragePath | None:
@@ -198,7 +203,10 @@ def _check_bundle(bundle: StoragePath, given_name: str) -> tuple[str, str, list[
 
 
 def _recogniser_fingerprint(name: str, files: StoragePath | None) -> str:
-    """Return the fingerprint of a recogniser's files, or, with none, of the installed `name`."""
+    """Return a hash that identifies a named-entity recogniser, so that a change is noticed.
+
+    It is the hash of its `files` or, if there are none, that of the installed one called `name`.
+    """
     if files is None:
         return installed_recogniser(name).fingerprint()
     with files.on_disk() as folder:

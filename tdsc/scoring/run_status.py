@@ -17,10 +17,10 @@ def judge_run(
     earlier_files: Sequence[LedgerEntry],
     days: list[str],
 ) -> Run:
-    """Return the entry for runs.jsonl of a run that has merged, with its status and warnings.
+    """Decide a merged run's status and warnings, and return its entry for the log, runs.jsonl.
 
-    `earlier_files` are the ledger's entries from before the merge. `days` are the days of the posts
-    that were read, in order.
+    `earlier_files` describe the input files that the store had read before this run. `days` are the
+    days of the posts that were read, in order.
     """
     counts = ingestion.counts
     settings = ingestion.store.settings
@@ -53,7 +53,10 @@ def judge_run(
 
 
 def _has_only_copies(ingestion: Ingestion, earlier_files: Sequence[LedgerEntry]) -> bool:
-    """Return whether each new file is empty, or has the size and first post of an earlier one."""
+    """Return whether the run's new files bring nothing new: each is empty or seems to be a copy.
+
+    A file counts as a copy if it has the size and the first post of one that was read before.
+    """
     known = {(entry.size, entry.first_post) for entry in earlier_files if entry.first_post}
     reports = ingestion.counts.files
     return known.issuperset(
@@ -64,7 +67,11 @@ def _has_only_copies(ingestion: Ingestion, earlier_files: Sequence[LedgerEntry])
 
 
 def _records_lost(ingestion: Ingestion, earlier_files: Sequence[LedgerEntry]) -> int:
-    """Count the records that should have given a post, and that are dropped for the first time."""
+    """Count the input records that should have given a post, but that this run had to drop.
+
+    Duplicates, purged or removed posts, and files that are left out whole do not count. Nor do
+    records that an earlier run had already dropped.
+    """
     dropped = sum(
         count
         for reason, count in ingestion.counts.skipped.items()

@@ -16,7 +16,8 @@ class Summary:
         counts: The records that were read, and those that were dropped, by reason.
         files_read: The number of files that were new or had changed.
         files_seen: The number of files that the store had already, and that were not read again.
-        read_otherwise: The names of those that were first read with other column or date flags.
+        files_with_other_flags: The names of those that were first read with other column or date
+            flags.
         posts_scored: The number of posts that were added to the store.
         posts_removed: The number of stored posts that a deletion notice took out.
         posts_given_to_model: The number of posts whose scores were computed in this run.
@@ -29,7 +30,8 @@ class Summary:
         new_rules_on: The first day that, because of this run, is read under other rules than the
             day before it. A series may shift there.
         languages_not_read: The languages that the settings ask for and the model cannot read.
-        doubts: The posts and files of which a purge cannot tell whether it means them.
+        doubts: The posts and files that may match a purge, but whose rounded ids or incomplete
+            retweets leave that unsure.
         old_versions_remain: Whether the removed posts live on in a bucket that keeps old versions.
     """
 

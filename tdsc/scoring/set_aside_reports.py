@@ -13,7 +13,10 @@ from tdsc.store.writer import Writer
 def write_set_aside_reports(
     writer: Writer, sources: Iterable[Source], reports: Mapping[str, FileReport]
 ) -> None:
-    """Write a report for each input file with problems, and remove the report of a mended one."""
+    """Write a report in the store for each input file that was left out, in whole or in part.
+
+    The earlier report of a file that no longer has problems is removed.
+    """
     earlier_reports = set((writer.store.folder / SET_ASIDE).names())
     for source in sources:
         name = f"{fingerprint(str(source.file.path.resolve()))}.jsonl"
@@ -25,7 +28,7 @@ def write_set_aside_reports(
 
 
 def _report_lines(file_name: str, report: FileReport) -> list[str]:
-    """Return a JSON line for the file, if it is set aside whole, and one for each broken record."""
+    """Return a JSON line for each broken record, after one for the file if it is left out whole."""
     entries: list[dict[str, object]] = []
     if report.fault:
         entries.append({"line": None, "reason": "file_set_aside", "cause": report.fault})

@@ -58,7 +58,10 @@ def read_sources(sources: Iterable[Source | StoredPosts]) -> Iterator[Chunk]:
 
 
 def _read_stored_chunks(source: StoredPosts) -> Iterator[Chunk]:
-    """Yield the old store's missing posts in chunks, less those in an unwanted language."""
+    """Yield, in chunks, the posts that an old store has and the new one lacks.
+
+    Posts in an unwanted language are counted and skipped.
+    """
     store = source.search.old
     chunk = Chunk()
     for page in source.search.missing_on(source.days):
@@ -78,10 +81,10 @@ def _read_stored_chunks(source: StoredPosts) -> Iterator[Chunk]:
 
 
 def _post_from_record(row: dict[str, Any], store: Store, options: ReadOptions) -> Post:
-    """Rebuild a post from its record in the old `store`, with the new store's `options`.
+    """Rebuild a post from its row in the old store, under the new store's reading options.
 
-    The post has the record's hashes in place of an author. One that was dated only by a day keeps
-    that day in the new time zone.
+    A store keeps only hashes of an author, so the post has those in place of a name. A post that
+    was dated only by a day keeps that day in the new time zone.
     """
     if row["time_precision"] == "day":
         moment = start_of_day(date.fromisoformat(row["day"]), options.timezone)

@@ -124,7 +124,10 @@ def _show_draw(sheet: "Sheet", output: str, as_json: bool) -> None:
 
 
 def _store_labels(store: str, sheet: str, labeller: str | None) -> None:
-    """Keep a sheet's labels in the store, say how many, and warn of rows that are in doubt."""
+    """Keep a filled-in audit sheet's labels in the store, and say how many there were.
+
+    Warn of rows whose post is unknown, or whose id and text have both changed since the draw.
+    """
     from tdsc.audit.labels import keep_labels
 
     kept = keep_labels(output_path(store), storage_path(sheet), labeller)

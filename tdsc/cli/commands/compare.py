@@ -105,7 +105,10 @@ def _only_target(names: list[str] | None) -> str:
 
 
 def _print_comparison(comparison: "Comparison") -> None:
-    """Print the sides' figures, the sentences on each pair and, for a change, what caused it."""
+    """Print the figures of what is compared, and then each pair's difference in sentences.
+
+    For a change over time, also print what caused it.
+    """
     _print_sides(comparison)
     is_one_of_many = len(comparison.pairs) > 1
     for pair in comparison.pairs:
@@ -145,7 +148,7 @@ def _print_sides(comparison: "Comparison") -> None:
 
 
 def _print_split_by_accounts(why: dict[str, Any]) -> None:
-    """Print how much of a change comes from changed views, and how much from who posted."""
+    """Print how much of a change in net sentiment is from changed views, and from who posted."""
     if why["same_accounts"] is None:
         say(
             "Authors are unknown here, so tdsc cannot tell whether people changed their view or "
@@ -164,7 +167,7 @@ def _print_split_by_accounts(why: dict[str, Any]) -> None:
 
 
 def _print_repeated_posts(why: dict[str, Any]) -> None:
-    """Print the most retweeted or copied posts, and how much each adds to the change."""
+    """Print the most retweeted or copied posts, and what each adds to the change in sentiment."""
     if not why["most_repeated"]:
         say("No post occurs twice in one period, as a retweet or a copy would.")
         return

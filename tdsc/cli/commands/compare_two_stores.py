@@ -42,7 +42,7 @@ def compare_two_stores(
 
 
 def _print_comparison(comparison: "StoreComparison") -> None:
-    """Print what filled each store, a row for each target and for all, and how to read them."""
+    """Print each store's model and watchlist, their figures by target and in all, and a legend."""
     for heading, store in zip(("Old", "New"), comparison.stores, strict=True):
         model = f"{store['model_name']} ({store['model_fingerprint']})"
         watchlist = store["watchlist_fingerprint"] or "none"

@@ -110,7 +110,7 @@ def _unseen_examples(
 
 
 def _is_fine_tuned(bundle: "Bundle") -> bool:
-    """Return whether a user trained the bundle on from another, and so perhaps on these texts."""
+    """Return whether a user fine-tuned this model from another, perhaps on the texts under test."""
     return bool(bundle.config.training.start_from) and bundle.name not in SHIPPED_MODELS
 
 

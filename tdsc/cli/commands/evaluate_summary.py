@@ -89,7 +89,7 @@ def _print_confusion_matrix(scores: dict[str, Any]) -> None:
 
 
 def _print_lacking_classes(lacking: dict[str, Any]) -> None:
-    """Say which classes the labels lack, and how the model does when it may not choose those."""
+    """Say which classes the test data hardly has, and how the model does if barred from those."""
     classes = " or ".join(lacking["classes"])
     say(
         f"Hardly any of these examples are labelled {classes}, or none. The model gives that "
@@ -123,7 +123,10 @@ def _print_targets(targets: list[dict[str, Any]]) -> None:
 
 
 def _print_verdict(against: dict[str, Any], lacking: dict[str, Any] | None) -> None:
-    """Print the lead in macro-F1 over the other model, the verdict, and any reason for doubt."""
+    """Print the model's lead in macro-F1 over the one given as --against, and which is better.
+
+    Where the test data's mix of classes leaves that in doubt, say why.
+    """
     if against["verdict"] == "one_class":
         say(VERDICT_SENTENCES["one_class"])
         return

@@ -51,7 +51,10 @@ def explain(
 
 
 def _print_explanation(explanation: "Explanation") -> None:
-    """Print one mention's label, the text in colour, and the figures, which a log keeps too."""
+    """Print one mention's label, the text coloured by each word's effect, and the top effects.
+
+    Those are given as figures too, since a log keeps no colours. A graph model's tree comes last.
+    """
     start, end = explanation.span
     probabilities = ", ".join(
         f"{label} {probability:.2f}" for label, probability in explanation.probabilities.items()

@@ -84,7 +84,10 @@ def _note_what_was_not_removed(deletions: "Deletions", purged: "Purged") -> None
 
 
 def _fail_if_ids_were_unusable(ids_file: str, deletions: "Deletions", purged: "Purged") -> None:
-    """Raise an InputError if a line was broken, or an id was ambiguous or rounded."""
+    """Raise an InputError if the file of ids had a broken line, or an id that cannot be matched.
+
+    That is an id that several posts have had, or one that has lost digits in the file or the store.
+    """
     from tdsc.readers.formats.rows import place
     from tdsc.readers.rounded_ids import all_look_rounded
 

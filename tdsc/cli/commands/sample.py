@@ -107,7 +107,7 @@ def _print_counts(drawn: "Sample") -> None:
 
 
 def _empty_sample_message(has_exclusions: bool, has_hashtags: bool, only_watchlist: bool) -> str:
-    """Return the error that says which conditions no post met."""
+    """Return the error for a sample with no posts, which says what conditions no post met."""
     subject = "No post outside the excluded sheets" if has_exclusions else "No post"
     condition = "names a listed target" if only_watchlist else "names two targets"
     if has_hashtags:

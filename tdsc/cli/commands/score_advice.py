@@ -54,10 +54,10 @@ def warn_if_authors_are_ids(plan: "Plan") -> None:
 def print_advice_on_targets(
     summary: "Summary", plan: "Plan", parameters: Mapping[str, Any]
 ) -> None:
-    """Print the names that look like one target, and the commands that would join them.
+    """Print the names that look like one target, and the commands that would count them as one.
 
-    A store of only the watchlist has no other names, so it gets the count of posts that name a
-    listed target. `parameters` are those of the `score` command, by name.
+    A run with --only-watchlist stores no other names, so it gets the count of posts that name a
+    listed target instead. `parameters` are those of the `score` command, by name.
     """
     from tdsc.analysis.duplicate_targets import duplicate_targets
     from tdsc.store.reader import Store
@@ -79,7 +79,10 @@ def print_advice_on_targets(
 
 
 def _commands_that_join_names(plan: "Plan", parameters: Mapping[str, Any]) -> list[list[str]]:
-    """Return the words of two commands: one writes a watchlist, and one rescores with it."""
+    """Return the two commands, as lists of words, that would count a target's names together.
+
+    One writes a watchlist, and the other rescores the store with it.
+    """
     from tdsc.store.paths import WATCHLIST
 
     store = parameters["output"].rstrip("/")

@@ -57,9 +57,10 @@ def train(
 
 
 def _teacher_paths(settings: "TrainConfig") -> list[StoragePath]:
-    """Return the paths of the teacher's bundle and labels, which Ray's workers must reach too.
+    """Return the paths of the teacher model and its labels, which Ray's workers must reach too.
 
-    A shipped model and one on the Hub have no such path.
+    There are none unless the config distils from a teacher. A shipped model and one on the Hub have
+    no such path.
     """
     teacher = settings.teacher
     if not teacher:
@@ -83,7 +84,7 @@ def _label_shards(shards: "list[Shard]", resources: "ResourcesConfig") -> None:
 
 
 def _train_trials(trials: "list[Trial]") -> None:
-    """Train the members of all trials on Ray, and print their progress meanwhile."""
+    """Train the ensemble of each trial of the config's grid on Ray, and print the progress."""
     with showing_training_progress(trials):
         from tdsc.engines.on_ray.train import train_on_ray
 

@@ -22,7 +22,7 @@ INDENT = "      "
 
 @contextmanager
 def showing_training_progress(trials: "Sequence[Trial]") -> Iterator[None]:
-    """Print the members' progress from a background thread while the block runs.
+    """Print each network's training progress from a background thread while the block runs.
 
     Each epoch is printed when its checkpoint appears, and the steps of a long one as it goes.
     """
@@ -52,7 +52,10 @@ def showing_training_progress(trials: "Sequence[Trial]") -> Iterator[None]:
 
 @dataclass
 class _WatchedMember:
-    """A member of one trial. `epochs_done` counts those printed, or done before a resumed run."""
+    """One network of an ensemble in training, and how much of its progress has been printed.
+
+    `epochs_done` counts the epochs that were printed, or that were done before the run resumed.
+    """
 
     name: str
     checkpoint: "Checkpoint"
@@ -61,7 +64,10 @@ class _WatchedMember:
 
 
 class _TrainingLog:
-    """The lines that tell how far each member is, and a record of the files already told of."""
+    """A printer of training progress, which it reads from the files that each network writes.
+
+    It remembers the files that it has seen, so that it prints nothing twice.
+    """
 
     def __init__(self, trials: "Sequence[Trial]") -> None:
         self._trials = trials
@@ -89,7 +95,7 @@ class _TrainingLog:
             note(f"Resuming: {self._epochs_done()} of {self._total_epochs} epochs are done")
 
     def print_news(self) -> None:
-        """Print the lines for each member's files that have changed since the last call."""
+        """Print what is new since the last call: each network's worker, step and epochs done."""
         changed = {file.path: file for file in self._list_files() if file not in self._seen}
         for member in self._members:
             printers = (

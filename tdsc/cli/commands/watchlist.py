@@ -153,7 +153,11 @@ def _print_posts_by_alias(review: "Review") -> None:
 
 
 def _print_findings(review: "Review") -> None:
-    """Print each target's unused aliases, missing aliases and namesakes, then unlisted names."""
+    """Print what a check of a watchlist found, target by target.
+
+    That is aliases that match no post, aliases that seem to be missing, and names that count for a
+    target but seem to mean another. Frequent names that are not on the list come last.
+    """
     from tdsc.mentions.drafting.as_yaml import listed
 
     unused, missing, namesakes = [], [], []

@@ -50,7 +50,10 @@ def can_grow() -> bool:
 
 
 def wait_for_nodes(needs: list[Resources]) -> bool:
-    """Ask for nodes that meet the needs. Return True once they are up, or False if refused."""
+    """Ask the autoscaler for nodes with room for these workers' resources, and wait for them.
+
+    Return True once they are up, or False if it refuses.
+    """
     group = ray.util.placement_group(needs)
     has_announced = False
     try:
@@ -67,7 +70,7 @@ def wait_for_nodes(needs: list[Resources]) -> bool:
 
 
 def _refused_requests(state: Any) -> str:
-    """Return, as one text with their ids, the placement groups that the autoscaler cannot meet."""
+    """Return the autoscaler's text on the placement groups that it cannot meet, with their ids."""
     return " ".join(request.details for request in state.infeasible_gang_resource_requests)
 
 

@@ -26,7 +26,7 @@ def has_cpus() -> bool:
 def grant_workers(
     needs: Callable[[int], list[Resources]], at_least: int, wanted: int
 ) -> int | None:
-    """Return how many workers the cluster can hold, up to `wanted`, or None if not `at_least`.
+    """Return how many workers the cluster can hold, up to `wanted`, or None if under `at_least`.
 
     `needs(count)` lists the resources that so many workers take. If nodes must be started for them,
     this waits until they are up.
@@ -55,9 +55,10 @@ def impossible_request(request: str, remedy: str) -> InputError:
 
 
 def _fits(needs: list[Resources], nodes: list[Resources]) -> bool:
-    """Return whether all needs fit if each, largest first, goes to the first node with room.
+    """Return whether the nodes have room for all the workers, given what each worker needs.
 
-    What is placed is subtracted from `nodes`.
+    Each worker, largest first, goes to the first node with room. What is placed is subtracted from
+    `nodes`.
     """
     by_size = sorted(needs, key=lambda need: (need.get("GPU", 0), need.get("CPU", 0)), reverse=True)
     for need in by_size:
@@ -69,5 +70,5 @@ def _fits(needs: list[Resources], nodes: list[Resources]) -> bool:
 
 
 def _has_room(node: Resources, need: Resources) -> bool:
-    """Return whether the node has enough left of every resource in the need."""
+    """Return whether the node has enough left of every resource that a worker needs."""
     return all(node.get(name, 0) >= amount - _FLOAT_TOLERANCE for name, amount in need.items())

@@ -47,7 +47,7 @@ def ray_cluster() -> Iterator[None]:
 
 
 def unpack_on_every_node() -> None:
-    """Make every node unpack the job's working copy now, before any worker starts.
+    """Make every node unpack the folder that was uploaded with the job, before any worker starts.
 
     Nodes on one machine share that folder, and each replaces it when it runs the job's first task.
     Other processes then lose their working folder, which crashes one that is importing torch.

@@ -38,12 +38,12 @@ class Coordinator:
         return self.scored.claim(chunk, days, hashes)
 
     def begin(self, work: str) -> int:
-        """Note an attempt at some work, and return how many earlier ones never finished."""
+        """Note an attempt at the named task, and return how many earlier ones never finished."""
         self.unfinished_attempts[work] += 1
         return self.unfinished_attempts[work] - 1
 
     def finish(self, work: str) -> None:
-        """Forget the attempts at some work that is now done."""
+        """Note that the named task is done, and forget the count of attempts at it."""
         del self.unfinished_attempts[work]
 
 
@@ -58,16 +58,20 @@ def start_coordinator(store: Store, earlier_chunks: Sequence[StoragePath]) -> An
 
 
 def claim(coordinator: Any, chunk: str, days: list[str], hashes: list[str]) -> Claim:
-    """Ask the coordinator which of a chunk's records need scores, and wait for its answer."""
+    """Ask the coordinator actor which of a chunk's records need scores, and reserve those for it.
+
+    Each record is given by its day and its hash. This waits for the answer.
+    """
     return ray.get(coordinator.claim.remote(chunk, days, hashes))
 
 
 @contextmanager
 def attempt(coordinator: Any, verb: str, name: str, files: Sequence[str]) -> Iterator[None]:
-    """Count the block as one attempt at some work, and fail if too many workers have died on it.
+    """Count the `with` block as one attempt at a task, and fail if too many workers died on it.
 
     Ray Data retries the work of a dead worker without end, and only an error stops it. `verb` and
-    `name` identify the work. The error names the `files` that its posts come from.
+    `name` identify the task, as "scoring" and a chunk's name do. The error names the `files` that
+    its posts come from.
     """
     work = f"{verb} {name}"
     deaths = ray.get(coordinator.begin.remote(work))

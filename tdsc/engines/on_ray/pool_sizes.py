@@ -45,9 +45,11 @@ class Pools(NamedTuple):
 
 
 def size_pools(bounds: EngineConfig, input_bytes: int) -> Pools:
-    """Return the largest useful pools that fit the cluster together, so that none starves another.
+    """Decide how many CPU and GPU workers a scoring run gets, from its input's size and config.
 
-    This waits for any nodes that must be started, and fails if the config's minimum cannot be met.
+    The pools are the largest useful ones that fit the cluster together, so that none starves
+    another. This waits for any nodes that must be started, and fails if the config's minimum cannot
+    be met.
     """
     grows = can_grow()
     cluster_cpus = int(sum(node.get("CPU", 0) for node in live_nodes()))
@@ -80,7 +82,10 @@ def _grant_gpu_workers(bounds: EngineConfig, gpus: float) -> int:
 
 
 def _grant_cpu_workers(at_least: int, wanted: int, cpus: float) -> int:
-    """Return how many CPU workers the cluster can hold beside their readers. Fail if too few."""
+    """Return how many CPU workers the cluster can hold, beside the tasks that read their input.
+
+    It is at most `wanted`. Fail if it is under `at_least`.
+    """
 
     def needs(count: int) -> list[Resources]:
         readers = Pools(count, 0, cpus).readers

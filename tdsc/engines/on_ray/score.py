@@ -52,7 +52,7 @@ class RayEngine:
         store: Store,
         earlier_chunks: Sequence[StoragePath],
     ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
-        """Score and stage the sources on Ray Data, and yield each chunk's counts and staged file.
+        """Score the sources on Ray Data, and yield each chunk's counts and its file of results.
 
         Each worker is logged once, when its first chunk arrives.
         """
@@ -88,7 +88,10 @@ class RayEngine:
 def _build_pipeline(
     sources: Sequence[Source | StoredPosts], store: Store, coordinator: Any, bounds: EngineConfig
 ) -> ray.data.Dataset:
-    """Size the pools, and return the lazy dataset that reads, scores and stages the sources."""
+    """Return the lazy Ray dataset that reads the sources, scores them and saves each chunk.
+
+    It first decides how many workers to use, which may mean waiting for nodes.
+    """
     pools = size_pools(bounds, sum(source.size for source in sources))
     _configure_ray_data(pools)
     unpack_on_every_node()
@@ -118,7 +121,10 @@ def _build_pipeline(
 
 
 def _configure_ray_data(pools: Pools) -> None:
-    """Silence Ray Data, limit it to the pools' resources, and keep its actors and chunks moving."""
+    """Silence Ray Data, and limit it to the CPUs and GPUs that the run's workers were granted.
+
+    It is also set to keep idle actors longer, and to pass each chunk on as soon as it is ready.
+    """
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False

@@ -35,7 +35,7 @@ def read(
     """Read the sources whose indices are in the batch's `id`, and yield a row for each chunk."""
 
     def sources_in_attempts() -> Iterator[Source | StoredPosts]:
-        """Yield each source inside an attempt, which lasts for as long as it is being read."""
+        """Yield each source, and have the coordinator count a worker that dies while reading it."""
         for index in batch["id"].to_pylist():
             with attempt(coordinator, "reading", str(index), [sources[index].name]):
                 yield sources[index]
@@ -59,7 +59,7 @@ class FindAndScore:
         self.worker = Worker(store, partial(claim, coordinator))
 
     def __call__(self, chunks: pa.Table) -> Iterator[pa.Table]:
-        """Score and stage each chunk, and yield its row for the driver."""
+        """Score each chunk into a file of results, and yield a row that tells the driver of it."""
         for chunk in chunks.to_struct_array():
             with _attempt_chunk(self.coordinator, "scoring", chunk):
                 staged = self.worker(chunk["name"].as_py(), _unnest_table(chunk["posts"]))
@@ -75,14 +75,14 @@ class Find:
 
     @cached_property
     def models(self) -> tuple[Finder, "Packer"]:
-        """The store's finder and packer, loaded on first use."""
+        """The store's mention finder, and the maker of batches for a GPU, loaded on first use."""
         with loading_models():
             from tdsc.scoring.mention_scorer import Packer
 
             return Finder(self.store), Packer(self.store)
 
     def __call__(self, chunks: pa.Table) -> Iterator[pa.Table]:
-        """Yield a row for each chunk, with its records, found mentions and packed batches."""
+        """Yield a row for each chunk, with its records, mentions and batches for a GPU."""
         claim_records = partial(claim, self.coordinator)
         for chunk in chunks.to_struct_array():
             with _attempt_chunk(self.coordinator, "finding the mentions in", chunk):
@@ -105,7 +105,7 @@ class Find:
 
 
 class Score:
-    """The GPU actor that scores and stages what `Find` has prepared."""
+    """The GPU actor that scores the batches that `Find` has prepared, and saves the results."""
 
     def __init__(self, store: Store, coordinator: Any, mixed_precision: bool) -> None:
         self.store = store
@@ -114,14 +114,14 @@ class Score:
 
     @cached_property
     def scorer(self) -> "Scorer":
-        """The store's scorer on this worker's device, loaded on first use."""
+        """The store's sentiment model on this worker's device, loaded on first use."""
         with loading_models():
             from tdsc.scoring.mention_scorer import Scorer
 
             return Scorer(self.store, worker_device(), self.mixed_precision)
 
     def __call__(self, chunks: pa.Table) -> Iterator[pa.Table]:
-        """Score and stage each prepared chunk, and yield its row for the driver."""
+        """Score each prepared chunk into a file, and yield a row that tells the driver of it."""
         for chunk in chunks.to_struct_array():
             with _attempt_chunk(self.coordinator, "scoring", chunk):
                 staged = self._score_and_stage(chunk)
@@ -129,7 +129,7 @@ class Score:
             yield _result_row(chunk, staged, [chunk["worker"].as_py(), this_worker])
 
     def _score_and_stage(self, chunk: pa.StructScalar) -> StagedChunk:
-        """Run the model on a chunk's packed batches, and write the chunk to a staged file."""
+        """Run the model on a chunk's serialised batches, and save the results for the merge."""
         claimed, texts, found_as_lists = json.loads(chunk["found"].as_py())
         distinct = list(dict.fromkeys(texts))
         found = [
@@ -145,12 +145,12 @@ class Score:
 def _attempt_chunk(
     coordinator: Any, verb: str, chunk: pa.StructScalar
 ) -> AbstractContextManager[None]:
-    """Count a block as one attempt at this chunk, so that one which kills workers is given up."""
+    """Count a `with` block as one attempt at a chunk, to fail if workers keep dying on it."""
     return attempt(coordinator, verb, chunk["name"].as_py(), chunk["files"].as_py())
 
 
 def _result_row(chunk: pa.StructScalar, staged: StagedChunk, workers: list[str]) -> pa.Table:
-    """Return the row that tells the driver a chunk's counts, its staged file and its workers."""
+    """Return the row that tells the driver a chunk's counts, file of results and workers."""
     return pa.table(
         {"counts": [chunk["counts"].as_py()], "staged": [json.dumps(staged)], "workers": [workers]}
     )

@@ -38,7 +38,10 @@ MAX_LABELLING_WORKERS = 16
 
 
 def train_on_ray(trials: list[Trial]) -> None:
-    """Train every member of every trial. They all share one group of workers."""
+    """Train every network of every trial's ensemble, all on one group of Ray Train workers.
+
+    A trial is one combination of the values in the config's grid.
+    """
     config = trials[0].training_data.config
     members = len(trials) * config.training.members
     has_encoder = any(trial.training_data.featuriser.tokeniser for trial in trials)
@@ -74,7 +77,7 @@ def train_on_ray(trials: list[Trial]) -> None:
 
 
 def label_on_ray(shards: list[Shard], resources: ResourcesConfig) -> Iterator[None]:
-    """Have the teacher label the shards in Ray tasks, and yield each time that one is done.
+    """Have a teacher model label shards of posts in Ray tasks, and yield as each one is done.
 
     A worker lives on between shards, and so loads the teacher only once.
     """
@@ -101,7 +104,7 @@ def label_on_ray(shards: list[Shard], resources: ResourcesConfig) -> Iterator[No
 
 
 def _label_shard(shard: Shard) -> str:
-    """Label one shard in this worker, and return the worker's description for the log."""
+    """Have the teacher model label a shard of posts, and describe this worker for the log."""
     torch.set_num_threads(1)
     device = worker_device()
     label_shard(shard, device)
@@ -111,11 +114,11 @@ def _label_shard(shard: Shard) -> str:
 def _request_workers(
     resources: ResourcesConfig, members: int, threads: int, has_encoder: bool
 ) -> tuple[int, Resources]:
-    """Return how many workers the cluster grants for the members, and what each worker gets.
+    """Ask the cluster for a worker per network, and return how many it grants and what each gets.
 
-    Members that get no worker wait their turn. Unless the config says which, an encoder gets a GPU
-    if the cluster can give one. A smaller network gains too little to pay for a GPU node, and takes
-    one only if there are no CPUs.
+    `members` is the number of networks, and those that get no worker wait their turn. Unless the
+    config chooses the device, a pretrained encoder gets a GPU if the cluster can give one. A
+    smaller network gains too little to pay for a GPU node, and takes one only if there are no CPUs.
     """
     gpus = resources.gpus_per_member
     on_gpu: Resources = {"GPU": rounded_gpu_share(gpus or 1)}
@@ -137,12 +140,12 @@ def _request_workers(
 
 
 def _needs_of_workers(need: Resources, count: int) -> list[Resources]:
-    """Return the needs of `count` workers that each have the same `need`."""
+    """Return one worker's resources `count` times over, as a request for that many workers."""
     return [need] * count
 
 
 def _train_members(task: dict[str, Any]) -> None:
-    """Train this worker's share of the members in turn: of W workers, each takes every W-th."""
+    """Train this worker's part of the ensembles' networks in turn: of W workers, every W-th."""
     data_of_trials: list[TrainingData] = ray.get(task["training_data"])
     context = ray.train.get_context()
     # A fixed number of threads gives the same weights on any number of workers.

@@ -67,7 +67,11 @@ def require_dependencies(pyproject: Path) -> None:
 
 
 def _require_same_on_nodes() -> None:
-    """Fail if a live node has other versions of the `LIBRARIES`, or other tdsc code, than here."""
+    """Fail if a live node has other tdsc code than here, or another minor version of a library.
+
+    Only the `LIBRARIES` are compared: those that decide results or whose objects pass between
+    nodes.
+    """
 
     def versions() -> dict[str, str]:
         """Return the minor version of each installed library, and a hash of tdsc's code.
