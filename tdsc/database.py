@@ -64,7 +64,7 @@ class Database:
         return count
 
     def define(self, name: str, query: str) -> None:
-        """Make the query's rows available under `name`.
+        """Make the query's rows available under `name`, for later queries to read.
 
         They are stored as a table if the database was opened with `is_small`. Otherwise `name` is a
         view, which copies nothing.

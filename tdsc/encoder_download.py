@@ -1,7 +1,8 @@
 """Finds the weights of the published encoder on which a bundle of adapters builds.
 
-Such a bundle holds no encoder. It names one by its commit on the Hugging Face Hub and by the hash
-of its weights, so that every machine, in any year, scores with the same one.
+A bundle is the folder of a trained model. One of adapters holds no encoder. It names one by its
+commit on the Hugging Face Hub and by the hash of its weights, so that every machine, in any year,
+scores with the same one.
 """
 
 import logging
@@ -19,12 +20,16 @@ WEIGHTS = "model.safetensors"
 
 
 def is_folder(encoder: str) -> bool:
-    """Return whether `model.encoder` is a path, and not a name on the Hub."""
+    """Return whether the config's `model.encoder` is a path, not a name on the Hugging Face Hub."""
     return encoder.startswith((".", "/", "~"))
 
 
 def with_encoder_pinned(config: AdaptedEncoderConfig) -> AdaptedEncoderConfig:
-    """Fill in the encoder's commit and hash, for a bundle that is about to be trained."""
+    """Return the config of a model about to be trained, with its encoder's commit and hash added.
+
+    They make later runs load the very same weights. The weights are downloaded if need be. A config
+    that has a hash already is only checked against them.
+    """
     weights = encoder_weights(config)
     if config.sha256:
         return config
@@ -94,5 +99,8 @@ def _sha256(weights: Path) -> str:
 
 @cache
 def _sha256_of_version(weights: Path, size: int, modified: int) -> str:
-    """Hash a file once while it stays as it is, as an encoder has hundreds of megabytes."""
+    """Return a file's SHA-256, cached because an encoder has hundreds of megabytes.
+
+    The size and the time of last change are only part of the cache's key.
+    """
     return sha256(weights)

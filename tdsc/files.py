@@ -35,9 +35,10 @@ def write_whole(path: Path, content: bytes | Path, mode: int = 0o666) -> None:
 
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
-    """Create a folder and lock it. Raise InputError if another run holds the lock.
+    """Create a folder and lock it, so that only one run at a time writes there.
 
-    The lock ends with the process, however that ends.
+    Raise InputError if another run holds the lock. The lock ends with the process, however that
+    ends.
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -48,7 +48,7 @@ class Mention:
 
 
 class Hashes(NamedTuple):
-    """What a store keeps of a post in place of its author.
+    """The hashes, and facts about the author's name, that a store keeps in place of that name.
 
     `RECORDS`, in identity/record_columns.py, lists the columns that these fields fill.
     """
@@ -132,7 +132,7 @@ def record_hash(post_id: str, author: str, text: str) -> str:
 
 
 class Entity(NamedTuple):
-    """A typed span, as a recogniser or an entity corpus gives it."""
+    """A named entity's offsets and type, as a recogniser or an entity corpus gives them."""
 
     start: int
     end: int
@@ -149,7 +149,7 @@ class TargetSpan(NamedTuple):
 
 
 class Example(NamedTuple):
-    """One labelled target of a text, with each place where the corpus marks it."""
+    """A training or test example: one target in a text, the spans that name it, and its label."""
 
     text: str
     spans: tuple[Span, ...]

@@ -10,7 +10,7 @@ _LIKE_A_FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
 def as_spreadsheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Return a CSV file's bytes, with every cell below the header `guarded`.
+    """Return a CSV file's bytes, in which no cell below the header can run as a formula.
 
     The file starts with a byte order mark, which Excel needs in order to read UTF-8.
     """
@@ -20,9 +20,10 @@ def as_spreadsheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> b
 
 
 def unguarded(cell: str) -> str:
-    """Remove the apostrophe that `guarded` put before a cell, if it is still there.
+    """Remove the apostrophe that was put before a cell to keep it from running as a formula.
 
-    Some spreadsheets save that apostrophe, and some drop it.
+    This undoes `guarded` in a sheet that is read back. Some spreadsheets save that apostrophe, and
+    some drop it.
     """
     return cell.removeprefix("'") if _LIKE_A_FORMULA.match(cell) else cell
 

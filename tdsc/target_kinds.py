@@ -15,5 +15,5 @@ KINDS = {word: kind for kind, words in _TYPES_OF_KINDS.items() for word in words
 
 
 def kind_of_type(target_type: object) -> TargetKind | None:
-    """Return the kind that a type such as "party" stands for, or None if the word does not say."""
+    """Return "actor", "place" or "topic" for a type such as "party", or None if it is unknown."""
     return KINDS.get(str(target_type).strip().lower())

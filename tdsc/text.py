@@ -122,7 +122,10 @@ def _unstyled_character(styled: str) -> str:
 
 
 def checked_span(text: str, offsets: Sequence[int]) -> Span:
-    """Return the offsets as a span. Raise InputError unless they mark more than space in `text`."""
+    """Check a (start, end) pair of offsets into the text, and return it as a tuple of integers.
+
+    Raise InputError unless they lie inside the text and enclose more than white space.
+    """
     try:
         start, end = map(operator.index, offsets)
     except (TypeError, ValueError):

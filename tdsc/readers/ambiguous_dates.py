@@ -47,7 +47,7 @@ class SampledOrder(NamedTuple):
 
 
 def day_and_month(date: re.Match[str], order: DateOrder | None) -> tuple[int, int]:
-    """Return the day and the month in a match of `NUMERIC_DATE`.
+    """Return the day and the month of a date such as 03/04/2020, as `NUMERIC_DATE` matched it.
 
     Raise `AmbiguousDate` if no `order` is given and the date can be read in two ways.
     """
@@ -89,7 +89,11 @@ def order_of_file(
 def order_of_sample(
     rows: Iterator[Row | BadRow], max_rows: int, time_of: TimeOfRow, line: int, error: AmbiguousDate
 ) -> SampledOrder:
-    """Search as `order_of_file` does, but only `max_rows` rows, and return a failure as a value."""
+    """Search a file's first `max_rows` rows for whether its dates have the day or the month first.
+
+    `line` is that of the first ambiguous date, which raised `error`. Unlike `order_of_file`, this
+    does not raise if the rows leave the order open or show both, but returns the problem.
+    """
     try:
         return SampledOrder(order_of_file(islice(rows, max_rows), time_of, line, error))
     except AmbiguousDate as failure:

@@ -1,4 +1,7 @@
-"""The check that fills in a file's report, and sets the file aside if too much of it is broken."""
+"""The check that fills in a file's report, and sets the file aside if too much of it is broken.
+
+A file that is set aside is rejected whole: none of its posts is stored, and the run goes on.
+"""
 
 from typing import Any
 
@@ -31,7 +34,8 @@ _NO_ROWS = "it has an empty list or no row under a header; check the export"
 class FileCheck:
     """A check that is shown each record of one file, and builds the file's report.
 
-    Once `report.fault` is set, the file is set aside, and the rest of it need not be read.
+    Once `report.fault` is set, the whole file is rejected ("set aside"), and the rest of it need
+    not be read.
     """
 
     def __init__(self, source: Source) -> None:
@@ -61,7 +65,11 @@ class FileCheck:
                 self._add_broken(row, skipped)
 
     def final_report(self) -> FileReport:
-        """Return the report, completed with the verdicts that need all of the records."""
+        """Return the file's report, with the findings that need all of its records added.
+
+        These are whether too many are broken, whether none is a post, and whether most texts
+        outside ASCII are garbled.
+        """
         report = self.report
         report.fault = report.fault or self._fault_of_too_many_broken()
         if self._file.size and not (self._records or report.deleted):
@@ -71,7 +79,7 @@ class FileCheck:
         return report
 
     def _add_post(self, row: Row, post: Post) -> None:
-        """Note what a sound post shows about its file's times, texts, authors and ids."""
+        """Report what a valid post shows about its file's times, texts, authors and ids."""
         if not self.report.first_post:
             self.report.first_post = fingerprint_of(post)
             self.report.no_author = self._advice_if_no_author(row.fields)
@@ -93,7 +101,11 @@ class FileCheck:
         )
 
     def _check_author(self, post: Post, fields: dict[str, Any]) -> None:
-        """Withdraw the note that the file has no authors if this post has one, even if rounded."""
+        """Withdraw the report's note that the file has no authors, if this post has or had one.
+
+        A deleted post counts as having had one. So does a post whose author's number has lost
+        digits, and that loss is noted in the report.
+        """
         if post.author or known_of(fields).is_deleted:
             self.report.no_author = None
         elif author_as_given(fields, self._options):
@@ -115,7 +127,11 @@ class FileCheck:
             self.report.rounded[field] = self._options.column(field, fields) or field
 
     def _add_broken(self, row: Row | BadRow, skipped: Skipped) -> None:
-        """Record a broken record's problem, and set the file aside if this one decides that."""
+        """Add a broken record's problem to the report, and reject the whole file if need be.
+
+        That is if the problem spoils the other rows too, or if so many are broken by now that
+        reading on is pointless.
+        """
         self._broken_records += 1
         if self._broken_records <= MAX_PROBLEMS_REPORTED:
             reason, cause, found = map(without_surrogates, skipped)
@@ -128,7 +144,7 @@ class FileCheck:
             self.report.fault = self._fault_of_too_many_broken()
 
     def _fault_of_too_many_broken(self) -> str | None:
-        """Return the message that sets the file aside if too many records are broken, or None."""
+        """Return the message that rejects the whole file for too many broken records, or None."""
         broken = self._broken_records
         if not broken:
             return None

@@ -19,15 +19,17 @@ MAX_FILES_IN_MESSAGE = 3
 
 
 def refuse(*faults: str | None) -> None:
-    """Raise `RecordsRefused` with all these messages in one, unless every one is None or empty."""
+    """Raise `RecordsRefused` with these error messages joined, unless all are None or empty."""
     if any(faults):
         raise RecordsRefused(" ".join(filter(None, faults)))
 
 
 def why_no_usable_file(sources: Sequence[Source]) -> str | None:
-    """Return a message on all that is wrong, if every file that has records would be set aside.
+    """Return a message on all that is wrong with the input, if none of its files can be used.
 
-    Return None if any file is usable. Of files with the same problems, only the first is named.
+    A file cannot be used if it is unreadable, or all its first records are broken. Files with no
+    records do not count. Return None if any file is usable. Of files with the same problems, only
+    the first is named.
     """
     unusable = []
     for source in sources:

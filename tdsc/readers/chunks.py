@@ -35,7 +35,7 @@ class Chunk:
         return self.counts.posts_read >= CHUNK_RECORDS or self.characters >= CHUNK_CHARACTERS
 
     def add(self, record: ParsedRow | Notice, file: str) -> None:
-        """Count a record of the named file, and keep it if it is a post."""
+        """Count a record of the named file as a post, a skipped post or a notice. Keep a post."""
         if isinstance(record, Notice):
             self.counts.notices += 1
         elif isinstance(record.result, Post):
@@ -59,8 +59,8 @@ class Chunk:
 def read_chunks(sources: Iterable[Source]) -> Iterator[Chunk]:
     """Read the files in turn, and yield their posts in chunks. The last chunk may be empty.
 
-    Small files share a chunk. A file's report is in the counts of the chunk in which the file
-    ends, so earlier chunks may hold posts of a file that is then set aside.
+    Small files share a chunk. A file's report is in the counts of the chunk in which the file ends,
+    so earlier chunks may hold posts of a file that the report then rejects as a whole.
     """
     chunk = Chunk()
     for source in sources:

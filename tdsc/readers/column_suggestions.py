@@ -35,9 +35,10 @@ def values_by_column(rows: Sequence[dict[str, Any]]) -> dict[str, list[str]]:
 
 
 def suggest_column(field: str, columns: dict[str, list[str]]) -> str | None:
-    """Return the column whose name and values best fit "text", "time" or "author", or None.
+    """Guess which column holds the `field` "text", "time" or "author", or return None.
 
-    Of columns that fit equally well, the first is taken.
+    `columns` has some values of each column. Both its name and those values count. Of columns that
+    fit equally well, the first is taken.
     """
     fits = {
         name: _FIT_FUNCTIONS[field](name.lower(), values)

@@ -66,23 +66,27 @@ class ReadOptions:
         return {name: f"--{field}-column" for field, name in self.columns.items()}
 
     def has(self, field: str, fields: dict[str, Any]) -> bool:
-        """Return whether the row has the field, even if its value is empty."""
+        """Return whether the row has a text, time, id or author (the `field`), even if empty."""
         if self.platform_value(field, fields) is not None:
             return True
         return has_column(fields, self._columns_to_try(field, fields))
 
     def value(self, field: str, fields: dict[str, Any]) -> Any:
-        """Return the row's value for the field, from its platform or a column, or None if empty."""
+        """Return the row's text, time, id or author (the `field`), or None if it is empty.
+
+        A value that the row's platform has worked out comes before one in a column.
+        """
         from_platform = self.platform_value(field, fields)
         if from_platform is not None:
             return from_platform if str(from_platform).strip() else None
         return first_value(fields, self._columns_to_try(field, fields))
 
     def platform_value(self, field: str, fields: dict[str, Any]) -> Any:
-        """Return the value that the row's platform has worked out for the field, or None.
+        """Return the text, time, id or author (the `field`) as the row's platform worked it out.
 
-        If the user chose an unusual column for the field and the row has it, that wins, and the
-        result is None.
+        An example is a text that was extracted from HTML. Return None if the platform leaves the
+        field to the columns. If the user chose an unusual column for the field and the row has it,
+        that wins, and the result is None too.
         """
         value = getattr(known_of(fields), field)
         if value is None or not self.columns.get(field):
@@ -92,7 +96,10 @@ class ReadOptions:
         return None if has_column(fields, (chosen,)) and not is_usual else value
 
     def column(self, field: str, fields: dict[str, Any]) -> str | None:
-        """Return the name of the column that gives the field's value, as the file spells it."""
+        """Return the column that gives the row's text, time, id or author (the `field`), or None.
+
+        The name is as the file spells it.
+        """
         for name in self._columns_to_try(field, fields):
             if first_value(fields, (name,)) is not None:
                 spellings = find_columns(fields, [name])
@@ -100,9 +107,10 @@ class ReadOptions:
         return None
 
     def is_header(self, cells: Sequence[str]) -> bool:
-        """Return whether a table's row is its header: it names two fields or more and has no time.
+        """Return whether a table's row is its header.
 
-        A post's row may hold values such as Post and User, but it holds a time too.
+        It is if it names columns for at least two of text, time, id and author, and no cell is a
+        time. A post's row may hold values such as Post and User, but it holds a time too.
         """
         row = dict.fromkeys(cells)
         named = [field for field in FIELDS if find_columns(row, self._columns_to_try(field, row))]
@@ -117,12 +125,15 @@ class ReadOptions:
         return "not UTF-8; name the encoding, as in --encoding cp1252 or --encoding utf-16"
 
     def no_column_message(self, field: str, effect: str = "") -> str:
-        """Return the message that no column holds the field. `effect` says what comes of that."""
+        """Return the message that no column holds the text, time, id or author (the `field`).
+
+        `effect` is a clause that says what comes of that.
+        """
         wanted = f"column {self.columns[field]!r}" if field in self.columns else f"{field} column"
         return f"no {wanted}{effect}; name one with --{field}-column"
 
     def _columns_to_try(self, field: str, fields: dict[str, Any]) -> tuple[str, ...]:
-        """Return the names under which to look for the field in this row, the best first.
+        """Return the column names to try for this row's text, time, id or author, the best first.
 
         The user's column counts only where it exists, so that one folder can hold several formats.
         """

@@ -40,7 +40,7 @@ _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Moment(NamedTuple):
-    """A time in UTC, with what its spelling showed."""
+    """A time in UTC, with the offset and the precision with which it was written."""
 
     created_at: datetime
     utc_offset: int | None
@@ -90,7 +90,8 @@ def parse_time(value: object, order: DateOrder | None) -> date:
     """Parse a time that stands alone, such as the value of a flag.
 
     Return a `datetime` with any zone that is written, or a `date` if no time of day is. No file
-    around it can show the order of day and month, so a date with dots is read in the usual order.
+    around it can show the order of day and month, so unless `order` is given, an ambiguous date
+    with dots is read with the day first.
     """
     try:
         return _parse_and_check(value, order)

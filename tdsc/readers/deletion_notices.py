@@ -47,7 +47,10 @@ class Deletions:
     broken: list[BadRow] = field(default_factory=list)
 
     def add(self, line: int, value: object) -> None:
-        """Add a listed id, or the id in a link. If the value gives none, record a broken line."""
+        """Add a listed id, or the id in a link, to those to purge.
+
+        A link with no id, or an id that has lost digits, is recorded as a broken line.
+        """
         text = without_surrogates(str(value).strip().removeprefix('"').removesuffix('"'))
         linked_id = id_in_link(text)
         if linked_id:
@@ -86,7 +89,7 @@ def read_deletions(path: StoragePath, encoding: str | None = None) -> Deletions:
 
 
 def _read_records(path: StoragePath, options: ReadOptions, is_table: bool) -> Deletions | None:
-    """Read the file as JSON records or as a table with an id column. Return None if it is neither.
+    """Read what to purge from JSON records or a table with an id column. Return None for others.
 
     A file with nothing but whole posts is refused, unless it is a platform's stream, which may
     well have no deletion notice on some night.
@@ -121,7 +124,7 @@ def _read_records(path: StoragePath, options: ReadOptions, is_table: bool) -> De
 
 
 def _add_row(deletions: Deletions, row: Row, options: ReadOptions, is_table: bool) -> bool:
-    """Add what a row asks to have purged, or count it as a post or as broken.
+    """Add a row's id or deletion notice to `deletions`, or count it as a whole post or as broken.
 
     Return whether the row was understood: whether it is a notice or a post, or has an id column.
     """
@@ -151,7 +154,10 @@ def _add_row(deletions: Deletions, row: Row, options: ReadOptions, is_table: boo
 def _add_listed_id(
     deletions: Deletions, line: int, fields: dict[str, Any], options: ReadOptions
 ) -> None:
-    """Add the value in the row's id column, unless it may be a row number beside a post's link."""
+    """Add the value in the row's id column to the ids to purge.
+
+    If it may be a mere row number and the row has a link to a post, record a broken line instead.
+    """
     listed_id = options.value("id", fields)
     if listed_id is None:
         return
@@ -163,7 +169,11 @@ def _add_listed_id(
 
 
 def _may_be_row_number(listed_id: str) -> bool:
-    """Return whether a listed value is neither a link to a post nor an id that can be trusted."""
+    """Return whether a value listed for purging may be a mere row number, and no post's id.
+
+    It may unless it is a link to a post, is too long for a row number, or has the shape of some
+    platform's ids.
+    """
     return not (id_in_link(listed_id) or is_trusted_somewhere(exact_id(listed_id) or listed_id))
 
 
@@ -182,14 +192,17 @@ def _is_whole_post(fields: dict[str, Any], options: ReadOptions) -> bool:
 
 
 def _is_from_a_platform(fields: dict[str, Any], options: ReadOptions) -> bool:
-    """Return whether a record is a page, a notice or a post of a platform that tdsc knows."""
+    """Return whether a record is an API page, an event or a post of some platform.
+
+    Errors and deletion notices count as events.
+    """
     with_any_date_order = replace(options, date_order="day-first")
     post = to_post(Row(0, with_platform_fields(fields)), with_any_date_order)
     return posts_in(fields) is not None or (isinstance(post, Post) and bool(post.platform))
 
 
 def _read_plain_list(path: StoragePath, options: ReadOptions) -> Deletions:
-    """Read a file that has one id a line, or all its ids on one line.
+    """Read the ids to purge from a file that has one a line, or all of them on one line.
 
     Several lines with several columns are refused: they need a header that says which is the id.
     """
@@ -216,7 +229,7 @@ def _read_plain_list(path: StoragePath, options: ReadOptions) -> Deletions:
 
 
 def _without_header(path: StoragePath, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Return a list's numbered lines without its header, if it has one.
+    """Return the numbered lines of a list of ids, without its header if it has one.
 
     The first line is a header if it has no digit and the second has. A header that may be of other
     ids than posts', such as `user_id`, is refused.

@@ -55,9 +55,10 @@ class FileReport(BaseModel):
 
 
 def notes_on(reports: Mapping[str, FileReport]) -> Iterator[str]:
-    """Yield notes on what is missing or inexact in these files, which are given by name.
+    """Yield notes for the user on what is missing or inexact in some input files.
 
-    Each note comes once, and names the first file that it fits.
+    `reports` has each file's report, by the file's name. Each note comes once, and names the first
+    file that it fits.
     """
     first_file_of_note: dict[str, str] = {}
     for name, report in reports.items():

@@ -23,7 +23,8 @@ _KNOWN_FORMATS = (
 def sources_in(names: Sequence[str], options: ReadOptions) -> list[Source]:
     """Return the files that a command's INPUT arguments name, ready for `read_chunks`.
 
-    Input that is unusable is refused. This is for commands that fill no store.
+    Raise `RecordsRefused` if no file is usable, or none has a column that the user named. This is
+    for commands that fill no store.
     """
     files, _ = expand_inputs(names)
     sources = [Source(file, options) for file in files]
@@ -34,10 +35,12 @@ def sources_in(names: Sequence[str], options: ReadOptions) -> list[Source]:
 def expand_inputs(
     names: Sequence[str], store: StoragePath | None = None, seen: Collection[str] = ()
 ) -> tuple[list[File], list[StoragePath]]:
-    """Return the files to read, each once, and those that are passed over for an unknown format.
+    """Expand the files, folders, globs and S3 prefixes that a user named into a list of files.
 
-    Files inside `store` are left out. A name that leads to no file is an error, except for an
-    empty folder in which the store has `seen` files before: its owner moves them away.
+    Return the files to read, each once, and those that are passed over for an unknown format. Files
+    inside the `store` are left out. A name that leads to no file is an error, except for an empty
+    folder from which the store has read files before, as its owner moves them away. `seen` has the
+    paths of the files read before.
     """
     files: dict[StoragePath, File] = {}
     passed_over: list[StoragePath] = []
@@ -51,7 +54,11 @@ def expand_inputs(
 def _expand_input(
     name: str, store: StoragePath | None, seen: Collection[str]
 ) -> tuple[list[File], list[StoragePath]]:
-    """Return the files to read and those to pass over, for one file, folder, prefix or glob."""
+    """Expand one file, folder, S3 prefix or glob into files to read and files of unknown format.
+
+    Files inside the `store` are left out. `seen` has the paths that the store has read before: a
+    folder that held one of them may now be empty without an error.
+    """
     path = storage_path(name)
     if store and path.is_within(store):
         raise InputError(f"{name}: this is inside --output. Give the store a folder of its own.")
@@ -85,8 +92,9 @@ def _no_such_file_error(name: str, path: StoragePath) -> InputError:
 def _files_at(path: StoragePath, is_in_folder: bool = False) -> list[File]:
     """Return the file at the path, or all files under it if it is a folder.
 
-    A forbidden file or subfolder is listed too, so that reading it sets it aside and the user is
-    told. `is_in_folder` says that the path was found in a folder, and not named by the user.
+    A file or subfolder that the user has no permission for is listed too, so that reading it fails
+    and the user is told. `is_in_folder` says that the path was found in a folder, and not named by
+    the user.
     """
     try:
         return list(path.files())
@@ -102,7 +110,10 @@ def _files_at(path: StoragePath, is_in_folder: bool = False) -> list[File]:
 
 
 def _may_have_posts(file: File) -> bool:
-    """Return whether a file's name is of a known format, or it is forbidden and may be anything."""
+    """Return whether a file may hold posts, as its name is that of a format that tdsc reads.
+
+    A file or folder that the user has no permission to look into may be anything, and gives true.
+    """
     return file.stamp == _FORBIDDEN_STAMP or _has_known_format(file.path)
 
 

@@ -90,7 +90,10 @@ def first_authors(source: Source) -> list[str]:
 
 
 class _TrialRead:
-    """The result of parsing a file's first rows. Unlike a run, it reads on past a fault."""
+    """The posts, counts and report from parsing a file's first rows, as a preview of a run.
+
+    Unlike a run, it reads on past a problem that rejects the whole file.
+    """
 
     def __init__(self, source: Source, rows: _FirstRows, options: ReadOptions) -> None:
         self.posts: list[Post] = []
@@ -154,7 +157,7 @@ def _inspect(source: Source, max_records: int) -> Inspection:
 
 
 def _fill_from_rows(inspection: Inspection, source: Source, rows: _FirstRows) -> None:
-    """Fill in the columns, counts, problems and flags that the file's first rows show."""
+    """Fill in a file's inspection from its first rows: columns, counts, problems and flags."""
     options = options_for_file(source, rows)
     records = [row.fields for row in rows if isinstance(row, Row)]
     columns = (name for fields in records for name in fields if name != KNOWN)
@@ -186,7 +189,10 @@ def _fill_from_rows(inspection: Inspection, source: Source, rows: _FirstRows) ->
 
 
 def _fill_counts(inspection: Inspection, trial: _TrialRead) -> None:
-    """Fill in how many records are posts, notices or skipped, and whether the file is set aside."""
+    """Copy a trial read's counts of posts, notices and skipped records into the inspection.
+
+    If a run would reject the whole file, that is noted, and its posts count as skipped.
+    """
     inspection.records = len(trial.posts) + trial.skipped.total()
     inspection.notices = trial.notices
     inspection.is_set_aside = bool(trial.report.fault)
@@ -199,7 +205,10 @@ def _fill_counts(inspection: Inspection, trial: _TrialRead) -> None:
 
 
 def _fill_problems(inspection: Inspection, trial: _TrialRead, already_told: list[str]) -> None:
-    """Add the trial's problems and notes, but for causes `already_told`, and the flags for them."""
+    """Add the problems that a trial read found to the inspection, with the flags that mend them.
+
+    A problem is left out if its message is among those `already_told`.
+    """
     report = trial.report
     untold = [problem for problem in report.problems if problem.cause not in already_told]
     inspection.problems += _one_line_per_cause(untold)
@@ -224,9 +233,10 @@ def _fill_days_platforms_and_languages(inspection: Inspection, trial: _TrialRead
 
 
 def _columns_taken(field: str, records: list[dict], options: ReadOptions) -> str | None:
-    """Return the names of the columns that give the field, the most used first, or None.
+    """Return the columns that give the records' text, time, id or author (the `field`), or None.
 
-    Where a platform works the field out, the platform's name stands in brackets.
+    Their names are joined by commas, the most used first. Where a platform works the value out and
+    no column simply holds it, the platform's name stands in brackets.
     """
     taken: Counter[str] = Counter()
     for fields in records:
@@ -240,7 +250,10 @@ def _columns_taken(field: str, records: list[dict], options: ReadOptions) -> str
 
 
 def _missing_fields(records: list[dict], options: ReadOptions) -> dict[str, str | None]:
-    """Return the fields that no record has, each with the column that seems to hold it, or None."""
+    """Return which of "text", "time" and "author" no record has, each with a guess at its column.
+
+    The guess is None if no column seems to hold it.
+    """
     if not records:
         return {}
     texts = (text_of(fields, options) for fields in records)
@@ -266,7 +279,7 @@ def _missing_fields(records: list[dict], options: ReadOptions) -> dict[str, str 
 
 
 def _missing_field_message(field: str, suggested: str | None, options: ReadOptions) -> str:
-    """Return the message that a field is not found, which names any `suggested` column."""
+    """Return the message that no text, time or author is found, naming any `suggested` column."""
     effect = _EFFECT_OF_NO_AUTHOR if field == "author" else ""
     if suggested:
         return f"no {field} is found{effect}; it seems to be in the column {suggested}"
@@ -274,9 +287,10 @@ def _missing_field_message(field: str, suggested: str | None, options: ReadOptio
 
 
 def _one_line_per_cause(problems: list[Problem]) -> list[str]:
-    """Return a message for each cause in each sheet: its first problem, and how many follow.
+    """Sum up a file's broken records in one message for each cause in each sheet.
 
-    Causes that differ only in their numbers count as one.
+    A message gives the first such record, and how many follow. Causes that differ only in their
+    numbers count as one.
     """
     groups: dict[tuple[str, str], list[Problem]] = {}
     for problem in problems:

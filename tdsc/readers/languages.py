@@ -26,9 +26,9 @@ _NO_LANGUAGE_DETECTED = ("un", "xx")
 def language_of(fields: dict[str, Any], text: str, wanted: Collection[str]) -> str | None:
     """Return the code of a post's language, or None if nothing shows it.
 
-    A `lang` tag comes first, since it is already a detector's verdict. Then the text is tried. The
-    author's own setting comes last, since few ever change it. Of a post's several languages, a
-    `wanted` one is preferred.
+    A `lang` tag comes first, since it is already a detector's result. Then the text is tried. The
+    author's own setting comes last, since few ever change it. Of a post's several languages, one
+    that the user keeps (`wanted`) is preferred.
     """
     author_setting = known_of(fields).author_language
     tag = first_value(fields, ("lang", "language")) if author_setting is None else None
@@ -43,7 +43,10 @@ def language_of(fields: dict[str, Any], text: str, wanted: Collection[str]) -> s
 
 
 def main_languages(texts: Sequence[str]) -> list[str]:
-    """Return the languages of a twentieth or more of the texts, going by an even sample."""
+    """Return each language that at least 5% of the texts are in, going by an even sample.
+
+    Texts whose language is not detected do not count.
+    """
     step = len(texts) // TEXTS_SAMPLED + 1
     counts = Counter(code for text in texts[::step] for code in _detect_languages(text)[:1])
     min_count = MIN_SHARE_OF_MAIN_LANGUAGE * counts.total()

@@ -26,10 +26,11 @@ class ParsedRow(NamedTuple):
 def read_records(
     source: Source, file: BufferedReader, from_line: int = 0
 ) -> Iterator[ParsedRow | Notice]:
-    """Yield each record of the source's open `file`, parsed, starting at `from_line`.
+    """Parse the source's open `file` from `from_line` on, and yield the outcome of each record.
 
-    Raise `AmbiguousDate` if a date needs an order of day and month, and the file shows none or
-    both.
+    That is the row with its post or the reason why it is skipped, or a `Notice` for a record that
+    is not meant to be a post. Raise `AmbiguousDate` if a date needs an order of day and month, and
+    the file shows none or both.
     """
     rows = post_rows(source.file.path, file, source.options)
     first_rows = list(islice(rows, ROWS_CHECKED_FOR_DAMAGE))

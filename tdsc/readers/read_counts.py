@@ -24,7 +24,7 @@ class ReadCounts(BaseModel):
 
     @property
     def set_aside(self) -> dict[str, str]:
-        """Return the name of each file that is set aside, with the reason."""
+        """Return the name of each file that was rejected as a whole, with the reason."""
         return {name: report.fault for name, report in sorted(self.files.items()) if report.fault}
 
     def add(self, other: "ReadCounts") -> None:

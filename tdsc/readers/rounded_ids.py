@@ -34,17 +34,17 @@ _MAX_DIGITS = 40  # far more than any id has; it keeps 1E+999999 from being writ
 
 
 def may_be_spreadsheet_rounded(post_id: str) -> bool:
-    """Return whether the id is a long number with only zeros after its first 15 digits.
+    """Return whether the id is a number of 17 to 20 digits with only zeros after the first 15.
 
-    That is how a spreadsheet leaves a long number.
+    That is how a spreadsheet leaves so long a number.
     """
     return bool(_LONG_NUMBER.fullmatch(post_id)) and not post_id[SPREADSHEET_DIGITS:].strip("0")
 
 
 def may_be_rounded(post_id: str) -> bool:
-    """Return whether the id is a long number that a spreadsheet or a float may have rounded.
+    """Return whether the id has 17 to 20 digits, and a spreadsheet or a float may have rounded it.
 
-    Many whole ids also give true: a float holds every second tweet's id exactly.
+    Many ids that lost nothing also give true: a float holds every second tweet's id exactly.
     """
     if not _LONG_NUMBER.fullmatch(post_id):
         return False
@@ -57,7 +57,7 @@ def may_be_rounded(post_id: str) -> bool:
 
 
 def all_look_rounded(ids: Iterable[str], by_spreadsheet: bool = False) -> bool:
-    """Return whether there are long numbers among the ids, and all of those look rounded.
+    """Return whether some of the ids are numbers of 17 to 20 digits, and all those look rounded.
 
     With `by_spreadsheet`, the rounding of a float does not count.
     """
@@ -69,8 +69,8 @@ def all_look_rounded(ids: Iterable[str], by_spreadsheet: bool = False) -> bool:
 def range_before_rounding(rounded: str) -> tuple[int, int] | None:
     """Return the lowest and highest id that a rounded one can have been.
 
-    `rounded` is a long number, or is written as a float such as 6.29697E+17. Anything else gives
-    None. A long number is taken to be rounded, whether or not it looks so.
+    `rounded` is a number of 17 to 20 digits, or is written as a float such as 6.29697E+17. Anything
+    else gives None. A number of that length is taken to be rounded, whether or not it looks so.
     """
     if may_be_spreadsheet_rounded(
         rounded
@@ -85,9 +85,9 @@ def range_before_rounding(rounded: str) -> tuple[int, int] | None:
 
 
 def is_rounded_from(rounded: str, whole: str) -> bool:
-    """Return whether `rounded` may be what rounding made of `whole`, which differs from it.
+    """Return whether the id `rounded` may be a rounded copy of the different, exact id `whole`.
 
-    Both must be long numbers, so 6.29697E+17 gives false.
+    Both must be numbers of 17 to 20 digits, so 6.29697E+17 gives false.
     """
     if rounded == whole or not may_be_rounded(rounded) or not _LONG_NUMBER.fullmatch(whole):
         return False

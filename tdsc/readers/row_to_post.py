@@ -101,9 +101,10 @@ def _assemble_post(
     text: str,
     language: str | None,
 ) -> Post:
-    """Build the post of a row whose time and text are sound, with its ids, author and platform.
+    """Build the post of a row whose time and text are valid, with its ids, author and platform.
 
-    `written_text` is as the file has it, and `text` is the same after repair.
+    `written_text` is as the file has it, and `text` is the same without HTML markup or escaped line
+    breaks.
     """
     known = known_of(fields)
     author = author_as_given(fields, options)
@@ -150,7 +151,8 @@ def is_wanted_language(language: str | None, options: ReadOptions) -> bool:
 def id_as_given(fields: dict[str, Any], options: ReadOptions) -> str:
     """Return the row's id as it is written, or "" if it has none.
 
-    Words do not count as an id, because they may be the text, which a store must not show.
+    A value that reads like prose does not count as an id, because it may be the post's text, which
+    a store must not show.
     """
     given = _as_string(options.value("id", fields)) or ""
     return given if _LIKE_AN_ID.fullmatch(given) and not is_placeholder(given) else ""
@@ -262,7 +264,9 @@ def _read_time_or_skip(
 def _version_ids(fields: dict[str, Any], record_id: str, known: Known) -> list[str]:
     """Return the ids of the post's versions, from the first to the one in this record.
 
-    An edit history that lacks `record_id` is ignored, because a retweet may list its original's.
+    `record_id` is this record's own id. If the platform has worked out further ids for the post, or
+    the time of an edit, those stand for the later versions. Otherwise the row's edit history gives
+    them. A history that lacks `record_id` is ignored, because a retweet may list its original's.
     """
     if known.other_ids or known.edited:
         ids = [record_id, *known.other_ids]
@@ -286,7 +290,11 @@ def _original_ids_as_given(fields: dict[str, Any], known: Known) -> list[str]:
 
 
 def _rounded_id(given_id: str, post_id: str, options: ReadOptions) -> str | None:
-    """Return the id as it is written if it has lost digits or may have, and otherwise None."""
+    """Return the post's id as the file has it if it has lost digits or may have, or else None.
+
+    `given_id` is the id in the file. `post_id` is the one that the post got, which is a hash if the
+    given one has visibly lost digits, as 6.29697E+17 has.
+    """
     if options.rounded_ids and may_be_rounded(post_id):
         return post_id
     is_replaced = given_id != post_id and not exact_id(given_id)
@@ -300,9 +308,9 @@ def _handle_of(fields: dict[str, Any]) -> str:
 
 
 def _time_of_first_version(first_id: str, edited_at: datetime) -> datetime:
-    """Return the time that the first version's id encodes, or else `edited_at`.
+    """Return when an edited post was first published, as its first version's id encodes it.
 
-    The id's time counts only if it is within the day before the edit.
+    Return the time of the edit if the id encodes no time within the day before that.
     """
     posted_at = time_in_id(first_id)
     if posted_at and posted_at <= edited_at <= posted_at + _MAX_DELAY_OF_AN_EDIT:

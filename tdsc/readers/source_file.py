@@ -31,11 +31,14 @@ class Source(NamedTuple):
 
     @property
     def unpacked_size(self) -> int:
-        """Return a guess at the file's bytes after decompression, for choosing an engine."""
+        """Return a guess at the file's bytes after decompression.
+
+        It helps to decide whether a job runs in this process or on Ray.
+        """
         is_compressed = self.name.lower().endswith((*DECOMPRESSORS, ".parquet", ".xlsx"))
         return self.size * USUAL_COMPRESSION_RATIO if is_compressed else self.size
 
 
 def cannot_be_read(error: OSError) -> str:
-    """Return the message for a file that is missing or forbidden."""
+    """Return the message for a file that is missing, or that the user has no permission to read."""
     return f"it cannot be read ({error.strerror})"

@@ -20,7 +20,11 @@ ROWS_CHECKED_FOR_DAMAGE = 20
 
 
 def options_for_file(source: Source, rows: Sequence[Row | BadRow | Notice]) -> ReadOptions:
-    """Return the source's options, with what its first `rows` show about rounding filled in."""
+    """Return the options for reading a file, with what its first `rows` show filled in.
+
+    That is whether its ids or its authors' numbers look rounded, and whether its times look cut to
+    the minute. Its suffix shows whether it is CSV or a workbook.
+    """
     options = source.options
     records = [row.fields for row in rows[:ROWS_CHECKED_FOR_DAMAGE] if isinstance(row, Row)]
     authors = (author_as_given(fields, options) for fields in records)
@@ -35,7 +39,7 @@ def options_for_file(source: Source, rows: Sequence[Row | BadRow | Notice]) -> R
 
 
 def _have_rounded_ids(records: list[dict[str, Any]], options: ReadOptions, is_table: bool) -> bool:
-    """Return whether the records have long numbers for ids, all of which look rounded."""
+    """Return whether any records have ids of 17 to 20 digits, and all those ids look rounded."""
     ids = [exact_id(id_as_given(fields, options)) or "" for fields in records]
     if is_table or not all(isinstance(options.value("id", fields), str) for fields in records):
         return all_look_rounded(ids)

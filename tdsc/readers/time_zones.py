@@ -32,13 +32,14 @@ class ZoneColumn(NamedTuple):
     """The time that the row's id encodes, as a tweet's does."""
 
     def zone_of(self, clock: datetime, name: str) -> tzinfo | None:
-        """Return the zone of a `clock` time, which had the zone's `name` after it, or "".
+        """Decide in which zone a row's `clock` time was written, or return None if nothing says.
 
-        The time in the id decides, if it differs from the clock by a possible offset. Otherwise
-        the name wins over the column if they are at most an hour apart: twint writes the offset of
-        the day on which it ran, which summer time may put an hour off. A name that is further off
-        is another zone's with the same letters, as CST is also China's, so the column wins.
-        Raise `ValueError` if a zone seems to be given but is not known.
+        `name` is the zone's name that was written after the time, or "". The time in the id
+        decides, if it differs from the clock by a possible offset. Otherwise the name wins over the
+        column if they are at most an hour apart: twint writes the offset of the day on which it
+        ran, which summer time may put an hour off. A name that is further off is another zone's
+        with the same letters, as CST is also China's, so the column wins. Raise `ValueError` if a
+        zone seems to be given but is not known.
         """
         if self.time_in_id:
             offset = clock.replace(microsecond=0) - self.time_in_id.replace(tzinfo=None)

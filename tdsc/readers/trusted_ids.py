@@ -14,11 +14,12 @@ _ID_SHAPES = {
 
 
 def is_trusted(post_id: str, platform: str | None, is_rounded: bool = False) -> bool:
-    """Return whether the id names the same post in any file. Any other id is only a label.
+    """Return whether the id names the same post in any file, and cannot be a mere row number.
 
-    An id is trusted if it is too long for a row number, or has the shape of its platform's ids.
-    `is_rounded` says that all long ids at the top of its file look rounded. An id that ends in
-    zeros, as a spreadsheet leaves it, is then not trusted.
+    Such an id is called trusted, and any other only a label. An id is trusted if it is too long for
+    a row number, or has the shape of its platform's ids. `is_rounded` says that all long ids at the
+    top of its file look rounded. An id that ends in zeros, as a spreadsheet leaves it, is then not
+    trusted.
     """
     if is_too_long_for_row_number(post_id):
         return not (is_rounded and may_be_spreadsheet_rounded(post_id))
@@ -26,5 +27,8 @@ def is_trusted(post_id: str, platform: str | None, is_rounded: bool = False) -> 
 
 
 def is_trusted_somewhere(post_id: str) -> bool:
-    """Return whether the id would be trusted on at least one platform."""
+    """Return whether the id cannot be a mere row number, when its platform is not known.
+
+    It cannot if it is too long for one, or has the shape of any platform's ids.
+    """
     return any(is_trusted(post_id, platform) for platform in PLATFORMS)

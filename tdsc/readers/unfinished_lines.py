@@ -30,9 +30,11 @@ def open_line_of(row: Row, post: Post) -> OpenLine:
 
 
 def was_cut(line: OpenLine, source: Source, has_grown: bool = False) -> bool:
-    """Return whether `source` continues an open line, and the whole line is a different record.
+    """Return whether a file's last line, read earlier with no line break, was only half written.
 
-    If `source` is the line's own file and `has_grown`, a broken line in its place counts too.
+    `source` is that file as it is now, or a longer copy. The line was cut if `source` has a longer
+    one there that starts the same way and gives a different post, or none. If `source` is the
+    line's own file and `has_grown` since, a broken line in its place counts too.
     """
     match _record_at(line.line, source):
         case ParsedRow(Row() as row, result) if _continues(row, line):
@@ -46,13 +48,20 @@ def was_cut(line: OpenLine, source: Source, has_grown: bool = False) -> bool:
 
 
 def whole_post(line: OpenLine, source: Source) -> Post | None:
-    """Return the post that `source` has where the cut `line` stood, or None if it has none."""
+    """Return the complete post for a last line that was half written when it was first read.
+
+    `source` is the same file as it is now, or a longer copy. Return None if it has no post on that
+    line.
+    """
     record = _record_at(line.line, source)
     return record.result if record and isinstance(record.result, Post) else None
 
 
 def _continues(row: Row, line: OpenLine) -> bool:
-    """Return whether the row has the open line's cells, with more text in the last of them."""
+    """Return whether the row is a longer version of a last line that was read with no line break.
+
+    It is if it has the same cells, with more text in the last of them.
+    """
     *earlier_cells, last_cell = _cells_without_quotes(row)
     if len(last_cell) <= line.length:
         return False
@@ -69,9 +78,13 @@ def _record_at(line: int, source: Source) -> ParsedRow | None:
 
 
 def _cells_without_quotes(row: Row) -> list[str]:
-    """Return the row's cells with no quotation marks. In a cut line, an open one reads as text."""
+    """Return the row's cells with no quotation marks, so that a half-written row can be compared.
+
+    In such a row, a quote that is not yet closed is read as part of the text.
+    """
     return [str(cell).replace('"', "") for cell in row.fields.values()]
 
 
 def _hash_of_cells(cells: list[str]) -> str:
+    """Hash a row's cells, so that the row can be recognised later without keeping its text."""
     return short_hash(json.dumps(cells))

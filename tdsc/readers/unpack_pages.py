@@ -39,7 +39,11 @@ class Notice(NamedTuple):
 def post_rows(
     path: StoragePath, file: BufferedReader, options: ReadOptions
 ) -> Iterator[Row | BadRow | Notice]:
-    """Yield a row for each post in the open `file`, and a `Notice` for each other record."""
+    """Yield a row for each post in the open `file`, with API pages and stream events unpacked.
+
+    A record that is not meant to be a post, such as an error or a deletion, gives a `Notice`. One
+    that cannot be read gives a `BadRow`.
+    """
     hints = FormatHints(
         is_header=options.is_header,
         is_row=partial(has_a_time, options=options),
@@ -59,7 +63,7 @@ def post_rows(
 def file_rows(
     path: StoragePath, file: BufferedReader, hints: FormatHints
 ) -> Iterator[Row | BadRow]:
-    """Return the rows of the open `file`, with its pages and events not yet unpacked.
+    """Return the rows of the open `file`, in which an API page of many posts is still one row.
 
     If the file is part of an unzipped archive, those beside it that it needs are read too.
     """
@@ -93,7 +97,11 @@ def _is_whole_data_frame(record: dict[str, Any]) -> bool:
 
 
 def _unpack(row: Row, options: ReadOptions) -> Iterator[Row | BadRow | Notice]:
-    """Yield the posts in a record, which may be a post itself, a page of them, or a notice."""
+    """Yield a row for each post in a record, which may be one post or an API page of many.
+
+    A record with no post, such as an error or a deletion, gives a `Notice`. A post that says it is
+    deleted gives both.
+    """
     record = row.fields
     if not isinstance(record, dict):
         yield BadRow(row.line, "what should be a post here is not a whole JSON object")
@@ -114,7 +122,10 @@ def _unpack(row: Row, options: ReadOptions) -> Iterator[Row | BadRow | Notice]:
 
 
 def _as_notice(line: int, record: dict[str, Any]) -> Notice | BadRow:
-    """Return the notice for a record that holds no post, with the id that it deletes, if any."""
+    """Return a `Notice` for a record that holds no post, with the id that it deletes, if any.
+
+    Return a bad row if that id has lost digits.
+    """
     deletion = deletion_in(record)
     if not deletion:
         return Notice(line, advice=why_no_posts(record))
@@ -126,7 +137,9 @@ def _as_notice(line: int, record: dict[str, Any]) -> Notice | BadRow:
 
 
 def _posts_inside(record: dict[str, Any], options: ReadOptions) -> list[Any] | None:
-    """Return the posts in a page or an event, [] for a notice, and None for a record of one post.
+    """Return the posts inside an API page or a stream event, or None for a record of one post.
+
+    A record with no post, such as an error or a deletion, gives [].
 
     A user's own table may well have a column called event, error or data. So such common keys are
     ignored in a record that has a text and a time of its own.

@@ -54,13 +54,13 @@ def _read_workbook(file: BufferedReader, hints: FormatHints) -> Iterator[Row | B
 
 
 def _refuse_old_workbook(file: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
-    """Yield the one bad row that sets aside an .xls workbook, or one with a password."""
+    """Yield one bad row, which rejects the whole file as an .xls or a locked workbook."""
     cause = "this is an old or locked workbook; save it as .xlsx, with no password"
     yield BadRow(1, cause, spoils_file=True)
 
 
 def _refuse_web_page(file: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow]:
-    """Yield the one bad row that sets aside an HTML file."""
+    """Yield one bad row, which rejects the whole file as a web page."""
     yield BadRow(1, "this is a web page; export the posts as JSON or CSV", spoils_file=True)
 
 

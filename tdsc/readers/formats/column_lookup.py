@@ -32,7 +32,10 @@ def first_value(fields: dict[str, Any], names: Sequence[str]) -> Any:
 
 
 def first_text(fields: dict[str, Any], *names: str) -> str:
-    """Return the `first_value` as a string, which is empty for no value, a list or an object."""
+    """Return the row's first non-blank value under one of `names`, as a string.
+
+    The string is empty if there is no such value, or if it is a list or an object.
+    """
     value = first_value(fields, names)
     if isinstance(value, float) and value.is_integer() and value < 1e15:  # pandas writes 12 as 12.0
         return str(int(value))

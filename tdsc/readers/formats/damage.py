@@ -22,10 +22,11 @@ DAMAGE_ERRORS = (
 
 
 def bad_row_for_damage(error: Exception, line: int, was_sound: bool) -> BadRow:
-    """Return the bad row that ends a file whose reading raised `error` at `line`.
+    """Return the bad row that tells the user that a file is corrupt or cut short at `line`.
 
-    A checksum fails only after the wrong bytes were read, so damage spoils the whole file. An
-    early end does not, if every row before it `was_sound`: the file may still be being written.
+    `error` is what reading it raised. A checksum fails only after the wrong bytes were read, so
+    damage rejects the earlier rows too. An early end does not, if none of them was bad
+    (`was_sound`): the file may still be being written.
     """
     if isinstance(error, EOFError) and was_sound:
         return BadRow(

@@ -67,11 +67,12 @@ def has_several_values(cells: Sequence[str]) -> bool:
 def _find_header(
     lines: Iterator[_NumberedLine], lines_read: list[_NumberedLine], hints: FormatHints
 ) -> _Header | BadRow | None:
-    """Search the first lines for the header, and append each that is read to `lines_read`.
+    """Search a CSV file's first lines for the header, and append each one read to `lines_read`.
 
-    If `hints` accept no line, the first with several values stands in, or else the first with any,
-    so that the caller can say which columns it found. Of the separators, that which gives the most
-    columns wins. Return None for an empty file, and a bad row for one whose start is unreadable.
+    If `hints.is_header` accepts no line, the first with several values stands in, or else the first
+    with any, so that the caller can say which columns it found. Of the separators, that which gives
+    the most columns wins. Return None for an empty file, and a bad row for one whose start is
+    unreadable.
     """
     candidates: list[_Header] = []
     for number, line in islice(lines, LINES_SEARCHED_FOR_HEADER):
@@ -94,7 +95,7 @@ def _find_header(
 
 
 def _any_has_columns(headers: list[_Header]) -> bool:
-    """Return whether any of these ways to split a line gives it several values."""
+    """Return whether a line has several non-empty cells under any of the separators tried."""
     return any(has_several_values(header.columns) for header in headers)
 
 
@@ -124,9 +125,10 @@ def _lines_after_header(lines: Iterator[_NumberedLine]) -> Iterator[_NumberedLin
 
 
 def _join_at_bare_returns(lines: Iterator[_NumberedLine], number: int) -> Iterator[_NumberedLine]:
-    """Join each line that ends in a bare carriage return to the next, and hide that return.
+    """Join each line that ends in a carriage return with no line feed to the next line.
 
-    The joined lines are numbered anew, from the one after `number`.
+    That return is part of a text, so it is replaced by a stand-in at which the csv module does not
+    end the row. The joined lines are numbered anew, from the one after `number`.
     """
     parts: list[str] = []
     length = 0
@@ -144,7 +146,10 @@ def _join_at_bare_returns(lines: Iterator[_NumberedLine], number: int) -> Iterat
 
 
 def _join_and_hide_returns(parts: list[str]) -> str:
-    """Join the parts of a line, with `_HIDDEN_RETURN` for each carriage return inside it."""
+    """Join the parts of a line, with a stand-in character for each carriage return inside it.
+
+    The csv module would end the row at a real one.
+    """
     return _RETURN_INSIDE_A_LINE.sub(_HIDDEN_RETURN, "".join(parts))
 
 
@@ -202,7 +207,7 @@ class _RowParser:
                 yield row
 
     def _new_reader(self) -> Iterator[list[str]]:
-        """Return a fresh csv reader, which starts with any lines that were given back."""
+        """Return a fresh csv reader, which starts with any lines that a broken row swallowed."""
         return csv.reader(
             self._feed_lines(),
             delimiter=self._separator,
@@ -224,7 +229,10 @@ class _RowParser:
             yield line
 
     def _has_swallowed_rows(self) -> bool:
-        """Return whether the current row's first line and a later one each look like a row."""
+        """Return whether a stray quote seems to have merged several rows into the current one.
+
+        It does if the row's first line and a later one each look like a row by themselves.
+        """
         if len(self._lines_of_row) == 1:
             return False
         first, *later = (line for _, line in self._lines_of_row)
@@ -238,7 +246,11 @@ class _RowParser:
         return self._hints.is_row(dict(zip(self._columns, cells, strict=True)))
 
     def _finish_row(self, cells: list[str] | None, fault: str | None) -> Row | BadRow | None:
-        """Return the current row, or None if it is empty or repeats the header, and start anew."""
+        """Build a row from the cells just parsed, and clear its lines to make way for the next.
+
+        Return a bad row if `fault` gives an error message or the lines are unreadable, and None if
+        the row is empty or repeats the header.
+        """
         number, _ = self._lines_of_row[0]
         source = "".join([line for _, line in self._lines_of_row])
         self._lines_of_row.clear()
@@ -269,9 +281,10 @@ def _fault_of_cells(cells: list[str] | None, columns: list[str], last_line: str)
 
 
 def _split_loosely(line: str, separator: str, columns: list[str]) -> list[str] | None:
-    """Split a line by laxer rules of quoting. Return None unless that gives one cell a column.
+    """Split a line that failed to parse as CSV, by laxer rules of quoting.
 
-    Files typed by hand have a space before an opening quote, and tab-separated ones no quoting.
+    Return None unless that gives one cell for each column. Files typed by hand have a space before
+    an opening quote, and tab-separated ones no quoting.
     """
     if separator == "\t":
         cells = line.rstrip("\r\n").split(separator)

@@ -61,10 +61,11 @@ class JsonDocument:
             raise self._early_end
 
     def _whole_or_in_parts(self, depth: int = 0) -> Iterator[DecodedJson | BadRow]:
-        """Yield the next value whole or, if it is too long or broken, in parts.
+        """Yield the next JSON value whole or, if it is too long or broken, an item at a time.
 
-        Only a value that holds a long list has parts. Each looks like the whole, with just one of
-        the list's items in it. Raise `ValueError` if the value can be read in neither way.
+        Only a value that is or holds a list of posts can be split so. Each part looks like the
+        whole, with just one of the list's items in it. Raise `ValueError` if the value can be read
+        in neither way.
         """
         line = self._line
         opening = self._buffer[self._position : self._position + 1]
@@ -89,9 +90,10 @@ class JsonDocument:
             yield BadRow(line, fault) if fault else DecodedJson(line, source, value)
 
     def _parts_of_object(self, depth: int) -> Iterator[DecodedJson | BadRow]:
-        """Yield the next object once for each part of its long lists.
+        """Yield a copy of the next object for each item in its lists of posts.
 
-        Each copy has that part, and the plain values that stand before the list.
+        Each copy has that one item, and the object's scalar values that stand before the list. The
+        format hints say which keys lead to such lists.
         """
         plain_values: dict[str, object] = {}
         for _ in self._step_through_members("}"):
@@ -126,9 +128,10 @@ class JsonDocument:
                 self._skip_broken_value(indent, in_list=True)
 
     def _step_through_members(self, closing: str) -> Iterator[str]:
-        """Enter an object or a list, and yield the indent of each member, up to `closing`.
+        """Enter an object or a list, and stop at each member until the `closing` bracket.
 
-        The caller must read past each member before it asks for the next.
+        What is yielded is the member's indent, as `_skip_to_next` returns it. The caller must read
+        past each member before it asks for the next.
         """
         self._advance_to(self._position + 1)
         while indent := self._skip_to_next(_BETWEEN_PARTS):
@@ -139,7 +142,11 @@ class JsonDocument:
         raise ValueError("the file ends before this value does")
 
     def _skip_to_next(self, between: re.Pattern[str]) -> str | None:
-        """Move past all that `between` matches. Return the next value's indent, None at the end."""
+        """Move past the separators that `between` matches, to the start of the next value.
+
+        Return that value's indent: a line break and the white space after it, or a bare line break
+        if the value does not start a line. Return None at the end of the file.
+        """
         skipped = ""
         while True:
             while len(self._buffer) - self._position < _LOOKAHEAD_CHARACTERS and self._read_more():
@@ -175,7 +182,10 @@ class JsonDocument:
                 raise ValueError("not valid JSON; nothing more is read from this line")
 
     def _skip_broken_value(self, indent: str, in_list: bool = False) -> None:
-        """Move to the next line that opens a value with the same indent, or that ends the list."""
+        """Skip invalid JSON, up to the next line that opens an object or list with this indent.
+
+        With `in_list`, a line that closes the list around it ends the skipping too.
+        """
         end_of_list = rf"|\n[ \t]{{0,{len(indent) - 2}}}\]" if in_list else ""
         next_start = re.compile(rf"{indent}[{{\[]{end_of_list}")
         while True:
@@ -196,9 +206,10 @@ class JsonDocument:
         return passed
 
     def _read_more(self) -> bool:
-        """Drop the parsed text from the buffer and at least double the rest. Return if it grew.
+        """Read more of the file into the buffer, and return whether there was any more.
 
-        An early end of a compressed file is kept, for `values` to raise when it gets there.
+        The parsed text is dropped from the buffer, and the rest is at least doubled. If a
+        compressed file ends early, the error is kept, for `values` to raise when it gets there.
         """
         unparsed = self._buffer[self._position :]
         pieces = [unparsed]

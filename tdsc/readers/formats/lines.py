@@ -19,7 +19,7 @@ codecs.register_error("tdsc-mark", lambda error: (_UNDECODED_MARK, error.end))
 def as_text_stream(stream: BinaryIO, encoding: str | None = None) -> TextIO:
     """Return a stream that decodes the bytes, as UTF-8 by default.
 
-    Bytes that do not decode leave a mark, for `line_fault` to find.
+    Bytes that do not decode become a special character, by which `line_fault` rejects their line.
     """
     return io.TextIOWrapper(stream, encoding or "utf-8-sig", errors="tdsc-mark", newline="")
 
@@ -31,7 +31,7 @@ def first_characters(stream: BufferedReader, encoding: str | None) -> str:
 
 
 def read_lines(stream: BinaryIO, encoding: str | None = None) -> Iterator[tuple[int, str]]:
-    """Decode the stream, and yield each line with its number, as `numbered_lines` does."""
+    """Decode the stream, and yield each line's number, from 1, and the line with its ending."""
     yield from numbered_lines(as_text_stream(stream, encoding))
 
 

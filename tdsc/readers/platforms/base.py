@@ -103,14 +103,18 @@ class Platform:
         return False
 
     def known(self, fields: dict[str, Any]) -> Known | None:
-        """Return what the platform can work out about one of its posts, and None for any other.
+        """Work out the values of a post that no column simply holds, such as a text from HTML.
 
-        It runs after `posts_in`, on records that have one of the `marks`.
+        Return None if the record is not a post of this platform. It runs after `posts_in`, on
+        records that have one of the columns listed in `marks`.
         """
         return None
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
-        """Return the posts in one of its pages or events, [] for a notice, and None otherwise.
+        """Return the posts inside a record that is one of this platform's API pages or events.
+
+        Return [] for a notice, which is a record with no post, such as an error or a deletion.
+        Return None for any other record, a single post included.
 
         It may rebuild a post under the usual column names. What it returns is unpacked in turn.
         """
@@ -119,12 +123,16 @@ class Platform:
     def is_long_list(self, before: dict[str, Any], key: str) -> bool:
         """Return whether `key` leads to any number of posts, in an export that is one JSON object.
 
-        `before` has the plain values that precede it. `posts_in` may then get one post at a time.
+        Such a list may be read an item at a time, and `posts_in` then gets one post at a time.
+        `before` has the object's values that precede the key, other than lists and objects.
         """
         return False
 
     def rows_in_zip(self, names: Sequence[str], read: ReadMember) -> Iterator[Row | BadRow] | None:
-        """Return the records of a zip with these files if it is this platform's, or else None."""
+        """Return the records of a zip if it is this platform's archive, or else None.
+
+        `names` are those of the files in the zip, and `read` gives the rows of one of them.
+        """
         return None
 
     def rows_in_folder(self, name: str, read: ReadMember) -> Iterator[Row | BadRow] | None:
@@ -139,13 +147,13 @@ class Platform:
         return None
 
     def why_no_posts(self, record: dict[str, Any]) -> str | None:
-        """Return advice on how to get posts, for a record in which `posts_in` finds none."""
+        """Return advice for the user on how to get posts, for a record that holds none, or None."""
         return None
 
     def completed(self, fields: dict[str, Any]) -> dict[str, Any]:
-        """Return a post's fields, with any values added that `columns` cannot reach.
+        """Return a post's fields, with any values added that a column's name cannot reach.
 
-        It runs after `posts_in`.
+        A value inside a list is one such. It runs after `posts_in`.
         """
         return fields
 
@@ -154,7 +162,7 @@ class Platform:
         return bool(self.repost_mark and re.match(self.repost_mark, text))
 
     def deleted_id(self, record: dict[str, Any]) -> object:
-        """Return the id of the post or the account that a notice deletes, or None."""
+        """Return the id of the post or account that a deletion notice names, or None."""
         return None
 
     def time_in_id(self, post_id: object) -> datetime | None:

@@ -35,7 +35,11 @@ class Bluesky(Platform):
         return post_id.startswith("at://")
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
-        """Return the posts in a Jetstream event or an API response, [] for a notice, or None."""
+        """Return the posts inside an event of Jetstream, Bluesky's stream, or an API response.
+
+        Return [] for one with no post, such as a like, a deletion or an error, and None for any
+        other record.
+        """
         match record:
             case {"did": did, "commit": {"collection": kind, "record": dict(post)} as commit}:
                 if kind != _COLLECTION_OF_POSTS:

@@ -28,7 +28,11 @@ class Mastodon(Platform):
     has_common_keys = True
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
-        """Return the statuses in an event, a thread or an outbox, [] for a notice, or None."""
+        """Return the statuses inside a stream's event, a thread or an archive's outbox.
+
+        Return [] for an event with no status, such as a deletion, and for an archive's boost, which
+        has no text. Return None for any other record.
+        """
         match record:
             case {"event": "update" | "status.update", "payload": payload}:
                 return [_decode_payload(payload)]
@@ -49,7 +53,7 @@ class Mastodon(Platform):
         return key == "orderedItems"
 
     def known(self, fields: dict[str, Any]) -> Known | None:
-        """Return the text, ids and author of a status or a boost, or None for any other record.
+        """Work out the text, ids and author of a status or a boost, or return None for others.
 
         The text is the content warning and the visible content. A boost has those of its original.
         """
@@ -120,7 +124,7 @@ def _as_status(note: dict[str, Any]) -> dict[str, Any]:
 
 
 def _decode_payload(payload: object) -> object:
-    """Return the status that an event has as a string of JSON, or None if that is not valid."""
+    """Return the status in a stream event's payload, decoded from JSON, or None if invalid."""
     try:
         return json.loads(payload) if isinstance(payload, str) else payload
     except (ValueError, RecursionError):

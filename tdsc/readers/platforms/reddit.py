@@ -40,7 +40,10 @@ class Reddit(Platform):
     id_prefix = _SUBMISSION_PREFIX
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
-        """Return the posts and replies in an API listing, [] for a "more" stub, or else None."""
+        """Return the posts and replies inside an API listing or one of its items, or else None.
+
+        A "more" item, which only stands for comments that were not fetched, gives [].
+        """
         match record:
             case {"kind": "Listing", "data": {"children": list(things)}}:
                 return things
@@ -53,9 +56,10 @@ class Reddit(Platform):
         return None
 
     def known(self, fields: dict[str, Any]) -> Known | None:
-        """Return the text and ids of a comment or a submission, or None for any other record.
+        """Work out the text and ids of a comment or a submission, and if it was edited or deleted.
 
-        A submission's text is its title and its body. Quotations are blanked out.
+        Return None for any other record. A submission's text is its title and its body. Quotations
+        are blanked out.
         """
         if not _is_of_reddit(fields):
             return None
@@ -79,7 +83,7 @@ class Reddit(Platform):
         )
 
     def why_no_author(self, name: str, fields: dict[str, Any]) -> str | None:
-        """Return that the accounts are deleted if the post's author is [deleted], or else None."""
+        """Return the message that the accounts are deleted if the author is [deleted], or None."""
         if GONE.fullmatch(first_text(fields, "author")):
             return "the authors have deleted their accounts"
         return None
@@ -103,9 +107,10 @@ class Reddit(Platform):
 
 
 def _known_of_comment(fields: dict[str, Any], bare_id: str, body: str) -> Known:
-    """Return a comment's text and ids, and whether its author deleted it.
+    """Work out a comment's text and ids, and whether its author deleted it.
 
-    Its other id names its thread too, which a link to it needs.
+    `bare_id` is its id without the prefix t1_. It gets a second id, t3_THREAD/COMMENT, because a
+    link to it needs the thread too.
     """
     thread = first_text(fields, "link_id", "thread_id").strip().removeprefix(_SUBMISSION_PREFIX)
     return Known(
@@ -117,7 +122,10 @@ def _known_of_comment(fields: dict[str, Any], bare_id: str, body: str) -> Known:
 
 
 def _known_of_submission(fields: dict[str, Any], bare_id: str, title: str) -> Known:
-    """Return a submission's id, its title and body as one text, and if its author deleted it."""
+    """Work out a submission's id and text, and whether its author deleted it.
+
+    The text is its title and its body. `bare_id` is its id without the prefix t3_.
+    """
     body = first_text(fields, "selftext", "body")
     visible_body = "" if GONE.fullmatch(body.strip()) else _without_quotations(body)
     is_removed_by_author = first_text(fields, "removed_by_category") in ("deleted", "author")
@@ -148,9 +156,10 @@ def _is_comment(fields: dict[str, Any], title: str, body: str) -> bool:
 
 
 def _is_id_confirmed(bare_id: str, fields: dict[str, Any]) -> bool:
-    """Return whether the record's full name or link repeats an id that is short or all digits.
+    """Return whether an id that could be a row number is shown to be Reddit's own.
 
-    Such an id could otherwise be a row number.
+    An id that is short or all digits could be one. It is Reddit's if the record's `name` or
+    `permalink` repeats it. Any other id needs no such proof, and gives false.
     """
     if not bare_id or (len(bare_id) > 5 and not bare_id.isdigit()):  # its shape says enough
         return False
@@ -169,9 +178,9 @@ def _says_deleted(text: str) -> bool:
 
 
 def _was_deleted_later(fields: dict[str, Any]) -> bool:
-    """Return whether Arctic Shift marks the post as deleted by its author after it was archived.
+    """Return whether the Arctic Shift archive says that the author has since deleted the post.
 
-    It sets the same mark where a moderator removed the post, which does not count.
+    The archive sets the same flag where a moderator removed the post, which does not count.
     """
     by_author = first_text(fields, "_meta.removal_type") in ("", "deleted", "author")
     return by_author and first_text(fields, "_meta.was_deleted_later").lower() == "true"

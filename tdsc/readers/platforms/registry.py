@@ -35,7 +35,7 @@ PLATFORMS = _find_platforms()
 
 
 def _pattern_of_any_platform(attribute: str) -> str:
-    """Return a pattern that matches what any platform's pattern of this name does."""
+    """Join all platforms' regular expressions in one attribute, such as `repost_mark`, with "|"."""
     patterns = (getattr(platform, attribute) for platform in PLATFORMS.values())
     return "|".join(filter(None, patterns))
 
@@ -61,14 +61,17 @@ def first_answer(answers: Iterable[_Answer | None]) -> _Answer | None:
 
 
 def columns_for(field: Field) -> tuple[str, ...]:
-    """Return all the platforms' own column names for a field."""
+    """Return the names of the columns in which the platforms keep a field, such as the text."""
     return tuple(
         name for platform in PLATFORMS.values() for name in platform.columns.get(field, "").split()
     )
 
 
 def spellings_of(listed_id: str) -> list[str]:
-    """Return the ids under which a store may have a listed post: as given, and with each prefix."""
+    """Return the forms in which a store may have an id that a user has listed for purging.
+
+    These are the id as given, and the id after each prefix that a platform adds, as Reddit's t3_.
+    """
     prefixes = [platform.id_prefix for platform in PLATFORMS.values() if platform.id_prefix]
     return [listed_id, *(prefix + listed_id for prefix in prefixes)]
 
@@ -97,9 +100,11 @@ def platform_of(fields: dict[str, Any], post_id: str, created_at: datetime) -> s
 
 
 def posts_in(record: dict[str, Any], has_text_and_time: bool = False) -> list[Any] | None:
-    """Return the posts in any platform's page or event, [] for a notice, and None otherwise.
+    """Return the posts inside a record that is an API page or a stream event of any platform.
 
-    If the record `has_text_and_time` of its own, platforms that go by common keys are not asked.
+    Return [] for a notice, which is a record with no post, such as an error or a deletion. Return
+    None for any other record, a single post included. If the record has a text and a time of its
+    own, the platforms that know their pages by common keys such as `data` are not asked.
     """
     for platform in PLATFORMS.values():
         if has_text_and_time and platform.has_common_keys:
@@ -111,7 +116,11 @@ def posts_in(record: dict[str, Any], has_text_and_time: bool = False) -> list[An
 
 
 def with_platform_fields(fields: dict[str, Any]) -> dict[str, Any]:
-    """Return a post's fields with those that the platforms add, and with its `Known`, if any."""
+    """Return a post's fields, with the values added that its platform works out from them.
+
+    Values that no column simply holds, such as a text from HTML, go under the key `KNOWN`, where
+    `known_of` finds them.
+    """
     for platform in PLATFORMS.values():
         fields = platform.completed(fields)
     for platform in _platforms_marked_by(tuple(fields)):
@@ -123,33 +132,43 @@ def with_platform_fields(fields: dict[str, Any]) -> dict[str, Any]:
 
 @lru_cache(maxsize=1024)
 def _platforms_marked_by(columns: tuple[str, ...]) -> list[Platform]:
-    """Return the platforms that have one of these columns among their `marks`."""
+    """Return the platforms that a record may be from, as it has a column typical of them."""
     return [
         platform for platform in PLATFORMS.values() if find_columns(columns, platform.marks.split())
     ]
 
 
 def known_of(fields: dict[str, Any]) -> Known:
-    """Return what a platform has worked out about this post, or an empty `Known` if none has."""
+    """Return the values, such as text and id, that the post's platform worked out from its fields.
+
+    `with_platform_fields` must have added them. If it added none, the result is an empty `Known`.
+    """
     known = fields.get(KNOWN)
     return known if isinstance(known, Known) else _NOTHING_KNOWN
 
 
 def is_long_list(before: dict[str, Any], key: str) -> bool:
-    """Return whether `key` leads to any number of posts in some platform's one-object export.
+    """Return whether `key` leads to any number of posts in an export that is one JSON object.
 
-    `before` has the object's plain values that precede the key.
+    Such a list may be read an item at a time. `before` has the object's values that precede the
+    key, other than lists and objects.
     """
     return any(platform.is_long_list(before, key) for platform in PLATFORMS.values())
 
 
 def rows_in_zip(names: Sequence[str], read: ReadMember) -> Iterator[Row | BadRow] | None:
-    """Return the records of a zip that has these files, or None if it is no platform's archive."""
+    """Return the records of a zip, or None if it is no platform's archive.
+
+    `names` are those of the files in the zip, and `read` gives the rows of one of them.
+    """
     return first_answer(platform.rows_in_zip(names, read) for platform in PLATFORMS.values())
 
 
 def rows_in_folder(name: str, read: ReadMember) -> Iterator[Row | BadRow] | None:
-    """Return the records of a file from a platform's unzipped archive, or None for another file."""
+    """Return the records of a file from a platform's unzipped archive, or None for another file.
+
+    `read` gives the rows of this file, or of one beside it, by name.
+    """
     return first_answer(platform.rows_in_folder(name, read) for platform in PLATFORMS.values())
 
 
@@ -159,7 +178,7 @@ def why_no_author(name: str, fields: dict[str, Any]) -> str | None:
 
 
 def why_no_posts(record: dict[str, Any]) -> str | None:
-    """Return a platform's advice on how to get posts in place of a record with none, or None."""
+    """Return a platform's advice on how to get posts, for a record that holds none, or None."""
     return first_answer(platform.why_no_posts(record) for platform in PLATFORMS.values())
 
 

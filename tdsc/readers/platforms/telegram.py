@@ -26,7 +26,11 @@ class Telegram(Platform):
     id_shape = r"(?:c|chat)/\d+/\d+"
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
-        """Return a chat's messages or an account's chats, [] for a service message, or None."""
+        """Return the messages in a chat's export, or the chats in a whole account's export.
+
+        Each message is given its chat's id and name. Return [] for a service message, such as that
+        someone joined, and None for any other record.
+        """
         match record:
             case {"messages": list(messages)} if _is_chat(record):
                 chat = {_CHAT_FIELD: _id_prefix_of_chat(record), "chat": record.get("name")}
@@ -50,7 +54,11 @@ class Telegram(Platform):
         return key in (*_LISTS_OF_CHATS, "list") and before.keys() <= {"about"}
 
     def known(self, fields: dict[str, Any]) -> Known | None:
-        """Return a message's text, time, id and author, and whether it is forwarded or private."""
+        """Work out a message's text, time, id and author, and whether it is forwarded or private.
+
+        A formatted text is joined from its pieces, and the id is the chat's with the message's
+        number.
+        """
         chat = fields.get(_CHAT_FIELD)
         number = first_text(fields, "id")
         pieces = first_value(fields, ("text",))

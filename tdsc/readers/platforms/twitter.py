@@ -53,9 +53,10 @@ class Twitter(Platform):
     shares_author_keys = True
 
     def is_own(self, fields: dict[str, Any], post_id: str, created_at: datetime) -> bool:
-        """Return whether the post has a key that only tweets have, or an id that encodes its time.
+        """Return whether a post is a tweet, by a key that only tweets have or by its id.
 
-        The id is how a tweet shows in a plain table.
+        A tweet's id encodes its time, which must be within two days of the post's. In a plain
+        table, only the id shows that a row is a tweet.
         """
         if not _KEYS_OF_TWEETS.isdisjoint(fields):
             return True
@@ -63,9 +64,10 @@ class Twitter(Platform):
         return in_id is not None and abs(in_id - created_at) < _MAX_GAP_TO_TIME_IN_ID
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
-        """Return the tweets in an API response or a capture, [] for a notice, or else None.
+        """Return the tweets inside an API response, an archive's record or a browser's capture.
 
-        Errors, empty pages and compliance events are notices.
+        Return [] for a record with no tweet, such as an error, an empty page or a compliance event.
+        Return None for any other record.
         """
         match record:
             case {"data": list(posts)}:
@@ -92,7 +94,7 @@ class Twitter(Platform):
         return [] if any(isinstance(record[key], dict | list) for key in notices) else None
 
     def rows_in_zip(self, names: Sequence[str], read: ReadMember) -> Iterator[Row | BadRow] | None:
-        """Return the tweets in a zip with these files, or None if it is not an X archive."""
+        """Return the tweets in a zip, or None if its files' names show that it is no X archive."""
         return archived_tweets(names, read)
 
     def rows_in_folder(self, name: str, read: ReadMember) -> Iterator[Row | BadRow] | None:
@@ -106,7 +108,10 @@ class Twitter(Platform):
         return None
 
     def completed(self, fields: dict[str, Any]) -> dict[str, Any]:
-        """Return the fields, with the original of a v2 retweet added as `retweeted_status`."""
+        """Return a post's fields, with the original of an API v2 retweet as `retweeted_status`.
+
+        That is where API v1.1 has it, so the same column names serve for both.
+        """
         original = _reference_to_original(fields)
         return fields if original is None else fields | {"retweeted_status": original}
 
@@ -187,7 +192,7 @@ def _time_in_snowflake(post_id: object) -> datetime | None:
 
 
 def _complete_from_includes(posts: list[Any], includes: Any) -> list[Any]:
-    """Complete a v2 page's posts in place from its `includes`, and return them.
+    """Fill in the tweets of an API v2 page from the page's `includes`, in place, and return them.
 
     The includes give a retweet's text, a first version's time and an author's handle. They are
     only context, and are not scored themselves.

@@ -24,7 +24,10 @@ _TIME_FORMAT_OF_TWEETS = "%a %b %d %H:%M:%S %z %Y"
 
 
 def archived_tweets(names: Sequence[str], read: ReadMember) -> Iterator[Row | BadRow] | None:
-    """Return the tweets in a zip that has these files, or None if it is not an X archive."""
+    """Return the tweets in a zip that has these files, or None if it is not an X archive.
+
+    `read` gives the rows of a file in the zip, by name.
+    """
     files_by_kind: dict[str, list[str]] = {}
     for name in sorted(names):
         if match := _FILE_IN_ZIP.fullmatch(name):
@@ -33,7 +36,11 @@ def archived_tweets(names: Sequence[str], read: ReadMember) -> Iterator[Row | Ba
 
 
 def unzipped_tweets(name: str, read: ReadMember) -> Iterator[Row | BadRow] | None:
-    """Return the tweets in an unzipped file, as the zip would give them. Other files give None."""
+    """Return the tweets in a file of an unzipped X archive, or None if it is no file of tweets.
+
+    They are as the zip would give them, with their author and long texts from the files beside it.
+    `read` gives the rows of a file in that folder, by name.
+    """
     match = FILE_OF_TWEETS.search(name)
     if not match:
         return None
@@ -70,9 +77,10 @@ def _read_tweets(files_by_kind: dict[str, list[str]], read: ReadMember) -> Itera
 
 
 def _with_long_text(tweet: dict[str, Any], long_texts_by_time: dict[str, str]) -> dict[str, Any]:
-    """Return the tweet with its whole text under `note_tweet`, if its own text is cut off.
+    """Return an archive's tweet with its whole text under `note_tweet`, if its own is cut off.
 
-    The whole text has another id, and only the time in common with the tweet.
+    The archive keeps the whole text in another file and under another id, so the two are matched by
+    their time.
     """
     if not long_texts_by_time or "…" not in first_text(tweet, "full_text"):
         return tweet

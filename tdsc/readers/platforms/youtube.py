@@ -26,7 +26,10 @@ class YouTube(Platform):
     has_common_keys = True
 
     def posts_in(self, record: dict[str, Any]) -> list[Any] | None:
-        """Return the comments in a page, a thread or an info.json, [] if it has none, or None."""
+        """Return the comments inside an API page, a comment thread or yt-dlp's info.json.
+
+        Return [] if such a record has no comments, and None for any other record.
+        """
         match record:
             case {"snippet": {"topLevelComment": dict(first)} as thread}:
                 replies = first_value(record, ("replies.comments",))
@@ -45,7 +48,7 @@ class YouTube(Platform):
         return None
 
     def why_no_posts(self, record: dict[str, Any]) -> str | None:
-        """Return advice on the missing flag if yt-dlp saved a video with no comments, or None."""
+        """Return advice to use --write-comments if yt-dlp saved a video without them, or None."""
         if record.get("extractor") == "youtube" and record.get("comments") is None:
             return "yt-dlp saves comments only with --write-comments"
         return None
@@ -55,7 +58,12 @@ class YouTube(Platform):
         return key == "comments" and _is_video(before)
 
     def known(self, fields: dict[str, Any]) -> Known | None:
-        """Return a comment's ids, with its text and author from the API or its time from yt-dlp."""
+        """Work out the values of a comment that no column simply holds. The result is never None.
+
+        Every comment gets its id and, if its video is given, a second id VIDEO/COMMENT, which a
+        link needs. One from the Data API also gets its plain text, its author and the time of any
+        edit. One from yt-dlp gets its time, flagged as an estimate.
+        """
         comment_id = first_text(fields, "comment_id", "id")
         video_id = first_text(fields, "videoId")
         other_ids = (f"{video_id}/{comment_id}",) if video_id and comment_id else ()
@@ -102,7 +110,7 @@ def _with_video_id(video_id: object, comments: list[Any], **more_fields: object)
 def _time_without_zone(timestamp: Any) -> datetime | None:
     """Convert yt-dlp's Unix time to a time in UTC that names no zone, or None if it is invalid.
 
-    The API's time for the same comment has a zone, and so counts as the surer one.
+    If the Data API gives the same comment too, its time has a zone, and so wins over this estimate.
     """
     with suppress(TypeError, ValueError, OverflowError):
         return datetime(1970, 1, 1) + timedelta(seconds=timestamp)
