@@ -12,7 +12,7 @@ from tdsc.features.windows import Window
 
 
 class TreeEdge(NamedTuple):
-    """A word, and the edge that joins it to its neighbour nearer to the target."""
+    """A word of a dependency tree, and its edge to the next word toward the target."""
 
     depth: int  # in edges from the target
     word: str
@@ -21,9 +21,10 @@ class TreeEdge(NamedTuple):
 
 
 def attention_tree(ensemble: Ensemble, window: Window, words: Sequence[str]) -> list[TreeEdge]:
-    """Return the window's dependency tree from its mention outward, depth first, with attention.
+    """List a dependency tree's words from the mention outward, with the attention that each gets.
 
-    Weights are means over members, layers and heads. A model with no such attention gives nothing.
+    The order is depth first. Weights are means over the ensemble's networks, layers and heads. A
+    model that does not attend over the tree gives an empty list.
     """
     members: list[Any] = [member for member in ensemble.members if hasattr(member, "attention")]
     parser = ensemble.featuriser.parser
@@ -42,7 +43,7 @@ def attention_tree(ensemble: Ensemble, window: Window, words: Sequence[str]) -> 
 
 
 def _top_token(heads: np.ndarray, target_tokens: range) -> int:
-    """Return the first of a mention's tokens that is the root or has its head outside it."""
+    """Return a mention's syntactic head: its first token that is the root or has a head outside."""
     for token in target_tokens:
         if heads[token] == token or heads[token] not in target_tokens:
             return token

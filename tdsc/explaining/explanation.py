@@ -20,7 +20,7 @@ SMALLEST_LEAN_IN_FULL_COLOUR = 0.1
 
 
 class WordEffect(NamedTuple):
-    """A word, and by how much two probabilities fall when it is made unknown."""
+    """A word, and how far the negative and positive probabilities fall when it is made unknown."""
 
     text: str
     space_after: bool
@@ -49,13 +49,17 @@ class Explanation(NamedTuple):
         return max(LABELS, key=self.probabilities.__getitem__)
 
     def shade(self, word: WordEffect) -> float:
-        """Return how strongly to colour a word, from -1, the most negative, to 1."""
+        """Return how strongly to colour a word, from -1, the most negative, to 1.
+
+        This is the word's effect on the net sentiment, relative to the largest effect in the text
+        or to a fixed minimum, whichever is more.
+        """
         largest = max(SMALLEST_LEAN_IN_FULL_COLOUR, *(abs(other.lean) for other in self.words))
         return word.lean / largest
 
 
 def explain(ensemble: Ensemble, text: str, target: str) -> list[Explanation]:
-    """Return an explanation for each occurrence of the target in the text."""
+    """Show how each word affects the label, for each occurrence of the target in the text."""
     spans = find_name(text, target)
     if not spans:
         raise InputError(
@@ -83,7 +87,10 @@ def explain(ensemble: Ensemble, text: str, target: str) -> list[Explanation]:
 def _explain_mention(
     ensemble: Ensemble, text: str, tokens: Tokens, span: Span, window: Window
 ) -> Explanation:
-    """Explain a window's one mention, by scoring it as it is and with each token made unknown."""
+    """Explain one mention, by scoring its text as it is and with each token in turn made unknown.
+
+    `window` is the part of the text that the model reads, with this as its only mention.
+    """
     [(first, past)] = window.mentions
     positions = range(len(window.ids))
     changed = [ensemble.featuriser.with_unknown(window, token) for token in positions]

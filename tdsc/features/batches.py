@@ -18,10 +18,11 @@ _ABSENT = torch.empty(0)
 
 
 class Batch(NamedTuple):
-    """B windows of at most T tokens and P pieces, with U distinct words and M mentions.
+    """A model's input: B windows (stretches of text that it reads in one pass) as padded tensors.
 
-    A layer that acts on each word alone runs on U vectors, several times fewer than B * T.
-    Rows are padded on the right with zeros. A field that the model does not use is empty.
+    A window has at most T tokens and P word pieces. The batch has U distinct words and M mentions.
+    A layer that acts on each word alone runs on U vectors, several times fewer than B * T. Rows are
+    padded on the right with zeros. A field that the model does not use is empty.
     """
 
     vectors: Tensor  # [U, E], the vector of each distinct word
@@ -65,7 +66,7 @@ class Batch(NamedTuple):
 
     @property
     def edges(self) -> Tensor:
-        """Whether one token is the other, its head or its dependent, [B, T, T]."""
+        """Whether two tokens are the same one, or are joined in the dependency tree, [B, T, T]."""
         is_self = self.positions[:, None] == self.positions
         return self._is_head | self._is_head.mT | is_self
 
@@ -87,7 +88,7 @@ class Batch(NamedTuple):
 
 
 def make_batch(windows: Sequence[Window], vocabulary: Vocabulary) -> Batch:
-    """Pad the windows to one length, and look up the vector of each distinct word in them."""
+    """Pad tokenised stretches of text into one batch, with the vector of each distinct word."""
     ids = _stack_padded([window.ids for window in windows])
     distinct, tokens = np.unique(ids.numpy(), return_inverse=True)
     mentions = [(row, *span) for row, window in enumerate(windows) for span in window.mentions]

@@ -43,7 +43,10 @@ class Parser:
 
     @classmethod
     def named(cls, pipeline: str, cache: Path | None = None) -> Self:
-        """Make the parser for a spaCy pipeline, with that pipeline's version and labels."""
+        """Make the parser for a spaCy pipeline, with that pipeline's version and labels.
+
+        With a `cache` file that has these already, the pipeline is not loaded.
+        """
         if cache:
             [description] = read_or_compute(
                 cache, pipeline, ["labels"], lambda _: [_version_and_labels(pipeline)]
@@ -78,9 +81,11 @@ class Parser:
             )
 
     def trees(self, texts: Sequence[tuple[str, ...]]) -> list[np.ndarray]:
-        """Return the dependency tree, [T, 4], of each text that is given as spelled-out tokens.
+        """Parse texts into dependency trees: each token's tag, head, relation and twin, [T, 4].
 
-        A text is parsed as one sentence, so that all its tokens are connected.
+        A text is given as its written tokens, each with any space that follows it. It is parsed as
+        one sentence, so that all its tokens are connected. A token's twin is the first token in the
+        text that is spelled like it.
         """
         distinct = list(dict.fromkeys(texts))
         if self.cache:
@@ -93,7 +98,10 @@ class Parser:
         return [trees[text] for text in texts]
 
     def _parse(self, texts: list[tuple[str, ...]]) -> list[list[tuple[int, int, int, int]]]:
-        """Run the pipeline. Return the tag, head, relation and twin of each token of each text."""
+        """Run the pipeline. Return the tag, head, relation and twin of each token of each text.
+
+        A token's twin is the first token in its text with the same spelling, in any case.
+        """
         nlp = _tagger_and_parser(self.pipeline)
         tags = {tag: number for number, tag in enumerate(self.tags, 1)}
         relations = {relation: number for number, relation in enumerate(self.relations, 1)}
@@ -116,7 +124,7 @@ class Parser:
 
 
 def _as_one_sentence(nlp: "Language", spellings: tuple[str, ...]) -> "Doc":
-    """Return a spaCy document of these very tokens, which the parser may not split in sentences."""
+    """Make a spaCy document of the given tokens, marked so that it is parsed as one sentence."""
     from spacy.tokens import Doc
 
     return Doc(

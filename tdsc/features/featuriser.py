@@ -76,7 +76,7 @@ class Featuriser:
 
     @property
     def hides_all_names(self) -> bool:
-        """Whether the model was trained with every name hidden, and not only labelled ones."""
+        """Whether training hid every name from the model, and not just the labelled targets."""
         return bool(self.hider and self.hider.hides_all_names)
 
     def files(self) -> dict[str, bytes]:
@@ -94,13 +94,17 @@ class Featuriser:
         return files
 
     def table(self, texts: Sequence[str], spans: GivenSpans) -> TokenTable:
-        """Return the texts' tokens as the model reads them: a blind one has its names hidden."""
+        """Tokenise the texts, with placeholders for names if this model may not see them.
+
+        `spans` has each text's mentions.
+        """
         return self._tokenise_and_hide(*self._respell(texts, spans))
 
     def windows(self, texts: Sequence[str], spans: GivenSpans) -> list[Window]:
-        """Return the windows that hold the texts' mentions, which keep their order.
+        """Cut the texts into windows, the runs of tokens that the model reads in one pass each.
 
-        A text may give several windows. One with no mention gives none.
+        Each mention in `spans` is in one window, and the mentions keep their order. A text may give
+        several windows. One with no mention gives none.
         """
         texts_with_mentions = list(compress(texts, spans))
         texts, names = self._respell(texts_with_mentions, list(filter(None, spans)))
@@ -123,7 +127,10 @@ class Featuriser:
         return [window._replace(tree=tree) for window, tree in zip(windows, trees, strict=True)]
 
     def passages(self, texts: Sequence[str]) -> list[Window]:
-        """Return a window with no mention for each text, which holds its first `max_tokens`."""
+        """Return the model's input for texts that are labelled as a whole, and have no target.
+
+        Each text gives one window with no mention, which holds its first `max_tokens` tokens.
+        """
         no_spans: SpansByText = [[]] * len(texts)
         whole_texts = self._whole_text_windows(self.table(texts, no_spans), no_spans)
         return [Window(whole_text.ids[: self.max_tokens], []) for whole_text in whole_texts]
@@ -133,7 +140,10 @@ class Featuriser:
         return make_batch(windows, self.vocabulary)
 
     def with_unknown(self, window: Window, token: int) -> Window:
-        """Return a copy of the window with one token made the unknown word. The tree is kept."""
+        """Return a copy of a model's input with the token at this index made the unknown word.
+
+        Scoring the copy shows how much that token matters. The dependency tree is kept.
+        """
         ids = window.ids.copy()
         ids[token] = UNKNOWN_ID
         pieces = window.pieces
@@ -146,7 +156,11 @@ class Featuriser:
     def _respell(
         self, texts: Sequence[str], spans: GivenSpans
     ) -> tuple[Sequence[str], SpansByText]:
-        """Make every span a `TargetSpan`, and let the hider, if any, respell texts and spans."""
+        """Prepare texts and mentions for hiding names, and return each mention as a `TargetSpan`.
+
+        If the model hides names, spellings are normalised and each mention is narrowed to the name
+        in it. Otherwise the texts and offsets stay as they are.
+        """
         target_spans = [
             [span if isinstance(span, TargetSpan) else TargetSpan(*span) for span in of_text]
             for of_text in spans
@@ -154,14 +168,17 @@ class Featuriser:
         return self.hider.respell(texts, target_spans) if self.hider else (texts, target_spans)
 
     def _tokenise_and_hide(self, texts: Sequence[str], spans: SpansByText) -> TokenTable:
-        """Tokenise the texts, and let the hider, if any, put placeholders in place of names."""
+        """Tokenise the texts and, if the model may not see names, replace them by placeholders."""
         table = token_table(texts)
         return self.hider.hide(table, texts, spans) if self.hider else table
 
     def _spell_out(
         self, text: str, tokens: Tokens, whole_text: Window, spans: Sequence[TargetSpan]
     ) -> list[str]:
-        """Return each token as a parser or an encoder reads it, with stand-ins for hidden names."""
+        """Return each token as written text, for a parser or an encoder to read.
+
+        If the model hides names, they are replaced by stand-ins such as Smith.
+        """
         if not self.hider:
             return spell_out(text, tokens)
         targets = {
@@ -170,7 +187,10 @@ class Featuriser:
         return self.hider.spell_out(text, tokens, targets)
 
     def _whole_text_windows(self, table: TokenTable, spans: SpansByText) -> list[Window]:
-        """Return one window for each text, however long. An empty text has the unknown word."""
+        """Return each whole text as word ids, with the range of tokens that each mention covers.
+
+        No text is cut, however long. An empty text gets one token, the unknown word.
+        """
         ids_of_words = [self._word_ids.get(word, UNKNOWN_ID) for word in table.words]
         ids = np.array(ids_of_words, np.int32)[table.entries]
         bounds = table.bounds
@@ -184,9 +204,10 @@ class Featuriser:
         return windows
 
     def _spelled_windows(self, whole_text: Window, spellings: list[str]) -> list[_SpelledWindow]:
-        """Cut a text into a window for each mention, for a parser or an encoder.
+        """Cut a text into a window around each mention, with the written tokens of each window.
 
-        A blind encoder reads a text once for all its mentions, so it gets one window if that fits.
+        This is for models with a parser or an encoder. An encoder from which names are hidden reads
+        a text once for all its mentions, so it gets one window if the text fits.
         """
         if self.tokeniser and self.hider and len(whole_text.ids) <= self.max_tokens:
             pieces = self.tokeniser.cut_around_names(spellings)
@@ -200,9 +221,10 @@ class Featuriser:
     def _spelled_window_around(
         self, mention: Span, ids: np.ndarray, spellings: list[str]
     ) -> _SpelledWindow:
-        """Return the window around one mention, with its pieces if the model has an encoder.
+        """Return the tokens around one mention, and their word pieces if the model has an encoder.
 
-        The window is halved until its pieces fit the encoder, which keeps the mention in it.
+        This window of tokens is halved until its pieces fit the encoder, and the mention stays in
+        it.
         """
         size = self.max_tokens
         while True:
@@ -220,7 +242,7 @@ class Featuriser:
 
 
 def _hider_of_bundle(folder: Path) -> NameHider | WordListHider | None:
-    """Load the hider that a bundle was trained with. Return None if its model reads names."""
+    """Load what hides names from a saved model, as in its training, or None if it reads names."""
     speller = Speller.of_bundle(folder)
     if (folder / TOPICS_FILE).exists():
         return WordListHider(json.loads((folder / TOPICS_FILE).read_bytes()), speller)

@@ -32,7 +32,10 @@ SpansByText = Sequence[Sequence[TargetSpan]]
 
 
 class NameHider:
-    """Hides actors and places, given each mention's kind. One of unknown kind is an actor."""
+    """Hides names from a model, with one placeholder for actors and another for places.
+
+    An actor is a person, an organisation or a handle. A mention of unknown kind counts as one.
+    """
 
     hides_all_names = True
     """Whether the model was trained with every name hidden, and not only the labelled ones."""
@@ -47,11 +50,11 @@ class NameHider:
     def respell(
         self, texts: Sequence[str], spans: SpansByText
     ) -> tuple[Sequence[str], SpansByText]:
-        """Return the texts as the model reads them, and each span narrowed to its name."""
+        """Normalise the texts' spelling, and narrow each mention to the name in it."""
         return self.speller.respell_all(texts, spans)
 
     def hide(self, table: TokenTable, texts: Sequence[str], spans: SpansByText) -> TokenTable:
-        """Put a placeholder in the place of each handle, and of each span that is no topic."""
+        """Replace each handle, and each mention that is not a topic, by one placeholder token."""
         names = [[span for span in of_text if span.kind != "topic"] for of_text in spans]
         firsts, pasts = table.locate(names)
         is_place = np.array([span.kind == "place" for span in chain.from_iterable(names)], bool)
@@ -68,10 +71,11 @@ class NameHider:
         return with_placeholders.joined(firsts, pasts)
 
     def spell_out(self, text: str, tokens: Tokens, targets: Mapping[int, str | None]) -> list[str]:
-        """Spell the tokens for an encoder, with a stand-in name for each placeholder.
+        """Return the tokens as text for an encoder, with a name like Smith for each placeholder.
 
-        Stand-ins are given out in order of appearance, and the mentions of one target share one.
-        `targets` has a mention's target, where that is known, by the number of its first token.
+        These stand-in names are given out in order of appearance, and the mentions of one target
+        share one. `targets` maps the index of a mention's first token to its target, where that is
+        known.
         """
         spellings = spell_out(text, tokens)
         seen: dict[str, list[_SeenTarget]] = {placeholder: [] for placeholder in STAND_INS}
@@ -106,7 +110,11 @@ class _SeenTarget(NamedTuple):
 
 
 def _find_or_add_target(seen: list[_SeenTarget], mention: str, target: str | None) -> int:
-    """Return the index of a mention's target among those `seen` so far. A new one is added."""
+    """Return the index of a mention's target in a post's list of targets, adding it if it is new.
+
+    A target was `seen` before if it has the same name or, failing that, if the letters of one
+    mention contain the other's.
+    """
     letters = re.sub(r"[\W_]", "", mention.casefold())
     for number, other in enumerate(seen):
         if target and target == other.name:

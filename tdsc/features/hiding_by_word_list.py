@@ -19,9 +19,10 @@ TOPICS_FILE = "topics.json"
 
 
 class WordListHider:
-    """Hides every mention but a topic, which is in lower case and has only `topic_words`.
+    """Hides names as older bundles do: every mention is hidden unless it is a topic.
 
-    A bundle of format 2 has no `speller`. It hides a slogan whole, and reads a handle as a name.
+    A topic is a mention in lower case that has only `topic_words`. A bundle of format 2 has no
+    `speller`. It hides the whole of a slogan such as #NeverBell, and reads a handle as a name.
     """
 
     def __init__(self, topic_words: Iterable[str], speller: Speller | None = None) -> None:
@@ -37,7 +38,7 @@ class WordListHider:
     def respell(
         self, texts: Sequence[str], spans: SpansByText
     ) -> tuple[Sequence[str], SpansByText]:
-        """Return the texts as the model reads them, and each span of any kind narrowed to a name.
+        """Normalise the texts' spelling, and narrow every mention, even a topic, to its name.
 
         Without a speller, both stay as they are.
         """
@@ -49,7 +50,7 @@ class WordListHider:
         return self.speller.respell_all(texts, without_kinds)
 
     def hide(self, table: TokenTable, texts: Sequence[str], spans: SpansByText) -> TokenTable:
-        """Put a placeholder in the place of each span that the word list does not make a topic."""
+        """Replace each mention by one placeholder token, unless all its words are topic words."""
         names = [
             [span for span in of_text if not self._is_topic(text[span.start : span.end])]
             for text, of_text in zip(texts, spans, strict=True)
@@ -70,9 +71,10 @@ class WordListHider:
         return with_placeholders.joined(firsts, pasts)
 
     def spell_out(self, text: str, tokens: Tokens, targets: Mapping[int, str | None]) -> list[str]:
-        """Spell the tokens for an encoder. Mentions share a stand-in name by their last word.
+        """Return the tokens as text for an encoder, with a name like Smith for each placeholder.
 
-        Without a speller the placeholders stay, and the encoder reads its mask for them.
+        Mentions with the same last word get the same name. Without a speller the placeholders stay,
+        and the encoder reads its mask token for them.
         """
         spellings = spell_out(text, tokens)
         if not self.speller:
@@ -88,12 +90,12 @@ class WordListHider:
         return with_spaces_in_hashtags(spellings)
 
     def _is_topic(self, mention: str) -> bool:
-        """Return whether every word of the mention is on the list, in that very case."""
+        """Return whether every word of the mention is a listed topic word, in that very case."""
         return self.topic_words.issuperset(mention.split())
 
 
 def _find_or_add_surname(surnames: list[str], mention: str) -> int:
-    """Return the index of a mention's last word among the `surnames`. A new one is added."""
+    """Return the index of a mention's last word in a post's surnames, adding it if it is new."""
     surname = re.sub(r"\W", "", mention.casefold().split()[-1])
     for number, other in enumerate(surnames):
         if share_a_name(surname, other):

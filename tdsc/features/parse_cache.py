@@ -20,7 +20,7 @@ _CREATE_TABLE = (
 def read_or_compute(
     path: Path, pipeline: str, keys: Sequence[Any], compute: Callable[[list[Any]], list[Any]]
 ) -> list[Any]:
-    """Return the value that the cache file has for each key under this pipeline.
+    """Look up each key in an SQLite cache of a spaCy pipeline's results, and return the values.
 
     If the file lacks some keys, `compute` is called once for all of them, and its values are
     stored. Keys and values are kept as JSON.

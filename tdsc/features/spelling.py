@@ -47,10 +47,12 @@ _SKIN_TONES = range(0x1F3FB, 0x1F400)
 
 
 class Speller:
-    """Respells posts by four lists, of which a bundle keeps its own copy.
+    """Normalises a post's spelling, and finds the name in a mention so that only that is hidden.
 
-    spelling.yaml explains `slogan_words`, `epithets` and `emoji`. `words` are those into which a
-    hashtag may be split, the most frequent first.
+    It goes by four lists, of which a bundle keeps its own copy. `slogan_words` stand by a name in a
+    hashtag, as in #NeverBell, and `epithets` before a name, as in "Crooked Bell". Each string in
+    `emoji` is a set of like emoji, all read as the first. `words` are those into which a hashtag
+    may be split, the most frequent first.
     """
 
     def __init__(
@@ -107,16 +109,17 @@ class Speller:
     def respell_all(
         self, texts: Sequence[str], spans: Sequence[Sequence[TargetSpan]]
     ) -> tuple[Sequence[str], Sequence[Sequence[TargetSpan]]]:
-        """Respell several texts. Return them, and their spans narrowed to the names."""
+        """Normalise several texts' spelling. Return them, and their mentions narrowed to names."""
         if not texts:
             return texts, spans
         respelled, names = zip(*map(self.respell, texts, spans), strict=True)
         return respelled, names
 
     def respell(self, text: str, spans: Sequence[TargetSpan]) -> tuple[str, list[TargetSpan]]:
-        """Return the respelled text, and of each mention the part that is the name.
+        """Normalise a text's spelling. Return it, and the part of each mention that is the name.
 
-        A topic stays whole, but for the # before it.
+        Styled letters become plain, rare emoji common, and the words of a hashtag get capitals. The
+        text keeps its length. A topic stays whole, but for the # before it.
         """
         plain = self._with_plain_characters(text)
         text = plain
@@ -167,7 +170,7 @@ class Speller:
         return respelled if len(respelled) == len(tag[0]) else tag[0]
 
     def _capitalise_words(self, part: str) -> str:
-        """Start a part of a hashtag with a capital, and if it is in one case, each of its words."""
+        """Capitalise a part of a hashtag, and each word in it if it is all lower or upper case."""
         is_in_one_case = part.islower() or part.isupper()
         if is_in_one_case and len(part) <= 2 * LONGEST_WORD:
             part = self._cached_split(part.lower())
@@ -176,10 +179,11 @@ class Speller:
         return first_letter.upper() + part[1:]
 
     def _find_name(self, mention: str, is_hashtag: bool) -> tuple[str, int, int]:
-        """Return the mention respelled, and where the name in it starts and ends.
+        """Find the name in a mention. Return the respelled mention, and the name's start and end.
 
-        The name is what follows any epithets, or in a hashtag what lies between slogan words and
-        numbers. If that leaves nothing, it is the whole mention.
+        The name is what follows any epithets, such as "Crooked". In a hashtag it is what lies
+        between numbers and slogan words, such as "never", and those words get capitals. If that
+        leaves nothing, the name is the whole mention.
         """
         if not is_hashtag:
             epithets = self._epithets.match(mention)
@@ -246,7 +250,7 @@ class Speller:
 
 @cache
 def word_lists() -> dict[str, list[str]]:
-    """Return the lists of spelling.yaml, by name."""
+    """Read the package's lists of slogan words, epithets, political camps and emoji, by name."""
     lists = yaml.safe_load((files(__package__) / "spelling.yaml").read_bytes())
     return {
         name: entries.split() if isinstance(entries, str) else entries
@@ -255,7 +259,10 @@ def word_lists() -> dict[str, list[str]]:
 
 
 def _may_be_part_of_a_hashtag(word: str) -> bool:
-    """Return whether a word has only ASCII letters, and over two unless it is a common one."""
+    """Return whether hashtags may be split into this word.
+
+    It must have only ASCII letters, and at least three unless it is a common word such as "of".
+    """
     if not (word.isascii() and word.isalpha()):
         return False
     return len(word) > 2 or bool(_SHORT_WORDS.fullmatch(word))
@@ -267,6 +274,9 @@ def _handle_as_one_word(handle: re.Match[str]) -> str:
 
 
 def _possible_slogan_lengths(letters: str) -> range:
-    """Return the lengths of a slogan word that would leave room for a name, the longest first."""
+    """Return the lengths to try for a word like "never" that is joined to a name, longest first.
+
+    Each leaves enough of the letters for the name.
+    """
     longest = len(letters) - FEWEST_LETTERS_IN_A_NAME
     return range(longest, FEWEST_LETTERS_IN_A_SLOGAN_WORD - 1, -1)

@@ -23,7 +23,10 @@ _PLAIN_LINK = re.compile(r"https?://[\w./]+")
 
 
 class TokenTable(NamedTuple):
-    """N tokens of B texts. `starts`, `ends` and `offsets` count in the texts joined by spaces."""
+    """The N tokens of B texts, in flat arrays.
+
+    `starts`, `ends` and `offsets` are character offsets in the texts joined by spaces.
+    """
 
     words: list[str]  # [K], in lower case or as placeholders; a word may be listed twice
     spellings: list[str]  # [K], the same words as they are written
@@ -34,7 +37,7 @@ class TokenTable(NamedTuple):
 
     @property
     def bounds(self) -> np.ndarray:
-        """The number of each text's first token, and lastly N, [B + 1]."""
+        """The index of each text's first token, and then the number of all tokens, [B + 1]."""
         return self.starts.searchsorted(self.offsets)
 
     def tokens_of(self, row: int) -> Tokens:
@@ -126,7 +129,10 @@ def _running_totals(lengths: np.ndarray) -> np.ndarray:
 
 
 def _flat_tokens(run: str) -> tuple[Any, ...]:
-    """Tokenise a run with no space. Return each token's word, spelling, start and end in a row."""
+    """Tokenise a string with no space, into a flat tuple of four values for each token.
+
+    They are its normalised word, its spelling as written, its start and its end.
+    """
     if _PLAIN_LINK.fullmatch(run):  # a shortcut, as most runs that are not cached are links
         return "<link>", run, 0, len(run)
     fields: list[str | int] = []

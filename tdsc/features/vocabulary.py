@@ -63,9 +63,9 @@ def build_vocabulary(
 ) -> Vocabulary:
     """Make a vocabulary of the words that recur in training, then of frequent pretrained ones.
 
-    It has at most `size` words. A frequent word with no pretrained vector, such as an emoji, gets
-    a fixed random one. Where there are `hidden` words, they are left out, and the placeholders of
-    names are put in.
+    It has at most `size` words. A frequent word with no pretrained vector, such as an emoji, gets a
+    fixed random one. `hidden` is given for a model that may not see names: those words are left
+    out, and the placeholders for names and places are put in.
     """
     rows = {word: row for row, word in enumerate(pretrained.words)}
     placeholders = [UNKNOWN] if hidden is None else [UNKNOWN, NAME, PLACE]

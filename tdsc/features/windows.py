@@ -27,7 +27,7 @@ class Window(NamedTuple):
 
 
 def windows_of_at_most(size: int, whole_text: Window) -> list[Window]:
-    """Return the whole text if it fits in `size` tokens, and else a window for each mention."""
+    """Return the text whole if it fits in `size` tokens, or else the part around each mention."""
     if len(whole_text.ids) <= size:
         return [whole_text]
     return [window_around(mention, whole_text.ids, size) for mention in whole_text.mentions]

@@ -24,7 +24,7 @@ POSITIONS_THAT_ROBERTA_SPENDS_ON_PADDING = 2
 
 
 class Pieces(NamedTuple):
-    """The P word pieces of a window of T tokens."""
+    """The P word pieces into which an encoder's tokenizer cuts T of tdsc's tokens."""
 
     ids: np.ndarray  # [P], in the encoder's vocabulary
     segments: np.ndarray  # [P], the token type ids, which tell the text from the target
@@ -93,9 +93,10 @@ class PieceTokeniser:
         }
 
     def cut(self, spellings: Sequence[str], mention: Span | None = None) -> Pieces:
-        """Cut spelled tokens into pieces. A mention, if given, follows again as a second segment.
+        """Cut a text, given as its written tokens, into the encoder's word pieces.
 
-        A piece belongs to every token that it overlaps.
+        If a mention's range of tokens is given, they follow again as a second segment. A piece
+        belongs to every token that it overlaps.
         """
         self.tokenizer.encode_special_tokens = True  # "[SEP]" in a post is text
         target = "".join(spellings[slice(*mention)]).rstrip() if mention else None
@@ -112,7 +113,10 @@ class PieceTokeniser:
         return Pieces(np.array(encoded.ids), np.array(encoded.type_ids), of_tokens)
 
     def cut_around_names(self, spellings: Sequence[str]) -> Pieces:
-        """Cut the text alone into pieces, with the encoder's mask for each `NAME` placeholder."""
+        """Cut written tokens into word pieces, with the encoder's mask for each name placeholder.
+
+        No mention follows as a second segment.
+        """
         written = [word.replace(NAME, "X") for word in spellings]
         for token, pair in enumerate(pairwise(spellings)):
             if NAME in "".join(pair) and (written[token][-1] + written[token + 1][0]).isalnum():

@@ -49,9 +49,11 @@ def read_spacy_vectors(name: str) -> WordVectors:
 
 
 def read_text_vectors(path: Path, first: int, wanted: Container[str]) -> WordVectors:
-    """Read the `first` words of a GloVe or word2vec text file, and later ones that are `wanted`.
+    """Read word vectors from a GloVe or word2vec text file.
 
-    The first row sets the width. Each row is then split from the right, as a key may hold spaces.
+    `first` is how many words to keep from the top of the file. Later ones are kept only if they are
+    `wanted`. The first row sets the width. Each row is then split from the right, as a key may hold
+    spaces.
     """
     vectors: dict[str, np.ndarray] = {}
     width = 0
@@ -77,7 +79,7 @@ def read_text_vectors(path: Path, first: int, wanted: Container[str]) -> WordVec
 
 
 def _word_for_key(key: str) -> str:
-    """Return a file's key as tdsc's tokeniser writes it: in lower case, or as a placeholder."""
+    """Return a vector file's word as tdsc's tokeniser has it: in lower case, or a placeholder."""
     return _GLOVE_TWITTER_PLACEHOLDERS.get(key, key.lower())
 
 
@@ -92,7 +94,7 @@ def _count_trailing_numbers(line: str) -> int:
 
 
 def _parse_vector(numbers: list[str], width: int, where: str) -> np.ndarray:
-    """Return the fields as a vector of `width` finite numbers, or fail and name `where`."""
+    """Parse a line's fields as `width` finite numbers, or fail with its location, `where`."""
     with suppress(ValueError):
         vector = np.array(numbers, dtype=np.float32)
         if 0 < len(vector) == width and np.isfinite(vector).all():

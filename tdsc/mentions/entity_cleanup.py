@@ -31,9 +31,10 @@ _POSSESSIVE = re.compile(r"\s*['’][sS]$")
 
 
 def clean_entities(text: str, entities: list[Entity]) -> Iterator[Entity]:
-    """Yield the text's handles, then its entities trimmed to names, then names found by rule.
+    """Yield a text's handles, a recogniser's entities trimmed to names, and names that it missed.
 
-    Dates and amounts are dropped. Each type is person, organization, place, handle or other.
+    The missed ones are names after a title such as Dr., and well-known parties. Dates and amounts
+    are dropped. Each type is person, organization, place, handle or other.
     """
     masked, handles = _mask_addresses(text)
     yield from handles
@@ -68,7 +69,7 @@ def _mask_addresses(text: str) -> tuple[str, list[Entity]]:
 
 
 def _find_addresses(text: str) -> Iterator[re.Match[str]]:
-    """Yield the match of each link, e-mail address, handle and mark of a repost.
+    """Yield the match of each link, e-mail address and handle, and of an opening "RT @name:".
 
     The pattern is slow, so it is tried only at the start and on words that hold @, / or a dot.
     """
@@ -83,10 +84,11 @@ def _find_addresses(text: str) -> Iterator[re.Match[str]]:
 
 
 def _names_within(masked: str, start: int, end: int) -> Iterator[Span]:
-    """Yield the names in an entity's span, which is split at line breaks and masked addresses.
+    """Yield the names in an entity's span, which is split at line breaks and at addresses.
 
-    Each part loses its outer punctuation and any possessive. A part that has only one character, or
-    no letter, is dropped.
+    `masked` is the text with its links, e-mail addresses and handles blanked out. Each part loses
+    its outer punctuation and any possessive. A part that has only one character, or no letter, is
+    dropped.
     """
     if _PLAIN_NAME.fullmatch(masked, start, end):
         yield start, end

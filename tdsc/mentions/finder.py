@@ -47,7 +47,7 @@ class FoundMention(NamedTuple):
 def find_mentions(
     texts: Sequence[str], recogniser: Recogniser, matcher: WatchlistMatcher | None = None
 ) -> list[list[FoundMention]]:
-    """Return each text's mentions, from left to right.
+    """Find the watchlist's targets, handles and other names in each text, from left to right.
 
     No mention overlaps another, a link or an e-mail address.
     """
@@ -56,7 +56,7 @@ def find_mentions(
     recognised = _recognise_in_pieces(readable, recogniser)
 
     def kind_of(target: str, target_type: str) -> TargetKind:
-        """Return a target's kind, by the watchlist if it is listed, and else by its type."""
+        """Return whether a target is an actor, a place or a topic, by its entry if it is listed."""
         if matcher and target in matcher.targets:
             return kind_of_listed(target, target_type, recogniser)
         return kind_of_entity(target, target_type, recogniser)
@@ -92,8 +92,9 @@ def _link_to_targets(
 ) -> Iterator[tuple[int, int, str, str]]:
     """Yield the start, end, target and target type of each mention in a text, in no fixed order.
 
-    The watchlist's matches win, and an entity that touches one is dropped. A surname on its own
-    counts for the full name that the same text gives, if there is just one.
+    Mentions come from the watchlist's matches and from the recogniser's `entities`. An entity that
+    overlaps a match is dropped. A surname on its own counts for the full name that the same text
+    gives, if there is just one.
     """
     names = clean_entities(text, entities)
     types = {(start, end): entity_type for start, end, entity_type in names}

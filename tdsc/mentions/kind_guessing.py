@@ -17,18 +17,22 @@ _AFTER_A_NAME = " today."
 
 @runtime_checkable
 class TypesSpans(Protocol):
-    """A recogniser that can type any span, as tdsc's own can. Its type "other" means a topic."""
+    """A recogniser that can give an entity type to any span, as tdsc's own can.
+
+    Its type "other" means a topic.
+    """
 
     def types_at(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[str]:
-        """Return the type of each span of each text, in order."""
+        """Return the entity type, such as "person", of each span of each text, in one list."""
 
 
 def kinds_at(
     texts: Sequence[str], spans: Sequence[Sequence[Span]], recogniser: Recogniser
 ) -> list[TargetKind]:
-    """Return the kind of each span of each text, in order, judged by its words and context.
+    """Guess whether each span of each text is an actor, a place or a topic, in one list.
 
-    With a recogniser that cannot type a given span, every span is an actor.
+    An actor is a person, an organisation or a handle. The guess goes by the span's words and
+    context. With a recogniser that cannot give a type to a chosen span, every span is an actor.
     """
     mentions = [
         text[start:end]
@@ -46,11 +50,11 @@ def kinds_at(
 
 @lru_cache(maxsize=50_000)
 def kind_of_entity(mention: str, entity_type: str, recogniser: Recogniser) -> TargetKind:
-    """Return the kind of a mention that the recogniser has typed.
+    """Return whether a mention is an actor, a place or a topic, given the recogniser's type for it.
 
-    A handle or a political camp is always an actor. The type "other" means a topic only from tdsc's
-    own recogniser. Others give it to parties too, so from them it means an actor, whose name is
-    hidden from the model.
+    An actor is a person or a group. A handle or a political camp, such as "liberals", is always
+    one. The type "other" means a topic only from tdsc's own recogniser. Others give it to parties
+    too, so from them it means an actor, whose name is hidden from the model.
     """
     if mention.startswith("@") or mention.lstrip("#").lower() in word_lists()["camps"]:
         return "actor"
@@ -59,10 +63,11 @@ def kind_of_entity(mention: str, entity_type: str, recogniser: Recogniser) -> Ta
 
 @lru_cache(maxsize=50_000)
 def kind_of_listed(name: str, target_type: str, recogniser: Recogniser) -> TargetKind:
-    """Return the kind of a watchlist's target: by its type or, failing that, by its name alone.
+    """Return whether a watchlist's target is an actor (a person or a group), a place or a topic.
 
-    All its mentions are then read alike, whatever their spelling and context. An ordinary word
-    with a capital, such as Reform, may be a party's name, and so is hidden as an actor.
+    Its listed type decides or, failing that, its name alone. All its mentions are then read alike,
+    whatever their spelling and context. An ordinary word with a capital, such as Reform, may be a
+    party's name, and so is hidden as an actor.
     """
     if kind := kind_of_type(target_type):
         return kind

@@ -44,9 +44,10 @@ class Hashtag:
         self._word_breaks = [0, *filter(self._starts_word, range(1, len(folded))), len(folded)]
 
     def candidate_spans(self, name_prefixes: Container[str]) -> Iterator[Span]:
-        """Yield each run of letters that is among `name_prefixes`, except the whole hashtag.
+        """Yield each run of letters that is the start of a sought name, except the whole hashtag.
 
-        A run need not start or end where a word does.
+        `name_prefixes` has every prefix of those names. A run need not start or end where a word
+        does.
         """
         size = len(self.letters)
         for start in range(size):
@@ -63,7 +64,7 @@ class Hashtag:
         return offsets[start], len(self._written[:next_letter].rstrip("_"))
 
     def words(self) -> list[str]:
-        """Return the hashtag's words, folded."""
+        """Return the hashtag's words, in lower case and without accents."""
         return [self.letters[start:end] for start, end in pairwise(self._word_breaks)]
 
     def has_name_at(self, start: int, end: int, is_ordinary_word: bool) -> bool:
@@ -87,9 +88,10 @@ class Hashtag:
         return not is_ordinary_word or self._is_slogan_around(start, end)
 
     def _is_slogan_around(self, start: int, end: int) -> bool:
-        """Return whether all letters around a name are slogan words and numbers.
+        """Return whether the rest of the hashtag is a slogan around the name, as in #VoteMay.
 
-        They must make a slogan or hold a year, and the name must not read as a date or a verb.
+        It may have only numbers and slogan words, such as "vote" and "for". It needs a year or a
+        slogan word that is no mere filler, and the name must not read as a date or a verb.
         """
         before = _split_into_words(self.letters[:start], allow_ordinary=False)
         after = _split_into_words(self.letters[end:], allow_ordinary=False)
@@ -127,15 +129,15 @@ class Hashtag:
 
 
 def _is_slogan(words: Sequence[str] | None) -> bool:
-    """Return whether any word is a slogan word, such as "vote", and not just a filler."""
+    """Return whether any word makes a slogan, as "vote" does and a filler like "the" does not."""
     return any(word in slogan_words() and word not in _FILLERS for word in words or ())
 
 
 @lru_cache(maxsize=20_000)
 def _split_into_words(letters: str, allow_ordinary: bool) -> tuple[str, ...] | None:
-    """Split run-together letters into slogan words and numbers, or return None if that fails.
+    """Split run-together letters into numbers and slogan words, such as "vote", or return None.
 
-    With `allow_ordinary`, ordinary words count too, unless they are very short.
+    With `allow_ordinary`, ordinary English words count too, unless they are very short.
     """
     if not letters:
         return ()

@@ -22,7 +22,8 @@ _NO_NOUN_FOLLOWS = re.compile(
 def name_includes_s(text: str, start: int, end: int) -> bool:
     """Return whether an 's follows the name at these offsets and is a part of that name.
 
-    It is for well-known names such as Macy's, and for a place, as in "we ate at Luigi's today".
+    That is so for well-known names such as Macy's, and for a place, as in "we ate at Luigi's
+    today".
     """
     if not _APOSTROPHE_S.match(text, end):
         return False

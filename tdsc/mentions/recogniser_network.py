@@ -77,7 +77,7 @@ class Features(NamedTuple):
 
 
 def features_of(table: TokenTable, ids: dict[str, int]) -> Features:
-    """Compute the network's input for a table of tokens. `ids` maps each known word to its id."""
+    """Compute the entity recogniser's input for tokenised lines. `ids` maps words to their ids."""
     words = np.array([ids.get(word, 0) for word in table.words], dtype=int)
     spelled = np.fromiter(chain.from_iterable(map(_shape_and_ending, table.spellings)), int)
     shapes, endings = spelled.reshape(-1, 2).T[:, table.entries]
@@ -95,7 +95,10 @@ def features_of(table: TokenTable, ids: dict[str, int]) -> Features:
 
 @lru_cache(maxsize=100_000)
 def _shape_and_ending(written: str) -> tuple[int, int]:
-    """Return the index of a token's shape, and a hash of its ending or else its first character."""
+    """Return a number for a token's shape, such as Xxx or XXX, and a hash of its last letters.
+
+    For a token that is not all letters, the hash is of its first character.
+    """
     shape = next(index for index, shape in enumerate(_SHAPES) if shape.fullmatch(written))
     ending = written[-3:].lower() if written.isalpha() else written[0]
     return shape, zlib.crc32(ending.encode(errors="replace")) % _ENDING_BUCKETS
@@ -122,7 +125,7 @@ class Convolution(nn.Linear):
 
 
 class Network(nn.Module):
-    """The embeddings, the convolutions and the head. The words' vectors are passed in."""
+    """The entity recogniser's embeddings, convolutions and head. Word vectors are passed in."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -133,7 +136,11 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(0.15)
 
     def forward(self, words: Tensor, endings: Tensor, settings: Tensor, rows: Tensor) -> Tensor:
-        """Map the words' vectors, [N, W], to each token's outputs, which `span_scores` combines."""
+        """Return each token's scores for starting, ending and lying in a name, and for each type.
+
+        `words` has the tokens' word vectors, [N, W], and `Features` describes the other arguments.
+        `span_scores` combines the result into scores for spans.
+        """
         length = int(rows[-1]) + 1
         tokens = self._round_to_grid(words + self.endings(endings) + self.settings(settings))
         states = tokens.new_zeros(length, WIDTH).index_copy(0, rows, tokens)
@@ -144,14 +151,17 @@ class Network(nn.Module):
         return self.head(self.dropout(states))[rows]
 
     def _round_to_grid(self, states: Tensor) -> Tensor:
-        """Round the states in place to multiples of 1 / STEPS_OF_A_STATE, except in training."""
+        """Round the states in place to multiples of 1 / STEPS_OF_A_STATE, except in training.
+
+        Sums of such values are exact, so no result depends on the batch or the machine.
+        """
         if self.training:
             return states
         return states.mul_(STEPS_OF_A_STATE).round_().div_(STEPS_OF_A_STATE)
 
 
 class Tagger:
-    """The recogniser: called with texts, it returns each text's entities.
+    """tdsc's own entity recogniser: called with texts, it returns each text's entities.
 
     `codes` [V, W] are the words' vectors in 8 bits. Word 0 is the unknown word.
     """
@@ -203,7 +213,7 @@ class Tagger:
         return entities
 
     def types_at(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> list[str]:
-        """Return the type of each span of each text, in order, whether or not it is a name."""
+        """Return the likeliest entity type of each span of each text, even if it is no name."""
         table = _table_of_lines(texts)
         if not len(table.entries):
             return [TYPES[0] for spans_of_text in spans for _ in spans_of_text]
@@ -221,8 +231,8 @@ class Tagger:
     def _token_outputs(self, features: Features) -> Tensor:
         """Run the network on all tokens, a part at a time, and return each token's outputs.
 
-        Each part is read with as many neighbours as the convolutions reach, so parting changes
-        nothing.
+        Each part is read with as many neighbours as the convolutions reach, so the result is the
+        same as from one pass.
         """
         words, endings, settings, _, rows = map(torch.from_numpy, features)
         parts = []

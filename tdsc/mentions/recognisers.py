@@ -17,7 +17,10 @@ DEFAULT_RECOGNISER = Path(__file__).parents[1] / "shipped" / "recogniser"
 
 
 class InstalledRecogniser(NamedTuple):
-    """A recogniser that is not tdsc's own. Any upgrade of it changes what `fingerprint` returns."""
+    """An entity recogniser from spaCy or Hugging Face, with a function that hashes its model.
+
+    Any upgrade of the model changes that hash.
+    """
 
     recognise: Recogniser
     fingerprint: Callable[[], str]

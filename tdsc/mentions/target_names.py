@@ -52,8 +52,8 @@ def fold(text: str) -> str:
 def full_names_by_surname(people: Iterable[str], rivals: Iterable[str] = ()) -> dict[str, str]:
     """Map each surname to the full name in `people` that has it, if no other full name has it too.
 
-    All names are as `target_name` gives them. A name in `rivals` can make a surname ambiguous, but
-    is never in the result.
+    All names are normalised, as by `target_name`. `rivals` are further names, which can make a
+    surname ambiguous but are never in the result.
     """
     people = set(people)
     bearers = defaultdict(set)
@@ -92,7 +92,7 @@ def slogan_words() -> frozenset[str]:
 
 
 def listed_names_by_spelling(watchlist: Watchlist) -> dict[str, str]:
-    """Map the `target_name` of each name and alias on the watchlist to its target's listed name."""
+    """Map each name and alias on the watchlist, normalised by `target_name`, to its listed name."""
     return {
         target_name(spelling): target.name
         for target in watchlist.targets

@@ -42,7 +42,7 @@ class Match(NamedTuple):
 
 
 class _Phrase(NamedTuple):
-    """A name, an alias or an `exclude` entry of a target.
+    """A string to look for in texts: a watchlist target's name, an alias or an `exclude` entry.
 
     - `text` is the phrase as it is listed.
     - `gaps` has what stands between two of its tokens, by the number of key letters before that.
@@ -86,11 +86,12 @@ class WatchlistMatcher:
         self._cached_phrases_in_hashtag = lru_cache(maxsize=50_000)(self._phrases_in_hashtag)
 
     def find(self, text: str, entities: Collection[Span]) -> tuple[list[Match], set[Span]]:
-        """Return the text's matches, and the spans that only look like a match.
+        """Return the mentions of listed targets in a text, and the spans that only look like one.
 
-        Of two matches that overlap, the longer wins. A lookalike is an excluded match, or an
-        ordinary word that is not used as a name. `entities` are a recogniser's spans, which decide
-        that for a word in lower case. The text must be plain and unstyled (see tdsc/text.py).
+        Of two matches that overlap, the longer wins. A lookalike is a match that the target's
+        `exclude` list rules out, or an ordinary word that is not used as a name. `entities` are a
+        recogniser's spans, which decide that for a word in lower case. The text must have its HTML
+        entities decoded and its styled letters made plain (see tdsc/text.py).
         """
         candidates = []
         lookalikes = set()
@@ -115,7 +116,7 @@ class WatchlistMatcher:
         return matches, lookalikes
 
     def may_match(self, given: str) -> bool:
-        """Return whether a text, as it was given, could have a match. This needs no recogniser.
+        """Return whether a raw text could mention a listed target. This needs no recogniser.
 
         False is certain: the text has no match, whatever its entities are.
         """
@@ -136,7 +137,10 @@ class WatchlistMatcher:
         return aliases
 
     def _add_phrase(self, text: str, target: Target, where: str, excludes: bool) -> None:
-        """Index a phrase by its key. Raise InputError if it is a link, or names two targets."""
+        """Index a target's name, alias or `exclude` entry by its lower-case letters run together.
+
+        Raise InputError if it is a link, or would name two targets.
+        """
         plain = unstyled(PlainText(text).text)
         tokens = list(_tokens(plain.split(" ")))
         if not tokens:
@@ -160,9 +164,10 @@ class WatchlistMatcher:
         self._phrases[key].append(_Phrase(text, target, gaps, excludes, ordinary))
 
     def _opening_tokens(self, run: str) -> list[tuple[int, str]]:
-        """Return the index and key of each token that may start a phrase, in a run between spaces.
+        """Find the tokens, in a string with no space, at which a watchlist's phrase may start.
 
-        Such a token is a phrase's first word, an initial, or a hashtag with a phrase inside.
+        Return the index and the lower-case letters of each. Such a token is the first word of a
+        name, alias or `exclude` entry, an initial, or a hashtag with one of those inside.
         """
         return [
             (index, key)
@@ -174,9 +179,10 @@ class WatchlistMatcher:
         ]
 
     def _phrases_in_hashtag(self, written: str) -> list[tuple[int, int, _Phrase]]:
-        """Return the start, end and phrase of each phrase that is a part of this hashtag.
+        """Find the listed names, aliases and exclusions that are a part of this hashtag.
 
-        Whether an ordinary word is a name is settled here, so no phrase comes back `is_ordinary`.
+        Return the start, end and phrase of each. Whether an ordinary word, such as May, is a name
+        is settled here, so no phrase comes back with `is_ordinary` set.
         """
         if len(written) > LONGEST_HASHTAG:
             return []
@@ -197,9 +203,9 @@ class WatchlistMatcher:
         return found
 
     def _occurrences(self, text: str) -> Iterator[tuple[int, int, _Phrase]]:
-        """Yield the start, end and phrase of every occurrence of a phrase, overlapping or not.
+        """Yield the start, end and phrase of every listed name, alias and exclusion in the text.
 
-        The "RT @name:" that opens a repost is skipped.
+        They may overlap. The "RT @name:" that opens a repost is skipped.
         """
         repost_mark = _REPOST_MARK.match(text)
         skipped = repost_mark.end() if repost_mark else 0
@@ -217,9 +223,10 @@ class WatchlistMatcher:
     def _phrases_at(
         self, text: str, key: str, tokens: Iterator[_Token]
     ) -> Iterator[tuple[int, int, _Phrase]]:
-        """Yield the start, end and phrase of each phrase that starts in the first of the tokens.
+        """Yield each listed name, alias or exclusion that starts in the first of the text's tokens.
 
-        `key` is that token's letters.
+        Each comes as its start, end and phrase. `key` is that token's letters, in lower case and
+        without accents.
         """
         start, end, _ = next(tokens)
         if key.startswith("#"):
@@ -248,7 +255,10 @@ def can_be_listed(name: str) -> bool:
 
 
 def key_of(name: str) -> str:
-    """Return the letters by which a name is matched. No two targets may share a key."""
+    """Return the key by which a name is matched: its words joined, in lower case, with no accents.
+
+    No two targets may share a key.
+    """
     runs = unstyled(PlainText(name).text).split(" ")
     return "".join(letters for _, _, letters in _tokens(runs))
 
@@ -271,10 +281,11 @@ def _tokens_of_run(run: str) -> list[_Token]:
 
 
 def _gaps_fit(found: dict[int, str], listed: dict[int, str]) -> bool:
-    """Return whether a text parts a phrase's letters only where the listed phrase allows it.
+    """Return whether a text breaks a name's letters into words only where the listed name allows.
 
-    A text may join the phrase's words. It may part them only where the phrase does, or by a dot
-    after an initial. Both arguments are like `_Phrase.gaps`.
+    A text may join the name's words. It may separate them only where the listed name does, or by a
+    dot after an initial. `found` is for the text and `listed` for the name: each maps the number of
+    letters before a break to the characters that stand in it.
     """
     previous = 0
     for place, gap in found.items():
@@ -294,9 +305,10 @@ def _longest_first(match: Match) -> tuple[int, int, str]:
 
 
 def _is_excluded(match: Match, excluded: dict[tuple[str, int], Span]) -> bool:
-    """Return whether an `exclude` phrase of the target overlaps the match, and is no mere part.
+    """Return whether one of the target's `exclude` phrases overlaps the match, and so cancels it.
 
-    `excluded` has the span of each such phrase, by the target's name and each offset in the span.
+    A shorter phrase that lies inside the match does not. `excluded` has the span of each `exclude`
+    phrase in the text, by the target's name and each offset in the span.
     """
     start, end, target = match
     for edge in (start, end - 1):
@@ -309,7 +321,7 @@ def _is_excluded(match: Match, excluded: dict[tuple[str, int], Span]) -> bool:
 def _is_used_as_name(
     text: str, start: int, end: int, phrase: _Phrase, entities: Collection[Span]
 ) -> bool:
-    """Return whether a phrase that is also an ordinary word, such as May, is a name here.
+    """Return whether a listed name that is also an ordinary word, such as May, is a name here.
 
     It must have its capitals or be one of the recogniser's `entities`, and be no date or verb.
     """
@@ -321,7 +333,7 @@ def _is_used_as_name(
 
 
 def _has_capitals_of(found: str, listed: str) -> bool:
-    """Return whether `found` starts with a capital, or is all capitals if `listed` is."""
+    """Return whether a name in a text starts with a capital, or is all capitals if listed so."""
     return found.isupper() if listed.isupper() else found[0].isupper()
 
 
@@ -337,7 +349,10 @@ class AliasLookup:
         self._types = {target.name: target.type for target in watchlist.targets}
 
     def kind_of(self, name: str, recogniser: Recogniser) -> TargetKind | None:
-        """Return the kind of the listed target that has this name or alias, or None."""
+        """Return whether the target with this name or alias is an actor, a place or a topic.
+
+        Return None if the watchlist has no such target.
+        """
         listed = self._listed_names.get(target_name(name))
         return kind_of_listed(listed, self._types[listed], recogniser) if listed else None
 
@@ -361,7 +376,7 @@ class AliasLookup:
         return self._listed_names.get(target_name(text[span_start:span_end]))
 
     def _matches(self, text: str) -> Iterator[tuple[Span, str]]:
-        """Yield each match's span in the text as it was given, and its target's name."""
+        """Yield the span and target name of each watchlist match, with offsets in the raw text."""
         plain = PlainText(text)
         matches, _ = self.matcher.find(unstyled(plain.text), ())
         for start, end, target in matches:

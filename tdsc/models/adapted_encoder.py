@@ -62,7 +62,10 @@ class AdaptedEncoder(MentionReader):
             layer.cast_input_dtype_enabled = False
 
     def weights_to_save(self) -> dict[str, Tensor]:
-        """Return only what the published encoder lacks: the head, adapters and any input sizes."""
+        """Return only the weights that the published encoder lacks: the head and the adapters.
+
+        A quantised model also saves the range of each layer's inputs, by which it was rounded.
+        """
         trained = {
             name: parameter.detach()
             for name, parameter in self.named_parameters()
@@ -72,7 +75,9 @@ class AdaptedEncoder(MentionReader):
 
     @torch.no_grad()
     def load_for_scoring(self, weights: dict[str, Tensor]) -> None:
-        """Add saved adapters into the layers, and round those if `weights` has their input sizes.
+        """Load the saved head, and merge the saved adapters into the published layers.
+
+        If the ranges of the layers' inputs were saved too, the layers are then rounded to int8.
 
         Adapters are kept in 16 bits, which halves a bundle. Their products are then exact enough
         in 64 bits for every machine to round a weight the same way.
@@ -98,7 +103,7 @@ class AdaptedEncoder(MentionReader):
         self.load_state_dict(weights, strict=False)
 
     def _quantise_for(self, sizes: dict[str, Tensor]) -> None:
-        """Round the layers to int8, and keep the input sizes so that loading can round alike."""
+        """Round the layers to int8, and keep their inputs' ranges so that loading rounds alike."""
         for name, size in sizes.items():
             self.merged_weights[_KEY_OF_INPUT_SIZES.format(name)] = size
         super()._quantise_for(sizes)

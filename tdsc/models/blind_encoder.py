@@ -17,7 +17,10 @@ from tdsc.records import LABELS
 
 
 class BlindEncoder(Member):
-    """Any Hugging Face encoder, with one layer on the mean states of a mention and its post."""
+    """Any Hugging Face encoder, over a post whose names are hidden.
+
+    One linear layer classifies a mention, from the mean of its states and the mean of the post's.
+    """
 
     def __init__(self, config: BlindEncoderConfig, featuriser: Featuriser) -> None:
         super().__init__()

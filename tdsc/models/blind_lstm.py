@@ -68,12 +68,12 @@ class BlindLSTM(Member):
         return self.head(self.dropout(torch.cat([mention, fetched.flatten(1)], dim=1)))
 
     def passage_logits(self, batch: Batch) -> Tensor:
-        """Return the logits for each whole window, [B, 3]."""
+        """Return the logits for the sentiment of each text as a whole, [B, 3]."""
         *_, values = self._read(batch)
         return self.passage_head(self.dropout(masked_mean(values, batch.is_token)))
 
     def _read(self, batch: Batch) -> tuple[Tensor, ...]:
-        """Run both LSTMs. Return the states of each, and the keys and values, each [B, T, ·]."""
+        """Run both LSTMs. Return each one's states, and attention's keys and values, [B, T, ·]."""
         words, tokens = self._embed(batch)
         order = batch.backward_order.T
         rows = torch.arange(len(batch.tokens), device=words.device)
@@ -87,8 +87,8 @@ class BlindLSTM(Member):
     def _embed(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return the LSTMs' input for each distinct word, and each token's row in that, [T, B].
 
-        An unknown word is all zeros, as a name that no one marked may be. Training forgets some
-        tokens at random, by making them zeros too.
+        An unknown word is all zeros, since it may be a name that was not found and hidden. In
+        training, word dropout makes some tokens zeros too.
         """
         learned = self.own(batch.words.clamp(max=WORDS_WITH_OWN_VECTORS))
         words = self.dropout(torch.tanh(self.shrink(self.dropout(batch.vectors)) + learned))

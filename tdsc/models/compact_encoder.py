@@ -11,7 +11,7 @@ from tdsc.models.transformer import Transformer
 
 
 class CompactEncoder(MentionReader):
-    """An encoder that is made small for CPUs, by narrower layers and 4-bit piece vectors."""
+    """An encoder that is made small for CPUs, by narrower layers and 4-bit embeddings."""
 
     def __init__(self, config: CompactEncoderConfig, featuriser: Featuriser) -> None:
         assert featuriser.tokeniser

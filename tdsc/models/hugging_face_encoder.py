@@ -10,7 +10,7 @@ from tdsc.features.featuriser import Featuriser
 
 
 class Encoder(nn.Module):
-    """The encoder that the featuriser's tokeniser is for.
+    """A Hugging Face encoder, built from the config that the featuriser's tokeniser keeps.
 
     It is built with random weights: training loads the published ones, and a bundle has its own.
     """
@@ -30,7 +30,8 @@ class Encoder(nn.Module):
     def start_from(self, published: dict[str, Tensor] | None) -> None:
         """Load the published weights from which training starts.
 
-        If they have no pooler, this one keeps the random weights of its member's own seed.
+        If they have no pooler, this encoder's pooler keeps the random weights that it was built
+        with, which follow the network's own seed.
         """
         self.transformer.load_state_dict(published, strict=False)
 

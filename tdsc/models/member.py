@@ -6,7 +6,7 @@ from tdsc.models.quantised import dequantised_weights, load_weights
 
 
 class Member(nn.Module):
-    """A network that maps a `Batch` to logits for each mention, [M, 3].
+    """One network of an ensemble. It maps a `Batch` to logits for each mention, [M, 3].
 
     Some have a further method, which is used where it is found:
 
@@ -25,9 +25,9 @@ class Member(nn.Module):
         load_weights(self, weights)
 
     def weights_to_train_from(self) -> dict[str, Tensor]:
-        """Return the weights, in floats, from which a bundle's member can go on training."""
+        """Return this network's weights in floats, for a new network to go on training from."""
         return dequantised_weights(self)
 
     def load_for_training(self, weights: dict[str, Tensor]) -> None:
-        """Load a checkpoint's weights, or another member's `weights_to_train_from`."""
+        """Load weights to go on training from: a checkpoint's, or those of a trained network."""
         self.load_state_dict(weights)

@@ -24,11 +24,11 @@ class MentionReader(Member):
         self.head = nn.Linear(2 * transformer.positions.shape[1], len(LABELS))
 
     def quantise(self, sample: Iterable[Batch]) -> None:
-        """Round the transformer to int8. `sample` shows it the sizes that its inputs take."""
+        """Round the transformer to int8, calibrated on its inputs in a sample of batches."""
         self._quantise_for(input_sizes(self.transformer, lambda: list(map(self, sample))))
 
     def _quantise_for(self, sizes: dict[str, Tensor]) -> None:
-        """Round the transformer to int8, given the input sizes of each of its linear layers."""
+        """Round the transformer to int8, given each linear layer's largest input by channel."""
         quantise(self.transformer, sizes)
 
     def forward(self, batch: Batch) -> Tensor:
@@ -53,7 +53,7 @@ class MentionReader(Member):
 
 
 def _pieces_of_mentions(batch: Batch) -> tuple[Tensor, Tensor]:
-    """Return each mention's first piece in its window, and the piece past its last, both [M]."""
+    """Return the index of each mention's first word piece, and the one past its last, both [M]."""
     rows, first_token, past_token = batch.mentions.unbind(dim=1)
     last_token = (past_token - 1).clamp(min=0)
     first = batch.pieces_of_tokens[rows, torch.minimum(first_token, last_token), 0]

@@ -92,7 +92,10 @@ class Int8Linear(nn.Module):
 
 @torch.no_grad()
 def input_sizes(network: nn.Module, run_sample: Callable[[], object]) -> dict[str, Tensor]:
-    """Return, by linear layer, each input channel's largest absolute value during `run_sample`."""
+    """Measure the largest absolute value of each input channel, by the name of its linear layer.
+
+    `run_sample` must run the network on sample data. The result calibrates rounding to int8.
+    """
     linears = _linear_layers(network)
     sizes = {linear: torch.zeros(linear.in_features) for linear in linears.values()}
 
@@ -108,7 +111,10 @@ def input_sizes(network: nn.Module, run_sample: Callable[[], object]) -> dict[st
 
 @torch.no_grad()
 def quantise(network: nn.Module, sizes: Mapping[str, Tensor]) -> None:
-    """Replace each linear layer of the network by an `Int8Linear`, given its `input_sizes`."""
+    """Replace each linear layer of the network by one that is rounded to int8.
+
+    `sizes` has, by layer name, the largest absolute value of each input channel.
+    """
     for name, layer in _linear_layers(network).items():
         network.set_submodule(name, Int8Linear.of(layer, sizes[name]))
 

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 class ModelSpec(NamedTuple):
     """How a model is built and trained, and what its featuriser must give it.
 
-    `passages` says when it learns from passages: "first" is only before it meets any target,
-    "throughout" is then and also beside the targets, and "optional" is beside the targets if the
-    config has any.
+    `passages` says when it learns from passages, which are texts with one label for the whole:
+    "first" is only before it meets any target, "throughout" is then and also beside the targets,
+    and "optional" is beside the targets if the config has any.
     """
 
     network: str  # "module:Class" in tdsc.models; the class takes a config and a featuriser
@@ -37,7 +37,7 @@ class ModelSpec(NamedTuple):
 
 
 def _pooled(parser: bool = False, lexicon: bool = False) -> ModelSpec:
-    """Return the entry of a model that is a linear SVM over pooled word vectors."""
+    """Return the specification of a model that is a linear SVM over pooled word vectors."""
     return ModelSpec(
         "papers.pooled:Pooled", svm="linear", has_epochs=False, parser=parser, lexicon=lexicon
     )
@@ -84,7 +84,7 @@ MODELS = {
 
 
 def build_member(config: ModelConfig, featuriser: Featuriser) -> Member:
-    """Build an untrained member of the model that the config names, with its SVM if it has one."""
+    """Build one untrained network of the model that the config names, with its SVM if any."""
     spec = MODELS[config.name]
     network = spec.build(config, featuriser)
     if not spec.svm:

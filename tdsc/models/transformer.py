@@ -43,7 +43,9 @@ def attend_by_length(lengths: Tensor, projected: Tensor) -> Tensor:
 def attend_padded(is_piece: Tensor, places: tuple[Tensor, Tensor], projected: Tensor) -> Tensor:
     """Run self-attention within each post, in one padded call, as a GPU idles between small ones.
 
-    `places` has each piece's row and position in `is_piece`, [B, P].
+    `projected` has the queries, keys and values of all word pieces, end to end. `is_piece`, [B, P],
+    tells pieces from padding in the padded batch, and `places` has each piece's row and column in
+    it.
     """
     padded = projected.new_zeros(*is_piece.shape, *projected.shape[1:])
     padded.index_put_(places, projected)
@@ -85,7 +87,8 @@ class TransformerLayer(nn.Module):
 class Transformer(nn.Module):
     """The embeddings and layers of an encoder, whose Hugging Face config is `architecture`.
 
-    `pieces` embeds the pieces. `inner_size` is the most units of a feed-forward layer but the last.
+    `pieces` is the embedding table of the word pieces. `inner_size` caps the width of the
+    feed-forward network in every layer but the last.
     """
 
     def __init__(
@@ -108,7 +111,7 @@ class Transformer(nn.Module):
 
     @classmethod
     def compact(cls, architecture: dict[str, Any], config: CompactEncoderConfig) -> Self:
-        """Build one with 4-bit piece vectors, and the config's narrower and frozen layers."""
+        """Build a transformer with 4-bit embeddings, narrowed and frozen as the config says."""
         pieces = Int4Embedding(architecture["vocab_size"], architecture["hidden_size"])
         transformer = cls(architecture, pieces, config.feed_forward_size, config.dropout)
         transformer.layers[: config.frozen_layers].requires_grad_(False)
@@ -119,7 +122,10 @@ class Transformer(nn.Module):
         self.load_state_dict(published or {})
 
     def forward(self, batch: Batch, wanted: Tensor | None = None) -> Tensor:
-        """Return the last states of the batch's pieces, end to end: all, or only the `wanted`."""
+        """Return the last layer's state of each word piece, with the posts laid end to end.
+
+        If `wanted` has indices into that sequence, only those states are worked out and returned.
+        """
         ids, _, is_piece = batch.pieces.unbind(dim=-1)
         rows, positions = is_piece.nonzero().T
         states = self.norm(self.pieces(ids[rows, positions]) + self.positions[positions])

@@ -38,7 +38,11 @@ class Advice:
 
 
 def advise(watchlist: Watchlist, counts: NameCounts, groups: list[NameGroup]) -> dict[str, Advice]:
-    """Compare a watchlist with the names that posts use, and return the advice by target name."""
+    """Return, by target name, the aliases that a watchlist misses and the namesakes it matches.
+
+    The advice also lists hashtags with each target's name. `counts` has the names and hashtags that
+    posts use, and `groups` those names grouped by whom they seem to mean.
+    """
     matcher = WatchlistMatcher(watchlist)
     advice = {target.name: Advice() for target in watchlist.targets}
     spellings: dict[str, list[tuple[str, ...]]] = defaultdict(list)
@@ -78,13 +82,13 @@ def target_of(group: NameGroup, matcher: WatchlistMatcher) -> Target | None:
 
 
 def _matches_in(name: CountedName, matcher: WatchlistMatcher) -> list[Match]:
-    """Return the watchlist's matches in a name, taking all of it for an entity."""
+    """Return the watchlist's matches in a name, as if a recogniser had marked all of it as one."""
     matches, _ = matcher.find(name.written, [(0, len(name.written))])
     return matches
 
 
 def _missing_aliases(group: NameGroup, matcher: WatchlistMatcher) -> Iterator[CountedName]:
-    """Yield the group's frequent names that the watchlist neither matches nor excludes."""
+    """Yield the frequent names for one target that the watchlist neither matches nor excludes."""
     for name in frequent_names(group):
         if name.posts >= LEAST_POSTS:
             matches, lookalikes = matcher.find(name.written, [(0, len(name.written))])
@@ -119,9 +123,10 @@ def _add_hashtags(
     watchlist: Watchlist,
     matcher: WatchlistMatcher,
 ) -> None:
-    """Add each hashtag that has a target's name to its advice, as matched, missing or doubtful.
+    """Add each hashtag that contains a target's name to the advice on that target.
 
-    An unmatched hashtag is a missing alias if it has a long full name, and no other target's name.
+    One that the watchlist matches goes under `hashtags`. An unmatched one is a `missing` alias if
+    it has a long full name, and no other target's name. Otherwise it is `doubtful`.
     """
     sought = list(_names_to_seek_in_hashtags(watchlist))
     for hashtag in hashtags:
@@ -148,7 +153,8 @@ def _add_hashtags(
 def _names_to_seek_in_hashtags(watchlist: Watchlist) -> Iterator[tuple[str, str, bool]]:
     """Yield each listed name's letters, its target, and whether they are sure to mean that target.
 
-    A target's names with more words come later.
+    They are sure to if they are a long name of several words. A target's names with more words come
+    later.
     """
     for target in watchlist.targets:
         names = [words_of(name) for name in (target.name, *target.aliases) if name[0] not in "@#"]
@@ -160,7 +166,7 @@ def _names_to_seek_in_hashtags(watchlist: Watchlist) -> Iterator[tuple[str, str,
 
 
 def _drop_aliases_of_other_targets(advice: dict[str, Advice], watchlist: Watchlist) -> None:
-    """Remove each missing alias that another target has, or is advised first to add.
+    """Drop each suggested alias that another target has, or that is suggested for an earlier one.
 
     A watchlist in which two targets share a name would be refused.
     """

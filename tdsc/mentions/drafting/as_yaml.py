@@ -51,7 +51,10 @@ def _lines_of_target(entry: ReviewedTarget) -> Iterator[str]:
 
 
 def _commented_lists(entry: ReviewedTarget) -> dict[str, dict[str, str]]:
-    """Return the target's aliases, exclusions and accounts, each with its comment or ""."""
+    """Return a target's aliases, exclusions and accounts, each with its YAML comment or "".
+
+    A comment gives the number of posts, and says if tdsc added the name.
+    """
     target, _, by_alias, advice = entry
     most_used_first = sorted(target.aliases, key=lambda alias: -by_alias[alias])
     aliases = {alias: f"in {_posts(by_alias[alias])}" for alias in most_used_first}

@@ -7,7 +7,7 @@ from tdsc.mentions.drafting.person_names import words_of
 
 
 class CountedName(NamedTuple):
-    """One spelling, with its most frequent type and the number of posts that have it."""
+    """A name as posts write it, with its most frequent entity type and its number of posts."""
 
     written: str
     type: str

@@ -98,7 +98,11 @@ def check_watchlist(
 
 
 def watchlist_from_names(counts: NameCounts, groups: list[NameGroup]) -> Watchlist:
-    """Make a first watchlist of the groups, then add its missing aliases and exclude namesakes."""
+    """Make a watchlist of the most named people and organisations, with aliases and exclusions.
+
+    `groups` has the names in posts, grouped by whom they seem to mean. A first list is made of
+    them, and then gets the aliases that it misses and excludes the namesakes that it matches.
+    """
     watchlist = first_watchlist(groups)
     advice = advise(watchlist, counts, groups)
     targets = []

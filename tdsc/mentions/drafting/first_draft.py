@@ -10,9 +10,9 @@ LEAST_SHARE_OF_AN_ALIAS = 0.002  # of its group's posts
 
 
 def most_named(groups: list[NameGroup]) -> list[NameGroup]:
-    """Return the people and then the organisations that a draft has room for.
+    """Choose the most named people, and then organisations, up to a drafted watchlist's limits.
 
-    `groups` have the most named first.
+    Each of the `groups` has the names of one of them, and the most named come first.
     """
     frequent = [group for group in groups if group.posts >= LEAST_POSTS]
     chosen = []
@@ -22,13 +22,13 @@ def most_named(groups: list[NameGroup]) -> list[NameGroup]:
 
 
 def frequent_names(group: NameGroup) -> list[CountedName]:
-    """Return the group's names that are used often enough to be listed as aliases."""
+    """Return those of one target's names that are used often enough to be listed as aliases."""
     least_posts = LEAST_SHARE_OF_AN_ALIAS * group.posts
     return [name for name in group.names if name.posts >= least_posts]
 
 
 def first_watchlist(groups: list[NameGroup]) -> Watchlist:
-    """Return a watchlist with a target for each of the most named groups.
+    """Make a watchlist of the most named people and organisations, from each one's group of names.
 
     A name that two groups share goes to the first. A person with a one-word name or alias, such as
     Biden, excludes the other people on the list who have that word in their name.

@@ -11,10 +11,10 @@ from tdsc.mentions.drafting.grouping_people import group_people
 def group_names(
     names: Iterable[CountedName], handles_of: dict[str, str] | None = None
 ) -> list[NameGroup]:
-    """Return a group for each person and organisation, the most named first.
+    """Group the names by the person or organisation that they seem to mean, the most named first.
 
-    A name is in one group at most. `handles_of` gives some handles a name that is known to be
-    their owner's.
+    A name is in one group at most. `handles_of` maps some handles to the name of the person whose
+    account each is.
     """
     names = [name for name in names if name.words]
     names.sort(key=lambda name: (-name.posts, name.written))

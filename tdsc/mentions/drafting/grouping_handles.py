@@ -25,10 +25,10 @@ _SERVER_OR_DOMAIN = re.compile(r"@|\.bsky\.|\.(?:com|org|gov|net)$")
 def add_handles(
     handles: list[CountedName], groups: list[NameGroup], handles_of: dict[str, str]
 ) -> None:
-    """Append each handle to the group whose name it spells, unless it is far rarer than that name.
+    """Add each handle to the group of names of the person or organisation whose name it spells.
 
-    `groups` have the most named first. A handle that spells no name goes to the name that
-    `handles_of` gives it, if there is one.
+    A handle that is far rarer than that name is left out. `groups` have the most named first. A
+    handle that spells no name goes to the name that `handles_of` gives it, if there is one.
     """
     by_letters = {
         letters: group for group in reversed(groups) for letters in _spellings_in_handles(group)
@@ -44,7 +44,7 @@ def add_handles(
 
 
 def _spellings_in_handles(group: NameGroup) -> Iterator[str]:
-    """Yield the ways in which a handle may spell the group's names, as anaokafor or aokafor."""
+    """Yield the ways in which a handle may spell one target's names, as anaokafor or aokafor."""
     for name in group.names:
         words = name.words
         yield "".join(words)
@@ -56,9 +56,10 @@ def _spellings_in_handles(group: NameGroup) -> Iterator[str]:
 
 
 def _owner_of(handle: CountedName, by_letters: dict[str, NameGroup]) -> NameGroup | None:
-    """Return the group with the longest name that the handle spells, or None if it spells none.
+    """Return the person or organisation with the longest name that the handle spells, or None.
 
-    A group that is far rarer than the handle is passed over for one that is not.
+    `by_letters` maps each spelling that a handle may use to its group of names. A group that is far
+    rarer than the handle is passed over for one that is not.
     """
     groups = list(_groups_spelled_in(handle.written, by_letters))
     least_posts = LEAST_USE_OF_A_NAME_IN_A_HANDLE * handle.posts
@@ -67,7 +68,7 @@ def _owner_of(handle: CountedName, by_letters: dict[str, NameGroup]) -> NameGrou
 
 
 def _groups_spelled_in(handle: str, by_letters: dict[str, NameGroup]) -> Iterator[NameGroup]:
-    """Yield each group whose name the handle spells, the longest name first.
+    """Yield each person or organisation whose name the handle spells, the longest name first.
 
     Only words such as "real" and "MP" may stand around the name.
     """
@@ -82,10 +83,10 @@ def _groups_spelled_in(handle: str, by_letters: dict[str, NameGroup]) -> Iterato
 
 
 def _fits_group(group: NameGroup, before: str, name: str, after: str) -> bool:
-    """Return whether a handle made of these three parts is likely to be the group's.
+    """Return whether a handle that contains a person's or organisation's name is likely theirs.
 
-    A bare given name is not, nor is @DrOkafor. An office, as in @SenWhitehouse, rules out an
-    organisation.
+    The handle is given as the name and the letters before and after it. A bare given name is not
+    likely, nor is @DrOkafor. An office, as in @SenWhitehouse, rules out an organisation.
     """
     words = group.main_name.words
     if group.type == "person" and len(words) > 1:

@@ -15,7 +15,7 @@ _SAME_PARTY = {
 
 
 def group_organisations(names: list[CountedName]) -> list[NameGroup]:
-    """Return one group for each organisation. `names` have the most frequent first.
+    """Group the names that seem to mean one organisation. `names` have the most frequent first.
 
     An acronym joins the most frequent of the names that it may stand for.
     """
@@ -34,7 +34,7 @@ def group_organisations(names: list[CountedName]) -> list[NameGroup]:
 
 
 def _stem(name: CountedName) -> str:
-    """Return the name's words run together, less words such as "party" and a plural s."""
+    """Return the name's words run together, without words such as "party" or a plural s."""
     stem = "".join(word for word in name.words if word not in _OPTIONAL_WORDS)
     stem = stem or "".join(name.words)
     return stem if name.written.isupper() else stem.removesuffix("s")

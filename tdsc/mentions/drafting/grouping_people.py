@@ -32,7 +32,7 @@ MOST_USE_OF_A_MISSPELLING = 0.05
 
 
 def group_people(names: list[CountedName]) -> list[NameGroup]:
-    """Return one group for each person.
+    """Group the names that seem to mean one person, such as a full name and its surname.
 
     "Ana Okafor Jr" is a different person from "Ana Okafor", unless the posts give that name with
     its Jr at least as often as without. Sr, II and III are treated alike.
@@ -59,7 +59,7 @@ def group_people(names: list[CountedName]) -> list[NameGroup]:
 
 
 def _group_bare_names(names: list[CountedName]) -> list[NameGroup]:
-    """Return one group for each person, from names that have no suffix such as Jr.
+    """Group names that have no suffix such as Jr by the person whom they seem to mean.
 
     Full names are grouped first. A single word then joins the person whom it means, or becomes a
     person of its own, or is dropped.
@@ -111,8 +111,8 @@ def _person_meant_by(
 ) -> NameGroup | None:
     """Return the person whom a surname or a given name means on its own, or None if unclear.
 
-    `bearers` are the people who have that word in their name. `surname_posts` has the posts that
-    give a surname alone, by the full name of its most named bearer.
+    `bearers` are the people who have that word in their name. `surname_posts` has the number of
+    posts that give a surname alone, by the full name of the most named person with that surname.
     """
     likeliest = max(bearers, key=lambda group: group.posts, default=None)
     if not likeliest or likeliest.posts < LEAST_USE_OF_A_FULL_NAME * name.posts:
@@ -130,9 +130,10 @@ def _person_meant_by(
 def _group_full_names(
     names: list[CountedName], single_words: dict[str, CountedName]
 ) -> list[NameGroup]:
-    """Return one group for each person whose full name is among the names, with its spellings.
+    """Group the full names among these names, with all of one person's spellings in one group.
 
     Two people's surnames that the recogniser took for one name, as in "Peña May", are left out.
+    `single_words`, the names of one word, help to tell those.
     """
     groups: list[NameGroup] = []
     by_word: dict[str, list[NameGroup]] = defaultdict(list)
@@ -163,7 +164,7 @@ def _is_full_name(name: CountedName) -> bool:
 
 
 def _is_same_person(known: CountedName, rarer: CountedName) -> bool:
-    """Return whether the rarer full name is a variant or a misspelling of the known one."""
+    """Return whether a rarer full name is a variant or a misspelling of a more frequent one."""
     known_words, rarer_words = known.words, rarer.words
     # A double surname may be written without its hyphen.
     if "".join(rarer_words) in (known_words[-1], "".join(known_words)):

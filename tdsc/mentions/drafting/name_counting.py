@@ -81,7 +81,10 @@ def count_names(
 def _mentions_by_text(
     texts: Counter[str], recogniser: Recogniser, report_progress: ReportShareDone
 ) -> Iterator[tuple[str, list[FoundMention], int]]:
-    """Yield each text in its plain form, with its mentions and its number of posts."""
+    """Find the mentions in each text, and yield the text, its mentions and its number of posts.
+
+    The text comes with its HTML entities decoded and its styled letters made plain.
+    """
     counted = list(texts.items())
     for first in range(0, len(counted), TEXTS_AT_ONCE):
         given, posts = zip(*counted[first : first + TEXTS_AT_ONCE], strict=True)
@@ -97,14 +100,15 @@ def _counting_key(mention: str) -> str:
 
 
 def _most_frequent(spellings: dict[str, Counter[str]]) -> Iterable[tuple[str, Counter[str]]]:
-    """Return the `NAMES_KEPT` keys with the most posts, each with the counts of its spellings."""
+    """Return the `NAMES_KEPT` names or hashtags in most posts, each with its spellings' counts."""
     return heapq.nlargest(NAMES_KEPT, spellings.items(), key=lambda item: item[1].total())
 
 
 def _best_spelling(key: str, counts: Counter[str]) -> str:
-    """Return a name's most frequent spelling, less any title or article.
+    """Return a name's most frequent spelling, without any title or article.
 
-    A spelling with a capital is preferred to one without.
+    `key` is the normalised form that its spellings share. A spelling with a capital is preferred to
+    one without.
     """
 
     def rank(spelling: str) -> tuple[bool, bool, int, str]:
@@ -137,9 +141,10 @@ def _handles_beside_names(text: str, mentions: list[FoundMention]) -> Iterator[t
 def _names_of_handles(
     names_beside: dict[str, Counter[str]], names: dict[str, CountedName]
 ) -> dict[str, str]:
-    """Map each handle to the name that stands beside it often, and far more often than others do.
+    """Guess whose each handle is, by the name that stands beside it often and more than others do.
 
-    Both arguments go by counting keys. The result has handles and names as they are written.
+    `names_beside` counts the names beside each handle. Both arguments are keyed by normalised
+    spellings, while the result maps handles to names as they are written.
     """
     handles_of = {}
     for handle in names_beside.keys() & names.keys():

@@ -24,10 +24,11 @@ def is_namesake(
     target_spellings: list[tuple[str, ...]],
     known_surnames: set[str],
 ) -> bool:
-    """Return whether the word beside a match makes `name` another person's name, or a place's.
+    """Return whether a longer name in which a target matches is another person's, or a place's.
 
-    That word does not if it is the target's own, in `target_spellings`, or if it is among the
-    `known_surnames` of well-known people, as in "Biden Harris".
+    The word beside the match decides, as in "Hunter Biden". It makes no namesake if it is in one of
+    the target's own names, `target_spellings`, or if it is among the `known_surnames` of well-known
+    people, as in "Biden Harris".
     """
     if match.target.type == "organization":
         return _is_namesake_of_organisation(name, match)
@@ -50,8 +51,9 @@ def is_namesake(
 
 
 def _is_namesake_of_organisation(name: CountedName, match: Match) -> bool:
-    """Return whether the match is an ordinary word in a place's name, or a person's surname.
+    """Return whether an organisation's name is here just a word in a place's or a person's name.
 
+    Only a name that is also an ordinary word can be, and in a person's name only as the surname.
     The Greens are neither Green Bay nor Ann Green.
     """
     is_a_word = is_ordinary(name.written[match.start : match.end])
@@ -61,10 +63,10 @@ def _is_namesake_of_organisation(name: CountedName, match: Match) -> bool:
 
 
 def _word_beside(name: CountedName, match: Match, target_spellings: list[tuple[str, ...]]) -> str:
-    """Return the word that would tell a namesake from the target, or "" if there is none.
+    """Return the word next to a target's match in a longer name, or "" if there is none.
 
-    It is the word before a match that ends in the target's surname or ends the name. Otherwise it
-    is the word after the match.
+    That word may show the name to be someone else's. It is the word before a match that ends in the
+    target's surname or ends the name. Otherwise it is the word after the match.
     """
     before = name.written[: match.start].split()
     after = name.written[match.end :].split()

@@ -10,9 +10,10 @@ CHARACTERS_KEPT = 2_000  # of each post's text
 
 
 class PostSample:
-    """The texts of the distinct posts with the smallest hashes.
+    """A random sample of distinct posts' texts, which does not depend on the order of the posts.
 
-    `is_whole` is true while no post has had to be left out.
+    It keeps the posts with the smallest hashes. `is_whole` is true while no post has had to be left
+    out.
     """
 
     def __init__(self, size: int = POSTS_SAMPLED) -> None:

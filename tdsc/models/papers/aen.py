@@ -68,7 +68,8 @@ class AEN(Member):
     def logits_and_penalty(self, batch: Batch, shares: Tensor) -> tuple[Tensor, Tensor]:
         """Return the logits, and the term of the loss that smooths the labels.
 
-        Added to the cross-entropy, it gives the loss on smoothed labels, divided by 1 - ε.
+        Added to the cross-entropy, it gives the loss on smoothed labels, divided by 1 - ε, where ε
+        is the amount of smoothing. It does not depend on the labels, `shares`.
         """
         logits = self(batch)
         mean_log_probability = logits.float().log_softmax(dim=-1).mean()

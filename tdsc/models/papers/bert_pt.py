@@ -28,9 +28,9 @@ MOST_PIECES_IN_A_REVIEW = 128
 def post_trained_weights(
     encoder: str, config: TrainConfig, reviews: Sequence[str]
 ) -> dict[str, Tensor]:
-    """Train a published encoder to fill in hidden pieces of the reviews, and return its weights.
+    """Train a published encoder as a masked language model on reviews, and return its weights.
 
-    This runs once for all members.
+    This runs once for all the networks of an ensemble.
     """
     import transformers
 

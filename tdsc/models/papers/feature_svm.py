@@ -26,7 +26,10 @@ WORDS_AROUND = 6
 
 
 class NGrams(nn.Module):
-    """Hashed n-grams and lexicon counts around a target. A window has one mention, so B = M."""
+    """Hashed n-grams and sentiment lexicon counts around a target, as features for an SVM.
+
+    Each row of a batch has one mention, so B = M.
+    """
 
     valences: Tensor
 
@@ -37,7 +40,11 @@ class NGrams(nn.Module):
         self.register_buffer("valences", torch.tensor(valences))
 
     def features(self, batch: Batch) -> Tensor:
-        """Return the features of each context, [M, BUCKETS + 4], side by side."""
+        """Return the n-gram and lexicon features of four contexts, [M, BUCKETS + 4] each, joined.
+
+        The contexts are the text, the target, the words around it, and the words near it in the
+        dependency tree.
+        """
         words = batch.words[batch.tokens]
         pairs = (words[:, :-1] + 1) * 31 + words[:, 1:] * 131
         buckets = torch.cat([words, pairs], dim=1) % BUCKETS

@@ -20,7 +20,10 @@ def attend(scores: Tensor, values: Tensor, mask: Tensor) -> Tensor:
 
 
 def target_words(batch: Batch) -> tuple[Tensor, Tensor]:
-    """Return the vectors of each mention's tokens, [M, S, E], and which are no padding, [M, S]."""
+    """Return the word vectors of each mention alone, [M, S, E], and a mask of its tokens, [M, S].
+
+    The mask is false at padding. A long mention is cut to `LONGEST_TARGET` tokens.
+    """
     row, first, past = batch.mentions.T[..., None]
     places = first + batch.positions[:LONGEST_TARGET]
     tokens = batch.tokens[row, places.clamp(max=batch.tokens.shape[1] - 1)]

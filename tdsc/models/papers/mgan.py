@@ -49,7 +49,11 @@ class MGAN(Member):
         return self._read(batch)[0]
 
     def logits_and_penalty(self, batch: Batch, shares: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the logits and the alignment loss. `shares` has each mention's label, [M, 3]."""
+        """Return the logits, and the paper's alignment loss.
+
+        That loss drives apart the attention of two targets in one text whose labels differ.
+        `shares` has each mention's training label, as a share for each class, [M, 3].
+        """
         logits, attention, targets = self._read(batch)
         rows = batch.mentions[:, 0]
         labels = shares.argmax(dim=1)
@@ -84,6 +88,9 @@ class MGAN(Member):
 
 
 def _pair_scores(layer: nn.Linear, rows: Tensor, columns: Tensor) -> Tensor:
-    """Return the layer's w · [r; c; r ⊙ c] for each row r and column c, without making those."""
+    """Score each pair of a row vector r and a column vector c as w · [r; c; r ⊙ c].
+
+    w is the layer's weight. The concatenation is never built.
+    """
     of_row, of_column, of_product = layer.weight[0].chunk(3)
     return (rows @ of_row)[..., None] + (rows * of_product + of_column) @ columns.mT

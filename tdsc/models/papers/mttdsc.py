@@ -23,7 +23,7 @@ from tdsc.records import LABELS
 
 
 class MTTDSC(Member):
-    """An auxiliary GRU that learns passages, and a main GRU. A target is read by both."""
+    """An auxiliary GRU that learns whole texts' sentiment, and a main GRU. Both read a target."""
 
     def __init__(self, config: RecurrentConfig, featuriser: Featuriser) -> None:
         super().__init__()
@@ -43,25 +43,25 @@ class MTTDSC(Member):
         return self.main_head(self.dropout(states))
 
     def passage_logits(self, batch: Batch) -> Tensor:
-        """Return the logits for each whole window, [B, 3]."""
+        """Return the logits for the sentiment of each text as a whole, [B, 3]."""
         states = _mean_around_each_token(self.auxiliary_gru(batch), batch)
         return self.auxiliary_head(self.dropout(states))
 
 
 class SharedGRU(TDGRU):
-    """TDGRU whose GRUs also serve equation 2: the paper's naive MTL and TDFT."""
+    """TDGRU whose GRUs also classify whole texts: the MTTDSC paper's naive MTL and TDFT."""
 
     def __init__(self, config: RecurrentConfig, featuriser: Featuriser) -> None:
         super().__init__(config, featuriser)
         self.auxiliary_head = nn.Linear(2 * config.hidden_size, len(LABELS))
 
     def passage_logits(self, batch: Batch) -> Tensor:
-        """Return the logits for each whole window, [B, 3]."""
+        """Return the logits for the sentiment of each text as a whole, [B, 3]."""
         states = _mean_around_each_token(self.reader(batch), batch)
         return self.auxiliary_head(self.dropout(states))
 
 
 def _mean_around_each_token(states: list[Tensor], batch: Batch) -> Tensor:
-    """Average, over each window, the left state before a token and the right state after it."""
+    """Average, over each text, the left GRU's state before a token and the right one's after it."""
     left, right = states
     return masked_mean(torch.cat([left[:, :-1], right[:, 1:]], dim=-1), batch.is_token)

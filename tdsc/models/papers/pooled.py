@@ -27,9 +27,11 @@ TDPWINDOW_TOKENS = 12
 
 
 class Pooled(nn.Module):
-    """Pools the word vectors in each context of the model that the config names.
+    """Pools word vectors into features for an SVM, over several contexts of a target.
 
-    For TDParse+ (m), the features are the median over every place where the target stands.
+    A context is a set of words, such as those left of the target. The model that the config names
+    decides which are used. For TDParse+ (m), the features are the median over every occurrence of
+    the target.
     """
 
     def __init__(self, config: PooledConfig, featuriser: Featuriser) -> None:
@@ -38,7 +40,7 @@ class Pooled(nn.Module):
         self.all_occurrences = config.name == "tdparse-plus-m"
 
     def features(self, batch: Batch) -> Tensor:
-        """Return the features of each context, [M, 4E], side by side."""
+        """Return the pooled word vectors of each context of a mention, [M, 4E] each, joined."""
         if not self.all_occurrences:
             return self._pool(batch)
         medians = []
@@ -48,7 +50,10 @@ class Pooled(nn.Module):
         return torch.stack(medians)
 
     def _pool(self, batch: Batch) -> Tensor:
-        """Return each context's maximum, minimum, mean and standard deviation, or else zeros."""
+        """Return the maximum, minimum, mean and standard deviation of each context's word vectors.
+
+        A context with no words gives zeros.
+        """
         vectors = batch.vectors[_tokens_by_mention(batch)]  # [M, T, E]
         pools = []
         for context in self.contexts:
@@ -66,42 +71,42 @@ class Pooled(nn.Module):
 
 
 def whole(batch: Batch) -> Tensor:
-    """Mark all the tokens of each mention's window."""
+    """Return a mask of all tokens in each mention's text, which leaves out the padding."""
     return batch.is_token[batch.mentions[:, 0]]
 
 
 def left(batch: Batch) -> Tensor:
-    """Mark the tokens before each mention."""
+    """Return a mask of the tokens before each mention."""
     return batch.positions < batch.mentions[:, 1, None]
 
 
 def target(batch: Batch) -> Tensor:
-    """Mark each mention's own tokens."""
+    """Return a mask of each mention's own tokens."""
     return batch.is_target
 
 
 def right(batch: Batch) -> Tensor:
-    """Mark the positions after each mention."""
+    """Return a mask of the positions after each mention, padding included."""
     return batch.positions >= batch.mentions[:, 2, None]
 
 
 def left_in_lexicon(batch: Batch) -> Tensor:
-    """Mark the words of the sentiment lexicon before each mention."""
+    """Return a mask of the sentiment lexicon's words before each mention."""
     return left(batch) & batch.in_lexicon[_tokens_by_mention(batch)]
 
 
 def right_in_lexicon(batch: Batch) -> Tensor:
-    """Mark the words of the sentiment lexicon after each mention."""
+    """Return a mask of the sentiment lexicon's words after each mention."""
     return right(batch) & batch.in_lexicon[_tokens_by_mention(batch)]
 
 
 def within(tokens: int, context: Context) -> Context:
-    """Return the context without its words that are over so many tokens from the target."""
+    """Narrow a function that masks tokens, to those at most this many tokens from the target."""
     return lambda batch: context(batch) & (batch.distances.abs() <= tokens)
 
 
 def segment(batch: Batch) -> Tensor:
-    """Mark each mention and the words around it, up to the nearest punctuation on each side."""
+    """Return a mask of each mention and its words on both sides, up to the nearest punctuation."""
     is_stop = batch.is_punctuation[_tokens_by_mention(batch)]
     stops_to_the_left = (is_stop & left(batch)).flip(1).cumsum(dim=1).flip(1)
     stops_to_the_right = (is_stop & right(batch)).cumsum(dim=1)
@@ -109,7 +114,7 @@ def segment(batch: Batch) -> Tensor:
 
 
 def connected(batch: Batch) -> Tensor:
-    """Mark the words that a short dependency path joins to each mention."""
+    """Return a mask of the words that a short dependency path joins to each mention."""
     heads = batch.trees[batch.mentions[:, 0], :, HEAD]
     reached = batch.is_target
     for _ in range(EDGES_FROM_TARGET):
@@ -120,12 +125,15 @@ def connected(batch: Batch) -> Tensor:
 
 
 def _tokens_by_mention(batch: Batch) -> Tensor:
-    """Return the tokens of each mention's window, [M, T]."""
+    """Return the tokens of each mention's text, as indices of the batch's word vectors, [M, T]."""
     return batch.tokens[batch.mentions[:, 0]]
 
 
 def _occurrences(batch: Batch, row: int, first: int, past: int) -> Tensor:
-    """Return a mention, [K, 3], for each place in the window that is spelled like the given one."""
+    """Find all K occurrences of a mention's words in its row of the batch, the mention included.
+
+    Return the row, the first token and the token past the last of each, [K, 3].
+    """
     twins = batch.trees[row, : batch.lengths[row], TWIN].tolist()
     size = past - first
     starts = [

@@ -20,7 +20,7 @@ from tdsc.features.batches import Batch
 
 
 class Recurrent(nn.Module, ABC):
-    """Reads a window from the left and, with two directions, from the right."""
+    """A recurrent layer that reads from the left and, with two directions, from the right."""
 
     gates: int  # G, how many the cell has
 
@@ -65,7 +65,7 @@ class Recurrent(nn.Module, ABC):
     def _recur(self, gates: Tensor, state: Tensor, mask: Tensor) -> Iterator[Tensor]:
         """Yield the state, [2, B, D], after each of T steps.
 
-        `gates` is the inputs' share of the gates, [T, 2, B, GD]. `mask` is the dropout mask.
+        `gates` is the inputs' term in each gate, [T, 2, B, GD]. `mask` is the dropout mask.
         """
 
 
@@ -105,7 +105,10 @@ class LSTM(Recurrent):
 
 
 def beside_targets(states: list[Tensor], batch: Batch, include_target: bool) -> list[Tensor]:
-    """Return the left and right states that have read up to each mention, or through it, [M, D]."""
+    """Return the state of each reading direction as it reaches each mention, both [M, D].
+
+    With `include_target`, it is the state after the mention's own words have been read too.
+    """
     row, first, past = batch.mentions.unbind(dim=1)
     gaps = (past, first) if include_target else (first, past)
     return [side[row, gap] for side, gap in zip(states, gaps, strict=True)]

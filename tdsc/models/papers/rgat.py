@@ -60,7 +60,7 @@ class RGAT(Member):
         return torch.stack(attention)
 
     def _encode(self, batch: Batch) -> tuple[Tensor, Tensor, list[Tensor]]:
-        """Return the tokens' states before and after the graph layers, and each layer's α."""
+        """Return token states before and after the graph layers, and each layer's attention."""
         states = inputs = self.input_layer(batch)
         neighbours, labels = self._graph(batch)
         attention = []
@@ -127,7 +127,7 @@ class InputLayer(nn.Module):
 
 
 class GraphLayer(nn.Module):
-    """One round of attention over each token's neighbours, and then the PCT."""
+    """Attention over each token's neighbours, then a feed-forward network (the paper's PCT)."""
 
     def __init__(self, config: GraphConfig) -> None:
         super().__init__()
@@ -151,7 +151,9 @@ class GraphLayer(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Return the tokens' new states, [B, T, d], and the attention weights α.
 
-        `neighbours` and `labels` are [B, T, T]. `relations` has an embedding for each of R labels.
+        `neighbours` says which tokens may attend to which, and `labels` has the id of the
+        dependency relation between them, both [B, T, T]. `relations` has an embedding for each of R
+        ids.
         """
         if not self.residual:
             gathered, weights = self._attend(states, neighbours, labels, relations)

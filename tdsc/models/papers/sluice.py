@@ -27,7 +27,7 @@ GAMMA = 0.01
 
 
 class Sluice(Member):
-    """Two stacks of BiLSTMs, one for each task, whose states are mixed after each layer."""
+    """Two stacks of BiLSTMs, for targets and for whole texts, mixed after each layer."""
 
     def __init__(self, config: BaselineConfig, featuriser: Featuriser) -> None:
         super().__init__()
@@ -56,13 +56,13 @@ class Sluice(Member):
         return self(batch), GAMMA * torch.stack(overlaps).sum()
 
     def passage_logits(self, batch: Batch) -> Tensor:
-        """Return the logits for each whole window, [B, 3]."""
+        """Return the logits for the sentiment of each text as a whole, [B, 3]."""
         return self.passage_head(self.dropout(masked_mean(self._read(batch)[1], batch.is_token)))
 
     def _read(self, batch: Batch) -> Tensor:
-        """Return the final states h of the target task and of the passage task, [2, B, T, D].
+        """Return each token's final state for the target task and the whole-text one, [2, B, T, D].
 
-        The two subspaces are the even and the odd units.
+        Each task's states have two subspaces to mix, which are the even and the odd units.
         """
         is_token = batch.is_token
         states = self.dropout(batch.vectors)[batch.tokens].expand(2, -1, -1, -1)

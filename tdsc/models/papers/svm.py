@@ -44,7 +44,7 @@ class SVM(nn.Module):
 
 
 class UnderSVM(Member):
-    """A member in which an SVM classifies the `features` of a network."""
+    """A network whose `features` an SVM classifies, as one member of an ensemble."""
 
     def __init__(self, network: Any, kernel: Kernel) -> None:
         super().__init__()

@@ -90,7 +90,7 @@ class WholeTextLSTM(TargetDependent):
         super().__init__(config, featuriser, LSTM, directions=1)
 
     def features(self, batch: Batch) -> Tensor:
-        """Return the state after the last token of each mention's window, [M, D]."""
+        """Return the LSTM's state after the last token of each mention's text, [M, D]."""
         row = batch.mentions[:, 0]
         [states] = self.reader(batch)
         return states[row, batch.lengths[row]]
