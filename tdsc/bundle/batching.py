@@ -22,7 +22,10 @@ IndexedBatch = tuple[np.ndarray, Batch]
 def indexed_batches(
     featuriser: Featuriser, windows: Sequence[Window], for_gpu: bool = False
 ) -> Iterator[IndexedBatch]:
-    """Yield the windows as batches, each with the indices that put its mentions back in order."""
+    """Yield padded batches for scoring, each with the indices that put its mentions back in order.
+
+    A window is the tokens that a network reads in one pass, with the mentions among them.
+    """
     bounds = np.cumsum([0, *(len(window.mentions) for window in windows)]).tolist()
     for chosen in batches_by_length(windows, for_gpu):
         rows = [row for index in chosen for row in range(bounds[index], bounds[index + 1])]
@@ -30,9 +33,9 @@ def indexed_batches(
 
 
 def batches_by_length(windows: Sequence[Window], for_gpu: bool = False) -> Iterator[list[int]]:
-    """Yield the indices of the windows in each batch, which has little padding and a bounded size.
+    """Group a model's inputs into batches of like length, and yield the indices in each batch.
 
-    The shortest windows come first.
+    A batch has little padding and a bounded size. The shortest inputs come first.
     """
     factor = GPU_BATCH_FACTOR if for_gpu else 1
     most_mentions = factor * MENTIONS_IN_A_BATCH

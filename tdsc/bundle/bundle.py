@@ -27,9 +27,10 @@ class Bundle:
     learned: np.ndarray | None = None  # `text_hashes` of what it was trained and chosen on, if kept
 
     def has_learned(self, texts: Sequence[str], path: Path) -> np.ndarray:
-        """Return, for each text of the file at `path`, whether it was trained or chosen on it.
+        """Return, for each text of a labelled file, whether it was in the training or dev data.
 
-        A bundle that records no texts can tell only whether it used that very file.
+        A bundle that keeps no hashes of its texts can tell only whether it used the very file at
+        `path`, and gives that answer for every text.
         """
         if self.learned is not None:
             return np.isin(text_hashes(texts), self.learned)

@@ -82,7 +82,7 @@ def _introduction(bundle: Bundle) -> list[str]:
 
 
 def _scores_section(metrics: dict[str, Any]) -> list[str]:
-    """Return the paragraphs on each test and dev file's scores, and each member's kept epoch."""
+    """Return the model card's section on test and dev scores, and the epoch each member kept."""
     by_file = (
         [_as_code(file), split, row["examples"], *(_format_score(row[key]) for key in _MEASURES)]
         for split in ("test", "dev")
@@ -124,7 +124,7 @@ def _grid_section(trials: list[dict[str, Any]]) -> list[str]:
 
 
 def _examples_section(bundle: Bundle) -> list[str]:
-    """Return the paragraphs on how many examples of each label each data file gave."""
+    """Return the model card's section on how many examples of each label each data file gave."""
     paragraphs = [
         "## Examples used",
         "A text that is in a test or dev split is dropped from every split below it, whatever "

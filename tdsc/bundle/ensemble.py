@@ -24,7 +24,11 @@ from tdsc.records import LABELS
 
 
 class Ensemble:
-    """N trained members, whose logits are divided by `temperature` to calibrate them."""
+    """Trained networks, its members, that score mentions together by averaging probabilities.
+
+    Their logits are first divided by `temperature`, to calibrate them. In the methods' shapes, N
+    counts the members and M the mentions.
+    """
 
     def __init__(
         self, featuriser: Featuriser, members: Sequence[Member], temperature: float = 1.0
@@ -51,9 +55,10 @@ class Ensemble:
         return cls(featuriser, members)
 
     def to(self, device: str, mixed_precision: bool = False) -> Self:
-        """Move the members to a device.
+        """Move the members to a device, and set whether they score there in bfloat16.
 
-        Only an encoder in floats gains by mixed precision, so other models ignore that request.
+        Only a transformer encoder that is not int8 gains by mixed precision, so other models ignore
+        that request.
         """
         self.device = torch.device(device)
         modules = list(self.members[0].modules())
@@ -69,22 +74,23 @@ class Ensemble:
         return self
 
     def probabilities(self, texts: Sequence[str], spans: GivenSpans) -> np.ndarray:
-        """Return the members' mean probabilities for each span of each text, in order, [M, 3].
+        """Return the class probabilities of each span of each text, in order, [spans, 3].
 
-        No row depends on its batch.
+        They are the mean over the members, and do not depend on which texts are batched together.
         """
         return self.member_probabilities(self.featuriser.windows(texts, spans)).mean(axis=0)
 
     def member_probabilities(self, windows: Sequence[Window]) -> np.ndarray:
-        """Return each member's probabilities for each mention in the windows, [N, M, 3]."""
+        """Return each member's probabilities for featurised texts, [members, mentions, 3]."""
         batches = indexed_batches(self.featuriser, windows, for_gpu=self.device.type == "cuda")
         mentions = sum(len(window.mentions) for window in windows)
         return self.member_probabilities_of(batches, mentions)
 
     def member_probabilities_of(self, batches: Iterable[IndexedBatch], mentions: int) -> np.ndarray:
-        """Return each member's probabilities for batches that hold so many mentions, [N, M, 3].
+        """Return each member's probabilities for ready-made batches, [members, mentions, 3].
 
-        Each of `threads` threads takes whole batches, so their number changes no score.
+        `mentions` is how many the batches hold in all. Each of `self.threads` threads takes whole
+        batches, so their number changes no score.
         """
         by_member = np.empty((len(self.members), mentions, len(LABELS)), dtype=np.float32)
 

@@ -27,7 +27,10 @@ def is_on_hub(name: object) -> bool:
 
 
 def pin_to_commit(name: str) -> str:
-    """Return a Hub address with the commit that it stands for now. Any other name is kept."""
+    """Resolve a Hugging Face model's address to its current commit, as hf:ORG/NAME@COMMIT.
+
+    A name that is not on the Hub, or that has a commit already, is returned as it is.
+    """
     if not is_on_hub(name):
         return name
     repository, revision = _parse_address(name)
@@ -82,7 +85,10 @@ def _parse_address(name: str) -> tuple[str, str | None]:
 
 
 def _listed_files(manifest: Path, name: str) -> list[str]:
-    """Return the files that a downloaded manifest lists. Fail if one is not plain data."""
+    """Return the files that a downloaded bundle.json lists, or none if it cannot be read.
+
+    Fail if one is not a JSON, YAML or safetensors file in a place where a bundle keeps those.
+    """
     try:
         files = list(json.loads(manifest.read_bytes())["sha256"].keys())
     except (ValueError, KeyError, TypeError, AttributeError):

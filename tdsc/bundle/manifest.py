@@ -33,9 +33,10 @@ class BundleManifest(BaseModel):
 
 
 def write_manifest(folder: Path, languages: list[str], name: str | None = None) -> str:
-    """Write bundle.json for the files in a folder, and return their fingerprint.
+    """Write bundle.json, with the hash of each file in a folder, and return one hash of them all.
 
-    The model card is left out of both, so that its owner can edit it.
+    That is the bundle's fingerprint. The model card is left out of both, so that its owner can edit
+    it.
     """
     hashes = {file: digest for file, digest in file_hashes(folder).items() if file != CARD}
     manifest = BundleManifest(
@@ -46,9 +47,10 @@ def write_manifest(folder: Path, languages: list[str], name: str | None = None) 
 
 
 def verify_bundle(folder: Path, origin: str = "") -> str:
-    """Refuse a bundle that is not as it was written. Return the fingerprint of its files.
+    """Check a bundle's files against the hashes in bundle.json, and return its fingerprint.
 
-    If the folder is a copy, errors name its `origin`.
+    Fail if a file has changed, or if one is missing other than the optional hashes of its training
+    texts. If the folder is a copy, errors name its `origin`.
     """
     where = origin or str(folder)
     manifest = _usable_manifest(folder, where)
@@ -69,9 +71,10 @@ def read_config(folder: Path) -> TrainConfig:
 
 
 def bundle_name(folder: Path, given: str | os.PathLike[str]) -> str:
-    """Return the name that a verified bundle records.
+    """Return the model's name from the bundle.json in its folder.
 
-    One that records none is named after its folder or its repository, as the user has `given` it.
+    If that has none, take the name of the folder or Hub repository that the user asked for, which
+    is `given`.
     """
     recorded = _read_manifest(folder).name
     if recorded:
@@ -83,9 +86,10 @@ def bundle_name(folder: Path, given: str | os.PathLike[str]) -> str:
 
 
 def bundle_languages(folder: Path) -> list[str]:
-    """Return the languages that a verified bundle reads, or none if they are not known.
+    """Return the codes of the languages that a model can read, or [] if they are not known.
 
-    Formats 1 and 2 do not say, but a model on the English word vectors reads only English.
+    Bundles of formats 1 and 2 do not say, but a model on the English word vectors reads only
+    English.
     """
     manifest = _read_manifest(folder)
     if manifest.languages is not None:

@@ -93,7 +93,10 @@ def _files_of(bundle: Bundle) -> dict[str, bytes]:
 
 
 def _read_ensemble(folder: Path, config: TrainConfig) -> Ensemble:
-    """Load the featuriser, members and temperature. Fail if a parser is needed and missing."""
+    """Load a bundle's featuriser, its members' weights and its calibration temperature.
+
+    Fail if the model needs a dependency parser that is not installed.
+    """
     featuriser = Featuriser.of_bundle(folder, config.features.max_tokens)
     if featuriser.parser:
         featuriser.parser.require_installed()
@@ -108,6 +111,6 @@ def _read_ensemble(folder: Path, config: TrainConfig) -> Ensemble:
 
 
 def _read_text_hashes(folder: Path) -> np.ndarray | None:
-    """Return the hashes of the texts that the bundle learned, or None if it lacks that file."""
+    """Return the hashes of a bundle's training and dev texts, or None if it lacks that file."""
     path = folder / LEARNED
     return safetensors.numpy.load(path.read_bytes())["hashes"] if path.is_file() else None

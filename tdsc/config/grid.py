@@ -24,7 +24,7 @@ _KEYS_SHARED_BY_TRIALS = ("training.members", "training.threads")
 
 
 def grid_of(config: TrainConfig) -> list[tuple[dict[str, Any], TrainConfig]]:
-    """Return each distinct combination of the grid's values, with the config that it gives.
+    """Expand a grid search into its distinct combinations of values, each with its full config.
 
     A config with no grid gives one empty combination, with that config itself.
     """

@@ -39,7 +39,7 @@ class _UniqueKeyLoader(yaml.SafeLoader):
 
 
 def load_config(kind: type[ConfigT], path: Path, overrides: Sequence[str] = ()) -> ConfigT:
-    """Read a YAML file, then apply overrides such as `training.epochs=3`."""
+    """Load a YAML config of the class `kind`, then apply overrides such as `training.epochs=3`."""
     values = _read_with_parents(path, children=())
     for override in overrides:
         _apply_override(override, values)
@@ -53,7 +53,10 @@ def parse_config(kind: type[ConfigT], content: bytes, where: str) -> ConfigT:
 
 
 def with_values(config: ConfigT, values: Mapping[str, Any], where: str) -> ConfigT:
-    """Return a validated copy of the config, with new values under keys such as training.epochs."""
+    """Return a validated copy of the config, with new values under keys such as training.epochs.
+
+    Error messages name the source of those values as `where`.
+    """
     given = {
         key: value.model_dump(exclude_unset=True) if isinstance(value, Section) else value
         for key, value in config

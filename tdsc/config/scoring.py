@@ -36,11 +36,14 @@ class FixedSettings(Section):
     """Whether to leave out what a target posts about itself."""
 
     def fixed(self) -> dict:
-        """Return the values of the fixed settings alone, without any that a subclass adds."""
+        """Return the settings that a store's first run fixes, without any that a subclass adds."""
         return self.model_dump(include=set(FixedSettings.model_fields))
 
     def how_to_set(self, key: str) -> str:
-        """Return the flag or config line that gives a setting its value here, for a message."""
+        """Return what a user would type to give a setting its present value, for an error message.
+
+        That is a flag such as "--timezone UTC", or a line of the config if there is no flag.
+        """
         flag = FixedSettings.model_fields[key].title
         value = getattr(self, key)
         if not flag:

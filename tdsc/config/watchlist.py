@@ -25,7 +25,10 @@ def _as_name(value: object) -> str:
 
 
 def _as_list(value: Any) -> Any:
-    """Turn one name, or nothing, into a list. Refuse names with commas but no brackets."""
+    """Let a watchlist give one name, or nothing, where a list of names is expected.
+
+    Refuse a single string with a comma in it, which is likely a list without its brackets.
+    """
     if isinstance(value, str) and "," in value:
         raise ValueError(f"{value!r} is not a list. Put it in brackets: [{value}]")
     if value is None:
@@ -98,10 +101,10 @@ class Watchlist(Section):
         return watchlist
 
     def as_stored(self) -> dict[str, Any]:
-        """Return the plain values that a store fingerprints and keeps.
+        """Return the watchlist as plain values, which a store keeps and hashes to notice changes.
 
-        The four `first_fields` are always there. Any other field shows only where it is set, so
-        that a new field in tdsc does not change the fingerprint in an existing store.
+        A target always has its name, type, aliases and exclude. Any other field shows only where it
+        is set, so that a new field in tdsc does not change the hash in an existing store.
         """
         first_fields: dict[str, Any] = {"name": None, "type": "other", "aliases": [], "exclude": []}
         values = self.model_dump(exclude_defaults=True)

@@ -31,7 +31,10 @@ def numbered_lines(path: Path) -> list[tuple[int, str]]:
 
 
 def numbered_rows(path: Path, shape: FormatHints) -> list[tuple[int, dict[str, Any]]]:
-    """Return the line number and the fields of each row of a table. Refuse an unreadable row."""
+    """Return the line number and the fields of each row of a table. Refuse an unreadable row.
+
+    `shape` helps the reader to recognise the table's header and rows.
+    """
     rows = []
     with path.open("rb") as file:
         for row in read_rows(path.name, file, shape):
@@ -75,7 +78,7 @@ def _other_bad_lines(numbers: list[int]) -> str:
 
 
 def required(fields: dict[str, Any], *names: str) -> Any:
-    """Return the first value under any of these column names, or raise `ValueError` if none."""
+    """Return a row's first value under any of these column names. Raise `ValueError` if none."""
     value = first_value(fields, names)
     if value is None and find_columns(fields, names):
         raise ValueError(f"the {names[0]} is empty")

@@ -18,7 +18,7 @@ _TREEBANK_TOKEN = re.compile("|".join(map(re.escape, _TREEBANK)))
 
 
 def read_dong(path: Path) -> list[Example]:
-    """Read a file of Dong's, in which every three lines are one example."""
+    """Read labelled targets in the format of Dong et al. (2014), three lines to an example."""
     lines = numbered_lines(path)
     triples = (
         (lines[first][0], [line for _, line in lines[first : first + 3]])
@@ -28,7 +28,7 @@ def read_dong(path: Path) -> list[Example]:
 
 
 def _parse_example(lines: list[str]) -> Iterator[Example]:
-    """Yield the example of three lines, with the target put back wherever `$T$` stands."""
+    """Yield the example of a sentence, target and label, with the target in place of each `$T$`."""
     if len(lines) < 3 or "$T$" not in lines[0]:
         raise ValueError("expected three lines: a sentence with $T$, its target, its label")
     sentence, target, label = lines

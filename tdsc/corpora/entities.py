@@ -29,9 +29,10 @@ _MASKED_LINK = re.compile(r"URL\d+")
 
 
 class TaggedText(NamedTuple):
-    """A text with its names. `unmarked_types` are those that its corpus does not always mark.
+    """A text with its named entities, for the recogniser to train or be tested on.
 
-    An entity of the type "topic" is a subject such as "gun control", and need not be a name.
+    `unmarked_types` are the entity types that its corpus does not always annotate. An entity of the
+    type "topic" is a subject such as "gun control", and need not be a name.
     """
 
     text: str
@@ -40,9 +41,10 @@ class TaggedText(NamedTuple):
 
 
 def read_political_names(data: Path, split: str) -> list[TaggedText]:
-    """Read the targets of a model-labelled file, less handles and the # of a hashtag.
+    """Read a split of the model-labelled political posts, with their targets as named entities.
 
-    Only the second set of files, such as "train-2", marks places.
+    `data` is the folder of corpora. An @handle is left out, and a hashtag's entity starts after its
+    #. Names of places are fully annotated only in the splits that end in -2, such as "train-2".
     """
     path = data / "model-labelled" / f"{split}.jsonl.gz"
     unmarked_types = ("other",) if split.endswith("-2") else ("place", "other")
@@ -58,9 +60,10 @@ def read_political_names(data: Path, split: str) -> list[TaggedText]:
 
 
 def read_entities(data: Path, corpus: str, split: str) -> list[TaggedText]:
-    """Read one split of a corpus that has a word and its BIO tag on each line.
+    """Read one split of a named-entity corpus that has a word and its BIO tag on each line.
 
-    Handles are never entities here, because the corpora disagree on them.
+    `data` is the folder of corpora. An @handle is never an entity here, because the corpora
+    disagree on them.
     """
     lines = (data / SPLITS[corpus].format(split)).read_text(encoding="utf-8").split("\n")
     rows = (line.split() for line in lines if not line.startswith("-DOCSTART-"))

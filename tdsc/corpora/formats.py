@@ -22,7 +22,10 @@ LabelledRow = TypeVar("LabelledRow")
 
 
 def read_examples(path: Path, find: FindTarget = find_name) -> list[Example]:
-    """Read a file of labelled targets. `find` locates a target that a row gives only by name."""
+    """Read a file of texts with labelled targets, in the format that its suffix stands for.
+
+    Where a row gives its target's name and no offsets, `find` locates that name in the text.
+    """
     table_readers = dict.fromkeys(FORMAT_BY_SUFFIX, partial(read_table, find=find))
     return _read_by_suffix(path, EXAMPLE_READERS | table_readers)
 

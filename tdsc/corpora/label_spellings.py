@@ -27,5 +27,5 @@ def parse_label(value: object) -> int:
 
 
 def _normalised(value: object) -> str:
-    """Return the value as lower-case text, with a spreadsheet's decimal comma or minus undone."""
+    """Return a label as lower-case text, with a decimal comma or a Unicode minus made plain."""
     return str(value).strip().lower().replace(",", ".").replace("−", "-")

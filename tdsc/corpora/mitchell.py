@@ -13,12 +13,12 @@ from tdsc.records import Example
 
 
 def read_mitchell(path: Path) -> list[Example]:
-    """Read a file of Mitchell's, which has one tagged text a line."""
+    """Read labelled targets in the format of Mitchell et al. (2013), one tagged text to a line."""
     return parse_each(path, numbered_lines(path), _parse_line)
 
 
 def _parse_line(line: str) -> Iterator[Example]:
-    """Yield an example for each run of words that share a tag other than O."""
+    """Yield an example for each target of a line: a run of words that share a tag such as T-POS."""
     _, marker, tagged = line.rpartition("####")
     if not marker:
         raise ValueError("expected text####word=TAG ..., the format of a labelled .txt file")

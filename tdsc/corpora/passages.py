@@ -28,7 +28,7 @@ def read_passage_table(path: Path) -> list[Passage]:
 
 
 def _parse_row(fields: dict[str, Any]) -> Iterator[Passage]:
-    """Yield a row's passage, or nothing if its label is "irrelevant"."""
+    """Yield a row's text with its one label, or nothing if that label is "irrelevant"."""
     if fields.keys() >= set(_SENTIMENT140):
         label = _SENTIMENT140_LABELS.get(str(fields["target"]))
         if label is None:
@@ -40,7 +40,11 @@ def _parse_row(fields: dict[str, Any]) -> Iterator[Passage]:
 
 
 def read_passage_lines(path: Path) -> list[Passage]:
-    """Read one passage a line, labelled by the file's name or, as in TweetEval, by another file."""
+    """Read a file that has one text on each line, and give each text its sentiment label.
+
+    A file named negative.txt, neutral.txt or positive.txt gives that label to every line.
+    Otherwise, as in TweetEval, NAME_text.txt has its labels in NAME_labels.txt.
+    """
     lines = numbered_lines(path)
     if path.stem in LABELS:
         return [Passage(text, LABELS.index(path.stem)) for _, text in lines]

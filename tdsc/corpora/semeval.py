@@ -26,9 +26,10 @@ def read_semeval(path: Path) -> list[Example]:
 
 
 def _parse_term(text_and_term: tuple[str, dict[str, str]]) -> Iterator[Example]:
-    """Yield an aspect term's example, at the nearest offset where the text has the term's words.
+    """Yield the example of an aspect term, found in its sentence at or near its stated offset.
 
-    A term that is labelled "conflict" yields nothing, as both papers' baselines drop those.
+    A term that is labelled "conflict" yields nothing, as the baselines of SemEval and MAMS drop
+    those.
     """
     text, term = text_and_term
     label = required(term, "polarity")

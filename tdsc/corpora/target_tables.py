@@ -63,12 +63,12 @@ def _label_cell(fields: dict[str, Any]) -> Any:
 
 
 def _target_kind(fields: dict[str, Any]) -> TargetKind | None:
-    """Return the kind of target that the row's `type` column stands for, if it says."""
+    """Return "actor", "place" or "topic" by the row's `type` column, or None if it does not say."""
     return kind_of_type(first_value(fields, find_columns(fields, _TYPE)[:1]))
 
 
 def _is_unlabelled(fields: dict[str, Any]) -> bool:
-    """Return whether the row is of one target, and has a label column that is still empty."""
+    """Return whether the row's label cell is empty, and it has no list of `targets` instead."""
     return has_column(fields, _LABEL) and _label_cell(fields) is None and "targets" not in fields
 
 

@@ -13,7 +13,10 @@ TEXT_COLUMNS = ("full_text", "text", "tweet_text", "record.text", "content")
 
 
 def read_texts(path: Path) -> Iterator[str]:
-    """Yield a file's texts. A broken row or one with no text is skipped, as any sample will do."""
+    """Yield the texts of a file of unlabelled posts, such as those for a teacher model to label.
+
+    A broken row or one with no text is skipped, as any sample of the posts will do.
+    """
     if format_suffix(path.name) == ".txt":
         yield from (text for _, text in numbered_lines(path))
         return

@@ -16,10 +16,11 @@ from tdsc.records import LABELS, Example
 
 
 class Answers(NamedTuple):
-    """A model's answers on N labelled examples.
+    """A model's predictions on N labelled examples, beside their true labels.
 
     `gold` has the true labels, `probabilities` the model's for each example, [N, 3], and `scores`
-    the usual measures, for which no class is taken out.
+    the usual measures over all three classes. If the true labels lack a class, as some corpora lack
+    neutral, the methods judge the model on the other classes alone.
     """
 
     gold: np.ndarray
@@ -41,27 +42,34 @@ class Answers(NamedTuple):
 
     @property
     def is_judged(self) -> np.ndarray:
-        """Whether each example counts. All do, but the few that are of a lacking class."""
+        """Whether each example is scored. All are, but those of a class that is almost absent."""
         return ~np.isin(self.gold, self.lacks)
 
     def among_labelled(self) -> np.ndarray:
-        """Return the probabilities with the lacking classes at 0, rescaled to add up to 1."""
+        """Return the model's probabilities over only the classes that the true labels use, [N, 3].
+
+        A class that they lack gets 0, and each row is rescaled to add up to 1.
+        """
         is_lacking = np.isin(range(len(LABELS)), self.lacks)
         offered = np.where(is_lacking, 0, self.probabilities.clip(min=1e-30))
         return offered / offered.sum(axis=1, keepdims=True)
 
     def judged_gold(self) -> list[int]:
-        """Return the true label of each example that counts."""
+        """Return the true labels, without the few of any class that is almost absent from them."""
         return self.gold[self.is_judged].tolist()
 
     def judged_choices(self) -> list[int]:
-        """Return the model's choice among the labelled classes, for each example that counts."""
+        """Return the model's predicted labels, chosen from the classes that the true labels use.
+
+        Examples of a class that is almost absent are left out, as in `judged_gold`.
+        """
         return self.among_labelled().argmax(axis=1)[self.is_judged].tolist()
 
     def choices_with_share(self, label: int, share: float) -> list[int]:
-        """Return the `judged_choices` of a model that gives `label` to just this share of examples.
+        """Return the model's predictions if it had to give one class to a set share of examples.
 
-        Those are the examples where that label leads the other classes by most.
+        The class `label` goes to the examples where it leads the other classes by most, and the
+        rest get the best of those others. The examples are those of `judged_gold`.
         """
         probabilities = self.among_labelled()[self.is_judged]
         others = probabilities.copy()
@@ -77,7 +85,7 @@ class Answers(NamedTuple):
 
 
 def what_is_lacking(answers: Answers) -> dict[str, Any] | None:
-    """Report the classes that the labels lack, or return None if they lack none.
+    """Report the classes that a file's true labels have hardly any of, or None if there are none.
 
     The report also has how often the model gives those classes, and its scores among the others.
     """

@@ -26,7 +26,10 @@ def accuracy(confusion: np.ndarray) -> np.ndarray:
 
 
 def macro_f1(confusion: np.ndarray) -> np.ndarray:
-    """Return the mean F1 of the classes with true labels, for a confusion matrix or a stack."""
+    """Return the macro-F1 of a confusion matrix, or of each in a stack of them.
+
+    The mean is over only the classes that occur among the true labels.
+    """
     return f1_of_each_class(confusion).mean(axis=-1, where=confusion.sum(axis=-1) > 0)
 
 

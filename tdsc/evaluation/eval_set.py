@@ -38,9 +38,9 @@ class EvalSet(NamedTuple):
         featuriser: Featuriser,
         lacking: Mapping[Example, int] = {},
     ) -> Self:
-        """Featurise the examples. The targets of one text are read together, as in a store.
+        """Featurise labelled examples. The targets of one text are read together, as in scoring.
 
-        `lacking` has the class that an example's file lacks, if any.
+        `lacking` maps an example to the class, if any, that its file has no labels of.
         """
         spans = defaultdict[str, list[TargetSpan]](list)
         owners = defaultdict[str, list[int]](list)
@@ -58,24 +58,28 @@ class EvalSet(NamedTuple):
         return cls(windows, np.concatenate(list(owners.values())), gold, offered)
 
     def means(self, probabilities: np.ndarray) -> np.ndarray:
-        """Return each example's probabilities, [N, 3]: the mean of its mentions', as in a store."""
+        """Average the mentions' probabilities into one row for each example, [examples, 3].
+
+        A text may name an example's target several times. A store averages such mentions too.
+        """
         is_labelled = self.owners != _NO_EXAMPLE
         owners, probabilities = self.owners[is_labelled], probabilities[is_labelled]
         sums = np.stack([np.bincount(owners, column) for column in probabilities.T], axis=1)
         return sums / np.bincount(owners)[:, None]
 
     def labels(self, probabilities: np.ndarray) -> list[int]:
-        """Return each example's most probable class."""
+        """Return each example's predicted class, given a model's probabilities for its mentions."""
         return self.means(probabilities).argmax(axis=1).tolist()
 
     def labels_among_offered(self, probabilities: np.ndarray) -> list[int]:
-        """Return each example's most probable class, of those that its labellers could choose."""
+        """Return each example's most probable class, leaving out any that its file lacks."""
         return np.where(self.offered, self.means(probabilities), -1).argmax(axis=1).tolist()
 
     def scores(self, probabilities: np.ndarray) -> dict[str, Any]:
-        """Return the `label_scores`, the calibration error and the soft confusion matrix.
+        """Return accuracy, F1 and the other measures of a model's probabilities for the mentions.
 
-        That matrix adds up the probabilities that the examples of each true class were given.
+        They include the calibration error, and a soft confusion matrix, which adds up the
+        probabilities that the examples of each true class were given.
         """
         means = self.means(probabilities)
         one_hot_gold = np.eye(len(LABELS))[self.gold]

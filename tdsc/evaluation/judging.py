@@ -29,9 +29,11 @@ Verdict = Literal[
 
 
 def against(one: Answers, other: Answers, was_trained_on: bool) -> dict[str, Any]:
-    """Compare two models' answers by paired tests, and give a verdict on `one` by macro-F1.
+    """Compare two models on one labelled file by paired tests, and say whether `one` is better.
 
-    `was_trained_on` is whether either model has learned from this file.
+    The result's "verdict" goes by macro-F1. It is "better", "worse" or "no_clear_difference", or
+    else a reason why the file cannot settle that. `was_trained_on` is whether either model has
+    learned from this file.
     """
     gold = one.judged_gold()
     tests = paired_test(gold, one.judged_choices(), other.judged_choices())
@@ -65,7 +67,7 @@ def _is_significant(lead: dict[str, float]) -> bool:
 
 
 def _class_that_explains_lead(leader: Answers, loser: Answers) -> int | None:
-    """Return a class that the leader gives less often, if its lead may be owed to that alone.
+    """Return the class, if any, that may explain a lead: the leader just predicts it less often.
 
     Labels with little of a class reward any model that gives it less. So the loser is made to give
     the class less often too, and the lead must stay significant. The loser comes all the way down
@@ -92,7 +94,7 @@ def _class_that_explains_lead(leader: Answers, loser: Answers) -> int | None:
 
 
 def _shares_of(label: int, one: Answers, other: Answers) -> dict[str, Any]:
-    """Return a class's name, and its share of the true labels and of each model's choices."""
+    """Return a class's name, and its share of the true labels and of two models' predictions."""
     return {
         "class": LABELS[label],
         "labelled": float(class_shares(one.judged_gold())[label]),

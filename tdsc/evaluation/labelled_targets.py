@@ -14,9 +14,10 @@ from tdsc.text import PlainText
 
 
 def read_labelled(path: Path, watchlist: str | None) -> list[Example]:
-    """Read a labelled file, in which a target on the watchlist is found by any of its aliases.
+    """Read a file of labelled targets, and find any that a watchlist has by its aliases too.
 
-    Such a target also takes its kind from the watchlist, unless the file gives one.
+    Such a target also takes its kind (actor, place or topic) from the watchlist, unless the file
+    gives one. `watchlist` is that list's path.
     """
     if not watchlist:
         return read_examples(path)
@@ -31,7 +32,10 @@ def read_labelled(path: Path, watchlist: str | None) -> list[Example]:
 
 
 def targets_of(examples: Sequence[Example], watchlist: str | None) -> list[str]:
-    """Return the name of each example's target, as a store would name its first mention."""
+    """Return the name under which a store's tables would show each example's target.
+
+    That is the watchlist's name for the first mention, or else a name made from its words.
+    """
     aliases = _read_aliases(watchlist) if watchlist else None
     names = []
     for example in examples:

@@ -35,7 +35,10 @@ def class_shares(labels: Sequence[int] | np.ndarray) -> np.ndarray:
 
 
 def lacking_classes(labels: Sequence[int]) -> list[int]:
-    """Return the classes that have less than `MIN_SHARE_OF_A_CLASS` of the labels."""
+    """Return the classes that are absent from the labels, or so rare that they count as absent.
+
+    The limit is `MIN_SHARE_OF_A_CLASS`.
+    """
     return np.flatnonzero(class_shares(labels) < MIN_SHARE_OF_A_CLASS).tolist()
 
 
@@ -67,7 +70,10 @@ def label_scores(gold: Sequence[int], predicted: Sequence[int]) -> dict[str, Any
 
 
 def calibration_error(gold: Sequence[int], probabilities: np.ndarray) -> float:
-    """Return the mean gap between confidence and accuracy in 10 equal bins (Naeini et al. 2015)."""
+    """Return the expected calibration error over 10 equal bins (Naeini et al. 2015).
+
+    That is the mean gap between the model's confidence and its accuracy.
+    """
     confidence = probabilities.max(axis=1)
     is_right = probabilities.argmax(axis=1) == gold
     bins = np.minimum(confidence * 10, 9).astype(int)

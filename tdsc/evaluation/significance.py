@@ -12,7 +12,9 @@ RESAMPLES = 10_000
 def paired_test(
     gold: Sequence[int], one: Sequence[int], other: Sequence[int]
 ) -> dict[str, dict[str, float]]:
-    """Return the lead of `one` over `other` in accuracy and macro-F1, with an interval and a p.
+    """Test whether one model's predictions beat another's on the same examples by more than chance.
+
+    For accuracy and for macro-F1, return the lead of `one` over `other`, an interval and a p-value.
 
     The p is from a two-sided permutation test: how often swapping the two models' answers at
     random gives as wide a gap. Examples with the same three labels are alike, so a shuffle need

@@ -1,7 +1,7 @@
 """Completes the spans that a user or a corpus gives: guesses their kinds, and adds the other names.
 
-A blind model is trained with every name in a post hidden, and scores a store that way. So it must
-also be told of the names that nobody asked about.
+A model that hides names is trained with every name in a post hidden, and scores a store that way.
+So it must also be told of the names that nobody asked about.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,15 +17,19 @@ TEXTS_AT_ONCE = 2_000
 
 
 def spans_to_read(featuriser: Featuriser, texts: Sequence[str], spans: SpansByText) -> SpansByText:
-    """Return the `completed_spans` for a model that hides all names, and else the given ones."""
+    """Return the spans to give a model, which include each text's other names if it hides them.
+
+    For a model that hides every name, the recogniser adds those that were not given, and guesses
+    each missing kind (actor, place or topic). Any other model gets the spans as they are.
+    """
     return completed_spans(texts, spans) if featuriser.hides_all_names else spans
 
 
 def completed_spans(texts: Sequence[str], spans: SpansByText) -> list[list[TargetSpan]]:
-    """Return each text's spans, each with a kind, and after them the other names in that text.
+    """Return each text's given spans, followed by those of the other names in that text.
 
-    The shipped recogniser finds those names, and gives a kind to each span that has none. A text
-    with no spans is left with none.
+    The shipped recogniser finds those names, and guesses the kind (actor, place or topic) of each
+    given span that has none. A text with no spans is left with none.
     """
     recogniser = load_recogniser("default")
     guesses = guessed_kinds(texts, spans)
@@ -48,7 +52,7 @@ def completed_spans(texts: Sequence[str], spans: SpansByText) -> list[list[Targe
 
 
 def guessed_kinds(texts: Sequence[str], spans: SpansByText) -> Iterator[TargetKind]:
-    """Yield the kind that the shipped recogniser gives each span of each text, in order."""
+    """Yield the shipped recogniser's guess of actor, place or topic for each span of each text."""
     for first in range(0, len(texts), TEXTS_AT_ONCE):
         batch = slice(first, first + TEXTS_AT_ONCE)
         offsets = [[span[:2] for span in given] for given in spans[batch]]

@@ -30,9 +30,10 @@ def by_target(answers: Answers, targets: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def _target_scores(gold: np.ndarray, probabilities: np.ndarray) -> dict[str, Any]:
-    """Return one target's accuracy and macro-F1, and its net sentiment by labels and by model.
+    """Return one target's accuracy and macro-F1, and its true and predicted net sentiment.
 
-    The error between the two has a 95% paired t interval, if there are enough examples.
+    Net sentiment is the share of positive labels minus that of negative ones. The model's error in
+    it has a 95% paired t interval, if there are enough examples.
     """
     predicted = probabilities.argmax(axis=1)
     scores = label_scores(gold.tolist(), predicted.tolist())

@@ -19,9 +19,10 @@ StepBatches = tuple[list[LabelledWindow], list[LabelledWindow]]
 def epoch_steps(
     training_data: TrainingData, stage: Stage, rng: np.random.Generator
 ) -> list[StepBatches]:
-    """Return the batches of every step of one epoch, in random order.
+    """Shuffle the training data into one epoch's steps, each a batch of targets and of passages.
 
-    If the model learns from passages throughout, each step on targets also has a batch of passages
+    A passage is a text with one label for the whole, and the stage "passages" has only those. If
+    the model learns from them throughout, each step on targets also has a batch of passages
     (MTTDSC's eq. 4). Optional passages are spread over the steps, so that an epoch meets each once.
     """
     size = training_data.config.training.batch_size
@@ -39,7 +40,10 @@ def epoch_steps(
 
 
 def _share_of_steps_with_passages(training_data: TrainingData) -> float:
-    """Return the share of the steps on targets that also take a batch of passages."""
+    """Return the share of training steps on targets that also take a batch of passages.
+
+    Passages are the auxiliary task: texts with one label for the whole.
+    """
     use_of_passages = MODELS[training_data.config.model.name].passages
     if use_of_passages == "throughout":
         return 1

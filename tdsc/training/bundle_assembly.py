@@ -18,7 +18,7 @@ from tdsc.training.trial_inputs import TrialInputs
 def assemble_bundle(
     inputs: TrialInputs, checkpoints: list[Checkpoint], name: str, device: str
 ) -> Bundle:
-    """Return the bundle of the members' best weights, with its dev and test scores.
+    """Build the finished model from each member's best checkpoint, with its dev and test scores.
 
     It is scored on `device`, and returned on the CPU. Nothing is written yet.
     """
@@ -49,9 +49,10 @@ def assemble_bundle(
 def _ensemble_of_best_weights(
     training_data: TrainingData, checkpoints: list[Checkpoint]
 ) -> Ensemble:
-    """Build the ensemble as the bundle will hold it, with no file offsets and quantised encoders.
+    """Build the ensemble that will be saved, from each member's weights at its best epoch.
 
-    Quantising comes before any scoring, so that the scores are those of the bundle.
+    The offsets that training added to the logits of some files are dropped, and encoders are
+    quantised. That comes before any scoring, so that the scores are those of the saved model.
     """
     featuriser = training_data.featuriser
     weights = [checkpoint.best_weights() for checkpoint in checkpoints]

@@ -15,9 +15,10 @@ _UPLOAD_MARKER = "uploading"
 
 
 def require_free_output(output: StoragePath, partial: StoragePath) -> None:
-    """Refuse an output that exists already, or that cannot be written.
+    """Refuse an output folder for the trained model that exists already, or cannot be written.
 
-    What an interrupted upload of this run has left there may be written over.
+    What an interrupted upload of this run has left there may be written over. A marker in
+    `partial`, the run's working folder, shows that there was such an upload.
     """
     upload_was_cut = (partial / _UPLOAD_MARKER).is_file() and not (output / MANIFEST).is_file()
     if not upload_was_cut:
@@ -30,10 +31,10 @@ def require_free_output(output: StoragePath, partial: StoragePath) -> None:
 
 
 def publish_bundle(bundle: Bundle, partial: StoragePath, output: StoragePath) -> Bundle:
-    """Write the bundle to `output`, and return it as saved. No reader can meet half of one.
+    """Write the bundle to `output` so that no reader can meet half of it, and return it as saved.
 
-    On disk, it is drafted under `partial` and then moved whole. On S3, the files are a bundle only
-    once the manifest is there, and that is sent last.
+    On disk, it is written in the run's working folder, `partial`, and then moved whole. On S3, the
+    files are a bundle only once bundle.json is there, and that is sent last.
     """
     if isinstance(partial, DiskPath) and isinstance(output, DiskPath):
         draft = partial / "bundle"

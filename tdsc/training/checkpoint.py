@@ -54,9 +54,10 @@ class Progress(NamedTuple):
 
 
 def best_epoch(history: list[Epoch]) -> Epoch:
-    """Return the epoch of the latest stage that has the highest dev score, the first in a tie.
+    """Return the epoch whose weights a member keeps: that with the best dev score, first in a tie.
 
-    With no dev scores, return the last epoch.
+    Only epochs of the latest stage (passages, targets or SVM) compete. With no dev scores, return
+    the last epoch.
     """
     last = history[-1]
     if last.dev_macro_f1 is None:
@@ -91,7 +92,7 @@ class Checkpoint:
         return [Epoch(*epoch) for epoch in json.loads(header["__metadata__"]["history"])]
 
     def best_weights(self) -> Weights:
-        """Return the weights that the member had after its `best_epoch`."""
+        """Return the saved weights of the epoch with the best dev score, or else of the last."""
         return self._read_groups()["best"]
 
     def save(
@@ -120,9 +121,10 @@ class Checkpoint:
         history: list[Epoch],
         more_groups: dict[str, Weights],
     ) -> None:
-        """Replace the file with the history, the latest weights, the optimiser and `more_groups`.
+        """Rewrite the checkpoint with the finished epochs, the weights and the optimiser's state.
 
-        A tensor's key is GROUP/NAME. The optimiser has a numbered group for each parameter.
+        `more_groups` has further named sets of tensors to save, such as "best". A tensor's key is
+        GROUP/NAME. The optimiser has a numbered group for each parameter.
         """
         latest = network.weights_to_save()
         groups = {"latest": latest, **more_groups, **optimizer.state_dict()["state"]}
@@ -134,7 +136,10 @@ class Checkpoint:
         self.path.write(save(tensors, metadata={"history": json.dumps(history)}))
 
     def restore(self, network: Member, optimizer: Optimizer) -> Midway | None:
-        """Load the saved state into both arguments, and return that of any unfinished epoch."""
+        """Load the latest saved weights into the network, and the saved state into the optimiser.
+
+        Return the state of the epoch that was under way, or None if the save was between epochs.
+        """
         groups = self._read_groups()
         network.load_for_training(groups["latest"])
         state = {int(group): named for group, named in groups.items() if group.isdigit()}

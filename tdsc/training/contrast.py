@@ -41,9 +41,10 @@ _SLOT = re.compile(r"\{(\w+)\}")
 
 
 def with_contrasts(posts: list[MarkedText], config: TrainConfig) -> list[MarkedText]:
-    """Return the posts, swapped and joined as the config says, with the made-up posts it asks for.
+    """Augment the training posts as the config asks, so that a model cannot go by mood alone.
 
-    All steps draw from one generator, so their order is part of what a seed gives.
+    Topics are swapped between posts, posts are joined in twos, and made-up posts are added. All
+    steps draw from one random generator, so their order is part of what a seed gives.
     """
     rng = np.random.default_rng(config.training.seed)
     data = config.data
@@ -61,7 +62,10 @@ def with_contrasts(posts: list[MarkedText], config: TrainConfig) -> list[MarkedT
 def join_some(
     posts: Sequence[MarkedText], share: float, rng: np.random.Generator
 ) -> list[MarkedText]:
-    """Return the same posts, with `share` of them joined in twos at random."""
+    """Join a share of the posts in random twos, so that one text's targets can differ in label.
+
+    The other posts are returned with them, unchanged.
+    """
     shuffled = [posts[index] for index in rng.permutation(len(posts))]
     pairs = int(share * len(posts) / 2)
     joined = [
@@ -74,10 +78,11 @@ def join_some(
 def pair_clauses(
     posts: Sequence[MarkedText], count: int, rng: np.random.Generator
 ) -> list[MarkedText]:
-    """Make `count` posts of two clauses, with a wider vocabulary than `invent` has.
+    """Make `count` training posts of two clauses each, most often with opposite labels.
 
-    A clause is a short real post that is clear about its one target, or a word of a lexicon in a
-    plain frame. Some pairs agree, or a model would guess one label from the other.
+    A clause is a short one of `posts` that is clear about its one target, or a word of a sentiment
+    lexicon in a plain sentence, which gives a wider vocabulary than the phrases of contrast.yaml.
+    Some pairs agree, or a model would guess one label from the other.
     """
     real = {label: [post for post in posts if _is_clause(post, label)] for label in LABELS}
 
@@ -150,7 +155,10 @@ def _fill_template(text: str, rng: np.random.Generator, topics: Topics | None = 
 
 
 def _invent_name(rng: np.random.Generator) -> tuple[str, TargetKind]:
-    """Return a made-up name and its kind. Random letters keep two from passing for one person."""
+    """Return a made-up name for an invented post, and whether it is an actor's or a place's.
+
+    It ends in random letters, so that two names in a post do not pass for one person.
+    """
     name = "Name" + "".join(rng.choice(_LETTERS, 3))
     return name, "place" if rng.random() < SHARE_OF_PLACES else "actor"
 
@@ -186,7 +194,10 @@ def _pick(choices: Sequence[Choice], rng: np.random.Generator) -> Choice:
 
 @cache
 def phrases() -> dict[str, Any]:
-    """Return the choices for each slot in contrast.yaml, where a string lists them between bars."""
+    """Load the phrases that posts are invented from: the choices for each {slot} of a template.
+
+    They are in contrast.yaml, as a list or as one string with | between them.
+    """
     listed = yaml.safe_load((files(__package__) / "contrast.yaml").read_bytes())
     return {
         slot: re.split(r"\s*\|\s*", choices.strip()) if isinstance(choices, str) else choices

@@ -58,7 +58,10 @@ class TrainingData:
 
     @property
     def stages(self) -> list[tuple[int, Stage]]:
-        """The number and stage of each epoch that a member goes through, in order."""
+        """Each epoch that a member goes through, in order: its number, and what it trains on.
+
+        "passages" is whole-text labels, "targets" is mentions, and "svm" fits a last classifier.
+        """
         model_kind = MODELS[self.config.model.name]
         epochs = self.config.training.epochs if model_kind.has_epochs else 0
         begins_with_passages = model_kind.passages in ("first", "throughout")
@@ -68,9 +71,10 @@ class TrainingData:
 
 
 def data_in_use(config: TrainConfig) -> DataConfig:
-    """Return the config's `data`, without its passages if the model does not learn from them.
+    """Return the config's `data` section, without `data.passages` if the model has no use for it.
 
-    Refuse a config that lacks the dev data or the passages that its model needs.
+    Passages are texts with one label for the whole. Refuse a config that lacks the dev data or the
+    passages that its model needs.
     """
     name, data = config.model.name, config.data
     model_kind = MODELS[name]
@@ -94,9 +98,10 @@ def prepare_training_data(
     distilled: Sequence[MarkedText] = (),
     start: Ensemble | None = None,
 ) -> TrainingData:
-    """Mark and featurise the training posts, and gather the weights that members start from.
+    """Turn the labelled splits into model inputs, and gather the weights that members start from.
 
-    `distilled` are posts that a teacher has labelled, and `start` is a model to fine-tune.
+    `distilled` are further posts that a teacher model has labelled, and `start` is a model to
+    fine-tune.
     """
     encoder = None if start else _published_encoder(config)
     lacking = _lacking_classes(config, splits, start)
@@ -123,7 +128,10 @@ def prepare_training_data(
 
 
 def _published_encoder(config: TrainConfig) -> str | None:
-    """Return the model's encoder, as a name on the Hub or an existing folder, or None for none."""
+    """Return the Hub name or the folder of the model's pretrained encoder, or None if it has none.
+
+    Refuse a folder that does not exist.
+    """
     encoder = getattr(config.model, "encoder", None)
     if encoder and is_folder(encoder):
         encoder = str(local_path(encoder))
@@ -133,7 +141,11 @@ def _published_encoder(config: TrainConfig) -> str | None:
 
 
 def _lacking_classes(config: TrainConfig, splits: Splits, start: Ensemble | None) -> dict[str, int]:
-    """Return the class that each file lacks or, when `start` is retained, has too little of."""
+    """Return the class, such as neutral, that each labelled file lacks, by the file's name.
+
+    When the model `start` is fine-tuned with `data.retention`, a file also lacks a class that its
+    labels have far less of than that model predicts.
+    """
     has_svm = MODELS[config.model.name].svm
     lacking = {} if has_svm else lacking_class_by_file(splits, is_fine_tuning=bool(start))
     if start and config.data.retention:
@@ -148,9 +160,11 @@ def _lacking_classes(config: TrainConfig, splits: Splits, start: Ensemble | None
 def _mark_training_texts(
     config: TrainConfig, splits: Splits, lacking: dict[str, int], start: Ensemble | None
 ) -> list[MarkedText]:
-    """Return the training files' texts with their mentions and labels, as this model needs them.
+    """Group the training examples into texts, each with its mentions and their labels.
 
-    Unlabelled names are marked too, if the model must hide them or `start` is to label them.
+    Names that nobody labelled are added as mentions too, if the model must hide them, or if
+    `start`, the model being fine-tuned, is to label them with its own probabilities. `lacking` has
+    the class that a file's labels lack, by the file's name.
     """
     hides_names = MODELS[config.model.name].hides_names
     retained = start if config.data.retention else None
@@ -172,7 +186,10 @@ def _mark_training_texts(
 
 
 def _offset_file_by_example(data: DataConfig, splits: Splits) -> dict[Example, int]:
-    """Return, for each example of a file in `data.offset_files`, that file's number from 1."""
+    """Return, for each example of a file in `data.offset_files`, that file's number from 1.
+
+    Training learns an offset to the logits for each such file, which takes up its labellers' bias.
+    """
     return {
         example: number
         for number, name in enumerate(data.offset_files, start=1)

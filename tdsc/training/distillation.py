@@ -47,10 +47,10 @@ _TextWithSpans = tuple[str, list[TargetSpan]]
 
 
 class Shard(NamedTuple):
-    """Some posts for a teacher to label in one task.
+    """Some posts for a teacher model to label in one task.
 
-    `teacher` is the bundle's address. `turn` is the shard's number, which picks the member that
-    labels it. `labels` is the file to write the probabilities to.
+    `teacher` is that model's path or address. `turn` is the shard's number, which picks the member
+    of its ensemble that labels the shard. `labels` is the file to write the probabilities to.
     """
 
     teacher: str
@@ -67,10 +67,11 @@ LabelShards = Callable[[list[Shard]], None]
 def label_with_teacher(
     config: TeacherConfig, splits: Splits, partial: StoragePath, label_shards: LabelShards
 ) -> tuple[list[MarkedText], list[dict[str, Any]]]:
-    """Have the teacher label the posts in `config.posts`, reusing any shards that it has labelled.
+    """Have a teacher model label the posts in `config.posts`, for a new model to learn from.
 
-    Return the labelled posts, and a record of each source for the bundle's data.json. The shards
-    are kept in `config.labels`, or else under `partial`.
+    Return the labelled posts, and a record of each source for the bundle's data.json. Labels are
+    saved shard by shard in `config.labels`, or else in the run's working folder, `partial`.
+    `label_shards` is called on only the shards that are not saved yet.
     """
     teacher = locate_bundle(config.bundle)
     with teacher.on_disk() as folder:
@@ -101,7 +102,7 @@ def label_with_teacher(
 
 
 def label_shard(shard: Shard, device: str = "cpu") -> None:
-    """Write the probabilities that one of the teacher's members gives the shard's mentions."""
+    """Have one member of the teacher model score a shard of posts, and save its probabilities."""
     bundle = _load_teacher(shard.teacher)
     teacher = bundle.ensemble
     mixed_precision = bundle.config.training.mixed_precision
@@ -112,7 +113,7 @@ def label_shard(shard: Shard, device: str = "cpu") -> None:
 
 
 def label_here(shards: list[Shard]) -> None:
-    """Label the shards one after another, in this process."""
+    """Have the teacher model label the shards of posts one after another, in this process."""
     for shard in shards:
         label_shard(shard)
 
@@ -147,7 +148,10 @@ def _candidate_texts(name: str, held_out: set[str], dropped: dict[str, int]) -> 
 
 
 def _frequent_topics(splits: Splits) -> re.Pattern[str]:
-    """Return a pattern for the topics of the training files, as a recogniser finds only names."""
+    """Return a pattern that matches the topics which the training files label repeatedly.
+
+    It finds topics in the posts that a teacher model is to label, as a recogniser finds only names.
+    """
     counts = Counter(
         example.text[slice(*example.spans[0])].lower()
         for examples in splits.train_by_file.values()
@@ -163,7 +167,7 @@ def _frequent_topics(splits: Splits) -> re.Pattern[str]:
 def _with_mentions(texts: Iterator[str], topics: re.Pattern[str]) -> Iterator[_TextWithSpans]:
     """Yield each text that has a name in it, with the spans of its names and of a few topics.
 
-    A post with handles alone is skipped, as it is mostly a reply and teaches little.
+    A post that names only @handles is skipped, as it is mostly a reply and teaches little.
     """
     recogniser = load_recogniser("default")
     while batch := list(islice(texts, POSTS_IN_A_SHARD)):
@@ -196,7 +200,11 @@ def _read_labelled_posts(shard: Shard) -> Iterator[MarkedText]:
 def _source_record(
     name: str, marked: list[MarkedText], dropped: int, teacher: str
 ) -> dict[str, Any]:
-    """Return the entry of data.json for one source of posts: its hash and its counts of labels."""
+    """Return the entry of the bundle's data.json for a file or folder that a teacher has labelled.
+
+    It has the source's hash, its counts of labels, how many texts were dropped for being in dev or
+    test data, and the teacher model's fingerprint.
+    """
     labels = np.concatenate([post.shares for post in marked]).argmax(axis=1)
     return {
         "file": name,

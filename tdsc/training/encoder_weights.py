@@ -28,7 +28,11 @@ def first_encoder_weights(
     featuriser: Featuriser,
     targets: list[LabelledWindow],
 ) -> Weights:
-    """Return the encoder's published weights, post-trained or pruned if the model asks for that."""
+    """Return the weights that a new model's encoder starts training from.
+
+    They are the published ones, but post-trained on reviews for `bert-pt`, and pruned for
+    `compact-encoder`.
+    """
     if isinstance(config.model, PostTrainedConfig):
         return post_trained_weights(encoder, config, reviews(config.model, splits))
     if isinstance(config.model, CompactEncoderConfig):
@@ -49,9 +53,10 @@ def sample_batches(featuriser: Featuriser, targets: Sequence[LabelledWindow]) ->
 
 
 def reviews(model: PostTrainedConfig, splits: Splits) -> list[str]:
-    """Return the texts to post-train on: those of training and of `model.reviews`, each once.
+    """Return the texts on which `bert-pt` learns to fill in masked words before it is fine-tuned.
 
-    Dev and test texts are left out.
+    They are those of the training files and of `model.reviews`, each once. Dev and test texts are
+    left out.
     """
     more = (example for name in model.reviews for example in read_examples(locate(name)))
     texts = dict.fromkeys(example.text for example in chain(splits.train, more))

@@ -1,4 +1,4 @@
-"""Turns labelled examples into the marked texts, and then the windows, that a member trains on."""
+"""Turns labelled examples into texts with labelled mentions, and those into a model's inputs."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,11 +18,12 @@ _ONE_HOT = np.eye(len(LABELS), dtype=np.float32)
 
 
 class MarkedText(NamedTuple):
-    """A text with its M mentions, and for each the share that every label has in it, [M, 3].
+    """A training text with its M mentions, and a soft label for each.
 
-    A person's label has the share 1, and a teacher's shares are its probabilities. A share is
-    `NOT_OFFERED` if the labellers could not choose that label. A name with no share at all is there
-    to be hidden, or for the model that is fine-tuned to label. `offset_file` is the number of the
+    `shares` has the labels, as a share for each class, [M, 3]. A plain label gives its class the
+    share 1, and a teacher model's shares are its probabilities. A share is `NOT_OFFERED` if the
+    labellers could not choose that class. A row of zeros is an unlabelled name, which is there to
+    be hidden, or for the model that is fine-tuned to label. `offset_file` is the number of the
     text's file in `data.offset_files`, counted from 1, or 0 if the file is not there.
     """
 
@@ -33,14 +34,15 @@ class MarkedText(NamedTuple):
 
     @classmethod
     def labelled(cls, text: str, spans: Sequence[TargetSpan], labels: Sequence[int]) -> Self:
-        """Build a marked text in which each span has one certain label."""
+        """Build a training text from one class for each span, which becomes a one-hot label."""
         return cls(text, spans, _ONE_HOT[list(labels)])
 
 
 class LabelledWindow(NamedTuple):
-    """A model's input with its labels, whose `shares` and `offset_file` are as in `MarkedText`.
+    """The tokens that a model reads in one pass, with the labels that it should give them.
 
-    There is a row of shares for each mention or, if the window is a passage, one for the whole.
+    `shares` has a soft label over the three classes for each mention or, if the text is labelled as
+    a whole, just one. It and `offset_file` are as in `MarkedText`.
     """
 
     window: Window
@@ -56,9 +58,10 @@ def marked_texts(
 ) -> list[MarkedText]:
     """Group the examples by text, so that those of one text can share a pass through the network.
 
-    An example that is listed again is marked twice in its text, and so weighs more. With
-    `repeats_apart`, it goes into another copy of the text instead. `lacking` has the label that an
-    example's file lacks, if any, and `offset_files` that file's number in `data.offset_files`.
+    An example that is listed again has its mentions twice in its text, and so weighs more. With
+    `repeats_apart`, it goes into another copy of the text instead. `lacking` has the class that an
+    example's file has no labels of, if any, and `offset_files` that file's number in
+    `data.offset_files`.
     """
     by_text: dict[tuple[str, int, int], list[tuple[TargetSpan, np.ndarray]]] = defaultdict(list)
     copies_made: Counter[Example] = Counter()
@@ -82,9 +85,9 @@ def marked_texts(
 
 
 def with_other_names(marked: Sequence[MarkedText]) -> list[MarkedText]:
-    """Mark the names that a corpus has not labelled, with no shares, so that they can be hidden.
+    """Add to each training text, as mentions with no label, the names that its corpus left out.
 
-    A blind model would otherwise read them.
+    Only mentions are hidden, so a model that must not see names would otherwise read these.
     """
     completed = completed_spans([post.text for post in marked], [post.spans for post in marked])
     posts = []
@@ -95,7 +98,7 @@ def with_other_names(marked: Sequence[MarkedText]) -> list[MarkedText]:
 
 
 def with_countries_as_places(marked: Sequence[MarkedText]) -> list[MarkedText]:
-    """Make a place of each actor that the recogniser takes for one.
+    """Change a mention's kind from actor (a person or group) to place if the recogniser says so.
 
     A corpus calls China an actor in "China lied", but in scoring it will be a place. So the model
     learns that a place too can be blamed.
@@ -113,9 +116,9 @@ def with_countries_as_places(marked: Sequence[MarkedText]) -> list[MarkedText]:
 
 
 def target_windows(featuriser: Featuriser, marked: Sequence[MarkedText]) -> list[LabelledWindow]:
-    """Featurise the texts, and give each window the shares of its mentions.
+    """Featurise the training texts into model inputs, each with the labels of its mentions.
 
-    A text may give several windows. One that has no labelled mention is left out.
+    A long text may give several inputs. One that has no labelled mention is left out.
     """
     texts, spans, shares, offset_files = zip(*marked, strict=True)
     windows = featuriser.windows(texts, spans)
@@ -128,7 +131,7 @@ def target_windows(featuriser: Featuriser, marked: Sequence[MarkedText]) -> list
 
 
 def passage_windows(featuriser: Featuriser, passages: Sequence[Passage]) -> list[LabelledWindow]:
-    """Featurise each passage as one window, with one row of shares for the whole."""
+    """Featurise texts that are labelled as a whole, each into one input with a one-hot label."""
     windows = featuriser.passages([passage.text for passage in passages])
     shares = (_ONE_HOT[[passage.label]] for passage in passages)
     return list(map(LabelledWindow, windows, shares))

@@ -24,11 +24,11 @@ A smaller gap could be the luck of the sample.
 
 
 def lacking_class_by_file(splits: Splits, is_fine_tuning: bool) -> dict[str, int]:
-    """Return the class that each training or dev file lacks, if the model learns it elsewhere.
+    """Return the class, such as neutral, that each training or dev file has almost no labels of.
 
-    It learns that class from another file, or has it from the bundle that is fine-tuned. A file of
-    one class only adds to the others, and so lacks just what they all lack. Fine-tuning is refused
-    if all files together have one class.
+    A class is listed only if the model learns it elsewhere: from another file, or from the model
+    that is fine-tuned. A file of one class only adds to the others, and so lacks just what they all
+    lack. Fine-tuning is refused if all files together have one class.
     """
     train, dev = splits.train_by_file, splits.dev
     lacks = {}
@@ -52,9 +52,11 @@ def lacking_class_by_file(splits: Splits, is_fine_tuning: bool) -> dict[str, int
 
 
 def scarce_class_by_file(files: Mapping[str, Sequence[Example]], start: Ensemble) -> dict[str, int]:
-    """Return the class, if any, that each file's labels have far less of than `start` predicts.
+    """Find the class, if any, that a file's labellers gave far less often than a model does.
 
-    Only files with all three classes are checked, each on a sample. Each find logs a warning.
+    That model, `start`, is the one to be fine-tuned, and is run on a sample of each file. Only
+    files with all three classes are checked. A warning is logged for each file that has such a
+    class.
     """
     scarce = {}
     for name, examples in files.items():
@@ -83,7 +85,7 @@ def scarce_class_by_file(files: Mapping[str, Sequence[Example]], start: Ensemble
 def lacking_class_by_example(
     lacking: Mapping[str, int], files: Mapping[str, Sequence[Example]]
 ) -> dict[Example, int]:
-    """Return the class that each example's file lacks, given `lacking` by the file's name.
+    """Map each example to the class that its file's labels lack, given that class for each file.
 
     A stray example of that very class is not listed, and so is learned as it is.
     """

@@ -22,7 +22,10 @@ ADAPTER_RATE_FACTOR = 10
 def build_optimizer(
     member: nn.Module, encoders: Sequence[nn.Module], settings: TrainingConfig
 ) -> Optimizer:
-    """Return Adam or Adamax over two groups of weights: the new ones, and then the encoders'."""
+    """Return Adam or Adamax with two groups: the new weights, then the pretrained encoders'.
+
+    Each group later gets its own learning rate.
+    """
     pretrained = [parameter for encoder in encoders for parameter in encoder.parameters()]
     pretrained_ids = set(map(id, pretrained))
     new = [parameter for parameter in member.parameters() if id(parameter) not in pretrained_ids]
@@ -38,7 +41,7 @@ def apply_schedule(
     """Set the learning rates for a step, and clip its gradients if the schedule is linear.
 
     Call it between the backward pass and the optimiser's step. `step` counts from 0 within the
-    epoch. Epoch 0, on passages, has the plain rates and no clipping.
+    epoch. Epoch 0, which pretrains on whole-text labels, has the plain rates and no clipping.
     """
     settings = training_data.config.training
     factor = settings.learning_rate_decay ** max(epoch - 1, 0)

@@ -37,9 +37,10 @@ class MemberLoss:
         self.mixed_precision = mixed_precision
 
     def __call__(self, targets: list[LabelledWindow], passages: list[LabelledWindow]) -> Tensor:
-        """Return the loss on the targets or on the passages, whichever are given.
+        """Return one step's loss on labelled mentions, on texts labelled as a whole, or on both.
 
-        With both, it is that on the passages plus `training.alpha` times that on the targets.
+        With both, it is that on the whole texts, the `passages`, plus `training.alpha` times that
+        on the `targets`.
         """
         if not targets:
             return self._passage_loss(passages)
@@ -51,7 +52,7 @@ class MemberLoss:
     def _target_loss(self, targets: list[LabelledWindow]) -> Tensor:
         """Return the mentions' weighted mean cross-entropy, plus any penalty of the model's own.
 
-        A class that was not offered to a mention's labellers is left out of its softmax.
+        A class that a mention's labellers could not choose is left out of its softmax.
         """
         batch, shares = self._batch_and_shares(targets)
         network = trained_network(self.member, self.training_data)
@@ -67,13 +68,16 @@ class MemberLoss:
         return cross_entropy(logits, weighted, reduction="sum") / weighted.sum() + penalty
 
     def _file_offsets(self, targets: list[LabelledWindow]) -> Tensor:
-        """Return what each mention's file adds to its logits, [M, 3]."""
+        """Return the learned offsets to each mention's logits for its file's label bias, [M, 3].
+
+        They are 0 for a file that is not in `data.offset_files`.
+        """
         numbers = [example.offset_file for example in targets for _ in example.shares]
         of_files = OFFSET_SCALE * getattr(self.member, FILE_OFFSETS)
         return pad(of_files, (0, 0, 1, 0))[numbers]  # row 0 is zeros, for all other files
 
     def _passage_loss(self, passages: list[LabelledWindow]) -> Tensor:
-        """Return the mean cross-entropy of the member's labels for whole passages."""
+        """Return the mean cross-entropy on the auxiliary task: texts labelled as a whole."""
         batch, shares = self._batch_and_shares(passages)
         return cross_entropy(self.member.passage_logits(batch), shares)
 
@@ -85,7 +89,7 @@ class MemberLoss:
         return torch.tensor(weights, dtype=torch.float32, device=self.device)
 
     def _batch_and_shares(self, examples: Sequence[LabelledWindow]) -> tuple[Batch, Tensor]:
-        """Return the examples as a padded batch and their labels' shares, both on the device."""
+        """Return the examples as a padded batch, and their soft labels, both on the device."""
         batch = self.training_data.featuriser.batch([example.window for example in examples])
         shares = torch.from_numpy(np.concatenate([example.shares for example in examples]))
         return batch.to(self.device), shares.to(self.device)
@@ -100,7 +104,10 @@ def trained_network(member: Any, training_data: TrainingData) -> Any:
 
 
 def add_file_offsets(member: nn.Module, files: int) -> None:
-    """Give a member its `FILE_OFFSETS` parameter, with a row of zeros for each of so many files."""
+    """Give a member a trainable offset to its logits for each of so many files, starting at 0.
+
+    An offset takes up the bias of that file's labellers, which the model then need not learn.
+    """
     member.register_parameter(FILE_OFFSETS, nn.Parameter(torch.zeros(files, len(LABELS))))
 
 

@@ -71,7 +71,7 @@ class MemberTraining:
     def run_epoch(self) -> None:
         """Run the next epoch, score its result on dev data, and save a checkpoint.
 
-        An SVM is fitted on the network of the best epoch before it.
+        For a model with an SVM, the last "epoch" fits that SVM on the best epoch's network.
         """
         number, stage = self.training_data.stages[len(self.history)]
         rng = np.random.default_rng([self.seed, number])
@@ -140,9 +140,9 @@ class MemberTraining:
         self.checkpoint.save_midway(self.member, self.optimizer, self.history, midway)
 
     def _resume_midway(self, average: nn.Module | None) -> list[float]:
-        """Restore an interrupted epoch's random state and `average`, and return its steps' losses.
+        """Restore an interrupted epoch's random state and weight average, and return its losses.
 
-        If the epoch was not interrupted, return an empty list.
+        There is one loss for each step already taken, so none if the epoch was not interrupted.
         """
         midway = self.midway
         self.midway = None
@@ -157,7 +157,10 @@ class MemberTraining:
         return midway.losses
 
     def _dev_macro_f1(self, network: Member) -> float | None:
-        """Return the network's macro-F1 on dev data, among the offered classes, or None if none."""
+        """Return the network's macro-F1 on dev data, or None if there is no dev data.
+
+        A class that an example's file lacks is never predicted for that example.
+        """
         dev = self.training_data.dev
         if not dev:
             return None
@@ -168,7 +171,10 @@ class MemberTraining:
 
 
 def _untrained_member(training_data: TrainingData, number: int) -> Member:
-    """Build a member with its first weights: a bundle's, a published encoder's or random ones."""
+    """Build one of the ensemble's networks, with the weights that its training starts from.
+
+    Those are the weights of the model to fine-tune, or a published encoder's, or random ones.
+    """
     config, first_weights = training_data.config, training_data.first_weights
     member = build_member(config.model, training_data.featuriser)
     if isinstance(member, AdaptedEncoder):

@@ -38,10 +38,10 @@ Packed and binary files cannot be read, and are listed so that their refusal say
 def build_featuriser(
     config: TrainConfig, splits: Splits, marked: list[MarkedText], encoder: str | None
 ) -> Featuriser:
-    """Build the featuriser for a model that is trained afresh.
+    """Build the featuriser, which turns texts into inputs, for a model that is trained afresh.
 
-    It has the tokeniser of `encoder`, or else a vocabulary of the training texts. It also has a
-    parser and a hider of names, if the model needs those.
+    It has the tokeniser of the pretrained `encoder`, or else a vocabulary of the training texts. It
+    also has a dependency parser, and a step that hides names, if the model needs those.
     """
     model_kind = MODELS[config.model.name]
     features = config.features
@@ -63,7 +63,10 @@ def build_featuriser(
 
 
 def _build_name_hider(marked: list[MarkedText]) -> NameHider:
-    """Make the hider, whose speller splits hashtags into the words that stand outside names."""
+    """Build the step that hides the names in a post from the model, and splits its hashtags.
+
+    Hashtags are split into the words that the training texts have outside names.
+    """
     texts, spans = [post.text for post in marked], [post.spans for post in marked]
     without_words = NameHider(Speller.learned_from(Counter()))
     counts = without_words.hide(token_table(texts), texts, spans).word_counts()
@@ -73,9 +76,9 @@ def _build_name_hider(marked: list[MarkedText]) -> NameHider:
 def _vocabulary_without_names(
     features: FeaturesConfig, hider: NameHider, marked: list[MarkedText], passages: list[Passage]
 ) -> Vocabulary:
-    """Build a blind model's vocabulary, which leaves out the words that stand mostly in names.
+    """Build the vocabulary of a model that hides names, without words that are mostly in names.
 
-    Such a word is then unknown to the model, and so cannot sway it where it is not marked.
+    Such a word is then unknown to the model, and so cannot sway it where a name is not found.
     """
     texts, spans = hider.respell([post.text for post in marked], [post.spans for post in marked])
     table = token_table(texts)
@@ -93,7 +96,7 @@ def _vocabulary_without_names(
 def _read_word_vectors(features: FeaturesConfig, counts: Counter[str]) -> WordVectors:
     """Read the vectors that `features.vectors` names: a file's, spaCy's or the `fast` model's.
 
-    Of a file, only the most frequent words and those in `counts` are kept.
+    Of a file, only the most frequent words are kept, and those of the training texts, in `counts`.
     """
     if features.vectors.lower().endswith(VECTOR_FILE_SUFFIXES):
         path = locate(features.vectors, "a file of word vectors")

@@ -34,9 +34,10 @@ def pruned_weights(
     config: CompactEncoderConfig,
     sample: Iterable[Batch],
 ) -> Weights:
-    """Return a published encoder's weights, with pieces in four bits and fewer feed-forward units.
+    """Shrink a published encoder's weights: prune feed-forward units, and round embeddings to int4.
 
-    `sample` has the batches on which the units are measured. The last layer keeps all of its units.
+    `sample` has the batches on which the units' activations are measured. The last layer keeps all
+    of its units.
     """
     require_bert_or_roberta(encoder, architecture)
     weights = transformer_weights(published_weights(encoder), architecture)
@@ -58,11 +59,11 @@ def pruned_weights(
 
 
 def keep_units(outputs: Tensor, moments: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """Return the indices of the `count` units of a layer to keep, and their refitted weights.
+    """Prune a feed-forward layer to `count` units, and return their indices and refitted weights.
 
     `outputs` has a column of output weights for each unit. Its last column is the bias, which
-    always stays. `moments` are the layer's `_unit_moments`. The units that do the least harm are
-    cut a twelfth at a time, and the rest are refitted after each cut.
+    always stays. `moments` are the second moments of the units' activations. The units whose loss
+    does the least harm are cut a twelfth at a time, and the rest are refitted after each cut.
     """
     moments = moments + DAMPING * moments.diagonal()[:-1].mean() * torch.eye(len(moments))
     kept = torch.arange(len(moments))
@@ -79,10 +80,10 @@ def keep_units(outputs: Tensor, moments: Tensor, count: int) -> tuple[Tensor, Te
 
 
 def _unit_moments(whole: Transformer, sample: Iterable[Batch], units: int) -> list[Tensor]:
-    """Run the sample, and return the second moments of the units of each layer but the last.
+    """Run the unpruned encoder on a sample, and return its feed-forward units' second moments.
 
-    They are the sums, over all pieces, of the product of each two feed-forward units' values. A
-    constant 1 counts as one more unit, for the bias.
+    There is a matrix for each layer but the last. It has the sum, over all word pieces, of the
+    product of each two units' activations. A constant 1 counts as one more unit, for the bias.
     """
     narrows = [layer.get_submodule("narrow") for layer in whole.layers[:-1]]
     moments = {narrow: torch.zeros(units + 1, units + 1) for narrow in narrows}

@@ -13,7 +13,11 @@ from tdsc.training.examples import NOT_OFFERED, MarkedText
 
 
 def with_retention(marked: Sequence[MarkedText], start: Ensemble) -> list[MarkedText]:
-    """Return the posts with the gaps in their labels filled by the probabilities of `start`."""
+    """Fill the gaps in the training posts' labels with the starting model's probabilities.
+
+    A gap is a name that nobody labelled, or a class that the labellers could not choose. Filling
+    them keeps the model from forgetting what it knew while it is fine-tuned.
+    """
     with_gaps = {index: post for index, post in enumerate(marked) if _has_gaps(post.shares)}
     known = start.probabilities(
         [post.text for post in with_gaps.values()], [post.spans for post in with_gaps.values()]
@@ -28,10 +32,11 @@ def with_retention(marked: Sequence[MarkedText], start: Ensemble) -> list[Marked
 
 
 def filled_shares(shares: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Return the mentions' shares with their gaps filled from the `known` probabilities, [M, 3].
+    """Fill the gaps in some mentions' training labels with the starting model's probabilities.
 
-    A mention with no label takes all of its `known` row. A class that was not offered takes its
-    `known` probability, and the label has the rest.
+    `shares` has the labels and `known` the probabilities, both [mentions, 3]. A mention with no
+    label takes all three probabilities. A class that the labellers could not choose takes its
+    probability, and the labelled class has the rest.
     """
     is_unlabelled = ~shares.any(axis=1, keepdims=True)
     kept = np.where((shares == NOT_OFFERED) | is_unlabelled, known, 0)
@@ -39,5 +44,5 @@ def filled_shares(shares: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 
 def _has_gaps(shares: np.ndarray) -> bool:
-    """Return whether any mention has no label, or has a class that was not offered."""
+    """Return whether any mention has no label, or a class that its labellers could not choose."""
     return bool((shares == NOT_OFFERED).any() or not shares.any(axis=1).all())

@@ -28,7 +28,11 @@ def train_bundle(
     label_shards: LabelShards = label_here,
     device: str = "cpu",
 ) -> Bundle:
-    """Train a config into a bundle at `output` as `train_best` does, one trial after another."""
+    """Train the model that a config describes, and write it to `output` as a bundle.
+
+    The combinations of a grid search are trained one after another, each by a call of
+    `train_members`, and the best is kept. `train_best` has the details.
+    """
 
     def train_in_turn(trials: list[Trial]) -> None:
         for trial in trials:
@@ -44,10 +48,12 @@ def train_best(
     label_shards: LabelShards,
     device: str,
 ) -> Bundle:
-    """Train each trial of the config's grid, and write the best on dev data as a bundle.
+    """Train each combination in the config's grid, and write the best on dev data as a bundle.
 
-    A config with no grid has one trial. Only the best trial is scored on the test data, which
-    happens on `device`. The work is kept in OUTPUT.partial, from where the same call resumes.
+    A combination is a trial, and a config with no grid has one. `train_trials` runs the training,
+    and `label_shards` any teacher model's labelling, here or on workers. Only the best trial is
+    scored on the test data, which happens on `device`. The work is kept in OUTPUT.partial, from
+    where the same call resumes.
     """
     partial = storage_path(f"{output}.partial")
     require_free_output(output, partial)

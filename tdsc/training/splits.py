@@ -54,9 +54,10 @@ def load_splits(config: DataConfig) -> Splits:
         read: Callable[[Path], list[Labelled]],
         belongs: Callable[[str], bool] = lambda key: True,
     ) -> dict[str, list[Labelled]]:
-        """Read each file's rows that belong to this split and are not held out, and record them.
+        """Read each file's rows for one split, and note the file's hash and counts for data.json.
 
-        `belongs` is given a text's key. Dev and test rows are held out of the splits read later.
+        `belongs` says by a text's `text_key` whether it is of this split. Texts of the dev and test
+        splits are dropped from the splits that are read later.
         """
         taken = {}
         for name in dict.fromkeys(names):
@@ -71,7 +72,7 @@ def load_splits(config: DataConfig) -> Splits:
         return taken
 
     def in_dev_share(key: str) -> bool:
-        """Return whether a training text is cut off for dev data, as the hash of its key says."""
+        """Return whether a training text goes to dev data instead, by a hash of its `text_key`."""
         return not config.dev and zlib.crc32(key.encode()) < config.dev_share * 2**32
 
     test = read_split("test", config.test, examples_in)
@@ -105,7 +106,10 @@ def load_splits(config: DataConfig) -> Splits:
 def _file_record(
     name: str, path: Path, split: str, kept: Sequence[Labelled], dropped: int
 ) -> dict[str, Any]:
-    """Return the entry of data.json for one file and split: its hash and its counts of labels."""
+    """Return the entry of the bundle's data.json for one file and split: its hash and label counts.
+
+    `dropped` counts the rows that were left out because their texts are in dev or test data.
+    """
     labels = [row.label for row in kept]
     return {
         "file": name,

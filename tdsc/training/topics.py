@@ -47,7 +47,10 @@ class Topics:
 
 
 def plain_topics(posts: Sequence[MarkedText], *, judged_only: bool = False) -> Topics:
-    """Collect the posts' topics that are not hashtags, or only those that are praised or blamed."""
+    """Collect the topics that the training posts mention, other than hashtags, to draw from.
+
+    With `judged_only`, take only the mentions that are labelled negative or positive.
+    """
     return Topics.of(
         [
             post.text[span.start : span.end]
@@ -61,7 +64,7 @@ def plain_topics(posts: Sequence[MarkedText], *, judged_only: bool = False) -> T
 def swap_topics(
     posts: Sequence[MarkedText], share: float, rng: np.random.Generator
 ) -> list[MarkedText]:
-    """Put other topics in the place of those in `share` of the posts, and keep the labels.
+    """Replace the topics in a share of the training posts with random others, and keep the labels.
 
     A topic that is praised or blamed gives way to one that people also praise or blame. Otherwise
     "more funds for schools" would teach that "more funds for COVID-19" is in favour of a disease.
@@ -81,7 +84,10 @@ def swap_topics(
 
 
 def _with_topics_replaced(post: MarkedText, replacements: dict[str, str]) -> MarkedText:
-    """Rewrite each topic that `replacements` has in lower case, and move the spans to match."""
+    """Return the post with its topics replaced, and its mentions' offsets moved to match.
+
+    `replacements` maps a topic in lower case to the words that take its place.
+    """
     text = ""
     copied_to = 0
     spans = list(post.spans)
@@ -102,7 +108,7 @@ def _is_plain_topic(text: str, span: TargetSpan) -> bool:
 
 
 def _is_judged(shares: np.ndarray) -> bool:
-    """Return whether a mention is labelled, and mostly as negative or positive."""
+    """Return whether a mention has a label, and that label is mostly negative or positive."""
     return bool(shares.any()) and shares.argmax() != NEUTRAL
 
 

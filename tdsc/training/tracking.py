@@ -94,10 +94,10 @@ def open_experiment() -> Experiment | None:
 def tracked(
     experiment: Experiment | None, name: str, trials: Sequence[Trial]
 ) -> Iterator[Callable[[Bundle], None]]:
-    """Log the trials' curves while the block runs, and give it a function that logs the bundle.
+    """Log training curves to MLflow while the block runs, and yield a function to log the bundle.
 
-    The runs end as finished, failed or killed, as the block does. With no experiment, nothing is
-    logged.
+    MLflow's runs end as finished, failed or killed, as the block does. With no experiment, nothing
+    is logged.
     """
     runs = None
     if experiment:
@@ -141,7 +141,7 @@ def tracked(
 
 
 class _Runs:
-    """The MLflow runs of one training: one for the bundle and, inside it, one a trial of a grid."""
+    """The MLflow runs of one training: a main run and, inside it, one for each trial of a grid."""
 
     def __init__(self, experiment: Experiment, name: str, trials: Sequence[Trial]) -> None:
         self.experiment = experiment
@@ -156,7 +156,7 @@ class _Runs:
         self.sent: set[tuple[str, MetricPoint]] = set()
 
     def log_curves(self) -> None:
-        """Send the points of each trial's curves that have not been sent yet."""
+        """Send MLflow each trial's losses and dev scores that have not been sent yet."""
         for run, trial in zip(self.of_trials, self.trials, strict=True):
             new = [point for point in _curve_points(trial) if (run, point) not in self.sent]
             if new:
@@ -194,7 +194,10 @@ def _best_effort() -> Iterator[None]:
 
 
 def _error_code(error: Exception) -> str:
-    """Return MLflow's code for an error, or else the name of its class. Neither has the address."""
+    """Return MLflow's code for an error, or else the name of its class, for a message.
+
+    Unlike the error's text, neither repeats the server's address, which may hold a password.
+    """
     return getattr(error, "error_code", type(error).__name__)
 
 

@@ -27,7 +27,7 @@ from tdsc.training.splits import Splits, load_splits
 
 
 class TrialInputs(NamedTuple):
-    """What a trial learns from, and what its bundle will record about that.
+    """What one trial of a grid search learns from, and what its bundle will record about that.
 
     `languages` are those that the model will read. `learned` has a hash of each labelled text that
     it is trained or tuned on.
@@ -42,9 +42,10 @@ class TrialInputs(NamedTuple):
 def prepare_trial_inputs(
     configs: Sequence[TrainConfig], partial: StoragePath, label_shards: LabelShards
 ) -> list[TrialInputs]:
-    """Return the inputs of each config's trial.
+    """Load and featurise the data for each trial of a grid search, given each trial's config.
 
     Trials that differ only in how they are optimised share their inputs, which are prepared once.
+    `partial` is the run's working folder, and `label_shards` runs any teacher model's labelling.
     """
     pin_once, load_once = cache(pin_to_commit), cache(load_bundle)
     inputs_by_key: dict[str, TrialInputs] = {}
@@ -69,7 +70,10 @@ def prepare_trial_inputs(
 
 
 def _inputs_key(config: TrainConfig) -> str:
-    """Return a hash of the settings that decide a trial's inputs. Most of `training` does not."""
+    """Hash the settings that decide a trial's prepared data, so that like trials can share it.
+
+    Most keys of `training` are not among them.
+    """
     training = config.training
     settings = [config.model_dump(exclude={"training"}), training.seed, training.start_from]
     if isinstance(config.model, PostTrainedConfig):  # its first weights are trained with these
@@ -84,7 +88,10 @@ def _prepare_inputs(
     partial: StoragePath,
     label_shards: LabelShards,
 ) -> TrialInputs:
-    """Have any teacher label its posts, and prepare one trial's inputs from those and `splits`."""
+    """Prepare the data for one config: the labelled splits, and any posts that a teacher labels.
+
+    `start` is the model to fine-tune, if any, and `partial` is the run's working folder.
+    """
     distilled: list[MarkedText] = []
     if config.teacher:
         with partial.locked():  # which also checks the bucket's rights before nodes are asked for
@@ -132,7 +139,11 @@ def _with_model_of(start: Bundle, config: TrainConfig) -> TrainConfig:
 
 
 def _languages_read(config: TrainConfig, splits: Splits, start: Bundle | None) -> list[str]:
-    """Return `data.languages`, or else the training texts' main languages and those of `start`."""
+    """Return the languages that the new model will be recorded as reading.
+
+    They are `data.languages` if that is set. Otherwise they are the main languages of the training
+    texts, and those of `start`, the model being fine-tuned.
+    """
     if config.data.languages is not None:
         return sorted(config.data.languages)
     of_texts = main_languages([example.text for example in splits.train])
@@ -140,7 +151,11 @@ def _languages_read(config: TrainConfig, splits: Splits, start: Bundle | None) -
 
 
 def _learned_text_hashes(splits: Splits, start: Bundle | None) -> np.ndarray:
-    """Return the sorted hashes of the training, dev and passage texts, and those `start` has."""
+    """Return the sorted hashes of the labelled texts that the new model learns or is tuned on.
+
+    Those are the texts of `data.train`, `data.passages` and the dev split, and any that `start`,
+    the model being fine-tuned, has recorded. A later test can then leave them out.
+    """
     examples = chain(splits.train, *splits.dev.values())
     texts = {example.text for example in examples} | {passage.text for passage in splits.passages}
     hashes = text_hashes(texts)

@@ -53,7 +53,7 @@ def folder_name(training_data: TrainingData, splits: Splits) -> str:
 
 
 def choose_best_trial(trials: Sequence[Trial]) -> tuple[int, list[dict[str, Any]]]:
-    """Return the index of the best trial, and a table of every trial's settings and dev score.
+    """Return the index of a grid search's best trial, and each trial's settings and dev score.
 
     The best is the first whose members have the highest mean dev macro-F1.
     """

@@ -64,7 +64,10 @@ def _invent_name_like(name: str, proper_nouns: list[str], rng: random.Random) ->
 
 
 def proper_nouns_of(pipeline: str) -> list[str]:
-    """Return the words of a spaCy pipeline's vectors that are far more common with a capital."""
+    """List likely proper nouns: words far more common with a capital in a spaCy model's vectors.
+
+    `pipeline` is that model's name, such as en_core_web_lg. People's names are invented from them.
+    """
     spellings, _ = spacy_spellings(pipeline)
     ranks = {spelling: rank for rank, spelling in enumerate(spellings)}
     return [

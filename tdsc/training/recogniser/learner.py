@@ -27,10 +27,10 @@ A person who is taken for a place or a topic would not be read as other people a
 
 
 class Learner(nn.Module):
-    """The tagger's network, behind a small one that shrinks published word vectors to its width.
+    """The entity recogniser's network in training, behind a small one that shrinks word vectors.
 
-    `as_tagger` keeps only the shrunken vectors, so a shipped tagger needs neither the small network
-    nor the published vectors.
+    The small one takes published vectors down to the recogniser's width. `as_tagger` keeps only the
+    shrunken vectors, so a shipped recogniser needs neither it nor the published vectors.
     """
 
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -58,9 +58,10 @@ class Learner(nn.Module):
         return (span_loss + type_loss / 2) / len(tweets)
 
     def _score_spans(self, table: TokenTable) -> tuple[Tensor, Tensor]:
-        """Return each span's logit for being a name, [L, N], and each token's for types, [N, 4].
+        """Return each span's logit for being a name, and each token's logits for the entity types.
 
-        A few words are first made unknown at random.
+        The shapes are [longest name, tokens] and [tokens, 4]. A few words are first made unknown at
+        random.
         """
         features = recogniser_network.features_of(table, self.ids)
         words, endings, settings, _, rows = map(torch.from_numpy, features)
@@ -73,7 +74,10 @@ class Learner(nn.Module):
 
     @torch.no_grad()
     def as_tagger(self) -> Tagger:
-        """Return the tagger to ship, with word vectors in int8 and a lean toward actors."""
+        """Return the trained recogniser as it ships, with its word vectors rounded to int8.
+
+        Its guess of a name's type is also biased toward people and organisations.
+        """
         codes = self.shrink.eval()(self.vectors) * recogniser_network.STEPS_OF_A_WORD
         codes = codes.round().clamp(-127, 127).to(torch.int8)
         weights = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
@@ -95,7 +99,10 @@ def _marked_spans(
 def _type_loss(
     type_scores: Tensor, firsts: np.ndarray, lasts: np.ndarray, types: np.ndarray
 ) -> Tensor:
-    """Return the summed cross-entropy of the marked spans' types. A topic counts as "other"."""
+    """Return the summed cross-entropy of the annotated entities' types. A topic counts as "other".
+
+    An entity's logits are the sum of those of its first and last tokens, in `firsts` and `lasts`.
+    """
     numbers = [TYPES.index("other" if name == "topic" else name) for name in types]
     return cross_entropy(
         type_scores[firsts] + type_scores[lasts],
@@ -112,10 +119,11 @@ def _span_loss(
     firsts: np.ndarray,
     lasts: np.ndarray,
 ) -> Tensor:
-    """Return the summed loss on whether each span is a name, given the names' end tokens.
+    """Return the summed loss on whether each span is a name, given the annotated names' tokens.
 
-    Where a corpus leaves some types unmarked, an unmarked span may still be a name. Such a span in
-    doubt is wrong only as a name of a type that its corpus always marks.
+    Those names run from the tokens `firsts` to `lasts`. Where a corpus does not annotate every
+    type, another span may still be a name. Calling such a span a name is wrong only as far as it is
+    given a type that the corpus always annotates.
     """
     is_name = torch.zeros_like(scores)
     is_name[lasts - firsts, firsts] = 1
@@ -130,7 +138,7 @@ def _span_loss(
 
 
 def _is_type_always_marked(table: TokenTable, tweets: Sequence[TaggedText]) -> Tensor:
-    """Return whether each token's corpus marks every name of each type, [N, 4]."""
+    """Return whether each token's corpus annotates every name of each entity type, [tokens, 4]."""
     by_tweet = [[name not in tweet.unmarked_types for name in TYPES] for tweet in tweets]
     return torch.from_numpy(np.repeat(by_tweet, np.diff(table.bounds), axis=0))
 
@@ -138,10 +146,10 @@ def _is_type_always_marked(table: TokenTable, tweets: Sequence[TaggedText]) -> T
 def _may_be_unmarked_name(
     table: TokenTable, tweets: Sequence[TaggedText], firsts: np.ndarray, lasts: np.ndarray
 ) -> Tensor:
-    """Return whether each span may be a name that its corpus did not mark, [L, N].
+    """Return whether each span may be a name that its corpus left out, [longest name, tokens].
 
-    It may if the corpus leaves some types unmarked, its first and last words have a capital, and
-    it touches none of the marked names, which run from the tokens `firsts` to `lasts`.
+    It may if the corpus does not annotate every type, its first and last words have a capital, and
+    it overlaps none of the annotated names, which run from the tokens `firsts` to `lasts`.
     """
     is_free = np.repeat([bool(tweet.unmarked_types) for tweet in tweets], np.diff(table.bounds))
     for first, last in zip(firsts, lasts, strict=True):

@@ -9,7 +9,10 @@ from tdsc.records import Entity
 
 
 def read_training_tweets(data: Path) -> list[TaggedText]:
-    """Read the training split of every corpus under `data`, less any text of a dev or test one."""
+    """Read the recogniser's training tweets from every corpus in the folder `data`.
+
+    A text that is also in a dev or test split is left out.
+    """
     held_out = {
         text_key(tweet.text) for split in ("dev", "test") for tweet in _read_split(data, split)
     }
@@ -20,7 +23,7 @@ def read_training_tweets(data: Path) -> list[TaggedText]:
 
 
 def _read_split(data: Path, split: str) -> list[TaggedText]:
-    """Read one split of the corpora that people labelled, and then of the model-labelled files."""
+    """Read the train, dev or test split of all entity corpora, the model-labelled ones last."""
     tweets = []
     for corpus in SPLITS:
         tweets += read_entities(data, corpus, split)
