@@ -17,9 +17,11 @@ from tdsc.store.reader import Store
 def audit_result(
     store: Store, names: Sequence[str], start: When, end: When, width: float
 ) -> tuple[pa.Table, list[str]]:
-    """Return the rows of `audit_rows` for these targets and times, and notes for the user.
+    """Return what the audit labels say of each target between two times, and notes for the user.
 
-    The question is refused if no labelled draw covers any of them.
+    The rows are those of `audit_rows`, and `width` is the width of interval that the user aims for.
+    With no `names`, all audited targets are given. The question is refused if no labelled sample
+    was drawn from any of these posts.
     """
     audits = Audits.read(store)
     if not len(audits.labelled):
@@ -39,10 +41,12 @@ def audit_result(
 
 
 def audit_rows(votes: Votes, audits: Audits, width: float) -> pa.Table:
-    """Return each target's bias, agreement and audited net sentiment, the most talked about first.
+    """Return a row for each audited target, which compares the model with the audit's labels.
 
-    Only posts that a labelled draw could have picked are counted, and `audits` must have labels.
-    The column `more_labels` says how many more would narrow the interval to `width`.
+    A row has the model's bias, its agreement with the labels, and the audited net sentiment. The
+    most talked about target comes first. Only posts that a labelled sample could have included are
+    counted, and `audits` must have labels. The column `more_labels` says how many more would narrow
+    the interval to `width`.
     """
     database = votes.database
     load_draws(database, audits)
@@ -73,7 +77,7 @@ def audit_rows(votes: Votes, audits: Audits, width: float) -> pa.Table:
 
 
 def _notes_on_uncovered_posts(votes: Votes) -> list[str]:
-    """Return a note for each audited target that has posts which no labelled draw could pick."""
+    """Return notes that count each audited target's posts outside the times that were audited."""
     uncovered = votes.database.rows("""
         select target, count(*) from votes anti join chances using (day, post_id, target)
         where target in (select target from draws) group by target order by target

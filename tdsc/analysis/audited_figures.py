@@ -33,11 +33,12 @@ _DRAWS = pa.schema(
 
 
 class AuditedFigures(NamedTuple):
-    """The audit of each row of a `Sentiment`. Every field has one value for each row.
+    """Net sentiment corrected by audit labels. Each field has a value for each period and target.
 
-    `labels` counts the row's labelled posts, and `passed_over` the drawn ones that the labeller
-    skipped. `agreement` is the share of labels that the model's match. Where a row cannot be
-    audited, `unaudited` says why and `estimates` are NaN.
+    The values are in the order of a `Sentiment`'s rows. `labels` counts the row's labelled posts,
+    and `passed_over` the drawn ones that the labeller skipped. `agreement` is the share of labels
+    that the model agrees with. Where a row cannot be audited, `unaudited` says why and `estimates`
+    are NaN.
     """
 
     labels: np.ndarray
@@ -60,7 +61,7 @@ class AuditedFigures(NamedTuple):
 
 
 def audited_figures(votes: Votes, sentiment: Sentiment) -> AuditedFigures:
-    """Audit each row of `sentiment` with the store's labels among the row's own posts.
+    """Correct each period and target's net sentiment with the audit labels among its own posts.
 
     `sentiment` must be the latest that was worked out in the database, whose view `period_votes`
     is read.
@@ -80,10 +81,11 @@ def audited_figures(votes: Votes, sentiment: Sentiment) -> AuditedFigures:
 
 
 def load_draws(database: Database, audits: Audits) -> None:
-    """Load the audits into three tables.
+    """Load a store's audits into three DuckDB tables, for working out audited figures.
 
-    `drawn` has the drawn posts and their labels, `draws` what each labelled draw was made from, and
-    `chances` each vote's chance to have been labelled.
+    A draw is a random sample of posts to label. `drawn` has the drawn posts and their labels,
+    `draws` the targets and days that each labelled draw was made from, and `chances` each post's
+    chance to have been labelled for a target.
     """
     labels = audits.labelled
     counts = Counter(zip(labels["draw"].to_pylist(), labels["target"].to_pylist(), strict=True))
@@ -100,7 +102,11 @@ def load_draws(database: Database, audits: Audits) -> None:
 
 
 def figures_from_loaded_draws(database: Database, sentiment: Sentiment) -> AuditedFigures:
-    """Audit each row of `sentiment` as `audited_figures` does, once `load_draws` has run."""
+    """Correct each period and target's net sentiment with the audit labels in the database.
+
+    `load_draws` must have put them there, and `sentiment` must be the latest that was worked out in
+    it.
+    """
     size = len(sentiment.totals)
     database.run(read_sql("analysis/sql/audited_votes.sql"))
     share_covered, mean, variance, passed_over, share_passed_over = columns_as_numpy(
@@ -139,7 +145,10 @@ def figures_from_loaded_draws(database: Database, sentiment: Sentiment) -> Audit
 
 
 def _why_unaudited(net: Estimates, labels: AuditLabels, share_covered: np.ndarray) -> pa.Array:
-    """Return for each row the first reason why it cannot be audited, or null if it can."""
+    """Return for each net sentiment the first reason why it cannot be audited, or null if it can.
+
+    `share_covered` is the share of its posts that a labelled sample could have included.
+    """
     size = len(net.posts)
     counts = np.bincount(labels.groups, minlength=size)
     needed = np.minimum(LEAST_LABELS, net.posts)
@@ -159,11 +168,11 @@ def _why_unaudited(net: Estimates, labels: AuditLabels, share_covered: np.ndarra
 
 
 def _labels_of_rows(labels: AuditLabels, is_chosen: np.ndarray) -> AuditLabels:
-    """Return only the labels of the chosen rows, with those rows numbered from 0 without a gap."""
+    """Keep the audit labels of the chosen rows of figures, and renumber those rows from 0."""
     kept = AuditLabels(*(column[is_chosen[labels.groups]] for column in labels))
     return kept._replace(groups=np.flatnonzero(is_chosen).searchsorted(kept.groups))
 
 
 def _blank_estimates(size: int) -> Audited:
-    """Return estimates for `size` rows, all NaN."""
+    """Return audited estimates that are all NaN, as for `size` figures that cannot be audited."""
     return Audited(*np.full((len(Audited._fields), size), np.nan))

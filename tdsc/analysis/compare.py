@@ -23,7 +23,10 @@ MOST_GROUPS_COMPARED = 8
 
 
 class Sides(NamedTuple):
-    """The figures of each row of a `Sentiment`, as a comparison shows them, and their audit."""
+    """The sets of posts that a comparison sets against each other, such as before and after.
+
+    `rows` has the figures of each set as they are shown, and `audit` their audited estimates.
+    """
 
     rows: list[dict[str, Any]]
     audit: AuditedFigures
@@ -58,9 +61,9 @@ def compare_targets(store: Store, times: TimeRange, one: str, other: str) -> Com
 
 
 def compare_groups(store: Store, times: TimeRange, target: str, by: str) -> Comparison:
-    """Test a target's difference between each two of the largest groups in the column `by`.
+    """Split a target's posts by the column `by`, and test the differences in net sentiment.
 
-    The pair of the two largest groups comes first.
+    Only the largest groups are compared, each with each. The pair of the two largest comes first.
     """
     with load_votes(store, times, [target], by) as votes:
         sentiment = sentiment_of(
@@ -86,7 +89,11 @@ def compare_groups(store: Store, times: TimeRange, target: str, by: str) -> Comp
 
 
 def compare_times(store: Store, times: TimeRange, target: str, split_at: str | date) -> Comparison:
-    """Test a target's change at `split_at`, after minus before, and add the reasons as `why`."""
+    """Test the change in a target's net sentiment at a day or time: after minus before.
+
+    The result's pair also has `why`, the parts of the change that come from the same accounts, from
+    different accounts and from repeated posts.
+    """
     moment = parse_moment(split_at, times.zone)
     with load_votes(store, times, [target], cut_days=times.days_cut_by(moment)) as votes:
         votes.database.create("split", pa.table({"moment": [moment]}))
@@ -108,7 +115,10 @@ def compare_times(store: Store, times: TimeRange, target: str, split_at: str | d
 
 
 def describe_sides(votes: Votes, sentiment: Sentiment, names: Sequence[str]) -> Sides:
-    """Return the name, counts, net sentiment, interval and audit of each row of `sentiment`."""
+    """Return the name, counts, net sentiment, interval and audit of each set of posts to compare.
+
+    Each set is a row of `sentiment`, and `names` has a name for each.
+    """
     audit = audited_figures(votes, sentiment)
     net = sentiment.net
     low, high = net.interval()
@@ -125,7 +135,11 @@ def describe_sides(votes: Votes, sentiment: Sentiment, names: Sequence[str]) -> 
 
 
 def describe_pairs(sides: Sides, pairs: Pairs) -> list[dict[str, Any]]:
-    """Return for each pair its two `sides` and its tested difference, by the model and audited."""
+    """Test each pair's difference in net sentiment, both by the model and corrected by the audit.
+
+    Each result has the two differences with their intervals and p-values, and under `sides` the
+    figures of the two sets of posts that were compared.
+    """
     if not len(pairs.one_rows):
         return []
     covariance = pairs.covariance()
@@ -146,14 +160,20 @@ def describe_pairs(sides: Sides, pairs: Pairs) -> list[dict[str, Any]]:
 def _comparison(
     votes: Votes, sentiment: Sentiment, names: Sequence[str], pairs: Pairs
 ) -> Comparison:
-    """Test the pairs and return them with the notes. `names` has one for each row of figures."""
+    """Test the pairs of net sentiments, and return the results with the notes for the user.
+
+    `names` has a name for each row of `sentiment`.
+    """
     votes.note_unwatched()
     sides = describe_sides(votes, sentiment, names)
     return Comparison(votes.targets, describe_pairs(sides, pairs), votes.notes)
 
 
 def _test_columns(tested: Differences, name: str, prefix: str) -> dict[str, pa.Array]:
-    """Return the differences as the column `name`, and their intervals and p under `prefix`."""
+    """Return columns for the differences, their intervals, and their plain and Holm's p-values.
+
+    The differences' column is called `name`, and the others' names start with `prefix`.
+    """
     low, high = tested.interval()
     p = tested.p()
     return {

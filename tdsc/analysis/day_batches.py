@@ -14,10 +14,10 @@ POSTS_COPIED_AT_ONCE = 2_000_000
 def attach_in_batches(
     database: Database, store: Store, days: Collection[str], *tables: str
 ) -> Iterator[bool]:
-    """Define `stored_TABLE` for each of `tables`, over one batch of days after another.
+    """Let DuckDB query these days of a store's tables, one batch of days at a time.
 
-    Yield once for each batch, with whether it is the first. A batch's temporary copies are deleted
-    before the next is made.
+    Each table is called `stored_TABLE` there. Yield once for each batch, with whether it is the
+    first. A batch's temporary copies are deleted before the next is made.
     """
     posts_by_day = {day: store.manifest.days[day].posts for day in days}
     batches = group_days(posts_by_day, POSTS_COPIED_AT_ONCE, most_days=len(days))

@@ -13,10 +13,11 @@ TARGETS_READ_OF_A_DAY = 300
 
 
 def duplicate_targets(store: Store, days: Sequence[str]) -> list[list[str]]:
-    """Return groups of targets that look like one, each with the most talked about first.
+    """Return groups of target names that seem to mean the same, such as a name and its handle.
 
-    Only the most talked about targets of the last few of `days` are considered. If the store has a
-    watchlist, a group must have exactly one target that is on it.
+    Each group has its most talked about name first. Only the most talked about targets of the last
+    few of `days` are considered. If the store has a watchlist, a group must have exactly one target
+    that is on it.
     """
     posts = Counter[str]()
     types: dict[str, str] = {}

@@ -9,9 +9,11 @@ _COLUMNS_OF_EVERY_STORE = ["platform", "language", "is_retweet"]
 
 
 def find_group_column(store: Store, name: str) -> tuple[str, str]:
-    """Return the column's name in `posts`, and the SQL expression for its value in a record.
+    """Find the column that `--by` names, whose values split the posts into groups.
 
-    A name that is neither a kept column nor one that every store has is refused.
+    Return its name in the table `posts`, and the SQL expression that reads its value from a stored
+    record. A column that was not kept with `--keep-column`, and is not one that every store has, is
+    refused.
     """
     expressions = {
         kept_column(column): f"nullif(trim(kept ->> {index}), '')"

@@ -20,9 +20,10 @@ MOVERS_SHOWN = 10
 
 
 class Mover(NamedTuple):
-    """A target that moved. `ci_low`, `ci_high` and `p` are those of its `change`.
+    """A target whose net sentiment on a day differs significantly from that of the days before.
 
-    They are what `tdsc compare` gives for the same two periods, so `p` is before Holm's correction.
+    `ci_low`, `ci_high` and `p` are those of its `change`. They are what `tdsc compare` gives for
+    the same two periods, so `p` is before Holm's correction.
     """
 
     before: Standing
@@ -41,10 +42,11 @@ class Mover(NamedTuple):
         return self.now.net_sentiment - self.before.net_sentiment
 
     def mostly_vanishes_in(self, measure: str) -> bool:
-        """Return whether less than half of the change is left in another measure.
+        """Return whether under half of the change is left when net sentiment is counted otherwise.
 
-        `measure` is "net_sentiment_by_author" or "net_sentiment_original". If it has no value on
-        the day, because every post is a retweet, nothing is left.
+        `measure` is "net_sentiment_by_author", which counts each author once, or
+        "net_sentiment_original", which leaves out retweets and copies. If it has no value on the
+        day, because every post is a retweet, nothing is left.
         """
         before = getattr(self.before, measure)
         now = getattr(self.now, measure)
@@ -54,9 +56,10 @@ class Mover(NamedTuple):
 
 
 def movers_on(day: str, votes: Votes) -> tuple[list[Mover], int]:
-    """Return the day's movers, the smallest p first, and how many targets were tested.
+    """Find the targets whose net sentiment on this day differs significantly from earlier days.
 
-    The day is compared with all the other days in `votes`, which must be earlier ones.
+    Return the few with the smallest p-values, in that order, and how many targets were tested. The
+    day is compared with all the other days in `votes`, which must be earlier ones.
     """
     database = votes.database
     database.create_list("last_day", [day])
@@ -82,13 +85,16 @@ def movers_on(day: str, votes: Votes) -> tuple[list[Mover], int]:
 
 
 def significant_places(p: np.ndarray) -> list[int]:
-    """Return the places of the p-values that pass under Holm's correction, the smallest first."""
+    """Return the indices of the p-values significant under Holm's correction, smallest p first."""
     order = np.argsort(p)
     return order[holm_adjusted(p)[order] <= CHANCE_OF_ANY_FALSE_MOVER].tolist()
 
 
 def _testable_rows(sentiment: Sentiment) -> list[tuple[int, int]]:
-    """Return the rows (on the day, before it) of each target that has an interval in both."""
+    """Find the targets whose change can be tested, as they have an interval on the day and before.
+
+    Return two row numbers in `sentiment` for each: that of the day, and that of the days before.
+    """
     targets = sentiment.totals["target"].to_pylist()
     is_on_the_day = sentiment.totals["period"].to_pylist()
     rows = np.flatnonzero(sentiment.net.has_interval).tolist()

@@ -21,20 +21,21 @@ LEAST_POSTS_TO_JUDGE = 20
 
 
 class Recall(NamedTuple):
-    """How many searched `posts` contain a name, and in how many it was `found` as a target."""
+    """How many searched `posts` contain a name, and in how many the recogniser `found` it."""
 
     posts: int
     found: int
 
     def is_under(self, share: float) -> bool:
-        """Return whether the recall is below `share`. It is false if too few posts show that."""
+        """Return whether the recall is below `share`, or False with too few posts to judge."""
         return self.posts >= LEAST_POSTS_TO_JUDGE and self.found < share * self.posts
 
 
 def recall_of(votes: Votes, targets: Sequence[str]) -> dict[str, Recall]:
-    """Return each target's recall in the latest posts of the range whose text can be had.
+    """Count the posts that contain each target's name, and those in which it was recognised.
 
-    The texts come from the store if it keeps them, and otherwise from its input files.
+    Only the latest posts in the range of `votes` are searched. Their texts come from the store if
+    it keeps them, and otherwise from those of its input files that can still be read.
     """
     store = votes.store
     days = votes.times.days_touched(store.days())
@@ -62,9 +63,10 @@ def _texts_in_store(store: Store, days: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _texts_in_inputs(store: Store, days: list[str]) -> Iterator[tuple[str, str]]:
-    """Yield the record hash and the text of these days' posts from the inputs, the last file first.
+    """Read these days' posts from the store's input files, and yield each one's hash and text.
 
-    Only posts that the store has are given, so none in another language, and none that is purged.
+    The last file is read first, and the hash is the post's `record_hash`. Only posts that the store
+    has are given, so none in another language, and none that was removed by a purge.
     """
     sources, _ = inputs_of(store)
     wanted_days = set(days)

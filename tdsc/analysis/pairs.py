@@ -11,10 +11,11 @@ from tdsc.store.daily_sentiment import Sentiment, columns_as_numpy
 
 
 class Pairs:
-    """Pairs of rows of a `Sentiment`. Each stands for the difference `one` minus `other`.
+    """Pairs of net sentiments whose differences, `one` minus `other`, are to be tested.
 
-    The votes behind `sentiment` must still be in the database. Making a `Pairs` replaces the table
-    `sides`, which its queries read, so only the latest one of a database can be used.
+    A pair is given as two row numbers in `sentiment`, whose posts must still be in the database.
+    Making a `Pairs` replaces the table `sides`, which its queries read, so only the latest one of a
+    database can be used.
     """
 
     def __init__(

@@ -13,8 +13,8 @@ REPEATED_TEXTS_LISTED = 3
 class RepeatedText(NamedTuple):
     """A text that was posted many times. The first four fields identify its first post.
 
-    `contribution` is how much smaller the change would be without it, or None if one period has no
-    other post. `text` is None unless the store keeps texts.
+    `contribution` is how much smaller the change in net sentiment would be without it, or None if
+    the period before or after has no other post. `text` is None unless the store keeps texts.
     """
 
     day: str
@@ -44,7 +44,11 @@ class Reasons(NamedTuple):
 
 
 def reasons_for(votes: Votes, pairs: Pairs) -> list[Reasons]:
-    """Return the reasons for each change, where a pair is a later period and an earlier one."""
+    """Split each change in net sentiment into what the same accounts and different ones did.
+
+    The part of the most repeated posts is given too. Each pair is a later period and an earlier
+    one.
+    """
     rows = pairs.database.rows(read_sql("analysis/sql/same_accounts.sql"))
     accounts_by_pair = {pair: (count, part) for pair, count, part in rows}
     repeated_by_pair = _most_repeated(votes, pairs)
@@ -65,7 +69,7 @@ def reasons_for(votes: Votes, pairs: Pairs) -> list[Reasons]:
 
 
 def _most_repeated(votes: Votes, pairs: Pairs) -> defaultdict[int, list[RepeatedText]]:
-    """Return the few most repeated texts of each pair, by the pair's number."""
+    """Return the few most repeated texts in each pair of compared periods, by the pair's index."""
     rows = pairs.database.rows(f"""
         select * exclude (rank) from ({read_sql("analysis/sql/repeated_texts.sql")})
         where rank <= {REPEATED_TEXTS_LISTED} order by rank
@@ -81,9 +85,10 @@ def _most_repeated(votes: Votes, pairs: Pairs) -> defaultdict[int, list[Repeated
 
 
 def _contribution(pairs: Pairs, pair: int, texts: list[RepeatedText]) -> float | None:
-    """Return the pair's change minus what it would be without these texts' posts.
+    """Return how much these repeated texts add to the change in net sentiment between two periods.
 
-    Return None if either period would have no post left.
+    That is the change minus what it would be without their posts. `pair` is the index of the two
+    periods in `pairs`. Return None if either period would have no post left.
     """
     lifts = []  # for each period, by how much these posts raise its mean
     for side, counts in (

@@ -17,9 +17,10 @@ LEAST_SHARE_FOR_A_FULL_NAME = 0.5
 
 
 class RisingName(NamedTuple):
-    """A name that rose. `usual` is how many authors would use it on a day as busy as this one.
+    """A name that is on no watchlist, and that many more authors used on a day than usual.
 
-    `parts` are shorter forms of the name that rose too.
+    `usual` is how many authors would use it on a day as busy as this one. `parts` are shorter forms
+    of the name whose use rose too.
     """
 
     target: str
@@ -30,9 +31,10 @@ class RisingName(NamedTuple):
 
 
 def rising_names(today: pa.Table, earlier: pa.Table, watched: Collection[str]) -> list[RisingName]:
-    """Return the names that rose most, given rows of `target_sentiment` for a day and earlier days.
+    """Return the names not on the watchlist whose use today is furthest above the usual.
 
-    Authors are counted, not posts, so that one account cannot make a name rise.
+    `today` and `earlier` are rows of `target_sentiment`. Authors are counted, not posts, so that
+    one account cannot make a name rise.
     """
     if not (len(today) and len(earlier)):
         return []
@@ -50,7 +52,10 @@ def rising_names(today: pa.Table, earlier: pa.Table, watched: Collection[str]) -
 
 
 def _under_full_names(risen: list[RisingName], today: pa.Table) -> list[RisingName]:
-    """Drop each short form of a longer name. If that name rose too, list it among its `parts`."""
+    """Drop each rising name that is only a short form of a longer name in use that day.
+
+    If the longer name rose too, the short form is listed among its `parts`.
+    """
     authors = dict(zip(today["target"].to_pylist(), today["authors"].to_pylist(), strict=True))
     full_names = {name.target: _full_name(name.target, authors) for name in risen}
     short_forms = {short: full for short, full in full_names.items() if short != full}
@@ -66,7 +71,8 @@ def _under_full_names(risen: list[RisingName], today: pa.Table) -> list[RisingNa
 def _full_name(name: str, authors: dict[str, int]) -> str:
     """Return the day's most used longer name that contains this one, or else the name itself.
 
-    For example, "john lewis" contains both "lewis" and "johnlewis". `authors` is by name.
+    For example, "john lewis" contains both "lewis" and "johnlewis". `authors` has the number of
+    authors who used each name that day.
     """
     longer = [
         other

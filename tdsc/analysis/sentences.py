@@ -13,10 +13,11 @@ def signed(number: float | None) -> str:
 def sentences_of(
     pair: dict[str, Any], is_change: bool, is_one_of_many: bool = False
 ) -> tuple[str, str]:
-    """Return two sentences on a pair of a `Comparison`: the model's result, and the audit's.
+    """Put a tested difference into two sentences: the model's result, and the audit's.
 
-    With `is_change`, the sides are after and before. With `is_one_of_many`, the p-value that is
-    corrected for the other pairs is given too, and decides whether the result may be chance.
+    `pair` is one of a `Comparison`'s. With `is_change`, it compares a target after and before some
+    time. With `is_one_of_many`, the p-value that is corrected for the other pairs is given too, and
+    decides whether the result may be chance.
     """
     by_model = _sentence(pair, is_change, is_one_of_many, is_audited=False)
     if pair["difference_audited"] is not None:
@@ -30,7 +31,7 @@ def sentences_of(
 
 
 def _sentence(pair: dict[str, Any], is_change: bool, is_one_of_many: bool, is_audited: bool) -> str:
-    """Return the pair's difference, interval and p-value in words, with no final full stop."""
+    """Put a difference in net sentiment, its interval and p-value into words, with no full stop."""
     prefix = "audited_" if is_audited else ""
     difference = pair["difference_audited" if is_audited else "difference"]
     # Two targets or groups are told with the leader first, so their difference is never negative.

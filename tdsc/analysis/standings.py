@@ -25,7 +25,7 @@ class Standing(NamedTuple):
 
 
 def standings_of(sentiment: Sentiment) -> list[Standing]:
-    """Return a `Standing` for each row of `sentiment`, in the same order."""
+    """Return the figures by which targets are ranked, for each row of `sentiment` in its order."""
     low, high = map(nan_to_null, sentiment.net.interval())
     rows = sentiment.totals.append_column("ci_low", low).append_column("ci_high", high)
     return [Standing(**row) for row in rows.select(Standing._fields).to_pylist()]

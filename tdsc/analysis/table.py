@@ -40,9 +40,11 @@ def table_of(
     end: When,
     most_targets: int | None = None,
 ) -> Table:
-    """Return a row of figures for each period of length `per`, target, and group in column `by`.
+    """Return net sentiment and its related figures by period and target, as `tdsc table` shows.
 
-    With no `names`, every target has rows, or only the `most_targets` that are most talked about.
+    `per` is the length of a period, such as "day". `by` names a column whose values each get rows
+    of their own. With no `names`, every target has rows, or only the `most_targets` that are most
+    talked about.
     """
     if per not in PERIODS:
         raise InputError(f"{per}: no such period. Give one of {', '.join(PERIODS)}.")
@@ -71,7 +73,7 @@ def table_of(
 
 
 def _figure_columns(votes: Votes, sentiment: Sentiment) -> dict[str, pa.Array]:
-    """Return the columns of `target_sentiment`, the labels' shares and the audit, by name.
+    """Return the table's columns by name: `target_sentiment`'s, each label's share, the audit's.
 
     `sentiment` must be the latest result of `sentiment_per`.
     """
@@ -97,7 +99,10 @@ def _sort_rows(rows: pa.Table, periods: pa.Table, is_split: bool) -> pa.Table:
 
 
 def _keep_most_talked_about(votes: Votes, count: int) -> None:
-    """Drop the votes of all but `count` targets: the watchlist's first, then those most named."""
+    """Drop the loaded posts of all but `count` targets, and tell the user in a note.
+
+    The watchlist's targets are kept first, and then those that most posts name.
+    """
     database = votes.database
     database.create_list("watched", watched_names(votes.store))
     [(all_targets,)] = database.rows("select count(distinct target) from votes")
@@ -115,10 +120,12 @@ def _keep_most_talked_about(votes: Votes, count: int) -> None:
 
 
 def sentiment_per(votes: Votes, per: str, is_split: bool) -> tuple[pa.Table, Sentiment]:
-    """Work out net sentiment for each period and target, and with `is_split` for each group.
+    """Work out net sentiment for each target and each period of length `per`, such as "day".
 
-    Return two results with matching rows. The table has the period's `name`, its rank in `time`
-    and the group as `part`. Afterwards the view `numbered` has each vote with its `period`.
+    With `is_split`, each group of posts in the column `votes.by` has rows of its own. Return two
+    results with matching rows. The table has the period's `name`, its rank in `time` and the group
+    as `part`. Afterwards the view `numbered` has each vote (a post's label for a target) with its
+    `period`.
     """
     database = votes.database
     step = f"floor(epoch(created_at) / {SECONDS_IN_A_STEP})::bigint" if per == "hour" else "0"
@@ -147,7 +154,10 @@ def sentiment_per(votes: Votes, per: str, is_split: bool) -> tuple[pa.Table, Sen
 
 
 def _period_names(votes: Votes, steps: pa.Table, per: str) -> list[str]:
-    """Return the name of the period that each row of `steps`, a `day` and a `step`, lies in."""
+    """Return the name of the period of length `per` that each row of `steps` lies in.
+
+    A row has a `day` and a `step`, which for hourly periods counts quarter hours since 1970.
+    """
     if per == "hour":
         return [
             name_of_hour(datetime.fromtimestamp(SECONDS_IN_A_STEP * step, UTC), votes.times.zone)

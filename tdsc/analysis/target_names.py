@@ -26,7 +26,10 @@ def watched_names(store: Store) -> set[str]:
 
 
 def recent_targets(store: Store, days: Sequence[str]) -> list[str]:
-    """Return the targets of the latest of these days: the last day's first, by number of posts."""
+    """Return the targets named on the latest of these days, as suggestions for a mistyped name.
+
+    The last day's come first, and within a day those with the most posts.
+    """
     latest_first = days[::-1][:DAYS_SEARCHED_FOR_SUGGESTIONS]
     tables = (store.read_day("target_sentiment", day, ["target"]) for day in latest_first)
     return list(dict.fromkeys(name for table in tables for name in table["target"].to_pylist()))

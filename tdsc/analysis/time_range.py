@@ -28,7 +28,10 @@ class TimeRange(NamedTuple):
 
     @classmethod
     def between(cls, start: When, end: When, timezone: str) -> Self:
-        """Return the range between two typed days or times. An `end` that is a day is included."""
+        """Return the range between the user's two days or times. An `end` that is a day counts.
+
+        None stands for no limit. An empty range is refused.
+        """
         zone = ZoneInfo(timezone)
         first = _EARLIEST if start is None else parse_moment(start, zone)
         last = _LATEST if end is None else parse_moment(end, zone, days_later=1)
@@ -47,7 +50,10 @@ class TimeRange(NamedTuple):
         return f"{moment.astimezone(self.zone):%Y-%m-%d}"
 
     def periods_cut(self, per: str) -> set[str]:
-        """Return the names of the periods that the range starts or ends in the middle of."""
+        """Return the names of the periods that the range starts or ends in the middle of.
+
+        `per` is the length of a period, such as "hour" or "week".
+        """
 
         def period_of(moment: datetime) -> str:
             if per == "hour":
@@ -70,7 +76,7 @@ class TimeRange(NamedTuple):
 
 
 def parse_moment(given: str | date, zone: ZoneInfo, days_later: int = 0) -> datetime:
-    """Return a typed day or time as a moment in UTC.
+    """Return a day or time that the user gave as a moment in UTC.
 
     A day stands for its start, or for the start of the day `days_later`. An ambiguous date is
     refused, and so is a time that the clocks skipped or showed twice.
@@ -104,7 +110,10 @@ def name_of_hour(moment: datetime, zone: ZoneInfo) -> str:
 
 
 def name_of_period(day: str, per: str) -> str:
-    """Return the name of the day's week (its Monday), of its month (2020-11), or else the day."""
+    """Name the day's week by its Monday, or its month as 2020-11, if `per` is "week" or "month".
+
+    For any other `per`, return the day itself.
+    """
     if per == "week":
         parsed = date.fromisoformat(day)
         return str(parsed - timedelta(parsed.weekday()))

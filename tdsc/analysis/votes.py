@@ -42,11 +42,12 @@ class NoTimes(InputError):
 
 @dataclass
 class Votes:
-    """The votes of one question, held in `database`.
+    """The votes that one question to a store is about, held in a temporary DuckDB database.
 
-    Its tables `day_mentions` and `day_votes` cover whole days, and its view `votes` has only the
-    votes within `times`. A vote's `part` is its post's value in the column `by`. `targets` is empty
-    if all targets were loaded. `notes` collects what the user should be told with the answer.
+    A vote is one post's label for one target. The tables `day_mentions` and `day_votes` cover whole
+    days, and the view `votes` has only the votes within `times`. A vote's `part` is its post's
+    value in the column `by`. `targets` is empty if all targets were loaded. `notes` collects what
+    the user should be told with the answer.
     """
 
     store: Store
@@ -57,10 +58,11 @@ class Votes:
     notes: list[str] = field(default_factory=list)
 
     def set_range(self, times: TimeRange, cut_days: Collection[str] = ()) -> None:
-        """Make the view `votes` show this range of the loaded days.
+        """Limit later queries of the view `votes` to this range of time, within the loaded days.
 
-        The time of day matters on the days that the range cuts through, and on `cut_days`. There a
-        post with only a date is left out, since it would pass for one written at midnight.
+        The time of day matters on a day that the range starts or ends in the middle of, and on
+        `cut_days`, which the question divides further, as into hours. There a post with only a date
+        is left out, since it would pass for one written at midnight.
         """
         self.times = times
         cut_days = [*times.days_cut_by(), *cut_days]
@@ -75,7 +77,11 @@ class Votes:
             self._note_posts_without_a_time()
 
     def _note_posts_without_a_time(self) -> None:
-        """Note how many posts of the cut days have only a date. Refuse if that is all of them."""
+        """Tell the user how many posts are left out for having a date but no time of day.
+
+        This concerns only the days that the question divides. If no post on those days has a time,
+        raise `NoTimes`.
+        """
         [(untimed, timed)] = self.database.rows("""
             select count(distinct (day, post_id)) filter (is_untimed),
                 count(*) filter (not is_untimed)
@@ -131,9 +137,11 @@ def load_votes(
     by: str | None = None,
     cut_days: Collection[str] = (),
 ) -> Iterator[Votes]:
-    """Load the votes within `times` for the targets that `names` stand for, or with None for all.
+    """Load each post's label for each target, its "vote", into a temporary DuckDB database.
 
-    `by` names a column to group by. `cut_days` is passed to `Votes.set_range`.
+    The votes are those within `times`, for the targets that `names` stand for, or with None for
+    all. `by` names a column to group by. `cut_days` are days that the question divides, as into
+    hours, so that their posts need a time of day.
     """
     group_expression = "null"
     if by is not None:
@@ -169,7 +177,11 @@ def _load_days(
     targets: list[str] | None,
     group_expression: str,
 ) -> None:
-    """Fill the tables `day_votes` and `day_mentions` for these targets, or with None for all."""
+    """Copy these days' mentions, and each post's label for each target, into the database.
+
+    They become the tables `day_mentions` and `day_votes`. With None for `targets`, all are loaded.
+    `group_expression` is the SQL for the value by which posts are grouped.
+    """
     database.create_list("targets", targets or [])
     target_filter = "" if targets is None else "where target in (from targets)"
     day_votes = votes_query(*_EXTRA_VOTE_COLUMNS)
@@ -197,7 +209,7 @@ def _load_days(
 def _keep_asked_targets(
     database: Database, store: Store, spellings: dict[str, str], days: list[str]
 ) -> list[str]:
-    """Return the targets that were asked for, and drop the loaded votes of all others.
+    """Return the targets that the user asked for, and drop the loaded posts of all others.
 
     `spellings` maps each name as it was typed to its usual stored spelling. The typed one wins if
     the store has a target of that name. A name that the store has in neither form is refused.

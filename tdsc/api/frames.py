@@ -31,7 +31,7 @@ def column_names(frame: Any) -> list[Any]:
 
 
 def column_values(frame: Any, name: str) -> list[Any] | None:
-    """Return the values of the column of that name, in any case, or None if the table lacks it.
+    """Return the values of the named column, ignoring case, or None if the table lacks it.
 
     A missing value becomes None.
     """
@@ -82,7 +82,10 @@ def _without_string_views(table: pa.Table) -> pa.Table:
 
 
 def _renamed_around(names: list[Any], added_names: list[str]) -> list[Any]:
-    """Return the names, with `kept_` put before each that is also added, until it is unique."""
+    """Return a table's column names, changed so that none clashes with a column to be added.
+
+    A name that clashes gets `kept_` before it, as often as it takes to be unique.
+    """
     taken = {*names, *added_names}
     renamed = []
     for name in names:

@@ -135,7 +135,10 @@ class Model:
         return rows
 
     def _mention_rows(self, texts: list[str]) -> list[list[MentionRow]]:
-        """Return each text's mentions as a store's rows. Refuse a text that has too many."""
+        """Find and score each text's mentions, and return them as rows like a store's `mentions`.
+
+        A text with too many mentions is refused.
+        """
         rows_by_text = {}
         for text, rows in score_distinct_texts(
             texts,
@@ -167,12 +170,12 @@ class Model:
         return found
 
     def _listed_kind(self, name: str) -> TargetKind | None:
-        """Return the kind of the watchlist's target with this name or alias, if any."""
+        """Return the kind (such as person) that the watchlist gives this name or alias, if any."""
         return self._aliases.kind_of(name, load_recogniser("default")) if self._aliases else None
 
 
 def load_model(bundle: str | os.PathLike[str], targets: str | os.PathLike[str] | None) -> Model:
-    """Load a bundle, and the watchlist at the path `targets` if one is given."""
+    """Load a trained model (a bundle), and the watchlist at the path `targets` if one is given."""
     if not isinstance(targets, str | os.PathLike | None):
         raise InputError(
             "The targets of load must be the path of a watchlist. To score a list of names, "

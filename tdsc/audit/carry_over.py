@@ -19,10 +19,11 @@ from tdsc.store.writer import open_for_writing
 
 
 def carry_audits_over(old: Store, folder: StoragePath) -> list[str]:
-    """Add the old store's draws and labels to the new store in `folder`, unless it has them.
+    """Copy a store's audit samples and their labels to its rescored copy in `folder`.
 
-    A target follows its name into the new watchlist. Labels of posts that the new store lacks stay
-    behind. Return the labelled targets that the new store does not have.
+    A sample that the new store already has is skipped. A target takes the name that the new
+    watchlist gives it. Labels of posts that the new store lacks stay behind. Return the labelled
+    targets that the new store does not have.
     """
     old_audits = Audits.read(old)
     new = Store.open(folder)
@@ -55,9 +56,10 @@ def carry_audits_over(old: Store, folder: StoragePath) -> list[str]:
 
 
 def _find_in_new_store(drawn: pa.Table, old: Store, votes: Votes) -> pa.Table:
-    """Return those drawn posts that the new store has, with their ids and times there.
+    """Look up the old store's audited posts in the new store, and return those that it has.
 
-    `votes` are the new store's. All of `drawn` stays in their database as the table `drawn`.
+    Each gets the id and time that it has there. `votes` are the new store's loaded posts. All of
+    `drawn` stays in their database as the table `drawn`.
     """
     database = votes.database
     database.create("drawn", drawn.append_column("position", pa.arange(0, len(drawn))))
@@ -70,8 +72,8 @@ def _find_in_new_store(drawn: pa.Table, old: Store, votes: Votes) -> pa.Table:
 def _new_names(targets: list[str], new: Store) -> dict[str, str]:
     """Map each of the old store's targets to its name in the new store.
 
-    If two targets have become one, their draws together are no random draw of it. So only the first
-    gets the new name.
+    If two targets have become one, their audit samples together are no random sample of it. So only
+    the first gets the new name.
     """
     names = {target: target for target in targets}
     for target in sorted(targets):
@@ -82,17 +84,17 @@ def _new_names(targets: list[str], new: Store) -> dict[str, str]:
 
 
 def _rename_targets(draw: Draw, names: dict[str, str]) -> Draw:
-    """Return the draw with each target under the name that `names` maps it to."""
+    """Return the description of an audit sample, with its targets renamed as `names` maps them."""
     posts = {names.get(target, target): days for target, days in draw.posts.items()}
     candidates = {names.get(target, target): count for target, count in draw.candidates.items()}
     return draw.model_copy(update={"posts": posts, "candidates": candidates})
 
 
 def _recount_days(draw: Draw, old: Store, votes: Votes) -> Draw:
-    """Return the draw with its counts of posts spread over the days of the new store's time zone.
+    """Recount the posts that an audit sample was drawn from, by the new time zone's days.
 
-    `votes` are the new store's. If posts have come since the draw, the counts are scaled down to
-    the number that it was made from.
+    Return the sample's description with those counts. `votes` are the new store's loaded posts. If
+    posts have come since the draw, the counts are scaled down to the number that it was made from.
     """
     last_day = max(day for days in draw.posts.values() for day in days)
     end = draw.end

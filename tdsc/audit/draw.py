@@ -22,7 +22,10 @@ _LARGEST_SQL_LIMIT = 2**62
 
 
 class Sheet(NamedTuple):
-    """A sheet to label, as CSV. By target, `drawn` counts its rows and `posts` all in the range."""
+    """A CSV file of randomly drawn posts, for someone to label in an audit.
+
+    For each target, `drawn` counts its rows, and `posts` all its posts in the range of time.
+    """
 
     content: bytes
     drawn: dict[str, int]
@@ -33,9 +36,10 @@ class Sheet(NamedTuple):
 def draw_sheet(
     folder: StoragePath, size: int, names: Sequence[str], start: When, end: When, seed: int
 ) -> Sheet:
-    """Draw `size` posts for each target, record the draw in the store, and return the sheet.
+    """Draw `size` random posts on each target for an audit, and return a CSV sheet to label.
 
-    With no `names`, the targets are the watchlist's. A post that has a label is not drawn again.
+    The draw is recorded in the store. With no `names`, the targets are the watchlist's. A post that
+    has an audit label is not drawn again.
     """
     with open_for_writing(folder) as (store, commit):
         names = names or [target.name for target in store.watchlist.targets]
@@ -66,17 +70,18 @@ def draw_sheet(
 
 
 def _with_draw(audits: Audits, name: str, draw: Draw, drawn: list[dict[str, Any]]) -> Audits:
-    """Return the audits with this draw and its posts added. A repeated draw adds no post twice."""
+    """Return the audits with a new sample and its posts added. Repeating one adds no post twice."""
     posts = pa.Table.from_pylist(drawn, AUDIT_LABELS)
     new_posts = posts.filter(~is_among(posts["key"], audits.drawn["key"]))
     return Audits(audits.draws | {name: draw}, pa.concat_tables([audits.drawn, new_posts]))
 
 
 def _draw_posts(votes: Votes, audits: Audits, size: int, seed: int) -> Draw:
-    """Fill the table `drawn` with `size` unlabelled posts of each target, and describe the draw.
+    """Draw `size` random posts with no audit label for each target, into the table `drawn`.
 
-    Each post gets a `lot`, a hash of itself and the seed, and the smallest lots are drawn. So the
-    same command draws the same posts until labels or posts are added.
+    Return a description of what they were drawn from. Each post gets a `lot`, a hash of itself and
+    the seed, and the smallest lots are drawn. So the same command draws the same posts until labels
+    or posts are added.
     """
     database = votes.database
     start, end = votes.times.start, votes.times.end

@@ -15,9 +15,10 @@ LOST_FILES_NAMED = 3
 
 
 def texts_of_drawn(votes: Votes) -> dict[str, str]:
-    """Return the text of each post in the table `drawn`, by its `record_hash`.
+    """Return the text of each post that was just drawn for an audit, by its `record_hash`.
 
-    The draw is refused unless every post that could have been drawn has its text.
+    The posts are those in the table `drawn`. The draw is refused unless every post that could have
+    been drawn has its text, as the sample would otherwise be biased.
     """
     drawn = votes.database.rows("select day, post_id, record_hash from drawn")
     if not votes.store.settings.keep_text:
@@ -27,9 +28,10 @@ def texts_of_drawn(votes: Votes) -> dict[str, str]:
 
 
 def _texts_from_inputs(votes: Votes, wanted: set[str]) -> dict[str, str]:
-    """Read all of the store's inputs again, and return the texts of these record hashes.
+    """Read the store's input files again, and return the texts of the `wanted` record hashes.
 
-    Refuse if any post in `votes`, drawn or not, is no longer in the inputs.
+    Refuse if any post in `votes`, wanted or not, is no longer in the inputs, as an audit's sample
+    would then be biased.
     """
     database, store = votes.database, votes.store
     sources, lost_files = inputs_of(store)
@@ -59,9 +61,11 @@ def _texts_from_inputs(votes: Votes, wanted: set[str]) -> dict[str, str]:
 def _missing_texts_error(
     missing_by_day: list[tuple[str, int]], lost_files: list[str]
 ) -> InputError:
-    """Return the error for posts with no text, which suggests the longest run of complete days.
+    """Return the error that refuses an audit's draw because some posts' texts cannot be found.
 
-    `missing_by_day` has, for each day in order, how many of its posts have no text.
+    It suggests drawing from the longest run of days that lack none. `missing_by_day` has, for each
+    day in order, how many of its posts have no text. `lost_files` are the inputs that are gone or
+    changed.
     """
     cause = ""
     if lost_files:

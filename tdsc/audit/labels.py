@@ -14,7 +14,7 @@ from tdsc.store.writer import open_for_writing
 
 
 class StoredLabels(NamedTuple):
-    """What became of a sheet's labels."""
+    """What became of the labels in a filled-in audit sheet."""
 
     labels: int
     """How many were stored."""
@@ -29,7 +29,7 @@ class StoredLabels(NamedTuple):
 
 
 def keep_labels(folder: StoragePath, sheet: StoragePath, labeller: str | None) -> StoredLabels:
-    """Store the sheet's labels.
+    """Save the labels of a filled-in audit sheet in the store that its posts were drawn from.
 
     A blank cell keeps the earlier label. If any row is invalid, nothing is stored.
     """
@@ -64,7 +64,11 @@ def keep_labels(folder: StoragePath, sheet: StoragePath, labeller: str | None) -
 def _labels_by_key(
     labels: dict[int, str], matches: dict[int, DrawnPost], sheet: StoragePath
 ) -> dict[str, str]:
-    """Turn labels by line into labels by the drawn post's key. Refuse two that conflict."""
+    """Return an audit sheet's labels by the key that identifies each drawn post and its target.
+
+    Both `labels` and `matches`, the drawn posts, are by line of the sheet. Two lines that give one
+    key different labels are refused.
+    """
     first_lines: dict[str, int] = {}
     for line, post in matches.items():
         if line not in labels:
@@ -79,9 +83,10 @@ def _labels_by_key(
 
 
 def _set_labels(drawn: list[DrawnPost], labels: dict[str, str], labeller: str | None) -> int:
-    """Write labels, given by key, into `drawn`. Return how many replace a different label.
+    """Write new labels into the posts drawn for audits. Return how many replace a different one.
 
-    A label that stays the same keeps its labeller, unless another is named.
+    `labels` are by each drawn post's key. A label that stays the same keeps its labeller, unless
+    another is named.
     """
     changed = 0
     for post in drawn:

@@ -22,9 +22,10 @@ DrawnPost = dict[str, Any]
 
 
 def match_rows(rows: list[Row], drawn: list[DrawnPost], sheet: StoragePath) -> dict[int, DrawnPost]:
-    """Return the drawn post that each row stands for, by line. A row that fits none is left out.
+    """Match each row of a filled-in audit sheet with the post that was drawn for it.
 
-    A row with no key is found by its id and target. If several draws have that post, the one that
+    The result is by line number, and leaves out a row that fits no post. A row is found by its
+    `key` cell, or without one by its id and target. If several draws have that post, the one that
     fits most of the sheet's rows is taken, and of two that fit equally well, the smaller.
     """
     known: dict[object, list[DrawnPost]] = defaultdict(list)
@@ -53,11 +54,13 @@ def check_keys(
     text_hashes: dict[str, str],
     sheet: StoragePath,
 ) -> list[int]:
-    """Refuse the sheet if a row has the id, target or text of another drawn post than its key's.
+    """Refuse an audit sheet whose rows were mixed up, as by sorting only some of its columns.
 
-    A value that no drawn post has proves nothing: spreadsheets round ids and recode texts, and a
-    rescore may rename a target. Return the lines on which both the id and the text are like that,
-    so that the key alone was trusted. `text_hashes` is the result of `text_hashes_of`.
+    A row's `key` cell says which drawn post it is. The row is mixed up if it has the id, target or
+    text of another drawn post. A value that no drawn post has proves nothing: spreadsheets round
+    ids and recode texts, and a rescore may rename a target. Return the lines on which both the id
+    and the text are like that, so that the key alone was trusted. `text_hashes` has the hash of
+    each drawn post's text, by its `record_hash`.
     """
 
     def values_of(post: DrawnPost) -> dict[str, str | None]:
@@ -90,7 +93,10 @@ def check_keys(
 
 
 def text_hashes_of(store: Store, drawn: pa.Table) -> dict[str, str]:
-    """Return the `text_hash` of each drawn post, by its `record_hash`."""
+    """Look up the hash of the text of each post drawn for an audit, by the post's `record_hash`.
+
+    The hashes let a sheet's texts be checked even if the store keeps no text.
+    """
     zone = ZoneInfo(store.settings.timezone)
     days = {f"{moment.astimezone(zone):%F}" for moment in drawn["created_at"].to_pylist()}
     days.intersection_update(store.manifest.days)
@@ -104,9 +110,9 @@ def text_hashes_of(store: Store, drawn: pa.Table) -> dict[str, str]:
 
 
 def _key_or_id(row: Row, sheet: StoragePath) -> str | tuple[str, str]:
-    """Return what to look a row up by: its key, or else its id and target, in lower case.
+    """Return what identifies a row of an audit sheet: its `key` cell, or else its id and target.
 
-    A row with no key is refused if a spreadsheet has rounded its id.
+    All are in lower case. A row with no key is refused if a spreadsheet has rounded its id.
     """
     key, post_id, target = (cell_of(row, column).lower() for column in ("key", "post_id", "target"))
     if key:
@@ -117,7 +123,10 @@ def _key_or_id(row: Row, sheet: StoragePath) -> str | tuple[str, str]:
 
 
 def _missing_key_error(sheet: StoragePath, line: int, fault_of_id: str) -> InputError:
-    """Return the error for a row that has no key, and whose id does not identify one post."""
+    """Return the error for an audit sheet's row that has no key, and whose id names no one post.
+
+    `fault_of_id` says what is wrong with the id, such as "has lost digits".
+    """
     return InputError(
         f"{sheet}, line {line}: it has no key, and its id {fault_of_id}. "
         "Put back the key column of the sheet as it was drawn."

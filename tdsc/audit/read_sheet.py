@@ -16,7 +16,7 @@ NOTHING_STORED = "None of the sheet's labels were stored."
 
 
 def read_sheet(sheet: StoragePath) -> Iterator[Row]:
-    """Yield the sheet's rows. Refuse a file that is no CSV with exactly one column of labels."""
+    """Yield a filled-in audit sheet's rows. Refuse all but a CSV with just one `label` column."""
     if not sheet.is_file():
         raise InputError(f"{sheet}: no such file. Give --labels the sheet that you labelled.")
     # Keys and labels are ASCII, so a sheet whose texts a spreadsheet has recoded can be used.

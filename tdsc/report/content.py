@@ -34,7 +34,7 @@ class Content(NamedTuple):
     days: list[str]
     notices: list[str]
     new_rules: list[str]
-    """The days that were read under other rules than the day before."""
+    """The days that were read under other versions of tdsc's input rules than the day before."""
     timezone: str
     model: str
     model_fingerprint: str
@@ -46,7 +46,7 @@ class Content(NamedTuple):
     watched: set[str]
     targets: list[str]
     rivals: list[str]
-    """The targets of which each two are compared."""
+    """The targets that are compared with one another."""
     silent: list[str]
     """The targets, asked for or else on the watchlist, that no post names."""
     periods: list[Period]
@@ -69,9 +69,10 @@ class Content(NamedTuple):
 
 
 def content_of(report_days: ReportDays, names: Sequence[str], by: str | None = None) -> Content:
-    """Work out a report on these days, for the targets in `names` or else for the main ones.
+    """Work out all that a report says on these days, for the named targets or else the main ones.
 
-    `by` names a column by whose groups the chart can be split.
+    The main ones are the watchlist's, the most talked about, and those that moved on the last day.
+    `by` names a column by whose values the chart can be split.
     """
     store = report_days.store
     days = report_days.days
@@ -133,7 +134,8 @@ def _daily_figures(
 ) -> tuple[pa.Table, pa.Table, pa.Table]:
     """Return rows of `target_sentiment` for the report's days, its last day, and the days before.
 
-    The days before are those against which rising names are measured.
+    The days before are the baseline for finding names whose use rose on the last day. Of each day,
+    only the most talked about targets are read, and those in `always_include`.
     """
     days = report_days.days
     earlier_days = report_days.days_before_last(DAYS_BEFORE_A_RISE)
@@ -148,9 +150,10 @@ def _daily_figures(
 def _movers(
     report_days: ReportDays, last_day: pa.Table, asked: list[str]
 ) -> tuple[list[Mover], int]:
-    """Return the targets that moved on the report's last day, and how many were tested.
+    """Find the targets whose net sentiment on the report's last day differs from the week before.
 
-    `last_day` has that day's `target_sentiment`. If targets were `asked` for, only they are tested.
+    Return them, and how many were tested. `last_day` has that day's `target_sentiment`. If the user
+    `asked` for targets, only they are tested.
     """
     with_enough_authors = last_day.filter(pc.field("authors") >= LEAST_AUTHORS)["target"]
     targets = [target for target in with_enough_authors.to_pylist() if not asked or target in asked]
@@ -165,7 +168,7 @@ def _movers(
 
 
 def _audits_by_target(votes: Votes) -> dict[str, dict[str, Any]]:
-    """Return the audit of each target that has a labelled draw among these votes."""
+    """Return the audit's results for each loaded target that a labelled sample covers."""
     audits = Audits.read(votes.store)
     if not len(audits.labelled):
         return {}
@@ -174,7 +177,10 @@ def _audits_by_target(votes: Votes) -> dict[str, dict[str, Any]]:
 
 
 def _latest_runs(store: Store) -> list[tuple[Run, bool]]:
-    """Return the store's last few runs, each with whether it was checked against earlier ones."""
+    """Return the store's last few runs, each with whether it was checked for being unusual.
+
+    That check compares a run with earlier ones, so it is made only once there are enough of those.
+    """
     runs = read_runs(store)
     return [
         (runs[place], has_enough_history(runs[:place])) for place in range(len(runs))[-RUNS_SHOWN:]

@@ -40,10 +40,10 @@ def write_report(
     by: str | None = None,
     map_tasks: MapTasks = map,
 ) -> list[str]:
-    """Write a report on the store to `output`, and return the notices at the top of its page.
+    """Write an HTML report on the store to `output`, and return the notices at the top of its page.
 
-    The store is read in one task of `map_tasks`, which may run on another machine, and which sends
-    back only the page and the notices.
+    `map_tasks` works like `map`, but may run a task on another machine. The store is read in one
+    such task, which sends back only the page and the notices.
     """
     make_page = partial(_page_and_notices, first, last, targets, by)
     [(page, notices)] = map_tasks(partial(ask, question=make_page), [store])
@@ -99,7 +99,7 @@ def _report_script() -> str:
 
 
 def _quotes_that_fit(content: Content, scripts: list[str]) -> list[Quote]:
-    """Return the quotes that the page has room for, beside its scripts and its figures."""
+    """Return the quoted posts that fit in the page's size limit, beside its scripts and figures."""
     figures = json.dumps(page_data(content, quotes=[]), **_COMPACT_JSON)
     used = sum(len(text.encode()) for text in (*scripts, figures))
     room = max(BYTES_OF_A_PAGE - used, LEAST_BYTES_OF_QUOTES)

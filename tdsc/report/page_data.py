@@ -13,9 +13,10 @@ _AUDIT_KEYS = "labels", "net_sentiment_audited", "audited_ci_low", "audited_ci_h
 
 
 def page_data(content: Content, quotes: list[Quote]) -> dict[str, Any]:
-    """Return the data for the page's script, with only these `quotes`, which fit in the page.
+    """Return the data that the report's JavaScript draws from, with every figure rounded.
 
-    To save room, quotes, comparisons and series refer to a target by its place in `targets`.
+    `quotes` are those of the content's quoted posts that fit in the page. To save room, quotes,
+    comparisons and series refer to a target by its index in `targets`.
     """
     places = {target: place for place, target in enumerate(content.targets)}
     left_out = _count_by_target_and_day(content.quotes) - _count_by_target_and_day(quotes)
@@ -50,7 +51,10 @@ def _count_by_target_and_day(quotes: list[Quote]) -> Counter[tuple[str, str]]:
 
 
 def _period_data(period: Period, places: dict[str, int]) -> dict[str, Any]:
-    """Return a period's ranking and sentences. Two targets' key is their places, such as "0 3"."""
+    """Return a period's ranking of targets and its comparisons in words, for the page's script.
+
+    `places` has each target's index. A comparison of two targets is keyed by both, such as "0 3".
+    """
     differences = {}
     for pair, sentences in period.differences.items():
         first, second = sorted(places[target] for target in pair)
@@ -69,7 +73,10 @@ def _period_data(period: Period, places: dict[str, int]) -> dict[str, Any]:
 
 
 def _series_data(series: Series, content: Content) -> dict[str, Any]:
-    """Return the axis, and for each target its lists of points: the whole, then each group's."""
+    """Return the chart's time axis and its points, for the page's script.
+
+    Each target has a list of points for all its posts, and then one for each group of them.
+    """
     groups = [None, *content.groups]
     points = [
         [series.points.get((target, group), []) for group in groups] for target in content.targets

@@ -20,7 +20,11 @@ _PeriodAndTarget = tuple[str, str]
 
 
 class Period(NamedTuple):
-    """A period that ends on the report's last day. A comparison is the two of `sentences_of`."""
+    """A span of days that the reader can choose, such as "Last 7 days", with its figures.
+
+    It ends on the report's last day. Each comparison is two sentences: the model's result, and the
+    audit's.
+    """
 
     name: str
     first_day: str
@@ -36,16 +40,20 @@ class Period(NamedTuple):
 
 
 def first_day_needed(days: list[str]) -> str:
-    """Return the first day whose votes `periods_of` needs, to compare with earlier periods."""
+    """Return the first day to load, so that each period of a report has the one before it too.
+
+    `days` are the report's. A period is a span such as its last 30 days.
+    """
     longest = max(DAYS_IN_A_PERIOD.values())
     return min(days_before(days[-1], 2 * longest - 1), days[0])
 
 
 def periods_of(votes: Votes, days: list[str], rivals: list[str]) -> list[Period]:
-    """Return the periods that are shorter than the report's `days`, and then that of all days.
+    """Rank and compare the targets over the report's last day, 7 days, 30 days and all `days`.
 
-    Each target is compared with the period before, and each two of the `rivals` with one another.
-    `votes` must reach back to `first_day_needed`.
+    Of the first three periods, only those shorter than the report are given. Each target is
+    compared with itself in the period before, and each of the targets in `rivals` with each other
+    one. `votes` must reach back to `first_day_needed`.
     """
     spans = _spans(days, votes.store.days()[0])
     sentiment = _sentiment_of_spans(votes, spans)
@@ -81,7 +89,10 @@ def periods_of(votes: Votes, days: list[str], rivals: list[str]) -> list[Period]
 
 
 def _spans(days: list[str], first_stored_day: str) -> dict[str, tuple[str, str]]:
-    """Return the first and last day of each period, and of the span before it, by name."""
+    """Return the first and last day of each period that the report offers, by its name.
+
+    Each period but "All days" also has an entry for the span just before it, to compare it with.
+    """
     spans = {}
     for name, length in DAYS_IN_A_PERIOD.items():
         first = days_before(days[-1], length - 1)
@@ -94,7 +105,10 @@ def _spans(days: list[str], first_stored_day: str) -> dict[str, tuple[str, str]]
 
 
 def _sentiment_of_spans(votes: Votes, spans: dict[str, tuple[str, str]]) -> Sentiment:
-    """Work out each target's figures in each span, with the span's name as the period."""
+    """Work out each target's figures in each span of days, with the span's name as the period.
+
+    `spans` has the first and last day of each, by name.
+    """
     columns = {
         "period": list(spans),
         "since": [first for first, _ in spans.values()],
@@ -107,7 +121,11 @@ def _sentiment_of_spans(votes: Votes, spans: dict[str, tuple[str, str]]) -> Sent
 def _comparisons_wanted(
     periods: list[str], targets: list[str], rivals: list[str]
 ) -> list[tuple[_PeriodAndTarget, _PeriodAndTarget]]:
-    """Return the two sides of each comparison: a target now and before, or two rivals."""
+    """List the comparisons that the report makes, each as two (period, target) pairs.
+
+    In every period, each target is compared with itself in the span before, and each of the targets
+    in `rivals` with each other one.
+    """
     changes = [
         ((period, target), (_span_before(period), target))
         for period in periods

@@ -74,10 +74,11 @@ def strongest_quotes(votes: Votes) -> list[Quote]:
 
 
 def within_budget(quotes: Sequence[Quote], first_days: Iterable[str], size: int) -> list[Quote]:
-    """Return the most needed quotes that fit in `size` bytes of the page.
+    """Choose the quoted posts to keep, so that they fit in `size` bytes of the page.
 
-    First come the strongest of each period, which runs from one of `first_days` to the end. Then
-    comes each day's strongest, the newest day first, then each day's second strongest, and so on.
+    First come the most strongly positive and negative of each period, which runs from one of
+    `first_days` to the report's end. Then comes each day's strongest, the newest day first, then
+    each day's second strongest, and so on.
     """
     strongest_first = sorted(quotes, key=lambda quote: -quote.strength)
     priority = dict(_ranks(strongest_first, is_by_day=True))
@@ -93,7 +94,10 @@ def within_budget(quotes: Sequence[Quote], first_days: Iterable[str], size: int)
 
 
 def _ranks(quotes: Iterable[Quote], is_by_day: bool) -> Iterator[tuple[Quote, int]]:
-    """Yield each quote with how many came before it for its target and side, and maybe its day."""
+    """Yield each quote with its rank, from 0, among those of the same target and polarity.
+
+    The ranks follow the given order. With `is_by_day`, each day is ranked on its own.
+    """
     seen = Counter[tuple[str, bool, str | None]]()
     for quote in quotes:
         key = quote.target, quote.is_positive, quote.day if is_by_day else None

@@ -21,7 +21,7 @@ _Axis = list[tuple[str, str, str]]
 
 
 class ChartPoint(NamedTuple):
-    """The figures of one period on one line. `place` is the period's index in the axis."""
+    """One point on a line of the chart over time. `place` is its period's index in the axis."""
 
     place: int
     net_sentiment: float
@@ -32,14 +32,20 @@ class ChartPoint(NamedTuple):
 
 
 class Series(NamedTuple):
-    """The lines for one length of period. `points` are by target and group, with None for all."""
+    """The lines of the chart over time, for one length of period: an hour, a day or a week.
+
+    `points` are by target and group of posts. The group None stands for all the target's posts.
+    """
 
     axis: _Axis
     points: dict[tuple[str, str | None], list[ChartPoint]]
 
 
 def largest_groups(votes: Votes) -> tuple[list[str], int]:
-    """Return the few groups with the most votes, and how many groups there are in all."""
+    """Return the few commonest values of the `--by` column, and how many values there are in all.
+
+    The chart can show a line for each. If no post has a value, there are none.
+    """
     rows = votes.database.rows("select part from votes group by part order by count(*) desc, part")
     if rows == [(None,)]:
         return [], 0
@@ -47,7 +53,11 @@ def largest_groups(votes: Votes) -> tuple[list[str], int]:
 
 
 def series_of(votes: Votes, days: list[str], groups: list[str]) -> dict[str, Series]:
-    """Return the series by "day", "week" and "hour". There are no hours if no post has a time."""
+    """Return the lines of the chart over time, by "day", by "week" and by "hour".
+
+    Each target has a line for all its posts, and one for each of `groups`, which are values of the
+    `--by` column. There are no hours if no post has a time of day.
+    """
     days = days_between(days[0], days[-1])
     series = {
         "day": _series_per(votes, "day", [(day, day, day) for day in days], groups),
@@ -64,7 +74,10 @@ def series_of(votes: Votes, days: list[str], groups: list[str]) -> dict[str, Ser
 
 
 def _series_per(votes: Votes, per: str, axis: _Axis, groups: list[str]) -> Series:
-    """Return the lines for periods of length `per`: each target's whole, and each of `groups`."""
+    """Return the chart's lines with a point for each hour, day or week, as `per` says.
+
+    Each target has a line for all its posts, and one for its posts in each of `groups`.
+    """
     places = {name: place for place, (name, _, _) in enumerate(axis)}
     points: dict[tuple[str, str | None], list[ChartPoint]] = defaultdict(list)
     for is_split in (False, True) if groups else (False,):
@@ -80,9 +93,9 @@ def _series_per(votes: Votes, per: str, axis: _Axis, groups: list[str]) -> Serie
 
 
 def _first_day_with_hours(votes: Votes) -> str | None:
-    """Return the first day from which the hourly points fit in the page, or None if all days do.
+    """Return the first day to chart by the hour, so that the hourly points fit in the page.
 
-    The last day always has its hours.
+    Return None if those of all days fit. The last day always has its hours.
     """
     points_per_group = 2 if votes.by else 1  # its own, and at most one for the whole
     [(last_too_early, last_day)] = votes.database.rows(f"""

@@ -14,10 +14,10 @@ MOST_RIVALS = 20
 
 
 def shown_targets(daily: pa.Table, asked: list[str], store: Store) -> list[str]:
-    """Return the targets that were asked for, or else the watchlist's, that some post names.
+    """Choose a report's targets: those that the user asked for, or else the watchlist's.
 
-    If the watchlist gives only a few, the most talked about others are added. `daily` has the
-    report's rows of `target_sentiment`.
+    A target that no post names is left out. If the watchlist gives only a few, the most talked
+    about others are added. `daily` has the report's rows of `target_sentiment`.
     """
     if len(asked) > MOST_TARGETS_SHOWN:
         raise InputError(
@@ -38,9 +38,10 @@ def shown_targets(daily: pa.Table, asked: list[str], store: Store) -> list[str]:
 
 
 def rivals_among(targets: list[str], preferred: Collection[str]) -> list[str]:
-    """Return the targets of which each two are compared: the first few that are `preferred`.
+    """Choose the targets that a report compares with one another: the first few `preferred` ones.
 
-    If fewer than two are preferred, the other targets follow them.
+    Preferred are those that the user asked for, or else the watchlist's. If fewer than two of
+    `targets` are, the others follow them.
     """
     rivals = [target for target in targets if target in preferred]
     if len(rivals) < 2:

@@ -9,9 +9,10 @@ LEAST_RECALL_WITHOUT_A_NOTICE = 0.5
 
 
 def check_recall(votes: Votes, unwatched: list[str]) -> list[str]:
-    """Refuse a target that the recogniser seldom finds. Return notices on those it often misses.
+    """Check how often the recogniser found these targets, which are on no watchlist, in posts.
 
-    Handles are not checked.
+    Refuse a target that it seldom finds in the posts that contain its name. Return notices on those
+    that it often misses, or that have no text to check. Handles are not checked.
     """
     names = [name for name in unwatched if not name.startswith("@")]
     if not names:

@@ -25,10 +25,12 @@ PRIOR_SQUARED_ERROR = 0.5
 
 
 class AuditLabels(NamedTuple):
-    """The labelled posts of an audit. Each array has one entry for each label.
+    """The posts that were labelled in an audit. Each array has one entry for each post.
 
-    - `groups` is the post's group. Every group has at least one label.
-    - `labels` is y, and `predictions` is f, both from -1 to 1.
+    - `groups` is the post's group: the set of posts that gets one estimate. Every group has at
+      least one label.
+    - `labels` is the audit's label y, and `predictions` is the model's prediction f. Both run
+      from -1 to 1.
     - `weights` is the inverse of the post's chance to be labelled.
     """
 
@@ -39,19 +41,22 @@ class AuditLabels(NamedTuple):
 
 
 class Predictions(NamedTuple):
-    """For each group, the mean and the variance of f over all its posts."""
+    """The mean and variance of the model's prediction f over all posts, for each group of posts.
+
+    A post's f is `p_positive - p_negative`.
+    """
 
     mean: np.ndarray
     variance: np.ndarray
 
 
 class Audited(NamedTuple):
-    """Audited net sentiment and its uncertainty. Each array has one entry for each group.
+    """Audited net sentiment and its uncertainty. Each array has one entry for each group of posts.
 
-    - `mean` is θ, and `posts` is N.
+    - `mean` is θ, the net sentiment as the audit's labeller would give it, and `posts` is N.
     - `labels` is n: the effective number of labels, given their weights.
     - `posts_variance` is the variance that θ would still have if all N posts were labelled.
-    - `residual_variance` is Var(y - λ f).
+    - `residual_variance` is Var(y - λ f), of a label minus the model's weighted prediction.
     - `degrees` are the degrees of freedom of Student's t.
     - `slack` is the most by which the rows that a labeller skipped could move θ.
     """
@@ -66,7 +71,7 @@ class Audited(NamedTuple):
 
     @property
     def variance(self) -> np.ndarray:
-        """Return θ's variance: the part from who posted, plus that from labelling only some."""
+        """Return the audited mean's variance: from who posted, plus from labelling only some."""
         from_labelling = _labelling_variance(self.residual_variance, self.labels, self.posts)
         return self.posts_variance + from_labelling
 
@@ -75,15 +80,18 @@ class Audited(NamedTuple):
         return Audited(*(column[groups] for column in self))
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
-        """Return the ends of θ's 95% interval, widened by `slack`."""
+        """Return the low and high ends of each audited net sentiment's 95% interval.
+
+        It is widened at both ends by `slack`, to allow for the posts that the labeller skipped.
+        """
         return interval(self.mean, self.variance, self.degrees, self.slack)
 
     def more_labels_for_width(self, width: float) -> np.ndarray:
         """Estimate how many more labels would narrow each interval to this width.
 
-        This solves the formula of θ's variance for n, taking the interval to be 4 standard errors
-        wide. The result is 0 where the interval is that narrow already, and NaN where even
-        labelling all posts would not make it so.
+        This solves the formula of the audited mean's variance for the number of labels, taking the
+        interval to be 4 standard errors wide. The result is 0 where the interval is that narrow
+        already, and NaN where even labelling all posts would not make it so.
         """
         left_for_labelling = (width / 4) ** 2 - self.posts_variance
         allowed_variance = np.where(left_for_labelling > 0, left_for_labelling, np.nan)
@@ -98,11 +106,12 @@ def audited(
     labelled: AuditLabels,
     passed_over: np.ndarray | float = 0,
 ) -> Audited:
-    """Estimate each group's mean label θ and its variance, by prediction-powered inference.
+    """Estimate the net sentiment that each group of posts would have if all of them were labelled.
 
-    The top of this module has the formulas. `model` holds the estimates from the model's own votes,
-    which tell how far a group's posts share authors and texts. `passed_over` is the share of a
-    group's drawn posts that the labeller skipped.
+    The method is prediction-powered inference, whose formulas are at the top of this module.
+    `model` holds the estimates from the model's own labels, which tell how far a group's posts
+    share authors and texts. `passed_over` is the share of a group's drawn posts that the labeller
+    skipped.
     """
     groups, y, f, weights = labelled
     sum_by_group = partial(np.bincount, groups)
@@ -135,10 +144,11 @@ def audited(
 
 
 def audited_differences(one: Audited, other: Audited, correlation: np.ndarray) -> Differences:
-    """Estimate `one`'s θ less `other`'s, with the variance Var(one) + Var(other) - 2 Cov.
+    """Estimate one audited net sentiment minus another, with the variance of that difference.
 
-    `correlation` is that of the model's two means. The two sides' labels are drawn independently,
-    so it applies only to the part of the variance that comes from who posted.
+    The variance is Var(one) + Var(other) - 2 Cov. `correlation` is that between the two net
+    sentiments as the model gives them. The posts to label are drawn independently for the two, so
+    it applies only to the part of the variance that comes from who posted.
     """
     covariance = correlation.clip(-1, 1) * np.sqrt(one.posts_variance * other.posts_variance)
     return Differences(
@@ -152,14 +162,18 @@ def audited_differences(one: Audited, other: Audited, correlation: np.ndarray) -
 def _labelling_variance(
     residual_variance: np.ndarray, labels: np.ndarray, posts: np.ndarray
 ) -> np.ndarray:
-    """Return Var(y - λ f) (1/n - 1/N), the variance that comes of labelling n of N posts."""
+    """Return the variance that comes of labelling only n of N posts, Var(y - λ f) (1/n - 1/N).
+
+    The residual y - λ f is a post's label minus the model's weighted prediction.
+    """
     return residual_variance * (1 / labels - 1 / posts).clip(min=0)
 
 
 def _share_left_in_mean(model: Estimates) -> np.ndarray:
-    """Return the share of one vote's variance that is left in the mean of a group's votes.
+    """Return the variance of each group's mean vote, as a fraction of a single vote's variance.
 
-    It is 1/N for N posts that share no author and no text, and more where they do.
+    A vote is a post's label as -1, 0 or 1. The fraction is 1/N for N posts that share no author and
+    no text, and more where they do.
     """
     variance_of_mean = model.of_authors * model.related + (model.of_texts + 1e-9) * model.same_text
     return variance_of_mean / (model.of_authors + model.of_texts + 1e-9)

@@ -17,10 +17,11 @@ _PUBLIC_DEV_FILE = re.compile(r"\$\{?TDSC_(?:SAMPLE|DATA\}?/(?:targeted|stance|m
 
 
 class Correction(NamedTuple):
-    """A classifier's rates of confusion, with which to correct the shares of its labels.
+    """A classifier's confusion rates, with which to correct the share of posts under each label.
 
-    `rates` is R, [3, 3]. If `of_probabilities`, R was measured on the classifier's probabilities
-    (Bella et al. 2010). Otherwise the bundle records only its predicted labels, and R is of those.
+    `rates` is the matrix R, [3, 3], whose row i is the classifier's mean output on dev examples of
+    label i. If `of_probabilities`, that output is its probabilities (Bella et al. 2010). Otherwise
+    the saved model records only its predicted labels, and R is of those.
     """
 
     rates: np.ndarray
@@ -28,10 +29,11 @@ class Correction(NamedTuple):
 
     @classmethod
     def from_users_dev_files(cls, scores: dict[str, dict[str, Any]]) -> Self | None:
-        """Estimate R from only those dev files that hold the user's own labels, or return None.
+        """Estimate the confusion rates from only the dev files that hold the user's own labels.
 
-        Rates from the public corpora or the bundled sample give shares that are further off than
-        uncorrected ones.
+        `scores` has each dev file's metrics, by its name. Return None if there are no such files,
+        or if their rates cannot be inverted. Rates from the public corpora or the bundled sample
+        give shares of labels that are further off than uncorrected ones.
         """
         return cls.from_dev_files(
             {name: metrics for name, metrics in scores.items() if not _PUBLIC_DEV_FILE.match(name)}
@@ -39,10 +41,10 @@ class Correction(NamedTuple):
 
     @classmethod
     def from_dev_files(cls, scores: dict[str, dict[str, Any]]) -> Self | None:
-        """Estimate R by adding up the dev files' confusion matrices and normalising each row.
+        """Estimate the confusion rates: sum the dev files' confusion matrices and normalise rows.
 
-        `scores` has each dev file's metrics, by its name. Return None if R cannot be inverted: if
-        the files lack a label, or the model does not tell the labels apart.
+        `scores` has each dev file's metrics, by its name. Return None if the matrix cannot be
+        inverted: if the files lack a label, or the model does not tell the labels apart.
         """
         of_probabilities = all("soft_confusion" in metrics for metrics in scores.values())
         sums = np.zeros((len(LABELS), len(LABELS)))
@@ -53,11 +55,12 @@ class Correction(NamedTuple):
         return cls(sums / sums.sum(axis=1, keepdims=True), of_probabilities)
 
     def shares(self, mean_probabilities: np.ndarray, label_shares: np.ndarray) -> np.ndarray:
-        """Estimate each group's true shares p, by least squares on the simplex.
+        """Estimate, for each group of posts, the share that truly has each label.
 
-        Both arguments and the result are [groups, 3]. The fit is to the argument that R was
-        measured on. Each face of the simplex is solved exactly, and the best fit with no negative
-        share is kept.
+        Both arguments and the result are [groups, 3]. The estimate is the least-squares fit on the
+        simplex to the mean probabilities, if the confusion rates were measured on probabilities,
+        and else to the shares of predicted labels. Each face of the simplex is solved exactly, and
+        the best fit with no negative share is kept.
         """
         observed = mean_probabilities if self.of_probabilities else label_shares
         best = np.zeros_like(observed)

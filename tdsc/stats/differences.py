@@ -17,7 +17,9 @@ PRIOR_PAIRS = 2
 
 
 class Overlap(NamedTuple):
-    """What two sides have in common. Each array has one entry for each pair of sides.
+    """The authors and texts common to two compared sets of posts, which are called the sides.
+
+    Each array has one entry for each pair of sides. A vote is a post's label as -1, 0 or 1.
 
     - `is_one_target` is true where both sides are about the same target.
     - `same_author` is the chance that a post from each side have one author but different texts.
@@ -50,25 +52,29 @@ class Differences(NamedTuple):
     slack: np.ndarray | float = 0
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
-        """Return the ends of each difference's 95% interval, widened by `slack` and cut to ±2."""
+        """Return the low and high ends of each difference's 95% interval, cut to ±2.
+
+        It is widened at both ends by `slack`, the most by which the difference may be biased.
+        """
         return interval(*self, bound=2)
 
     def p(self) -> np.ndarray:
         """Return the two-sided p-value of Student's t-test that the true difference is 0.
 
-        The difference is first moved toward 0 by `slack`.
+        The difference is first moved toward 0 by `slack`, the most by which it may be biased.
         """
         least_difference = (abs(self.difference) - self.slack).clip(min=0)
         return 2 * stdtr(self.degrees, -least_difference / np.sqrt(self.variance))
 
 
 def covariance(one: Estimates, other: Estimates, overlap: Overlap) -> np.ndarray:
-    """Estimate the covariance of the two sides' means, from the authors and texts that they share.
+    """Estimate the covariance of two net sentiments, from the authors and texts their posts share.
 
         Cov(votes of one author) P(same author, other text) + Cov(votes of one text) P(same text)
 
     The authors' covariance and the texts' correlation are shrunk toward 0 where few are shared. If
-    both sides have one target, a text gives the same vote on both, so its correlation is 1.
+    both sets of posts are on one target, a text has the same vote (its label as -1, 0 or 1) in
+    both, so its correlation is 1.
     """
     largest_possible = np.sqrt(one.of_authors * other.of_authors)
     observed = overlap.covariance_of_authors.clip(-largest_possible, largest_possible)
@@ -83,13 +89,13 @@ def covariance(one: Estimates, other: Estimates, overlap: Overlap) -> np.ndarray
 
 
 def differences(one: Estimates, other: Estimates, covariance: np.ndarray) -> Differences:
-    """Estimate `one`'s mean less `other`'s, with the variance Var(one) + Var(other) - 2 Cov.
+    """Estimate one net sentiment minus another, with the variance Var(one) + Var(other) - 2 Cov.
 
     `covariance` is that of the two means. The degrees of freedom are Welch and Satterthwaite's. A
-    difference has an interval only where both sides have one.
+    difference has an interval only where both means have one.
 
-    Var(one) + Var(other) is taken to be no less than its pooled estimate. A small side's few
-    authors may happen to agree, and Welch's test alone would then be far too sure.
+    Var(one) + Var(other) is taken to be no less than its pooled estimate. The few authors of a
+    small set of posts may happen to agree, and Welch's test alone would then be far too sure.
     """
     if_independent = np.maximum(one.variance + other.variance, _pooled_variance(one, other))
     variance = np.maximum(
@@ -114,14 +120,15 @@ def holm_adjusted(p: np.ndarray) -> np.ndarray:
 
 
 def _shrinkage(count: np.ndarray) -> np.ndarray:
-    """Return the factor by which to shrink a covariance that was seen in `count` pairs."""
+    """Return the factor that shrinks a covariance seen in only `count` shared authors or texts."""
     return count / (count + PRIOR_PAIRS)
 
 
 def _pooled_variance(one: Estimates, other: Estimates) -> np.ndarray:
-    """Return Var(one) + Var(other) if votes vary equally on both sides, as Student's test assumes.
+    """Return the summed variances of two means, if labels vary equally in both sets of posts.
 
-    Each side's estimate of how they vary is weighted by its degrees of freedom.
+    That is what Student's test assumes. Each set's estimate of how its posts' labels vary is
+    weighted by its degrees of freedom.
     """
     if_like_one = one.variance + _variance_if_like(other, one)
     if_like_other = other.variance + _variance_if_like(one, other)
@@ -130,5 +137,5 @@ def _pooled_variance(one: Estimates, other: Estimates) -> np.ndarray:
 
 
 def _variance_if_like(side: Estimates, other: Estimates) -> np.ndarray:
-    """Return the variance that `side`'s mean would have if its votes varied as `other`'s do."""
+    """Return the variance of one set of posts' mean, if its labels varied as the other set's do."""
     return other.of_authors * side.related + other.of_texts * side.same_text

@@ -37,11 +37,13 @@ LEAST_SHARE_OF_AUTHORS = 0.02
 
 
 class OwnerSums(NamedTuple):
-    """Sums of votes by owner, with one vote for each distinct text.
+    """Sums of votes (labels as -1, 0 or 1) by owner, with one vote for each distinct text.
+
+    A text's owner is its author, or the text itself if several authors have posted it.
 
     A row stands for all owners in a group who have the same number of distinct texts.
 
-    - `groups` is the row's group. Groups are numbered from 0 without a gap.
+    - `groups` is the row's group of posts. Groups are numbered from 0 without a gap.
     - `owners` is the number of those owners, and `texts` the number of texts that each has.
     - `sums` adds up each owner's sum of votes, and `squared_sums` the square of that sum.
     - `squares` adds up each owner's sum of squared votes.
@@ -56,7 +58,7 @@ class OwnerSums(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """The counts and the mean vote of each group. Each array has one entry for each group.
+    """The counts and the net sentiment of groups of posts. Each array has an entry for each group.
 
     `has_authors` is false where no author is known. `same_text` is P(same text), and `related` is
     P(same author or same text), for two of the group's posts drawn at random.
@@ -71,13 +73,15 @@ class Totals(NamedTuple):
 
 
 class Estimates(NamedTuple):
-    """Net sentiment and its uncertainty. Each array has one entry for each group.
+    """Net sentiment and its uncertainty. Each array has one entry for each group of posts.
 
     - `mean` is the net sentiment, and `variance` the variance of that mean.
     - `least_variance` is the floor under `variance`, for a group in which all agree.
     - `degrees` are the degrees of freedom of Student's t.
-    - `centre` is a typical owner's leaning: the mean over owners, weighted by precision.
-    - `of_authors` is σ²_authors, and `of_texts` is σ²_texts.
+    - `centre` is a typical owner's leaning: the mean over owners, weighted by precision. An owner
+      is an author, or a text that several authors posted.
+    - `of_authors` is σ²_authors, the variance between authors, and `of_texts` is σ²_texts, that
+      between one author's texts.
     - `posts`, `authors`, `same_text` and `related` are those of `Totals`.
     """
 
@@ -112,8 +116,8 @@ def interval(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the low and high ends of Student's 95% interval, mean ± t(degrees) √variance.
 
-    The interval is widened by `slack` on each side, and then cut to ±`bound`. Its ends are NaN
-    where the variance is NaN.
+    The interval is widened on each side by `slack`, an allowance for bias, and then cut to
+    ±`bound`. Its ends are NaN where the variance is NaN.
     """
     margin = np.sqrt(variance)
     known = ~np.isnan(variance)
@@ -138,10 +142,10 @@ def degrees_of_sum(
 
 
 def estimate(totals: Totals, by_owner: OwnerSums) -> Estimates:
-    """Estimate the variance of each group's net sentiment, and its degrees of freedom.
+    """Estimate the variance of each group of posts' net sentiment, and its degrees of freedom.
 
-    σ²_texts and σ²_authors are estimated by the method of moments, and put into the formula at the
-    top of this module.
+    The variance between authors, σ²_authors, and that between one author's texts, σ²_texts, are
+    estimated by the method of moments, and put into the formula at the top of this module.
     """
     sum_by_group = partial(np.bincount, by_owner.groups)
     text_variance = _variance_of_texts(by_owner)
@@ -174,9 +178,11 @@ def estimate(totals: Totals, by_owner: OwnerSums) -> Estimates:
 
 
 def _variance_of_texts(by_owner: OwnerSums) -> np.ndarray:
-    """Estimate each group's σ²_texts as the pooled variance of votes around their owner's mean.
+    """Estimate σ²_texts, how much one author's texts vary in sentiment, for each group of posts.
 
-    Owners weigh about equally, as a heavy poster may vary more, or less, than others do.
+    It is the pooled variance of votes (labels as -1, 0 or 1) around their owner's mean. An owner is
+    an author, or a text that several authors posted. Owners weigh about equally, as a heavy poster
+    may vary more, or less, than others do.
     """
     groups, owners, texts, _, squared_sums, squares = by_owner
     sum_by_group = partial(np.bincount, groups)
@@ -188,12 +194,15 @@ def _variance_of_texts(by_owner: OwnerSums) -> np.ndarray:
 def _variance_of_authors(
     by_owner: OwnerSums, text_variance: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Estimate each group's σ²_authors by the iterated moments of DerSimonian and Kacker (2007).
+    """Estimate σ²_authors, how much authors differ in their leaning, for each group of posts.
 
-    It is the weighted spread of the owners' mean votes, less the part that the texts' noise
-    explains. Owners weigh equally at first, and then by the precision of their mean.
+    This uses the iterated moments of DerSimonian and Kacker (2007). The estimate is the weighted
+    spread of the owners' mean votes, minus the part that the texts' noise explains. An owner is an
+    author, or a text that several authors posted. Owners weigh equally at first, and then by the
+    precision of their mean.
 
-    The result is each group's σ²_authors, its weighted mean over owners, and each row's precision.
+    The result is each group's σ²_authors, its weighted mean over owners, and the precision of each
+    row of `by_owner`.
     """
     groups, owners, texts, sums, squared_sums, _squares = by_owner
     sum_by_group = partial(np.bincount, groups)

@@ -22,8 +22,8 @@ from tdsc.store.reader import Store
 class StoreComparison(NamedTuple):
     """The comparison of an old store with a new one. Differences are the new minus the old.
 
-    `stores` describes the two. `overall` has the figures for the votes of all targets together,
-    and `targets` has the same figures for each target.
+    `stores` describes the two. `overall` has the figures for all targets together, and `targets`
+    has the same figures for each target.
     """
 
     stores: list[dict[str, Any]]
@@ -36,7 +36,7 @@ class StoreComparison(NamedTuple):
 def compare_stores(
     old: Store, new: Store, names: list[str], start: When, end: When
 ) -> StoreComparison:
-    """Compare two stores over the days that both have.
+    """Compare the net sentiment of the named targets in two stores, over the days that both have.
 
     With no `names`, the targets are those of both watchlists and the most talked about.
     """

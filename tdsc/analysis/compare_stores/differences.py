@@ -17,10 +17,10 @@ _DailySums = dict[str, np.ndarray]
 
 
 def daily_counts(store: Store, days: list[str]) -> pa.Table:
-    """Return the posts and the counts of labels for each of these days and each target.
+    """Return the number of posts, in all and under each label, for each of these days and targets.
 
-    `net` is the sum of the votes, and `day` is a place in `days`. The counts mean the same in every
-    format of a store, which `net_sentiment` does not.
+    `net` is the positive posts minus the negative ones, and `day` is an index into `days`. The
+    counts mean the same in every format of a store, which `net_sentiment` does not.
     """
     columns = ["target", "posts", *LABELS]
     tables = (store.read_day("target_sentiment", day, columns) for day in days)
@@ -42,9 +42,10 @@ def compare_counts(
     new_counts: pa.Table,
     names: tuple[str | None, str | None],
 ) -> dict[str, Any]:
-    """Return the tested difference between two stores' counts, their totals and their series.
+    """Test the difference in net sentiment between two stores, given their daily counts of labels.
 
-    The counts are rows of `daily_counts`. `names` are what the old and the new side are called.
+    The result also has each store's totals and its figures day by day. The counts are rows of
+    `daily_counts`. `names` are what the target is called in the old store and in the new one.
     """
     old = _sum_by_day(old_counts, days)
     new = _sum_by_day(new_counts, days)
@@ -70,8 +71,8 @@ def _test_difference(old: _DailySums, new: _DailySums) -> dict[str, float | None
     """Return the new net sentiment minus the old, with its interval and p-value over paired days.
 
     For these posts the difference is exact. The interval is for other days like these: each net
-    sentiment is a ratio of sums over days, which is linearised. A figure is None if a side has too
-    few days with posts for it.
+    sentiment is a ratio of sums over days, which is linearised. A figure is None if either store
+    has too few days with posts for it.
     """
     result: dict[str, float | None] = dict.fromkeys(["difference", "ci_low", "ci_high", "p"])
     fewest_days = min(np.count_nonzero(old["posts"]), np.count_nonzero(new["posts"]))
@@ -107,9 +108,10 @@ def _daily_net_sentiment(sums: _DailySums) -> np.ndarray:
 
 
 def _mean_daily_change(old: _DailySums, new: _DailySums) -> float | None:
-    """Return the mean size of a day's difference, weighted by the smaller side's posts that day.
+    """Return the mean absolute difference between two stores' daily net sentiment.
 
-    Return None if no day has posts on both sides.
+    A day is weighted by its posts in the store that has fewer. Return None if no day has posts in
+    both.
     """
     changes = _daily_net_sentiment(new) - _daily_net_sentiment(old)
     has_both = ~np.isnan(changes)

@@ -16,7 +16,7 @@ _PostCounts = tuple[Counter[str], Counter[str]]
 
 
 class TargetMatch(NamedTuple):
-    """One target's name in each store, or None where no post names it."""
+    """One target's name in the old store and in the new, or None in one where no post names it."""
 
     old: str | None
     new: str | None
@@ -27,15 +27,16 @@ class TargetMatch(NamedTuple):
 
 
 def posts_by_target(counts: pa.Table) -> Counter[str]:
-    """Return each target's posts over all days of `counts`, in the order of the alphabet."""
+    """Add up each target's number of posts over all days, and list the targets alphabetically."""
     sums = counts.group_by("target").aggregate([("posts", "sum")]).sort_by("target").to_pydict()
     return Counter(dict(zip(sums["target"], sums["posts_sum"], strict=True)))
 
 
 def match_targets(old: Store, new: Store, posts: _PostCounts) -> list[TargetMatch]:
-    """Match every target of either store with its counterpart, if any, the most posts first.
+    """Pair every target of two stores with the same target in the other, if any, most posts first.
 
-    A target that was joined or split has one match for each part.
+    A target that one store's watchlist has joined or split has one match for each part. `posts`
+    counts each target's posts in the old store and in the new one.
     """
     old_posts, new_posts = posts
     matches = [TargetMatch(name, name) for name in old_posts if name in new_posts]
@@ -57,10 +58,11 @@ def match_targets(old: Store, new: Store, posts: _PostCounts) -> list[TargetMatc
 def default_matches(
     matches: list[TargetMatch], old: Store, new: Store, posts: _PostCounts
 ) -> list[TargetMatch]:
-    """Return what to show if no target is named: each watched one once, and the most talked about.
+    """Choose the targets to compare if none is named: the watchlists', and the most talked about.
 
-    The largest part of a joined or split target is ranked by the posts of the whole. Each smaller
-    part is ranked by its own posts, so that the parts of one target do not crowd out the others.
+    Each target of a watchlist is given once. Where one store has joined or split a target of the
+    other, the largest part is ranked by the posts of the whole. Each smaller part is ranked by its
+    own posts, so that the parts of one target do not crowd out the others.
     """
     watched = watched_names(old) | watched_names(new)
     of_watchlists = []
@@ -81,10 +83,11 @@ def default_matches(
 def named_matches(
     matches: list[TargetMatch], old: Store, new: Store, names: list[str]
 ) -> list[TargetMatch]:
-    """Return the matches that the typed names stand for. An unknown name is refused.
+    """Return the pairs of old and new targets that the user's names mean. Refuse an unknown name.
 
-    The closest reading of a name wins, so that naming one part of a joined or split target does not
-    bring in the other parts.
+    A pair with the name exactly as typed is preferred to one that has it only as an alias or in
+    another spelling. So naming one part of a joined or split target does not bring in the other
+    parts.
     """
     chosen = []
     for name in names:
@@ -102,9 +105,10 @@ def named_matches(
 
 
 def _counterparts(names: list[str], store: Store, other: Store) -> list[tuple[str, str]]:
-    """Pair each of `store`'s names with the targets on `other`'s watchlist that stand for it.
+    """Pair target names from one store with the same targets on the other store's watchlist.
 
-    Such a target goes by the name itself, or by an alias that it has on `store`'s watchlist.
+    A target there is the same if it goes by the name itself, or by an alias that the name has on
+    the first store's watchlist.
     """
     listed = listed_names_by_spelling(other.watchlist)
     aliases = {target.name: target.aliases for target in store.watchlist.targets}

@@ -30,7 +30,10 @@ def notes_on_settings(old: Store, new: Store) -> Iterator[str]:
 
 
 def notes_on_joins(matches: list[TargetMatch], chosen: list[TargetMatch]) -> Iterator[str]:
-    """Yield a note that lists the parts of each `chosen` target that was joined or split."""
+    """Yield a note on each shown target that the new store has merged from several, or split up.
+
+    The note lists the parts. `matches` pairs all old and new targets, and `chosen` are those shown.
+    """
     in_both = [match for match in chosen if match.is_in_both]
     for name in dict.fromkeys(match.new for match in in_both):
         parts = [str(match.old) for match in matches if match.new == name]
@@ -45,7 +48,7 @@ def notes_on_joins(matches: list[TargetMatch], chosen: list[TargetMatch]) -> Ite
 def notes_on_neutral_share(
     old_counts: pa.Table, new_counts: pa.Table, matches: list[TargetMatch]
 ) -> Iterator[str]:
-    """Yield a warning if the share of neutral votes differs much between the stores.
+    """Yield a warning if the share of posts read as neutral differs much between the two stores.
 
     Only targets that both stores have are counted. Any other would move the share even if the
     model's answers were all the same.
@@ -63,6 +66,6 @@ def notes_on_neutral_share(
 
 
 def _neutral_share(counts: pa.Table, targets: set[str | None]) -> float:
-    """Return the share of these targets' votes that are neutral."""
+    """Return the share of the posts on these targets that were read as neutral."""
     rows = counts.filter(pc.field("target").isin(list(targets)))
     return pc.sum(rows["neutral"]).as_py() / pc.sum(rows["posts"]).as_py()

@@ -37,7 +37,7 @@ def shared_days(old: Store, new: Store, start: When, end: When) -> tuple[list[st
 
 
 def _require_whole_days(times: TimeRange, start: When, end: When) -> None:
-    """Refuse a typed start or end that lies in the middle of a day."""
+    """Refuse the user's start or end of a range if it lies in the middle of a day."""
     for typed, moment in ((start, times.start), (end, times.end)):
         if typed and times._replace(start=moment, end=moment).days_cut_by():
             raise InputError(

@@ -216,7 +216,8 @@ function backgroundShapes(periods, quotedDays) {
   return shapes;
 }
 
-// Draw the result of `trendOf` as lines above bars, and call `onClick` with a clicked period.
+// Draw net sentiment over time as lines, above bars for the numbers of posts.
+// The periods and lines are those of `trendOf`. `onClick` is called with a clicked period.
 function drawTrend(container, { periods, lines }, quotedDays, onClick) {
   const tracesByLine = lines.map((line, index) => tracesOfLine(line, index, periods));
   // All bands come first, so that none covers another line's marks.

@@ -29,7 +29,7 @@ const SECTIONS = [
 ];
 const lastDrawnFrom = new Map();
 
-// Bring the controls, and each section that is out of date, in line with the address.
+// Update the controls, and each section that is out of date, to what the page's address asks for.
 function render() {
   const view = currentView();
   showControls(view);

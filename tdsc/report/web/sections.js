@@ -90,7 +90,7 @@ function showRanking({ period }) {
   );
 }
 
-// Return a comparison's sentences as paragraphs, or if there are none, one paragraph of `whyNone`.
+// Return a comparison's sentences as paragraphs, or if there are none, the reason `whyNone`.
 function comparisonParagraphs(sentences, whyNone) {
   if (!sentences) return paragraphs([whyNone]);
   return sentences.map((sentence) =>

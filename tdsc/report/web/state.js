@@ -26,7 +26,7 @@ function ifAmong(value, allowed) {
   return allowed.includes(value) ? value : undefined;
 }
 
-// Return the view that the address describes.
+// Return the view, which is the period, targets and chart that the page's address asks for.
 // Whatever the address lacks, or names and this report does not have, takes its default.
 function currentView() {
   const given = addressParameters();
@@ -50,7 +50,7 @@ function currentView() {
   };
 }
 
-// Return the chart's first and last day and its step, given the address's parameters.
+// Return the chart's first and last day and its step (hour, day or week), given the address's keys.
 // `chosenStep` is empty unless the reader chose the step.
 function chartRange(given) {
   const dayOr = (key, fallback) => (isReportDay(given.get(key)) ? given.get(key) : fallback);
