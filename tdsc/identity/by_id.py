@@ -19,9 +19,9 @@ _LARGEST_ZONE_OFFSET = 14 * 60 * MINUTE
 
 
 def find_twins(records: Sequence[Record]) -> dict[int, set[int]]:
-    """Return, by a record's index, the indexes of the others that its id shows to be of its post.
+    """Find the records that share a trusted id and are of the same post, here called twins.
 
-    A record that has no such twin is left out.
+    The result maps a record's index to those of its twins. A record with no twin is left out.
     """
     twins: dict[int, set[int]] = defaultdict(set)
     for group in _groups_to_compare(records):
@@ -33,7 +33,7 @@ def find_twins(records: Sequence[Record]) -> dict[int, set[int]]:
 
 
 def _groups_to_compare(records: Sequence[Record]) -> Iterator[list[int]]:
-    """Yield the groups of indexes within which records may be twins.
+    """Yield groups of records, by index, that share an id and so may be of the same post.
 
     A group that is too large to be one post's is split by text and author, and a part that is
     still too large is left out.
@@ -49,7 +49,10 @@ def _groups_to_compare(records: Sequence[Record]) -> Iterator[list[int]]:
 
 
 def _groups_sharing_an_id(records: Sequence[Record]) -> Iterable[list[int]]:
-    """Return the indexes of trusted records that share an id, or would if both ids were floats."""
+    """Group the indexes of records by their trusted id, and by the id of each of their edits.
+
+    An id that may have been rounded also has a group, of all the ids that equal it as floats.
+    """
     rounded_ids = {
         float(record.post_id) for record in records if record.is_trusted and record.rounded_id
     }

@@ -21,10 +21,11 @@ _MOST_DIGITS_OF_AN_ID = 40
 
 @dataclass
 class Doubts:
-    """What a purge leaves alone because it is not sure. A post is named as in "5 (2026-05-04)".
+    """The posts and files that might match a purge, which leaves them alone as it cannot be sure.
 
-    `rounded` posts, and some rows of the new `files`, have an id that may once have been a purged
-    one. `retweets` may be of a purged post, but have neither its id nor its author and whole text.
+    `rounded` posts, and some rows of the new `files`, have an id that may have been a purged one
+    before it lost digits. `retweets` may be of a purged post, but have neither its id nor its
+    author and whole text. A post is named as in "5 (2026-05-04)".
     """
 
     rounded: list[str] = field(default_factory=list)
@@ -33,7 +34,7 @@ class Doubts:
 
     @classmethod
     def joined(cls, parts: Collection[Self]) -> Self:
-        """Return the doubts of all the parts, sorted and each once."""
+        """Combine what several searches found into sorted lists without repeats."""
         return cls(
             sorted({post for part in parts for post in part.rounded}),
             sorted({file for part in parts for file in part.files}),
@@ -44,10 +45,12 @@ class Doubts:
 def find_doubts(
     database: Database, purges: Purges, named_ids: Collection[str], originals: pa.Table
 ) -> Doubts:
-    """Return the posts and files in the view `undecided` that a purge may or may not mean.
+    """Find the posts that might be purged ones, but whose rounded id or cut text leaves doubt.
 
-    Stored posts are in doubt only over this run's own purges: `named_ids`, and the `originals`
-    that it has removed. New files are checked against every id that was ever purged.
+    The records to check are in the database's view `undecided`. Stored posts are checked only
+    against this run's own purges: the ids that it was told to purge, `named_ids`, and the
+    `originals` that it has removed, whose retweets may remain. New input files are checked against
+    every id that was ever purged.
     """
     doubts = Doubts()
     every_unmet = _sorted_numbers(purges.unmet_ids)
@@ -93,10 +96,11 @@ def _sorted_numbers(ids: Iterable[str]) -> list[int]:
 
 
 def _purged_ids_by_text(purges: Purges) -> dict[str, list[int]]:
-    """Return the whole ids of purged posts as sorted numbers, by the hidden hash of their text.
+    """Group the trusted ids of purged posts, as sorted numbers, by their twice-hashed text.
 
-    A row with such a text, and an id that may be this one, may be the post from a tool that writes
-    its author or its time in another way. Many retweets have both by chance, and are left out.
+    A row with such a text, and a rounded id that may be this one, may be the post from a tool that
+    writes its author or its time in another way. Many retweets have both by chance, and are left
+    out.
     """
     posts = purges.fingerprints.filter(pc.field("is_trusted") & ~pc.field("is_retweet"))
     ids_by_text: dict[str, list[str]] = defaultdict(list)

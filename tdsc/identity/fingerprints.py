@@ -13,17 +13,18 @@ from tdsc.records import short_hash
 
 
 def hidden_author(author_key: str, text_hash: str) -> str:
-    """Return the hash of author and text that a fingerprint has in place of the author.
+    """Return the hash of author and text that the purge list keeps in place of a post's author.
 
-    The retweets of that post have the same value as their `original_key`.
+    Retweets that quote that author and text have the same value as their `original_key`.
     """
     return short_hash(author_key + text_hash)
 
 
 def label_as_author(post_id: str, time_precision: str | None, author_key: str) -> str:
-    """Return a stand-in for a fingerprint's author, made from its row's label.
+    """Return a stand-in for a purged post's author, made from the untrusted id of its row.
 
-    Only a row with the very same label matches such a fingerprint.
+    It is for a post whose author is unknown or cannot be compared. Only a row with the very same
+    id, besides the post's text and time, is then taken for that post.
     """
     # An id that is derived from a bare date changes with the store's time zone.
     label = (
@@ -36,17 +37,26 @@ def label_as_author(post_id: str, time_precision: str | None, author_key: str) -
 
 
 def is_author_hash(author_key: str) -> bool:
-    """Return whether a fingerprint names its author: not unknown, and not a `label_as_author`."""
+    """Return whether a purged post's author is a real hash, and not "unknown" or a stand-in.
+
+    `label_as_author` makes the stand-ins.
+    """
     return author_key != UNKNOWN_AUTHOR and " " not in author_key
 
 
 def is_countable(fingerprint: Record) -> bool:
-    """Return whether its id or author tells a purged post from others with its text and time."""
+    """Return whether a purged post has a trusted id or a known author.
+
+    Either tells it from other posts with its text and time, so that it can be counted among them.
+    """
     return fingerprint.is_trusted or is_author_hash(fingerprint.author_key)
 
 
 def fingerprints_of(records: pa.Table) -> pa.Table:
-    """Return the fingerprint of each record, with the columns of `PURGES`."""
+    """Return each record's fingerprint: the row that the purge list keeps to recognise its post.
+
+    The rows have the columns of `PURGES`, with the hashes of text, author and record hashed again.
+    """
     text_hashes = records["text_hash"].to_pylist()
 
     def hidden_authors(column: str) -> list[str | None]:
@@ -67,7 +77,10 @@ def fingerprints_of(records: pa.Table) -> pa.Table:
 def fingerprints_as_records(
     fingerprints: pa.Table, edit_ids: pa.ChunkedArray | None = None
 ) -> list[Record]:
-    """Return each fingerprint as a `Record`, with no edit history unless `edit_ids` are given."""
+    """Convert the purge list's rows for removed posts to `Record`s, to compare them with others.
+
+    They have no edit history unless `edit_ids` are given.
+    """
     size = len(fingerprints)
     edits = pa.array([[]] * size, pa.list_(pa.string())) if edit_ids is None else edit_ids
     with_edits = fingerprints.append_column("edit_ids", edits)
@@ -75,5 +88,5 @@ def fingerprints_as_records(
 
 
 def hidden_records(records: pa.Table) -> list[Record]:
-    """Return records with their hashes hidden, so that they can be compared to fingerprints."""
+    """Return records with text and author hashed again, to compare them with the purge list."""
     return fingerprints_as_records(fingerprints_of(records), records["edit_ids"])

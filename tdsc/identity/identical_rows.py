@@ -24,9 +24,11 @@ _Slot = tuple[str, int, int]
 
 
 def place_staged(database: Database) -> None:
-    """Make the table `placed`, with the `places` of each anonymous row of the view `staged`.
+    """Give numbers to this run's rows with no author or trusted id, to keep look-alikes apart.
 
-    A row that is the first with its text and time is left out.
+    A row's `places` count the rows of its file that have its text and come before it, within its
+    second, its minute and its day. This reads the view `staged` and makes the table `placed`. A row
+    that is the first with its text and time is left out.
     """
     has_anonymous_rows = database.rows(
         "select 1 from staged where not is_trusted and author_key = 'unknown' limit 1"
@@ -38,10 +40,11 @@ def place_staged(database: Database) -> None:
 
 
 def with_places(records: pa.Table, read_purges: Callable[[], Purges]) -> pa.Table:
-    """Return a day's records with `places` for its anonymous posts, whose files are not known.
+    """Give numbers to a day's posts with no author or trusted id, to keep look-alikes apart.
 
-    Each takes the first place that no other post has, whether that is stored or purged, so that
-    all stay apart.
+    Return the records with those numbers in `places`. The posts' order in their input files is not
+    known, so each takes the lowest number that no other post with its text and time has, whether
+    that is stored or purged.
     """
     is_post = pc.field("stored_id").is_valid()
     is_anonymous = ~pc.field("is_trusted") & (pc.field("author_key") == UNKNOWN_AUTHOR)
@@ -69,12 +72,14 @@ def with_places(records: pa.Table, read_purges: Callable[[], Purges]) -> pa.Tabl
 def _first_free_places(
     posts_by_row: dict[int, Record], taken: dict[_Slot, set[int]]
 ) -> Iterator[tuple[int, list[int]]]:
-    """Yield each post's row with its `places`, the lowest that are not taken or given out yet.
+    """Give each post the lowest numbers that no other post with its text and time has yet.
 
-    Posts with the most precise time are served first, and of those the earliest.
+    Yield its row and three numbers, for its second, its minute and its day. Posts with the most
+    precise time are served first, and of those the earliest.
     """
 
     def turn(row: int) -> tuple[int, int, str]:
+        """Return the key that sorts a post into the order in which numbers are given out."""
         post = posts_by_row[row]
         return post.time_unit, post.seconds, post.post_id
 
@@ -91,9 +96,10 @@ def _first_free_places(
 
 
 def _places_taken(posts: list[Record]) -> dict[_Slot, set[int]]:
-    """Return the places that these posts take up, for each text and stretch of time.
+    """Return the numbers that these posts already use, for each text and second, minute or day.
 
-    An anonymous post has its own place. The others, with an id or an author, have the first places.
+    The numbers tell apart posts with the same text and time. A post with no trusted id and no
+    author has its own, in `places`. The others take up the lowest numbers, one each.
     """
     taken: dict[_Slot, set[int]] = defaultdict(set)
     ids: dict[_Slot, set[str]] = defaultdict(set)

@@ -34,7 +34,11 @@ TIME_MARGIN = timedelta(days=2)
 
 @dataclass(frozen=True)
 class Purges:
-    """A list of purged posts, as a table of bans and fingerprints with the columns of `PURGES`."""
+    """The list of purged posts, which keeps them out of later runs.
+
+    Its table has the columns of `PURGES`. A row is either a ban on an id, or a fingerprint: the id,
+    time and hashes of a record that was removed.
+    """
 
     table: pa.Table = field(default_factory=PURGES.empty_table)
 
@@ -45,9 +49,9 @@ class Purges:
 
     @classmethod
     def of_ids(cls, ids: Iterable[tuple[str | None, str]]) -> Self:
-        """Return a list that bans ids, each given after its platform, or after None for any.
+        """Return a list that bans ids, given as pairs of platform and id. None is any platform.
 
-        Such a ban never affects a record whose id is only a label.
+        Such a ban never affects a record whose id is not trusted, such as a row number.
         """
         bans = [
             {"platform": platform, "post_id": post_id, "is_trusted": True}
@@ -57,7 +61,7 @@ class Purges:
 
     @classmethod
     def of_records(cls, records: pa.Table) -> Self:
-        """Return a list with the fingerprint of each of these records."""
+        """Return a list that purges these records' posts, by the id, time and hashes of each."""
         return cls(fingerprints_of(records))
 
     def __len__(self) -> int:
@@ -75,9 +79,11 @@ class Purges:
         return self.of_rows([rows[key] for key in sorted(rows.keys() - known)])
 
     def for_another_key(self) -> Self:
-        """Return the list for a store with another author key, where no author can be compared.
+        """Return the list adapted to a store that hashes its authors with another secret key.
 
-        A fingerprint that relied on its author then relies on its label.
+        No author can be compared there. So a purged post that was recognised by its author, for
+        lack of a trusted id, is recognised by the id that its row had, together with its text and
+        time.
         """
         rows = self.table.to_pylist()
         for row in rows:
@@ -98,16 +104,17 @@ class Purges:
 
     @cached_property
     def unmet_ids(self) -> list[str]:
-        """Return the banned ids with no fingerprint, whose posts are known by nothing else."""
+        """Return the banned ids for which no post was ever found, so that only the id is known."""
         is_met = is_among(self.bans["post_id"], self.fingerprints["post_id"])
         is_met |= is_among(self.bans["post_id"], accounts_of(self.fingerprints).drop_null())
         return self.bans["post_id"].filter(~is_met).to_pylist()
 
     @cached_property
     def retweet_keys(self) -> pa.Table:
-        """Return each `original_key` that retweets of the purged posts have, in the column `key`.
+        """Return the hashes of author and text by which retweets of purged posts are recognised.
 
-        The column `since` is the earliest time that such a retweet can have.
+        The column `key` has the hash, which such a retweet has as its `original_key`. The column
+        `since` is the earliest time that the retweet can have.
         """
         posts = self.fingerprints.filter(~pc.field("is_retweet"))
         since = pc.subtract(posts["created_at"], TIME_MARGIN)
@@ -118,7 +125,7 @@ class Purges:
         return earliest.rename_columns({"since_min": "since"})
 
     def has_line(self, line: OpenLine) -> bool:
-        """Return whether the post that was made of a file's last line has been purged."""
+        """Return whether the post read from a file's unfinished last line has been purged."""
         matches = self.fingerprints.filter(pc.field("record_hash") == line.fingerprint)
         return line.created_at in matches["created_at"].to_pylist()
 
@@ -132,15 +139,16 @@ class Purges:
         return {day for moment in dates.to_pylist() for day in days_around(moment)}
 
     def fingerprints_with_texts(self, hidden_texts: Collection[str]) -> list[Record]:
-        """Return the fingerprints that have one of these texts, each given by its hash's hash."""
+        """Return the purged posts that have one of these texts, each given by its hash's hash."""
         wanted = pa.array(list(hidden_texts), pa.string())
         is_wanted = is_among(self.fingerprints["text_hash"], wanted)
         return fingerprints_as_records(self.fingerprints.filter(is_wanted))
 
     def countable_posts_by_text(self, text_hashes: Collection[str]) -> dict[str, list[Record]]:
-        """Return, for each of some texts, its purged posts that have a trusted id or an author.
+        """Return, for each of these text hashes, its purged posts with a trusted id or an author.
 
-        Each has its text's own hash in place of the hidden one, so that a `Tally` can count it.
+        The list keeps a text's hash hashed again. The returned records have the plain hash, so that
+        a `Tally` can count them along with ordinary records.
         """
         has_fingerprints = len(self.fingerprints) > 0
         unhidden = {short_hash(text): text for text in text_hashes} if has_fingerprints else {}

@@ -41,16 +41,17 @@ def are_purged(purges: Purges, records: pa.Table) -> np.ndarray:
 
 
 def may_be_purged(purges: Purges, records: pa.Table) -> np.ndarray:
-    """Return, for each record, whether it is purged or shares an id with one of these that is."""
+    """Return, for each record, whether it is purged or shares an id with one here that is."""
     is_purged = are_purged(purges, records)
     return is_purged | has_id_in(records, all_ids(records.filter(is_purged)))
 
 
 def purges_implied_by(purges: Purges, records: pa.Table) -> Purges:
-    """Return the rows that the list gains from the records that it covers.
+    """Return the rows to add to the purge list, now that some of these records match it.
 
-    Those are the records' fingerprints, and bans on the other ids of their posts. A record that was
-    known only by its content adds nothing, or one purge could spread from post to post.
+    Those are the matching records' fingerprints (id, time and hashes), and bans on the other ids of
+    their posts. A record that matched only by its text, time and author adds nothing, or one purge
+    could spread from post to post.
     """
     if not len(records):
         return Purges()
@@ -77,7 +78,11 @@ def purges_implied_by(purges: Purges, records: pa.Table) -> Purges:
 
 
 def _match_by_id(purges: Purges, records: pa.Table) -> np.ndarray:
-    """Return, for each record, whether its id or account is banned, or is a fingerprint's id."""
+    """Return, for each record, whether the purge list covers it by its id.
+
+    That is so if the list bans its id or the account that its id names, or has a removed record of
+    the same post under that id.
+    """
     is_trusted = as_mask(records["is_trusted"])
     accounts = accounts_of(records)
     ids_and_accounts = pa.concat_arrays([all_ids(records), accounts.drop_null()])
@@ -104,7 +109,7 @@ def _match_by_id(purges: Purges, records: pa.Table) -> np.ndarray:
 
 
 def _have_twin_among(records: pa.Table, fingerprints: pa.Table) -> np.ndarray:
-    """Return, for each record, whether its id shows it to be of a fingerprint's post."""
+    """Return, for each record, whether its trusted id shows it to be one of these purged posts."""
     found = np.zeros(len(records), bool)
     first_fingerprint = len(records)
     both = [*hidden_records(records), *fingerprints_as_records(fingerprints)]
@@ -134,9 +139,9 @@ def _match_as_retweets(purges: Purges, records: pa.Table) -> np.ndarray:
 
 
 def _match_by_content(purges: Purges, records: pa.Table) -> np.ndarray:
-    """Return, for each record, whether a fingerprint has its text, time and author.
+    """Return, for each record, whether a purged post has its text, time and author.
 
-    That decides only where the record or the fingerprint has no trusted id.
+    That decides only where the record or the purged post has no trusted id.
     """
     found = np.zeros(len(records), bool)
     near = _fingerprints_near(purges, records)
@@ -165,9 +170,9 @@ def _match_by_content(purges: Purges, records: pa.Table) -> np.ndarray:
 def _has_a_purged_place(record: Record, purged_places: set[tuple[MatchKey, int]]) -> bool:
     """Return whether a record is one of some purged posts that had no trusted id.
 
-    Those are given by their keys, each with the post's place in its file. One with no author
-    stands only for its own place among such rows. It never stands for a record that has an author,
-    which may be anyone's.
+    Each of those is given by a key of its text, time and author, and by its place: how many rows
+    with that text and time came before it in its file. One with no author matches only the row in
+    the same place. It never matches a record that has an author, which may be anyone's.
     """
     keys = keys_sought(record, authors_sought(record) or [UNKNOWN_AUTHOR])
     if any((key, place_of(record, key.unit)) in purged_places for key in keys):
@@ -177,14 +182,14 @@ def _has_a_purged_place(record: Record, purged_places: set[tuple[MatchKey, int]]
 
 
 def _fingerprints_near(purges: Purges, records: pa.Table) -> pa.Table:
-    """Return the fingerprints from the records' span of time, widened by `TIME_MARGIN`."""
+    """Return the purged posts from the records' span of time, widened by `TIME_MARGIN`."""
     first, last = pc.min_max(records["created_at"]).as_py().values()
     time = pc.field("created_at")
     return purges.fingerprints.filter((time >= first - TIME_MARGIN) & (time <= last + TIME_MARGIN))
 
 
 def _bans_by_platform(purges: Purges, ids: pa.Array) -> Iterator[tuple[str | None, pa.Table]]:
-    """Yield the bans on any of these ids, a platform at a time. None stands for any platform."""
+    """Yield each platform with the purge list's bans on any of these ids. None is any platform."""
     bans = purges.bans.filter(is_among(purges.bans["post_id"], ids))
     for platform in bans["platform"].unique().to_pylist():
         yield platform, bans.filter(_is_of_platform(bans, platform))

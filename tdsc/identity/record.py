@@ -16,7 +16,7 @@ DAY = 86_400
 
 
 class Record(NamedTuple):
-    """The parts of a record that decide which post it is.
+    """One appearance of a post in the input, reduced to the parts that decide which post it is.
 
     `seconds` is its `created_at` as Unix time. `RECORDS` describes the other fields.
     """
@@ -101,6 +101,6 @@ def has_id_in(records: pa.Table, ids: pa.Array) -> np.ndarray:
 
 
 def accounts_of(records: pa.Table) -> pa.Array:
-    """Return the account that each record's id names, which is null on most platforms."""
+    """Return the account that each record's id starts with, as on Bluesky, or else null."""
     found = pc.extract_regex(records["post_id"].combine_chunks(), ACCOUNT_IN_ID)
     return pc.struct_field(found, "account")

@@ -89,5 +89,8 @@ def as_dated_records(rows: pa.Table) -> pa.Table:
 
 
 def copy_hash(text_hash: str) -> str:
-    """Return the `copy_hash` of the posts that have this text, with or without "RT @name:"."""
+    """Return the `copy_hash`, which all copies and retweets of a text share.
+
+    `text_hash` is the hash of that text without any leading "RT @name:".
+    """
     return short_hash(text_hash)

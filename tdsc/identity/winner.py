@@ -32,10 +32,11 @@ _MAY_BE_CONTESTED = """
 
 
 def choose_winners(database: Database, purges: Purges) -> None:
-    """Decide which records of the view `undecided` win and lose, and add that to `verdicts`.
+    """Choose the best record of each post that has several, and note which records lose to it.
 
-    A record gets a verdict only if it repeats another, or is contested by another of its post.
-    The contested records are taken a page at a time, so that they need not fit in memory.
+    This reads the view `undecided` and adds rows to the table `verdicts`. A record gets a row only
+    if it repeats another, or competes with another of its post. The competing records are taken a
+    page at a time, so that they need not fit in memory.
     """
     if not database.rows(_MAY_BE_CONTESTED):
         return
@@ -51,17 +52,21 @@ def choose_winners(database: Database, purges: Purges) -> None:
 
 
 def _verdicts_on_page(database: Database, purges: Purges) -> pa.Table:
-    """Return the verdicts on the contested records that the table `asked` lists."""
+    """Decide one page of the records that may be of the same post as another.
+
+    The table `asked` lists the page. Return the rows to add to the table `verdicts`.
+    """
     contest = _Contest(database.table(read_sql("identity/sql/best_first.sql")), purges)
     return pa.Table.from_pylist(list(contest.verdicts()), _VERDICTS)
 
 
 class _Contest:
-    """The decision among some records, which come with the best first and are known by their rank.
+    """The choice of one winning record for each post, among records that may be duplicates.
 
-    A record's origin is "staged" if it is this run's, and "won" or "lost" if it is in the store.
-    A record in the store is displaced only by what is new. So the posts that older rules have told
-    apart stay apart, and a stored loser stays one although its winner may not be in the contest.
+    The records come with the best first, and a record's rank is its index in that order. Its origin
+    is "staged" if it is this run's, and "won" or "lost" if it is in the store. A record in the
+    store is displaced only by what is new. So the posts that older rules have told apart stay
+    apart, and a stored loser stays one although its winner may not be in the contest.
     """
 
     def __init__(self, table: pa.Table, purges: Purges) -> None:
@@ -79,7 +84,10 @@ class _Contest:
         self._decide(purges)
 
     def verdicts(self) -> Iterator[dict[str, Any]]:
-        """Yield a verdict for each asked record that loses, moves in time or replaces a post."""
+        """Yield a row for each record that loses, takes another's time or replaces a stored post.
+
+        Only those with `is_asked` are reported. The rest are here to be compared with them.
+        """
         rows = self._table["row"].to_pylist()
         times = self._table.select(_TIME.names)
         for rank, is_asked in enumerate(self._table["is_asked"].to_pylist()):
@@ -107,10 +115,10 @@ class _Contest:
             self._decide_by_content(ranks_by_text[text_hash], purged.get(text_hash, []))
 
     def _decide_by_id(self, rank: int) -> None:
-        """Decide a record that shares a trusted id with others of its post.
+        """Decide whether a record wins against the others of its post that share its trusted id.
 
         It loses if one of them is better. Otherwise it replaces the stored post if that has the
-        same text, and takes the surest time that any of them has.
+        same text, and takes the most reliable time that any of them has.
         """
         record = self._records[rank]
         rivals = sorted(self._twins[rank])
@@ -129,10 +137,11 @@ class _Contest:
             self._new_times[rank] = surest
 
     def _decide_by_content(self, ranks: list[int], purged: list[Record]) -> None:
-        """Decide those of one text's records that have no trusted id.
+        """Find the duplicates among the records that have one text and no trusted id.
 
-        Each loses if the better records already account for its post. Purged posts still count,
-        or the rows that they stood for would come in as new posts.
+        `ranks` are all the records with that text, and `purged` its purged posts. A record loses if
+        the better records already account for its post. Purged posts still count, or the rows that
+        they stood for would come in as new posts.
         """
         tally = Tally(self._records[rank] for rank in ranks if not self._records[rank].is_trusted)
         for record in purged:
@@ -153,13 +162,16 @@ class _Contest:
             self._pair_up(displaced, ranks)
 
     def _add_to_tally(self, tally: Tally, rank: int) -> None:
-        """Count a record at its own time and at those of its twins, to which its post may move."""
+        """Count a record at its own time, and at that of each other record of its post and id.
+
+        The post may end up with any of those times.
+        """
         for other in (rank, *self._twins.get(rank, ())):
             is_new = "staged" in (self._origins[rank], self._origins[other])
             tally.add(self._records[rank].at_time_of(self._records[other]), is_new)
 
     def _pair_up(self, displaced: list[int], ranks: list[int]) -> None:
-        """Pair stored posts of one text with the staged winners that take their places.
+        """Pair each stored post of one text that has lost with the new record that replaces it.
 
         Those of one author and day are paired first, then those of one day, and then the rest.
         """

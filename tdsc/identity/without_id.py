@@ -32,9 +32,11 @@ _UTC = "UTC"
 
 
 class MatchKey(NamedTuple):
-    """What two records share if they agree. Their times are in the same `slot` of `unit` seconds.
+    """A lookup key that two records share if they agree in text, author, time and platform.
 
-    `platform`, `clock` and `written_unit` describe the record that is found.
+    Their times are in the same `slot` of `unit` seconds. `platform`, `clock` and `written_unit`
+    describe the record that is found: `clock` says how its time zone is treated, and `written_unit`
+    how finely its time is written.
     """
 
     text_hash: str
@@ -47,7 +49,10 @@ class MatchKey(NamedTuple):
 
 
 def authors_offered(record: Record) -> list[str]:
-    """Return the names by which other records find this one's author. An unknown one has none."""
+    """Return the author keys under which to index a record, so that others can look it up.
+
+    Those are its author's key and any alias, such as a handle. An unknown author has none.
+    """
     if not record.has_author:
         return []
     aliases = [_ALIAS_PREFIX + record.alias_key] if record.alias_key else []
@@ -55,7 +60,7 @@ def authors_offered(record: Record) -> list[str]:
 
 
 def authors_sought(record: Record) -> list[str]:
-    """Return the names under which to look for records of this one's author, if it has one.
+    """Return the author keys to look up to find records by this one's author, if it has one.
 
     An alias does not find another alias, as two accounts may share a name.
     """
@@ -66,7 +71,10 @@ def authors_sought(record: Record) -> list[str]:
 
 
 def keys_offered(record: Record, authors: Iterable[str]) -> Iterator[MatchKey]:
-    """Yield the keys under which other records find this one, as a post by any of `authors`."""
+    """Yield the keys under which to index a record, as a post by any of `authors`.
+
+    A record that agrees with it in text, time and author has one of them among its `keys_sought`.
+    """
     zoneless_clock = _ZONE_LEFT_OUT if record.has_zone else _NO_ZONE
     times = [(zoneless_clock, seconds) for seconds in record.times_without_zone]
     if record.has_zone:
@@ -80,7 +88,7 @@ def keys_offered(record: Record, authors: Iterable[str]) -> Iterator[MatchKey]:
 
 
 def keys_sought(record: Record, authors: Iterable[str]) -> Iterator[MatchKey]:
-    """Yield the keys of the records by any of `authors` that agree with this one.
+    """Yield the keys to look up to find records with this one's text and time, by any of `authors`.
 
     Times are compared as finely as the coarser is written. One with no zone must be the other's
     time in UTC or on its own clock.
@@ -127,7 +135,10 @@ class _PostsAtOneTime:
 
 @dataclass
 class _PostsUnderKey:
-    """How many `posts` the records that offer one key are, and whether any record is new."""
+    """A count of the distinct `posts` among records that agree in text, time and author.
+
+    It `has_new` if any of the records was added to the `Tally` as new.
+    """
 
     posts: int = 0
     has_new: bool = False
@@ -136,7 +147,10 @@ class _PostsUnderKey:
     )
 
     def add(self, record: Record, unit: int) -> None:
-        """Count a record, which raises `posts` only if it must be a further post."""
+        """Count a record, which raises `posts` only if it must be a further post.
+
+        `unit` is how finely the record's time is written, in seconds.
+        """
         # A bare date has another Unix time in each store's zone, and purges move between stores.
         at_its_time = self._by_time[record.seconds if record.has_zone else record.clock_time]
         self.posts -= at_its_time.posts
@@ -149,9 +163,10 @@ class _PostsUnderKey:
 
 
 class Tally:
-    """A count of posts by text, time and author.
+    """A count of posts by text, time and author, to spot duplicates that have no trusted id.
 
-    It counts only what the `seekers` need, which are the records that will ask about their posts.
+    `seekers` are the records that `has_post_of` will be asked about. Only what they need is
+    counted.
     """
 
     def __init__(self, seekers: Iterable[Record]) -> None:
@@ -159,16 +174,20 @@ class Tally:
         self._found: dict[MatchKey, _PostsUnderKey] = defaultdict(_PostsUnderKey)
 
     def add(self, record: Record, is_new: bool = False) -> None:
-        """Count a record under each of its keys that a seeker will ask about."""
+        """Count a record, if it agrees with any of those that will be asked about.
+
+        `is_new` flags it for the `with_a_new_one` option of `has_post_of`.
+        """
         offered = keys_offered(record, [_ANY_AUTHOR, *authors_offered(record)])
         for key in self._sought.intersection(offered):
             self._found[key].add(record, key.written_unit)
             self._found[key].has_new |= is_new
 
     def has_post_of(self, record: Record, with_a_new_one: bool = False) -> bool:
-        """Return whether a seeker's post is among those of the records that were added.
+        """Return whether the records that were added already account for this record's post.
 
-        `with_a_new_one` counts only the sets of agreeing records that have a new record.
+        The record must be one of the `seekers` that the tally was made for. `with_a_new_one` counts
+        only the sets of agreeing records in which one was added as new.
         """
         for key in self._keys_sought_by(record):
             agreeing = self._found.get(key)
@@ -180,5 +199,5 @@ class Tally:
 
     @staticmethod
     def _keys_sought_by(record: Record) -> Iterator[MatchKey]:
-        """Yield the keys that a record seeks. With no author, it seeks those of any author."""
+        """Yield the keys to look up for a record. One with no author may match any author."""
         return keys_sought(record, authors_sought(record) or [_ANY_AUTHOR])

@@ -90,7 +90,10 @@ def check_store(folder: StoragePath) -> Checked:
 
 
 def faults_of(store: Store) -> list[Fault]:
-    """Return the store's files that are missing, damaged, at odds with their day, or strays."""
+    """Return a fault for each of a store's files that is missing, damaged or inconsistent.
+
+    A Parquet file that lies inside a table, but that the store did not write, is a fault too.
+    """
     strays = [
         Fault(name, cause, "Move it out of the store")
         for name, cause in store.faults()
@@ -132,7 +135,10 @@ def _verify_file(store: Store, name: str) -> None:
 
 
 def _disagreements(store: Store, days: list[str]) -> Iterator[tuple[str, str]]:
-    """Yield the name and the fault of each file of these days that its day's others contradict."""
+    """Check that each day's posts, mentions and `target_sentiment` agree with one another.
+
+    Yield the name of each file that does not, and what is wrong with it.
+    """
     with open_database() as database:
         attach_posts_and_mentions(database, store, days)
         causes = dict(

@@ -94,9 +94,9 @@ def _rebuilt_rows(store: Store, name: str) -> pa.Table | None:
 
 
 def _with_new_manifest(folder: StoragePath, run: str, commit: Commit) -> Store:
-    """Commit a manifest that lists the store's files as they are now, and return the store.
+    """Replace a lost manifest with one that lists the files as they are now, and return the store.
 
-    A file that every store has and this one lacks is listed too, so that it is still missed.
+    A file that every store has and this one lacks is listed too, so that a check still reports it.
     """
     found = Store(folder, require_settings(folder), manifest_as_found(folder), run)
     days_with_records = {name.removesuffix(".parquet") for name in (folder / "records").names()}

@@ -32,9 +32,10 @@ class Purged(NamedTuple):
     """What a purge did, and what it left alone.
 
     It removed so many `posts`, and rewrote so many `days`. The store has never had a post with one
-    of the `unmet` ids, which it now keeps out. Nor has it one with the `unknown_labels`, which any
-    file may use and so are not kept out. `shared` has the ids that may mean several posts, each
-    with those posts. `old_versions_remain` if the store is in a bucket that keeps replaced files.
+    of the `unmet` ids, which it now keeps out. Nor has it one with the `unknown_labels`. Those are
+    untrusted ids such as row numbers, which any file may use, and so are not kept out. `shared` has
+    the ids that may mean several posts, each with those posts, and `doubts` what else might match
+    but was left. `old_versions_remain` if the store is in a bucket that keeps replaced files.
     """
 
     posts: int
@@ -54,7 +55,8 @@ def purge_posts(
 ) -> Purged:
     """Remove the posts with these ids and their retweets, and keep them out of later runs.
 
-    `notices` names more posts, each by its platform and its id.
+    `notices` names more posts, as a platform's deletion notices do: each by its platform and its
+    id.
     """
     with open_for_writing(folder) as writer:
         update = Update(writer, map_tasks)
@@ -80,9 +82,12 @@ def purge_posts(
 def _resolve_ids(
     records: pa.Table, ids: Collection[str], before: Purges
 ) -> tuple[Purges, dict[str, list[str]], list[str]]:
-    """Return the purges for listed ids, the ids that may mean several posts, and unknown labels.
+    """Work out which posts are meant by the ids that a user has listed for purging.
 
-    A trusted id is banned. A label, or an id with a suffix, purges the one post that it names.
+    `records` are the stored records with those ids, and `before` is the purge list so far. Return
+    the rows to add to that list, the ids that may mean several posts, and the untrusted ids that
+    match none. A trusted id is banned. An untrusted one, such as a row number, or one with a suffix
+    such as "~1a2b3c4d", purges only the one post that it names.
     """
     rows_by_name = _rows_by_name(records)
     purged_before = set(before.fingerprints["post_id"].to_pylist())
@@ -114,10 +119,10 @@ def _resolve_ids(
 
 
 def _rows_by_name(records: pa.Table) -> defaultdict[str, list[_Row]]:
-    """Return the records under each name that a user may list for them.
+    """Group the records under each id by which a user may ask to purge them.
 
-    Those are a record's id, the trusted ids of its edits, and its id with a suffix, which each row
-    gets as `qualified`.
+    Those are a record's own id, the trusted ids of its edits, and its id with the suffix that tells
+    apart posts which share one. Each row gets that last form as `qualified`.
     """
     rows_by_name = defaultdict(list)
     for row, qualified in zip(records.to_pylist(), qualified_ids(records), strict=True):
@@ -130,10 +135,10 @@ def _rows_by_name(records: pa.Table) -> defaultdict[str, list[_Row]]:
 
 
 def _distinct_posts(rows: list[_Row]) -> list[_Row]:
-    """Return one record for each different post among the records that have some id.
+    """Return one record for each different post among the records that share an id.
 
     Those are the stored posts, and the posts that are stored under another id but that some file
-    gave this label.
+    gave this one as an untrusted id, such as a row number.
     """
     posts = [row for row in rows if row["stored_id"]]
     for row in rows:
@@ -148,9 +153,10 @@ def _distinct_posts(rows: list[_Row]) -> list[_Row]:
 
 
 def _can_be_named(post: _Row) -> bool:
-    """Return whether a record stands for one particular post.
+    """Return whether a record identifies one particular post, so that it can be purged by its id.
 
-    One that lost and has no author does not: it may be any post with its text and time.
+    A duplicate that lost to a better record and has no author does not: it may be any post with its
+    text and time.
     """
     return bool(post["stored_id"]) or post["author_key"] != UNKNOWN_AUTHOR
 
@@ -162,7 +168,10 @@ def _described(post: _Row) -> str:
 
 
 def _find_records(store: Store, ids: set[str], map_tasks: MapTasks) -> pa.Table:
-    """Return the records of which some version has one of these ids, with or without a suffix."""
+    """Return the stored records that have one of these ids, as their own or as an edit's.
+
+    An id may end in the suffix, such as "~1a2b3c4d", that tells apart posts which share it.
+    """
     plain = {post_id.rpartition(SHARED_ID_MARK)[0] for post_id in ids} | ids
     names = {name for post_id in plain for name in spellings_of(post_id)}
     groups = group_stored_days(store, days_naming(store, names, map_tasks))
@@ -171,7 +180,7 @@ def _find_records(store: Store, ids: set[str], map_tasks: MapTasks) -> pa.Table:
 
 
 def _records_named(store: Store, ids: Collection[str], days: list[str]) -> pa.Table:
-    """Return the records of these days of which some version has one of the ids."""
+    """Return these days' records that have one of the ids, as their own or as an edit's."""
     with open_database() as database:
         attach_days(database, store, "records", days, name="records")
         database.create_list("ids", ids)

@@ -107,7 +107,7 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
 
 
 def rescore_posts(rescoring: Rescoring, engine: Engine) -> Rescored:
-    """Fill the new store as planned, count the old posts that it lacks, and carry audits over.
+    """Fill the new store as planned, count the old posts that it lacks, and copy audit labels over.
 
     The inputs come first. What they no longer have is taken from the old store, if it kept text.
     """

@@ -52,7 +52,10 @@ class StoragePath(ABC):
 
     @abstractmethod
     def matches(self) -> Iterator[File]:
-        """Treat this path as a glob, and yield the `files` of every path that it matches."""
+        """Treat this path as a glob, and yield each file that matches or is in a folder that does.
+
+        Inside a folder, names that start with . or _ are skipped, as by `files`.
+        """
 
     @abstractmethod
     def open(self) -> BufferedReader:
@@ -75,7 +78,7 @@ class StoragePath(ABC):
 
     @abstractmethod
     def publish(self, target: Self) -> None:
-        """Replace `target` with this file in one step. This file may be gone afterwards."""
+        """Move this file over `target` atomically. On S3 it is copied, and so also stays."""
 
     @abstractmethod
     def remove(self) -> None:

@@ -92,7 +92,10 @@ class DiskPath(StoragePath):
 
     @contextmanager
     def locked(self) -> Iterator[Callable[[], None]]:
-        """Lock this folder with `flock`. Such a lock cannot be lost, so the check does nothing."""
+        """Lock this folder against other writers with `flock`.
+
+        Such a lock cannot be lost, so the function that the context gives to check it does nothing.
+        """
         with sole_writer(self.path):
             yield lambda: None
 

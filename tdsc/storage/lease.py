@@ -54,7 +54,10 @@ def leased(folder: str, request: Request) -> Iterator[Callable[[], None]]:
 
 
 class _Lease:
-    """One writer's hold on the lock object, whose content starts with this writer's `owner` id."""
+    """One writer's hold on a folder's lock on S3, which expires unless it is renewed.
+
+    The lock is an object whose content starts with this writer's `owner` id.
+    """
 
     def __init__(self, folder: str, request: Request) -> None:
         self.folder = folder

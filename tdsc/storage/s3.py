@@ -65,7 +65,7 @@ class S3Path(StoragePath):
                 yield file
 
     def matches(self) -> Iterator[File]:
-        """Treat this path as a glob, and yield the `files` of every path that it matches.
+        """Treat this path as a glob, and yield each file that matches or is in a folder that does.
 
         As in a shell, a wildcard passes over names that start with a dot.
         """
@@ -138,7 +138,7 @@ class S3Path(StoragePath):
         return bool(self._call("info")["VersionId"])
 
     def locked(self) -> AbstractContextManager[Callable[[], None]]:
-        """Check for permission to delete, and lock this folder with a lease.
+        """Check for permission to delete, and take this folder's lock, renewing it until done.
 
         Taking the lock itself proves the other permissions that a writer needs, to get and to put.
         """

@@ -13,10 +13,10 @@ from tdsc.store.tables import AUDIT_LABELS, as_parquet
 
 
 class Draw(BaseModel):
-    """What one random draw of posts to label was drawn from, between `start` and `end`.
+    """One random sample of posts to label: the period and the numbers of posts it was drawn from.
 
-    For each target, `posts` has its number of posts on each day, and `candidates` how many of those
-    could be drawn, as they had no label.
+    For each target, `posts` has its number of posts on each day between `start` and `end`, and
+    `candidates` how many of those could be drawn, as they had no label.
     """
 
     start: datetime
@@ -29,9 +29,10 @@ _DRAWS = TypeAdapter(dict[str, Draw])
 
 
 class Audits(NamedTuple):
-    """A store's `draws` by name, and a row for each post that was `drawn`.
+    """The random samples of a store's posts that were drawn for labelling, to check the model.
 
-    A row's `label` is null until someone gives it one.
+    `draws` describes each sample by name, and `drawn` has a row for each post in one. A row's
+    `label` is null until someone gives it one.
     """
 
     draws: dict[str, Draw]

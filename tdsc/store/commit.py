@@ -19,7 +19,7 @@ _DRAFTS_FOLDER = "new"
 
 
 class _CommitRecord(BaseModel):
-    """The content of commit.json: the drafts of a `run` to put in place, and what to remove."""
+    """The content of commit.json: a `run`'s new files to put in place, and what to remove."""
 
     run: str
     publish: list[str]
@@ -37,7 +37,10 @@ def has_unfinished_commit(folder: StoragePath) -> bool:
 
 
 def committed_path(folder: StoragePath, name: str) -> StoragePath:
-    """Return where a file of the last commit is, even if that commit is not yet all in place."""
+    """Return where to read a store's file as of the last commit.
+
+    That is its usual place, or the run's work folder if the commit has not yet moved it from there.
+    """
     with suppress(FileNotFoundError, NotADirectoryError):
         record = _read_commit_record(folder)
         if name in record.publish:
@@ -60,7 +63,7 @@ def _read_commit_record(folder: StoragePath) -> _CommitRecord:
 
 
 class Commit:
-    """The changes that one run makes to a store.
+    """The changes that one run makes to a store's files, which take effect all or none.
 
     Nothing shows in the store until `finish`, which also brings `manifest` up to date.
     `check_lock` raises an error if the run has lost the store's lock.
@@ -78,14 +81,17 @@ class Commit:
     def write(self, name: str, content: bytes, private: bool = False, listed: bool = True) -> None:
         """Add a new or changed file to the commit.
 
-        Only its owner can read a `private` file. One that is not `listed` in the manifest is the
-        user's to remove.
+        Only its owner can read a `private` file. One that is not `listed` stays out of the
+        manifest, so that the user can delete it without damaging the store.
         """
         draft_path(self._folder, self._run, name).write(content, private)
         self._publish[name] = Digest.of(content) if listed else None
 
     def add_draft(self, name: str, digest: Digest) -> None:
-        """Add a file to the commit that a task has already written with `Store.draft`."""
+        """Add a file to the commit that a task has already written to the run's work folder.
+
+        `Store.draft` writes such a file, and returns its size and hash as the `digest`.
+        """
         self._publish[name] = digest
 
     def remove(self, name: str) -> None:
@@ -155,9 +161,9 @@ class Commit:
         return Manifest(files=dict(sorted(files.items())), days=dict(sorted(days.items())))
 
     def _apply(self, record: _CommitRecord) -> None:
-        """Put a commit's drafts in place, remove what it lists, and last remove its record.
+        """Move a commit's new files into place, remove what it lists, and last remove commit.json.
 
-        This is safe to repeat after a crash: a draft that is gone has been put in place already.
+        This is safe to repeat after a crash: a new file that is gone has been moved already.
         """
         for name in record.publish:
             self._check_lock()

@@ -40,18 +40,20 @@ class Sentiment(NamedTuple):
 
 
 def votes_query(*extra_columns: str) -> str:
-    """Return a query for the votes in the views `posts` and `mentions`: one a post and target.
+    """Return a query for each post's vote, which is its one label for a target that it mentions.
 
-    It has the columns that `sentiment_of` needs, and any `extra_columns` of sql/votes.sql.
+    The query reads the views `posts` and `mentions`. It has the columns that `sentiment_of` needs,
+    and any `extra_columns` of sql/votes.sql.
     """
     columns = ", ".join([*_VOTE_COLUMNS, *extra_columns])
     return f"select {columns} from ({read_sql('store/sql/votes.sql')})"
 
 
 def sentiment_of(database: Database, votes: str) -> Sentiment:
-    """Return the totals and the net sentiment of each period and target.
+    """Count the labels of each period and target, and estimate its net sentiment.
 
-    `votes` is a query that gives votes, each with a `period`. It becomes the view `period_votes`.
+    `votes` is a query like `votes_query`, with one label for each post and target, and with a
+    column `period` to group by. It becomes the view `period_votes`.
     """
     database.run(f"create or replace view period_votes as {votes}")
     database.run(read_sql("store/sql/texts.sql"))
@@ -66,9 +68,11 @@ def sentiment_of(database: Database, votes: str) -> Sentiment:
 def sentiment_table(
     database: Database, sentiment: Sentiment, mentions: str, correction: Correction | None
 ) -> pa.Table:
-    """Return a row with the columns of `target_sentiment` for each row of `sentiment`.
+    """Lay out the totals and estimates of each period and target as rows of `target_sentiment`.
 
-    `mentions` is a query for the mentions behind it, each with a `period`.
+    This adds the interval, the target's type, and the figures corrected for the model's mistakes,
+    which are null without a `correction`. `mentions` is a query for the mentions behind the totals,
+    each with a `period`.
     """
     totals, net = sentiment
     database.run(f"create or replace view period_mentions as {mentions}")
@@ -89,7 +93,10 @@ def sentiment_table(
 
 
 def _corrected_shares(sentiment: Sentiment, correction: Correction | None) -> np.ndarray:
-    """Return each row's share of each label with the model's known confusion undone, or NaN."""
+    """Estimate each row's true proportions of the three labels, allowing for the model's mistakes.
+
+    They are NaN if there is no `correction`, which holds the model's measured confusion of labels.
+    """
     totals, net = sentiment
     if not correction:
         return np.full((len(totals), len(LABELS)), np.nan)
@@ -129,7 +136,10 @@ def attach_posts_and_mentions(database: Database, store: Store, days: Sequence[s
 
 
 def recomputed_sentiment(store: Store, days: Sequence[str]) -> Iterator[tuple[str, pa.Table]]:
-    """Return each day with the `target_sentiment` that its stored posts and mentions give."""
+    """Compute each day's `target_sentiment` again from its stored posts and mentions.
+
+    Return pairs of a day and its table.
+    """
     with open_database() as database:
         attach_posts_and_mentions(database, store, days)
         tables = dict(split_by_day([target_sentiment(database, store.correction)]))

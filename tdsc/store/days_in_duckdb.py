@@ -51,6 +51,7 @@ def _copy_days(store: Store, table: str, days: Iterable[str], folder: Path) -> N
     """
 
     def new_copy(day: str) -> Path:
+        """Create the day's folder, and return the path for its file there."""
         (folder / f"date={day}").mkdir()
         return folder / f"date={day}" / "copy.parquet"
 
@@ -67,7 +68,7 @@ def _copy_days(store: Store, table: str, days: Iterable[str], folder: Path) -> N
 
 
 def split_by_day(batches: Iterable[pa.Table]) -> Iterator[tuple[str, pa.Table]]:
-    """Yield each day with its rows, from batches that are sorted by `day`, less that column.
+    """Split batches that are sorted by `day`, and yield each day with its rows without that column.
 
     A day that spans several batches is yielded once for each.
     """

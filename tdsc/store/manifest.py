@@ -36,16 +36,20 @@ class Digest(NamedTuple):
 
 
 class Day(NamedTuple):
-    """A day's number of `posts`, and each version of the `rules` under which some were read."""
+    """A day's entry in the manifest: its number of `posts`, and the `rules` that read them.
+
+    `rules` lists each version of tdsc's rules for reading and matching posts that any was read
+    under.
+    """
 
     posts: int
     rules: list[int]
 
 
 class Manifest(BaseModel):
-    """A store's files by name, and its days by date.
+    """The list of a store's files, each with its size and hash, and of its days.
 
-    `days` includes those whose records have all lost to another day's, and so have no posts.
+    `days` includes those with no posts, whose records are all duplicates of another day's posts.
     """
 
     files: dict[str, Digest] = {}
@@ -57,13 +61,14 @@ class Manifest(BaseModel):
 
     @property
     def has_older_rules(self) -> bool:
-        """Return whether any post was read under another version of the rules than today's."""
+        """Return whether any post was read under another version of tdsc's reading rules."""
         return any(day.rules != [RULES_VERSION] for day in self.days.values() if day.posts)
 
     def days_of_new_rules(self) -> list[str]:
-        """Return the days whose posts were read under other rules than those of the day before.
+        """Return the days on which the version of tdsc's rules for reading posts changes.
 
-        The first day is among them only if it mixes two versions.
+        A series may shift on such a day. Each day is compared with the last one before it that has
+        posts. The first day is among them only if it mixes two versions.
         """
         days = [(name, day.rules) for name, day in sorted(self.days.items()) if day.posts]
         if not days:

@@ -24,7 +24,11 @@ _TAKEN_DOWN = ("[removed]", "[deleted]", "[ Removed by Reddit ]")
 
 
 class MissingPosts(NamedTuple):
-    """How many posts of some days the new store lacks, and whether the old one `has_texts`."""
+    """How many of an old store's posts on some days are missing from its rescored copy.
+
+    The old store `has_texts` if it can still give their texts, so that they can be scored from
+    there.
+    """
 
     days: list[str]
     posts: int
@@ -32,11 +36,11 @@ class MissingPosts(NamedTuple):
 
 
 class MissingPostSearch(NamedTuple):
-    """A search of the `new` store for the posts of the `old` one.
+    """A search for the posts of an `old` store that a rescore has not brought into the `new` one.
 
-    A post is not missed if the new store has purged it, if it is not in one of its `languages`, or
-    if it was made from one of the half-written `cut_lines`. Authors are compared only if the new
-    store `has_same_key` for them.
+    A post does not count as missing if the new store has purged it, if it is not in one of that
+    store's `languages`, or if it was made from one of the half-written `cut_lines`. Authors are
+    compared only if the new store `has_same_key` for hashing them.
     """
 
     old: Store
@@ -85,7 +89,7 @@ class MissingPostSearch(NamedTuple):
     def _posts_without_an_equal(
         self, database: Database, days: list[str], near_days: set[str]
     ) -> Iterator[pa.Table]:
-        """Yield the old store's posts of these days whose very record the new store lacks.
+        """Yield the old store's posts of these days that have no identical record in the new store.
 
         They always come in the same order, so that a task that is retried makes the same chunks.
         The new store's records of `near_days` are left in the database as `near`.

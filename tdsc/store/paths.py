@@ -27,7 +27,10 @@ COMMIT_RECORD = f"{WORK}/commit.json"
 
 
 def stored_model_folder(folder: StoragePath, name: str) -> StoragePath:
-    """Return the folder in which a store keeps its copy of the "bundle" or the "recogniser"."""
+    """Return the folder in which a store keeps its copy of a model.
+
+    `name` is "bundle" for the sentiment model, or "recogniser" for the one that finds names.
+    """
     return folder / f"models/{name}"
 
 
@@ -52,6 +55,6 @@ def top_folder(name: str) -> str:
 
 
 def day_of_file(name: str, days: Iterable[str]) -> str | None:
-    """Return which of `days` a file belongs to, or None if it is no `day_file` of theirs."""
+    """Return which of `days` a store's file holds the rows of, or None if it is none of them."""
     table = top_folder(name)
     return next((day for day in days if name == day_file(table, day)), None)

@@ -74,7 +74,7 @@ class Changed(InputError):
 
 @dataclass(frozen=True)
 class Store:
-    """A store as of one commit.
+    """A store's folder of scored posts, opened for reading as it stood at one commit.
 
     `run` names the run that holds the store's lock, and is empty for a reader. That run's workers
     get a `Store` too, and write only in the run's own folder.
@@ -98,7 +98,7 @@ class Store:
 
     @property
     def predates_manifest(self) -> bool:
-        """Return whether its format is 1 to 3, with no manifest, `records/` or `index/`."""
+        """Return whether the store's format is 1 to 3, with no manifest, `records/` or `index/`."""
         return self.settings.format_version < FIRST_FORMAT_WITH_A_MANIFEST
 
     @property
@@ -117,7 +117,7 @@ class Store:
 
     @cached_property
     def correction(self) -> Correction | None:
-        """Return what undoes the model's known confusion of labels.
+        """Return the correction of label proportions for the model's measured mistakes.
 
         It is None unless the store's model was measured on the user's own labels.
         """
@@ -151,7 +151,7 @@ class Store:
         return self.read(AUTHOR_KEY)
 
     def read(self, name: str) -> bytes:
-        """Return the content of one of the store's files, verified as by `copy`."""
+        """Return the content of one of the store's files, verified against the manifest."""
         content = BytesIO()
         self.copy(name, content)
         return content.getvalue()
@@ -177,7 +177,7 @@ class Store:
         raise Damaged(self.folder / name)
 
     def read_table(self, name: str, columns: list[str] | None = None) -> pa.Table:
-        """Return the rows of one of the store's Parquet files, verified as by `copy`."""
+        """Return the rows of one of the store's Parquet files, verified against the manifest."""
         content = pa.BufferReader(self.read(name))
         try:
             # One of Arrow's threads that freed our bytes while Python ends would abort the process.
@@ -190,18 +190,19 @@ class Store:
         return self.read_table(day_file(table, day), columns)
 
     def draft(self, name: str, file: Path) -> Digest:
-        """Copy a local file to the run's folder, for its commit to put in place as `name`.
+        """Copy a local file to the run's work folder, for its commit to put in place as `name`.
 
-        Return the file's digest, which `Commit.add_draft` needs.
+        Return the file's size and hash, which `Commit.add_draft` needs.
         """
         draft_path(self.folder, self.run, name).write(file)
         with file.open("rb") as content:
             return Digest.of_stream(content)
 
     def faults(self) -> Iterator[tuple[str, str]]:
-        """Yield the name and the fault of each file that a listing of the store shows to be wrong.
+        """Compare a listing of the store with its manifest, and yield each wrong file's fault.
 
-        Such a file is missing, has another size, or is a stray inside a table. No file is read.
+        Each item is a file's name and what is wrong: it is missing, has another size, or lies
+        inside a table although the store did not write it. No file is read.
         """
         sizes = _file_sizes(self.folder)
         for name, digest in self.manifest.files.items():
@@ -212,9 +213,10 @@ class Store:
                 yield name, "not a file that this store wrote, but other tools would count its rows"
 
     def require_whole(self, within: tuple[str, ...] = ("",)) -> None:
-        """Raise `Damaged` for any of the `faults` whose file's name starts with one of `within`.
+        """Raise `Damaged` if a file is missing, has the wrong size, or is a stray inside a table.
 
-        Faults are ignored while a commit is under way, as its files are not all in place yet.
+        Only files whose names start with one of `within` count. Faults are ignored while a commit
+        is under way, as its files are not all in place yet.
         """
         for name, cause in self.faults():
             if name.startswith(within) and not has_unfinished_commit(self.folder):
@@ -234,7 +236,7 @@ class Store:
                     self.read(name)
 
     def _require_unchanged(self) -> None:
-        """Raise `Changed` if this is a reader, and a run has committed since it was opened."""
+        """Raise `Changed` if a run has committed since the store was opened without a lock."""
         if not self.run and Store.open(self.folder).manifest != self.manifest:
             raise Changed(
                 f"{self.folder}: another run changed this store while it was being read. Try again."

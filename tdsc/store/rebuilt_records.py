@@ -20,7 +20,10 @@ _SHARED_ID_SUFFIX = f"{SHARED_ID_MARK}[0-9a-f]{{8}}$"
 
 
 def records_from_posts(store: Store, day: str) -> pa.Table:
-    """Return one record for each of the day's posts. Records that lost to these are not known."""
+    """Rebuild a day's `records` from its `posts` table, where they are lost or were never kept.
+
+    Each post gives one record. The duplicates that had lost to these cannot be recovered.
+    """
     posts = store.read_day("posts", day)
     size = len(posts)
     kept = [posts[kept_column(name)].to_pylist() for name in store.settings.keep_columns]

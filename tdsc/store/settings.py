@@ -40,7 +40,7 @@ class Settings(FixedSettings):
         return f"{datetime.now(ZoneInfo(self.timezone)):%Y-%m-%d}"
 
     def completed_by(self, given: "Settings") -> "Settings":
-        """Return these settings, with those that were never recorded taken from `given`."""
+        """Return these settings, taking from `given` any that an older format did not record."""
         unknown = [key for key in _MAY_BE_UNRECORDED if getattr(self, key) is None]
         return self.model_copy(update={key: getattr(given, key) for key in unknown})
 
@@ -118,7 +118,10 @@ def require_same(folder: StoragePath, recorded: Settings, given: Settings) -> No
 
 
 def _how_to_run_with(recorded: Settings, folder: StoragePath) -> dict[str, str]:
-    """Return, for each setting that must not change, the words that follow "Run with" for it."""
+    """Return, for each setting that must not change, advice on how to match the store's value.
+
+    Each is a phrase such as "--model fast", which follows "Run with" in an error message.
+    """
     model = stored_model_folder(folder, "bundle") if recorded.model == "own" else recorded.model
     if recorded.recogniser == "default":
         recogniser = f"its first recogniser restored in {folder / 'models'}"

@@ -73,7 +73,7 @@ TARGET_SENTIMENT = pa.schema(
 
 
 def kept_column(name: str) -> str:
-    """Return the name in `posts` of a column that the user keeps.
+    """Return the name in `posts` of an input column that the user has chosen to keep.
 
     It gets the prefix `kept_` if `posts` has a column of that name already.
     """
@@ -81,7 +81,10 @@ def kept_column(name: str) -> str:
 
 
 def as_kept(values: Iterable[str | None]) -> str:
-    """Return the values of a post's kept columns as the JSON list that a record has in `kept`."""
+    """Encode a post's values in the input columns that the user keeps, as a JSON list.
+
+    This is a record's `kept`. A missing value becomes "".
+    """
     return json.dumps([value or "" for value in values], ensure_ascii=False)
 
 

@@ -112,14 +112,14 @@ def open_after_failure(folder: StoragePath) -> Iterator[Writer]:
 
 
 def write_empty_day(writer: Writer) -> None:
-    """Add `EMPTY_DAY` with no rows to each table, so that an empty store shows its columns."""
+    """Add a placeholder day with no rows to each table, so that an empty store has columns."""
     for table, schema in writer.store.schemas.items():
         writer.commit.write(day_file(table, EMPTY_DAY), as_parquet(schema.empty_table()))
 
 
 @contextmanager
 def locked_store(folder: StoragePath) -> Iterator[tuple[str, Commit]]:
-    """Lock a store that exists, finish its last commit, and yield a new run's name and commit.
+    """Lock a store that exists, finish any interrupted commit, and yield a new run's id and commit.
 
     The store is not opened, so it may be damaged.
     """

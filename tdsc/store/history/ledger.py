@@ -17,9 +17,9 @@ class LedgerEntry(BaseModel):
     """One input file as the store last read it.
 
     `stamp` is its times on disk or its ETag. `columns`, `date_order` and `encoding` are the flags
-    that it was read with. It `has_undecoded` records if some of the `dropped` were not in its
-    `encoding`. `first_post` is a hash that a copy of the file shares. `open_line` is its last line,
-    if that may have been half written.
+    that it was read with. `dropped` counts the records that were lost, and it `has_undecoded` ones
+    if some of those were not in its `encoding`. `first_post` is a hash of its first post, which a
+    copy of the file shares. `open_line` is its last line, if that may have been half written.
     """
 
     size: int
@@ -44,7 +44,7 @@ class Ledger:
 
     @classmethod
     def read(cls, store: Store) -> Self:
-        """Return the store's ledger, which is empty if the store has none."""
+        """Return the store's list of the input files that it has read, which may be empty."""
         if LEDGER not in store.manifest.files:
             return cls()
         content = store.read(LEDGER)
@@ -54,7 +54,7 @@ class Ledger:
             raise Damaged(store.folder / LEDGER) from None
 
     def entry_of(self, file: File) -> LedgerEntry | None:
-        """Return the file's entry, or None if the file is new, has grown or has changed."""
+        """Return how the store last read an input file, or None if it is new, grown or changed."""
         entry = self.entries.get(str(file.path.resolve()))
         if entry and entry.size == file.size and entry.stamp == file.stamp:
             return entry
@@ -63,7 +63,8 @@ class Ledger:
     def has_read(self, file: File, encoding: str | None) -> bool:
         """Return whether the store has read the file as it is now, so that a run can skip it.
 
-        Another `encoding` is worth another reading only where the last one lost records.
+        A file is read again under another `encoding` only if some records failed to decode last
+        time.
         """
         entry = self.entry_of(file)
         if not entry:

@@ -14,7 +14,7 @@ from tdsc.store.reader import Store
 
 
 class LedgerInput(NamedTuple):
-    """A file that the ledger lists, as it is now.
+    """An input file that a store has read, with what has become of it since.
 
     `source` is None if the file is gone. It `is_unchanged` if it is as the store last read it.
     """
@@ -26,9 +26,10 @@ class LedgerInput(NamedTuple):
 
 
 def find_inputs(ledger: Ledger, options: ReadOptions) -> Iterator[LedgerInput]:
-    """Look for each file of the ledger, and yield what has become of it.
+    """Look for each input file that a store has read, and yield whether it is gone or changed.
 
-    Its source has `options`, with the flags that the file was first read with.
+    A file that still exists comes with a source to read it by. That has `options`, with the flags
+    that the file was first read with.
     """
     for name, entry in ledger.entries.items():
         file = find_input_file(name)

@@ -19,7 +19,7 @@ Status = Literal["scored", "scored_with_warnings", "no_new_input", "failed"]
 
 
 class Run(BaseModel):
-    """One line of the log: a run's status and the figures by which it is compared with others.
+    """One line of a store's run log: a run's status, and the figures that runs are compared by.
 
     `posts` is the number scored, `nights` about how many days' worth they are, and `last_day` the
     latest of those days. `dropped` is the share of posts that were lost, which leaves out

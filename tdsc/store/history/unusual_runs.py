@@ -22,7 +22,7 @@ VOLUME_FACTOR = 2
 
 
 class _WatchedFigure(NamedTuple):
-    """A figure of a `Run`, from 0 to 1, with the `words` that a warning has for it.
+    """A run's figure from 0 to 1 that is checked against earlier runs, and its name in `words`.
 
     It may lie `margin` outside the usual range. A small run gets a wider margin, from the figure's
     standard `deviation` in one post.
@@ -57,9 +57,10 @@ def has_enough_history(earlier: Sequence[Run]) -> bool:
 
 
 def _usual_runs(earlier: Sequence[Run]) -> list[Run]:
-    """Return the latest runs that scored posts, less those with warnings unless they are many.
+    """Return the recent runs that scored posts, as the baseline for judging a new run.
 
-    A broken night must not excuse the next, though a lasting change becomes the usual.
+    Runs with warnings are left out unless they are many: a broken night must not excuse the next,
+    though a lasting change becomes the usual.
     """
     latest = [run for run in earlier if run.posts][-RUNS_COMPARED:]
     without_warnings = [run for run in latest if not run.warnings]
@@ -77,7 +78,10 @@ def _volume_warnings(run: Run, usual_runs: Sequence[Run]) -> Iterator[str]:
 
 
 def _figure_warnings(run: Run, usual_runs: Sequence[Run]) -> Iterator[str]:
-    """Yield a warning for each of `_WATCHED_FIGURES` that lies well outside its usual range."""
+    """Yield a warning for each of a run's figures that lies well outside its usual range.
+
+    Those are the share of posts dropped, the share with no target, and the model's mean confidence.
+    """
     for name, figure in _WATCHED_FIGURES.items():
         value = getattr(run, name)
         known = [
@@ -95,9 +99,10 @@ def _figure_warnings(run: Run, usual_runs: Sequence[Run]) -> Iterator[str]:
 
 
 def _usual_range(values_and_nights: list[tuple[float, int]]) -> np.ndarray:
-    """Return the low end, the median and the high end of some runs' values, weighted by nights.
+    """Return the low end, the median and the high end of a figure over some runs.
 
-    The range leaves out the highest and the lowest tenth of nights.
+    Each value comes with the number of nights' posts that its run scored, and is weighted by that,
+    up to a cap. The range leaves out the highest and the lowest tenth of nights.
     """
     values, nights = np.array(values_and_nights).T
     weights = nights.clip(max=LEAST_NIGHTS_COMPARED)  # or a backfill would outvote weeks of nights

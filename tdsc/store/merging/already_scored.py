@@ -32,9 +32,10 @@ _OWNED_BY_STORE = -1
 
 
 class Claim(NamedTuple):
-    """Which of a chunk's records the model has to score: those that `is_new` marks.
+    """Which of a chunk's records the model has to score, as nothing else has their scores.
 
-    Of the others, so many have scores that are `reused` from the `earlier_chunks` of these numbers.
+    `is_new` is true for each of those. Of the others, `reused` counts the ones that an interrupted
+    run has scored, and `earlier_chunks` has the numbers of that run's chunks that hold them.
     """
 
     is_new: list[bool]
@@ -47,16 +48,16 @@ ClaimRecords = Callable[[str, list[str], list[str]], Claim]
 
 
 def earlier_chunks(store: Store) -> list[StoragePath]:
-    """Return the staged files that earlier runs had finished before they were cut off."""
+    """Return the files of scored posts that interrupted runs left, whose scores can be reused."""
     files = (store.folder / WORK).files()
     return [file.path for file in files if file.path.name.endswith(CHUNK_SUFFIX)]
 
 
 class ScoredRecords:
-    """The records whose scores exist or are being made, in 18 bytes a record.
+    """The records whose scores exist or are being made, so that the model reads none twice.
 
-    Each has an owner, which holds its scores: the store, or a chunk by its number. The earlier
-    runs' chunks have the first numbers.
+    Each takes 18 bytes. It has an owner, which holds its scores: the store, or a chunk of posts,
+    known by its number. The chunks that interrupted runs have left have the first numbers.
     """
 
     def __init__(self, store: Store, earlier: Sequence[StoragePath]) -> None:
@@ -71,10 +72,11 @@ class ScoredRecords:
                 self._add(keys, number)
 
     def claim(self, chunk: str, days: list[str], hashes: list[str]) -> Claim:
-        """Give the named chunk those of its records that nothing else owns, and say which they are.
+        """Return which of a chunk's records it must score, and reserve those for it.
 
-        Each record is given by its day and its `record_hash`. A chunk that asks again, after its
-        worker has died, gets the same answer.
+        They are the ones that neither the store nor another chunk has scores for or has reserved.
+        Each record is given by its day and its `record_hash`. A chunk that asks again under the
+        same name, after its worker has died, gets the same answer.
         """
         for day in set(days) - self._days_loaded:
             self._add_stored_day(day)
@@ -89,7 +91,10 @@ class ScoredRecords:
         return Claim(is_new.tolist(), len(earlier_owners), np.unique(earlier_owners).tolist())
 
     def _owners_of(self, keys: np.ndarray, claimant: int) -> np.ndarray:
-        """Return each key's owner. A key that has none yet becomes the `claimant`'s."""
+        """Return, for each record's key, the number of the chunk that holds its scores.
+
+        The store is `_OWNED_BY_STORE`. A key that nothing holds yet goes to the chunk `claimant`.
+        """
         owners = np.full(len(keys), claimant)
         is_known = np.zeros(len(keys), bool)
         for known_keys, known_owners in self._blocks:
@@ -101,7 +106,10 @@ class ScoredRecords:
         return owners
 
     def _add_stored_day(self, day: str) -> None:
-        """Note the store as the owner of a day's posts, unless older rules read any of them."""
+        """Note that the store has scores for a day's posts, so that they are not scored again.
+
+        Nothing is noted if any of them was read under an older version of tdsc's reading rules.
+        """
         if self._store.manifest.day(day).rules != [RULES_VERSION]:
             return
         with TemporaryFile() as copy:
@@ -112,9 +120,10 @@ class ScoredRecords:
                 self._add(_record_keys([day] * len(hashes), hashes), _OWNED_BY_STORE)
 
     def _add(self, keys: np.ndarray, owner: int) -> None:
-        """Note the owner of some keys, as a new block.
+        """Note that `owner`, a chunk or the store, holds the scores of the records with these keys.
 
-        Blocks of like size are merged, so that there are few to search.
+        They become a new sorted block. Blocks of like size are merged, so that there are few to
+        search.
         """
         if not len(keys):
             return
@@ -141,7 +150,7 @@ def _day_in_hex(day: str) -> str:
 
 
 def _scored_keys_of_chunk(chunk: StoragePath) -> np.ndarray:
-    """Return the keys of the records that a staged file has scores for.
+    """Return the keys of the records that have scores in a file left by an interrupted run.
 
     A file that is damaged has none, and so its posts are scored again.
     """

@@ -18,6 +18,9 @@ def author_key(author: str, platform: str | None, key: bytes) -> str:
 
 
 def key_as_spelled(author: str, platform: str | None, key: bytes) -> str:
-    """Return the keyed hash of exactly these code points, which was the key up to format 4."""
+    """Return the keyed hash of an author's name as it is spelled, with no Unicode normalisation.
+
+    Stores up to format 4 used this as the author's key.
+    """
     name = author if platform in _PLATFORMS_SHARING_KEYS else f"{platform}\0{author}"
     return short_hash(name, key)

@@ -20,10 +20,10 @@ _TARGET: Final = 0
 def counted_mentions(
     store: Store, records: pa.Table, mentions_by_record: Iterable[list[MentionRow] | None]
 ) -> Iterator[list[MentionRow] | None]:
-    """Yield each record's mentions, less those that the store's settings leave out.
+    """Yield each record's mentions, without those that the store's settings leave out.
 
-    Those are mentions of targets that are not on the watchlist, or of the post's own author.
-    Authors are compared by their keys, which is all that a store has.
+    `only_watchlist` leaves out targets that are not on the watchlist, and `skip_self_mentions` the
+    post's own author. Authors are compared by their hashes, which is all that a store has.
     """
     listed = {target.name: target for target in store.watchlist.targets}
     authors = zip(records["author_key"].to_pylist(), records["platform"].to_pylist(), strict=True)

@@ -19,10 +19,11 @@ from tdsc.store.reader import Store
 
 
 class DayGroup(NamedTuple):
-    """One task's days, and the other days that may have records of their posts.
+    """The days that one task of a merge works on, and others that may have records of their posts.
 
-    `chunks` are the staged files of all those days, and `earlier_chunks` have some of their scores.
-    Both are by number. A group that `is_large` is not copied into DuckDB, but read from its files.
+    `chunks` are this run's files of scored records for all those days. `earlier_chunks` are files
+    of interrupted runs that have some of their scores. Both are by number. A group that `is_large`
+    is not copied into DuckDB, but read from its files.
     """
 
     days: list[str]
@@ -33,7 +34,7 @@ class DayGroup(NamedTuple):
 
     @property
     def all_days(self) -> list[str]:
-        """Return the group's own days, followed by the related ones."""
+        """Return the group's own days, then the others that may have records of their posts."""
         return [*self.days, *self.related_days]
 
 
@@ -57,10 +58,11 @@ def are_from_cut_lines(records: pa.Table, cut_lines: Iterable[OpenLine]) -> np.n
 def attach_group(
     database: Database, store: Store, group: DayGroup, days_of_mentions: Sequence[str] = ()
 ) -> None:
-    """Make a group's stored and staged records available to queries as `records`.
+    """Make the records of a task's days, both stored and new, available to queries as `records`.
 
-    This also makes the tables and views of sql/verdicts.sql, and the lists `own_days` and
-    `seen_days`. Stored mentions are loaded only for `days_of_mentions`.
+    This also makes the tables and views of sql/verdicts.sql, which track what becomes of each
+    record. The list `own_days` has the task's days, and `seen_days` adds the related ones. Stored
+    mentions are loaded only for `days_of_mentions`.
     """
     database.create_list("own_days", group.days)
     database.create_list("seen_days", group.all_days)
@@ -75,10 +77,10 @@ def attach_group(
 
 @contextmanager
 def open_usable_records(store: Store, group: DayGroup, set_aside: list[str]) -> Iterator[Database]:
-    """Yield a database whose view `undecided` has the group's records that can be used.
+    """Yield a database whose view `undecided` has the usable records of a task's days.
 
-    The others already have their verdict: those of the `set_aside` files, and those with too many
-    mentions.
+    The others are already noted as rejected in the table `verdicts`: those of the input files that
+    the run has `set_aside`, and those with too many mentions.
     """
     with open_database(is_small=not group.is_large) as database:
         attach_group(database, store, group)

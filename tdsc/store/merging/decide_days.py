@@ -66,7 +66,11 @@ class DayOutcome:
 
 
 def decide_days(store: Store, exclusions: Exclusions, group: DayGroup) -> dict[str, DayOutcome]:
-    """Decide every record of the group's days, save the verdicts, and return each day's outcome."""
+    """Decide which records of a task's days are posts, which are duplicates and which are dropped.
+
+    Save the decisions to a file for `draft_days`, and return the changes that they make to each
+    day.
+    """
     with open_usable_records(store, group, exclusions.files) as database:
         if len(exclusions.purges) or exclusions.cut_lines:
             _exclude_purged_and_cut(database, exclusions)
@@ -82,7 +86,10 @@ def decide_days(store: Store, exclusions: Exclusions, group: DayGroup) -> dict[s
 
 
 def load_verdicts(database: Database, files: set[StoragePath]) -> None:
-    """Fill the tables `verdicts` and `borrowed` from the files that `decide_days` saved."""
+    """Load the decisions that `decide_days` saved to these files.
+
+    The table `verdicts` gets what becomes of each record, and `borrowed` whose scores it reuses.
+    """
     for file in files:
         local = database.new_folder() / "verdicts.parquet"
         file.fetch(local)
@@ -94,7 +101,7 @@ def load_verdicts(database: Database, files: set[StoragePath]) -> None:
 
 
 def _exclude_purged_and_cut(database: Database, exclusions: Exclusions) -> None:
-    """Give their verdict to the records that are purged or were made from half-written lines."""
+    """Note in the table `verdicts` that records which are purged or half written are dropped."""
     for batch in database.batches("from undecided"):
         records = as_dated_records(batch)
         is_purged = are_purged(exclusions.purges, records)
@@ -105,9 +112,10 @@ def _exclude_purged_and_cut(database: Database, exclusions: Exclusions) -> None:
 
 
 def _borrow_scores(database: Database, store: Store, group: DayGroup) -> None:
-    """Note in `borrowed` which record has the scores of each winner that the model did not read.
+    """Find existing scores for each new post that the model skipped as already scored.
 
-    If any of those is a stored post, the stored mentions are loaded too.
+    The table `borrowed` gets the record that has them. If any of those is a stored post, the stored
+    mentions are loaded too.
     """
     database.run(read_sql("store/sql/reused_scores.sql"))
     if database.rows("from borrowed where scores_from is null limit 1"):
@@ -123,9 +131,9 @@ def _borrow_scores(database: Database, store: Store, group: DayGroup) -> None:
 
 
 def _save_verdicts(database: Database, store: Store) -> StoragePath | None:
-    """Write the verdicts on the task's own days to the run's folder, and return the file.
+    """Save what was decided about the records of the task's own days, and whose scores they reuse.
 
-    Return None if there are no verdicts.
+    Return the file, which is in the run's folder, or None if there is nothing to save.
     """
     verdicts = """
         from verdicts full join borrowed using (row)
@@ -173,7 +181,12 @@ def _count_fates(database: Database, outcomes: dict[str, DayOutcome]) -> None:
 
 
 def _changes_its_day(origin: str, fate: str) -> bool:
-    """Return whether a staged record becomes a post, or a stored one does not stay as it was."""
+    """Return whether what was decided about a record changes its day's files.
+
+    It does if a new record becomes a post, or a stored one does not stay as it was. `origin` is
+    "staged" for this run's record, and "won" or "lost" for a stored post or duplicate. `fate` is
+    the decision, such as "wins", "loses" or "purged".
+    """
     if origin == "staged":
         return fate in ("wins", "moves")
     fate_before = "wins" if origin == "won" else "loses"
@@ -199,9 +212,9 @@ def _count_added_mentions(database: Database, outcomes: dict[str, DayOutcome]) -
 
 
 def _find_successors(database: Database, store: Store, outcomes: dict[str, DayOutcome]) -> None:
-    """Note the new hash and time of each audited post that is replaced or moves within its day.
+    """Note the new hash and time of each audited post that a better record replaces or retimes.
 
-    With those, its label can follow it.
+    With those, its audit label can follow it. A post that moves to another day is left out.
     """
     if not database.rows("from verdicts where replaces is not null or fate = 'moves' limit 1"):
         return

@@ -45,13 +45,16 @@ _cached_as_kept = lru_cache(maxsize=1_000)(as_kept)
 
 
 def posts_table(posts: Sequence[Post], files: Sequence[str]) -> pa.Table:
-    """Return posts as the table in which they travel from a reader, each with its file's name."""
+    """Pack posts into an Arrow table for a scoring worker, each with its input file's name."""
     columns = list(zip(*posts, strict=True)) or [()] * len(Post._fields)
     return pa.table([*map(list, columns), files], schema=_POSTS_AS_READ)
 
 
 def records_of(store: Store, posts: pa.Table) -> pa.Table:
-    """Return a record for each row of a `posts_table`, with its author and its text hashed."""
+    """Convert a table of posts as they were read to records, with authors and texts hashed.
+
+    `posts` comes from `posts_table`.
+    """
     ids, edit_ids, texts, platforms = _as_lists(posts, "post_id", "edit_ids", "text", "platform")
     author_hashes = list(_author_hashes(posts, ids, texts, platforms, store.author_key))
     text_hashes = list(map(text_hash, texts))
@@ -88,7 +91,10 @@ def _as_lists(table: pa.Table, *names: str) -> list[list]:
 def _author_hashes(
     posts: pa.Table, ids: list[str], texts: list[str], platforms: list[str | None], key: bytes
 ) -> Iterator[Hashes]:
-    """Yield the hashes that stand for each post's author. A post from a store brings its own."""
+    """Yield the hashes that a store keeps in place of each post's author.
+
+    A post that is rescored from an old store has no author's name, and brings its hashes with it.
+    """
     for post_id, text, platform, stored, author, handle in zip(
         ids, texts, platforms, *_as_lists(posts, "hashes", "author", "handle"), strict=True
     ):

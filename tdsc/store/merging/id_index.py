@@ -34,16 +34,16 @@ def distinct_hashes(parts: Iterable[np.ndarray]) -> np.ndarray:
 
 
 def id_hashes(ids: Iterable[str]) -> np.ndarray:
-    """Return the 64-bit hashes that the index has for these ids, sorted and each once."""
+    """Return the 64-bit hashes under which a store indexes these ids, sorted and each once."""
     digests = b"".join(hashlib.blake2b(name.encode(), digest_size=8).digest() for name in ids)
     return distinct_hashes([np.frombuffer(digests, "<i8")])
 
 
 def index_of(records: pa.Table) -> pa.Table:
-    """Return the index of a day with these records.
+    """Build a day's index from its records, by which a run finds the days that have some id.
 
-    It has the hashes of their ids, of the accounts that those name, of their links to retweeted
-    posts, and of their marks.
+    It has the hashes of their ids, of the accounts that those name, and of their links to retweeted
+    posts. It also has the hashes of the flags from `marks_of`.
     """
     links = [
         pc.list_flatten(records["original_ids"]),
@@ -56,7 +56,11 @@ def index_of(records: pa.Table) -> pa.Table:
 
 
 def marks_of(records: pa.Table) -> set[str]:
-    """Return those of `HAS_ROUNDED_IDS` and `HAS_UNLINKED_RETWEETS` that fit any of the records."""
+    """Return flags for whether any record has a rounded id, or is a retweet with no original's id.
+
+    The flags are `HAS_ROUNDED_IDS` and `HAS_UNLINKED_RETWEETS`. They show on which days a purge
+    must look for posts that it cannot match for sure.
+    """
     has_no_original = pc.equal(pc.list_value_length(records["original_ids"]), 0)
     flags = {
         HAS_ROUNDED_IDS: records["rounded_id"].is_valid(),
@@ -66,16 +70,17 @@ def marks_of(records: pa.Table) -> set[str]:
 
 
 def days_naming(store: Store, ids: Iterable[str], map_tasks: MapTasks = map) -> set[str]:
-    """Return the stored days whose index has any of these ids."""
+    """Return the stored days with a record that has or refers to one of these ids, by the index."""
     return {day for day, _ in _look_up(store, id_hashes(ids), map_tasks)}
 
 
 def days_naming_and_marked(
     store: Store, ids: Iterable[str], marks: Collection[str], map_tasks: MapTasks
 ) -> tuple[set[str], dict[str, set[str]]]:
-    """Return the stored days whose index has any of the ids, and for each mark those that have it.
+    """Look up both ids and flags in one reading of the store's index.
 
-    Both come from one reading of the index.
+    Return the days that have any of the ids, and the days that have each of the `marks`. Those are
+    flags such as `HAS_ROUNDED_IDS`, which a day has if any of its records is of that kind.
     """
     hashes = id_hashes([*ids, *marks])
     mark_at = {int(hashes.searchsorted(id_hashes([mark])[0])): mark for mark in marks}
@@ -93,9 +98,9 @@ def days_naming_and_marked(
 def linked_days(
     store: Store, staged: dict[str, np.ndarray], map_tasks: MapTasks
 ) -> set[tuple[str, str]]:
-    """Return the pairs of a staged day and a staged or stored day that share an id.
+    """Pair each day that has new records with the days, new or stored, that share an id with it.
 
-    `staged` has the distinct hashes of each staged day's ids.
+    `staged` has the distinct hashes of the ids in each day's new records.
     """
     names = list(staged)
     hashes = np.concatenate([np.zeros(0, np.int64), *staged.values()])
@@ -120,7 +125,7 @@ def linked_days(
 
 
 def _look_up(store: Store, hashes: np.ndarray, map_tasks: MapTasks) -> list[tuple[str, np.ndarray]]:
-    """Return each stored day that has some of these sorted hashes, with their positions in them.
+    """Return each stored day whose index has some of these sorted hashes, and their positions.
 
     The days are shared out among tasks by the size of their indexes.
     """
@@ -137,9 +142,10 @@ def _look_up(store: Store, hashes: np.ndarray, map_tasks: MapTasks) -> list[tupl
 def _look_up_on_days(
     store: Store, hashes: np.ndarray, days: list[str]
 ) -> list[tuple[str, np.ndarray]]:
-    """Return each of `days` that has some of these sorted hashes, with their positions in them."""
+    """Return each of `days` whose index has some of these sorted hashes, and their positions."""
 
     def positions_on(day: str) -> np.ndarray:
+        """Return the positions in `hashes` of those that the day's index has."""
         indexed = store.read_day("index", day)["hash"].to_numpy()
         positions = hashes.searchsorted(indexed).clip(max=len(hashes) - 1)
         return positions[hashes[positions] == indexed]

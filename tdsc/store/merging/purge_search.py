@@ -15,10 +15,11 @@ from tdsc.store.reader import Store
 
 
 class PurgeFindings(NamedTuple):
-    """What a search of some days has found.
+    """What a search of some days for purged posts has found.
 
     `new_purges` are the rows to add to the purge list, and `purged_records` the records that the
-    list covers. `marks` are those of the index's marks that fit any record of the days.
+    list covers. `marks` are the flags from `marks_of`, which say whether any record of the days has
+    a rounded id or is a retweet with no original's id.
     """
 
     new_purges: Purges
@@ -27,7 +28,7 @@ class PurgeFindings(NamedTuple):
 
 
 def search_for_purged(store: Store, exclusions: Exclusions, group: DayGroup) -> PurgeFindings:
-    """Find the group's records that are purged, and what they add to the purge list."""
+    """Find the purged records of a task's days, and the rows that they add to the purge list."""
     purges = exclusions.purges
     parts = [DATED_RECORDS.empty_table()]
     marks: set[str] = set()
@@ -48,9 +49,10 @@ def search_for_doubts(
     originals: pa.Table,
     group: DayGroup,
 ) -> Doubts:
-    """Find the group's posts and files of which a purge cannot tell whether it means them.
+    """Find the posts of a task's days that might be purged ones, but cannot be matched for sure.
 
-    This run was told to purge the `named_ids`, and has found the posts `originals` to be purged.
+    New input files with such rows are reported too. This run was told to purge the `named_ids`, and
+    has found the posts `originals` to be purged.
     """
     with open_usable_records(store, group, exclusions.files) as database:
         return find_doubts(database, exclusions.purges, named_ids, originals)

@@ -37,11 +37,11 @@ too many.
 
 
 class StagedChunk(NamedTuple):
-    """What the run needs to know of a chunk that a worker has staged.
+    """A summary of one chunk of posts that a worker has scored and saved for the merge.
 
     `name` is its file's. By day, `days` has its number of records and `ids` the hashes of their
     trusted ids. The model has `scored` so many records, and so many have scores that are `reused`
-    from the `earlier_chunks` with these numbers.
+    from interrupted runs, whose chunks have the numbers in `earlier_chunks`.
     """
 
     name: str
@@ -55,10 +55,10 @@ class StagedChunk(NamedTuple):
 def stage(
     store: Store, records: pa.Table, claim: Claim, mentions: Iterable[list[MentionRow] | None]
 ) -> StagedChunk:
-    """Write a chunk's records and their mentions to a new file in the run's folder.
+    """Save a chunk's records and their mentions in the run's folder, to wait for the merge.
 
-    `mentions` has an item for each record that `claim` marks as new. Only a file whose name reaches
-    the merge counts, so a task that is retried does no harm.
+    `claim` says which records this chunk had to score, and `mentions` has an item for each of
+    those. Only a file whose name reaches the merge counts, so a task that is retried does no harm.
     """
     of_new_records = iter(mentions)
     by_record = [next(of_new_records) if is_new else None for is_new in claim.is_new]
@@ -75,7 +75,7 @@ def stage(
 
 
 def _write_chunk(store: Store, rows: pa.Table) -> str:
-    """Write rows to a new file among the run's staged ones, and return that file's name."""
+    """Write scored records to a new file that waits for the merge, and return the file's name."""
     content = pa.BufferOutputStream()
     pq.write_table(
         rows,
@@ -101,7 +101,7 @@ def _trusted_ids_by_day(records: pa.Table) -> defaultdict[str, list[str]]:
 
 
 def attach_chunks(database: Database, chunks: Mapping[int, StoragePath], name: str) -> None:
-    """Make staged files, given by their numbers, available to queries as `name`.
+    """Make files of scored records, given by their numbers, available to queries as `name`.
 
     It has only their rows of the days in the table `seen_days`. Each has a `row` number, which
     sql/records.sql describes.
@@ -109,6 +109,7 @@ def attach_chunks(database: Database, chunks: Mapping[int, StoragePath], name: s
     folder = database.new_folder()
 
     def new_copy(number: int) -> Path:
+        """Create the chunk's folder, and return the path for its file there."""
         (folder / f"chunk={number}").mkdir()
         return folder / f"chunk={number}" / "staged.parquet"
 

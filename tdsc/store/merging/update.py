@@ -36,7 +36,7 @@ FEWEST_TASKS_OF_A_LARGE_RUN = 16
 
 
 class Update:
-    """What one run brings to a store: staged posts, and posts to purge.
+    """The merge of one run into a store: its newly scored posts, and the posts to purge.
 
     Give it those with `add` and `purge`, then call `merge` once, and finish the writer's commit.
     `purges` is the store's purge list with all that the run has added to it.
@@ -62,7 +62,7 @@ class Update:
         self._staged_by_day = Counter[str]()
 
     def add(self, staged: StagedChunk) -> None:
-        """Include a chunk that a worker has staged in the merge."""
+        """Include in the merge a chunk of posts that a worker has scored and saved."""
         self._are_purges_complete = False
         self._staged_by_day.update(staged.days)
         number = len(self._chunks)
@@ -77,10 +77,11 @@ class Update:
         self._extend_purges(purges)
 
     def complete_purges(self, set_aside: Iterable[str]) -> None:
-        """Follow purged posts to their other versions and their retweets, and fill in `doubts`.
+        """Extend the purge list to the other versions and the retweets of the purged posts.
 
         What one round of searching finds may lead to more, so rounds go on until one adds nothing.
-        The records of the `set_aside` files are ignored.
+        Posts that might match, but not for sure, are noted in `doubts`. The records of the input
+        files that the run has `set_aside` are ignored.
         """
         if self._are_purges_complete or not len(self.purges):
             return
@@ -96,10 +97,11 @@ class Update:
     def merge(
         self, set_aside: Collection[str] = (), cut_lines: Iterable[OpenLine] = ()
     ) -> dict[str, DayOutcome]:
-        """Merge the staged posts and the purges into the store's days, as part of the commit.
+        """Merge the newly scored posts and the purges into the store's days, as part of the commit.
 
-        Return the outcome of each day that was looked at. The records of the `set_aside` files are
-        left out, and those that were made from `cut_lines` are removed.
+        Return the outcome of each day that was looked at. The records of the input files that the
+        run has `set_aside` are left out, and those that were made from the half-written `cut_lines`
+        are removed.
         """
         self.complete_purges(set_aside)
         exclusions = Exclusions(list(set_aside), self.purges, list(cut_lines))
@@ -114,7 +116,7 @@ class Update:
         return outcomes
 
     def _extend_purges(self, purges: Purges) -> None:
-        """Add to the purge list the rows that it lacks, and note that they are to be sought."""
+        """Add to the purge list the rows that it lacks, and queue a search for their posts."""
         new = purges - self.purges
         if len(new):
             self.purges |= new
@@ -124,10 +126,11 @@ class Update:
     def _search_one_round(
         self, set_aside: list[str], days_by_mark: defaultdict[str, set[str]]
     ) -> list[pa.Table]:
-        """Search for purged records on the staged days and those that new purges may concern.
+        """Search for purged records on the days with new records and those new purges may concern.
 
-        Return the records found. What they imply goes into the purge list, and the days that have
-        one of the index's marks into `days_by_mark`.
+        Return the records found. The further ids and posts that they lead to go into the purge
+        list. Days that have rounded ids, or retweets with no original's id, go into `days_by_mark`
+        under the flag for that.
         """
         store = self.writer.store
         sought = self._purges_to_seek
@@ -150,9 +153,11 @@ class Update:
     def _find_doubts(
         self, set_aside: list[str], purged: pa.Table, days_by_mark: Mapping[str, set[str]]
     ) -> Doubts:
-        """Return the posts and files of which the purges cannot tell whether they mean them.
+        """Find the posts and new input files that might match a purge, but not for sure.
 
-        Only those marked days are searched that this run's purges or new files can concern.
+        `purged` has the records that do match. `days_by_mark` has the days with rounded ids, and
+        those with retweets that lack their original's id. Of these days, only the ones that this
+        run's purges or new files can concern are searched.
         """
         originals = purged.filter(~pc.field("is_retweet"))
         days = days_by_mark[HAS_ROUNDED_IDS]
@@ -170,10 +175,10 @@ class Update:
         return Doubts.joined(list(self._map(search, self._day_groups(days, {}))))
 
     def _related_days(self) -> dict[str, set[str]]:
-        """Return each day that staged records may touch, with the days that may share its posts.
+        """Return each day that new records may touch, with the days that may share its posts.
 
         Two days may share a post if they share a trusted id or are neighbours. The hashes of the
-        staged ids are used up, to free their memory.
+        new records' ids are used up, to free their memory.
         """
         store = self.writer.store
         hashes = {
@@ -190,7 +195,10 @@ class Update:
         return related
 
     def _add_arrivals(self, outcomes: dict[str, DayOutcome]) -> dict[str, set[str]]:
-        """Count moved posts on their new days, and return each such day with their old days."""
+        """Add the posts that a more reliable time moves to another day to that day's outcome.
+
+        Return each day that gains such posts, with the days that they came from.
+        """
         moved_from: dict[str, set[str]] = defaultdict(set)
         for old_day, of_old_day in list(outcomes.items()):
             for new_day, count in of_old_day.departures.items():
@@ -204,7 +212,10 @@ class Update:
     def _draft_changed_days(
         self, outcomes: dict[str, DayOutcome], moved_from: Mapping[str, set[str]]
     ) -> dict[str, Digest]:
-        """Have the new files of each changed day written, and return their digests by name."""
+        """Have each changed day's new files written, and return their sizes and hashes by name.
+
+        `moved_from` has, for a day that gains posts from other days, those other days.
+        """
         changed = {day for day, outcome in outcomes.items() if outcome.has_changed}
         tasks = []
         for group in self._day_groups(changed, moved_from):
@@ -219,9 +230,10 @@ class Update:
         return {file: digest for part in parts for file, digest in part.items()}
 
     def _day_groups(self, days: set[str], related: Mapping[str, set[str]]) -> list[DayGroup]:
-        """Split days into the groups of one task each, with the `related` days of their members.
+        """Split days into groups of one task each.
 
-        A large run has larger groups, as each task may have to open every staged file.
+        `related` has, for each day, the other days that its task must also read. A large run has
+        larger groups, as each task may have to open every file that the run has scored.
         """
         sizes = {day: self._size_of_day(day) for day in days}
         even_share = sum(sizes.values()) // FEWEST_TASKS_OF_A_LARGE_RUN
@@ -229,7 +241,7 @@ class Update:
         return [self._day_group(members, related) for members in group_days(sizes, most_posts)]
 
     def _day_group(self, days: list[str], related: Mapping[str, set[str]]) -> DayGroup:
-        """Return the group of these days, with their related days and the chunks of both."""
+        """Describe one task: its days, the others it must read, and the scored chunks of both."""
         related_days = sorted({other for day in days for other in related.get(day, ())} - set(days))
         all_days = [*days, *related_days]
         numbers = {number for day in all_days for number in self._chunks_by_day[day]}
@@ -240,7 +252,7 @@ class Update:
         return DayGroup(days, related_days, chunks, earlier, is_large)
 
     def _size_of_day(self, day: str) -> int:
-        """Return the number of a day's stored posts and staged records together."""
+        """Return the number of a day's stored posts and this run's records for it together."""
         return self._staged_by_day[day] + self.writer.store.manifest.day(day).posts
 
     def _add_to_commit(self, outcomes: dict[str, DayOutcome], drafts: dict[str, Digest]) -> None:
@@ -257,7 +269,10 @@ class Update:
         self._update_audits(outcomes.values())
 
     def _update_day(self, day: str, outcome: DayOutcome, drafts: Collection[str]) -> None:
-        """Set a changed day's entry in the manifest, and remove its files that have no draft."""
+        """Set a changed day's entry in the manifest, and remove its files that were not rewritten.
+
+        `drafts` has the names of the files that the merge has written.
+        """
         store, commit = self.writer
         rules = set(store.manifest.day(day).rules) if outcome.kept else set()
         if outcome.posts > outcome.kept:
@@ -270,7 +285,10 @@ class Update:
                 commit.remove(day_folder(table, day) if table in TABLES else file)
 
     def _update_empty_day(self, changed: Mapping[str, DayOutcome]) -> None:
-        """Remove `EMPTY_DAY` if the store gets its first posts, or add it if it loses its last."""
+        """Remove the placeholder day when a store gets its first posts, or add it if none stay.
+
+        That day, `EMPTY_DAY`, has no rows, and lets readers find the columns of an empty store.
+        """
         store, commit = self.writer
         days_before = set(store.days())
         days_after = days_before - changed.keys()
@@ -282,7 +300,7 @@ class Update:
             write_empty_day(self.writer)
 
     def _update_audits(self, outcomes: Collection[DayOutcome]) -> None:
-        """Drop the audit labels of purged posts, and move others to their posts' better records."""
+        """Drop the audit labels of purged posts, and relink those whose record was replaced."""
         store, commit = self.writer
         purged = {digest for day in outcomes for digest in (*day.removed, *day.forgotten)}
         successors = {old: new for day in outcomes for old, new in day.successors.items()}

@@ -31,9 +31,10 @@ DRAFTED_TABLES = ("target_sentiment", "mentions", "records", "posts")
 
 
 class DraftTask(NamedTuple):
-    """The `tables` that one task writes for a group's days, from these files of `verdicts`.
+    """One task of writing new files for the days that a merge changes.
 
-    The group's related days are those from which posts have moved to its own.
+    It writes these `tables` for the group's days. The files of `verdicts` say what was decided
+    about each record. The group's related days are those from which posts have moved to its own.
     """
 
     group: DayGroup
@@ -43,9 +44,10 @@ class DraftTask(NamedTuple):
 
 
 def draft_days(store: Store, task: DraftTask) -> dict[str, Digest]:
-    """Write the drafts of a task's days and tables, and return their digests by file name.
+    """Write the new files of a task's days and tables to the run's folder, ready for the commit.
 
-    A day with no posts gets none of the three tables. A second call drafts the same.
+    Return the size and hash of each by its name. A day with no posts gets no `posts`, `mentions` or
+    `target_sentiment`. A second call writes the same.
     """
     with open_database(is_small=not task.group.is_large) as database:
         _attach_winners(database, store, task)
@@ -76,7 +78,11 @@ def qualified_ids(records: pa.Table) -> list[str]:
 
 
 def _attach_winners(database: Database, store: Store, task: DraftTask) -> None:
-    """Make the views `winners`, `losers`, `posts` and `mentions`, as they are after the merge."""
+    """Make views of a task's days as they will be after the merge, to write their files from.
+
+    `winners` has the record that stands for each post, and `losers` its duplicates. `posts` and
+    `mentions` have the rows of those tables.
+    """
     days = task.group.all_days
     needs_mentions = "mentions" in task.tables or "target_sentiment" in task.tables
     attach_group(database, store, task.group, days_of_mentions=days if needs_mentions else [])
@@ -105,7 +111,11 @@ def _qualify_shared_ids(database: Database) -> None:
 def _draft_table(
     database: Database, store: Store, table: str, days_with_posts: list[str]
 ) -> dict[str, Digest]:
-    """Write the drafts of one of `TABLES`. A day that has posts gets one even with no rows."""
+    """Write each day's new file of `posts`, `mentions` or `target_sentiment`, for the commit.
+
+    Return the size and hash of each by its name. A day that has posts gets a file even with no
+    rows.
+    """
     schema = store.schemas[table]
     parts = split_by_day(_rows_of_table(database, store, table))
     drafts = _write_drafts(database, store, table, schema, parts)
@@ -144,10 +154,14 @@ def _posts_query(store: Store) -> str:
 
 
 def _draft_records_and_index(database: Database, store: Store) -> dict[str, Digest]:
-    """Write the drafts of each day's records, winners and losers alike, and of their index."""
+    """Write each day's new `records`, with posts and duplicates alike, and its index of ids.
+
+    Return the size and hash of each file by its name, for the commit.
+    """
     hashes: dict[str, list[np.ndarray]] = {}
 
     def records_noting_hashes() -> Iterator[tuple[str, pa.Table]]:
+        """Yield each day's records in batches, and collect the hashes for its index meanwhile."""
         columns = f"day, {_column_list(RECORDS)}"
         both = f"select {columns} from winners union all select {columns} from losers"
         order = "day, created_at, stored_id, record_hash"
@@ -169,10 +183,10 @@ def _write_drafts(
     schema: pa.Schema,
     parts: Iterable[tuple[str, pa.Table]],
 ) -> dict[str, Digest]:
-    """Write one draft of `table` for each day among `parts`, and return their digests by name.
+    """Write a table's new file for each day among `parts`, to the run's folder for the commit.
 
-    A part is a day and some of its rows, with the columns in the order of `schema`. The parts of
-    one day must follow one another.
+    Return the size and hash of each by its name. A part is a day and some of its rows, with the
+    columns in the order of `schema`. The parts of one day must follow one another.
     """
     local = database.new_folder() / "draft.parquet"
     drafts = {}

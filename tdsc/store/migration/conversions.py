@@ -82,7 +82,11 @@ def migrated_posts(store: Store, day: str) -> pa.Table:
 
 
 def _columns_new_in_format_4(posts: pa.Table, keep_columns: list[str]) -> dict[str, Any]:
-    """Return the columns that formats 1 to 3 lack, or that they left to the user's own names."""
+    """Return the columns to add to `posts` of format 1 to 3, made from what those formats have.
+
+    Platform and language come from the user's kept columns of those names, if there are any. A kept
+    column whose name `posts` now uses itself gets the prefix `kept_`.
+    """
     kept = {name.casefold(): posts[name].to_pylist() for name in keep_columns}
     no_values = [None] * len(posts)
     platforms = pa.array(map(platform_named, kept.get("platform", no_values)), pa.string())
@@ -102,9 +106,10 @@ def _columns_new_in_format_4(posts: pa.Table, keep_columns: list[str]) -> dict[s
 
 
 def _copy_hashes_by_id(store: Store, day: str) -> dict[str, str]:
-    """Return each post's `copy_hash`, which format 4 has only in its records.
+    """Return, by post id, the hash that each of a day's posts shares with copies of its text.
 
-    Damaged records give none, so that `tdsc check --mend` can still make them from the posts.
+    Format 4 has this `copy_hash` only in its records. Damaged records give none, so that `tdsc
+    check --mend` can still make them from the posts.
     """
     try:
         records = _with_todays_columns(store.read_day("records", day))
@@ -144,9 +149,10 @@ def _anonymous_texts(records: pa.Table) -> list[str]:
 
 
 def _migrated_fingerprint(row: dict[str, Any]) -> dict[str, Any]:
-    """Return a purged post's fingerprint of format 4 with today's columns.
+    """Convert a format 4 purge list's row for a removed post to today's columns.
 
-    That format had no `places`, so one with no author and no trusted id is known only by its label.
+    That format did not number the rows with the same text and time. So a post with no author and no
+    trusted id is told from such rows only by its untrusted id.
     """
     row |= {"is_trusted": _is_trusted(row), "rounded_id": _rounded_id(row)}
     if row["author_key"] == UNKNOWN_AUTHOR and not row["is_trusted"]:
@@ -155,7 +161,7 @@ def _migrated_fingerprint(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_trusted(row: dict[str, Any]) -> bool:
-    """Return whether today's rules trust the id of a record or fingerprint of format 4."""
+    """Return whether the id of a format 4 record or purged post counts as a real post id today."""
     return is_trusted(row["post_id"], row["platform"], row["id_is_rounded"])
 
 
@@ -165,7 +171,7 @@ def _rounded_id(row: dict[str, Any]) -> str | None:
 
 
 def _copy_hash(row: dict[str, Any]) -> str:
-    """Return the `copy_hash` of a format 4 record.
+    """Return the hash that a format 4 record shares with copies and retweets of its text.
 
     Its text is taken to have no "RT @name:", unless `retweet_of` has the hash of what follows that.
     """

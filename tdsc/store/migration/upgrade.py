@@ -40,7 +40,11 @@ def upgrade(store: Store, commit: Commit) -> Store:
 
 
 def _redraft_every_day(view: Store, commit: Commit) -> None:
-    """Add each day's files to the commit, as a merge with no new records would write them."""
+    """Write every day's files anew in today's format, and add them to the commit.
+
+    `view` is the old store, converted as it is read. The files are those that a merge with no new
+    records would write.
+    """
     for days in group_stored_days(view, view.manifest.days):
         posts = {day: view.manifest.days[day].posts for day in days}
         is_large = sum(posts.values()) > POSTS_OF_A_LARGE_DAY
@@ -52,10 +56,10 @@ def _redraft_every_day(view: Store, commit: Commit) -> None:
 
 
 def _add_files_of_format_4(store: Store, commit: Commit) -> None:
-    """Give a store of format 1 to 3 a manifest and a place for audit labels.
+    """Give a store of format 1 to 3 a manifest and an empty file for audit labels.
 
-    Its posts are marked as read under the first rules, and its reports in `set_aside/` lose the
-    input that they quote.
+    Its posts are marked as read under version 1 of the reading rules. Its reports of unreadable
+    input, in `set_aside/`, lose the values that they quote.
     """
     commit.manifest.files = {
         name: Digest.of(store.read(name))
@@ -71,7 +75,7 @@ def _add_files_of_format_4(store: Store, commit: Commit) -> None:
 
 
 def _without_quoted_input(line: bytes) -> bytes:
-    """Return a line of a report in `set_aside/`, with a cause that quotes nothing from the input.
+    """Return a line of a report on unreadable input, with a cause that quotes none of that input.
 
     Older formats quoted the value that they could not read, which may be a post's text.
     """

@@ -35,7 +35,7 @@ class MigratedView(Store):
         return Store(self.folder, self.settings, self.manifest, self.run)
 
     def posts_on(self, day: str) -> int:
-        """Return the number of posts on a day, which are counted if no manifest has it."""
+        """Return the number of posts on a day, counting its rows if the store has no manifest."""
         if self.predates_manifest:
             return len(self.as_stored.read_day("posts", day, ["post_id"]))
         return super().posts_on(day)
