@@ -58,8 +58,8 @@ def carry_audits_over(old: Store, folder: StoragePath) -> list[str]:
 def _find_in_new_store(drawn: pa.Table, old: Store, votes: Votes) -> pa.Table:
     """Look up the old store's audited posts in the new store, and return those that it has.
 
-    Each gets the id and time that it has there. `votes` are the new store's loaded posts. All of
-    `drawn` stays in their database as the table `drawn`.
+    Each gets the id and time that it has there. `votes` holds a database with the new store's posts.
+    The audit's sample, `drawn`, stays in that database as a table of that name.
     """
     database = votes.database
     database.create("drawn", drawn.append_column("position", pa.arange(0, len(drawn))))

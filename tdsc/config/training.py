@@ -139,6 +139,9 @@ class TrainingConfig(Section):
     the shares of the labels."""
     average_weights: bool = False
     """Whether an epoch's result is the mean of the weights over its steps."""
+    share_of_start: float = Field(default=0, ge=0, lt=1)
+    """With `start_from`, the share of the starting model's weights that is blended into each
+    epoch's result."""
     calibrate: bool = False
     """Whether to divide the logits by the temperature that gives the least log loss on dev data,
     which is at least 1 if the model makes under 30 errors there."""

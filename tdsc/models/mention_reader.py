@@ -28,7 +28,11 @@ class MentionReader(Member):
         self._quantise_for(input_sizes(self.transformer, lambda: list(map(self, sample))))
 
     def _quantise_for(self, sizes: dict[str, Tensor]) -> None:
-        """Round the transformer to int8, given each linear layer's largest input by channel."""
+        """Round the weights of the transformer's linear layers to int8.
+
+        `sizes` has, for each layer, the largest value seen in each of its input features. These set
+        the scales, so that a feature with large values does not swamp the others.
+        """
         quantise(self.transformer, sizes)
 
     def forward(self, batch: Batch) -> Tensor:

@@ -75,7 +75,10 @@ class Inspection(BaseModel):
 
 
 def inspect_sources(sources: Sequence[Source]) -> list[Inspection]:
-    """Inspect the start of each file. The more files there are, the less of each is read."""
+    """Find each file's format, columns and problems, from its first records.
+
+    The more files there are, the fewer records of each are read.
+    """
     records_per_file = max(RECORDS_SAMPLED // max(len(sources), 1), MIN_RECORDS_PER_FILE)
     return [_inspect(source, records_per_file) for source in sources]
 

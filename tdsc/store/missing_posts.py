@@ -170,7 +170,10 @@ class MissingPostSearch(NamedTuple):
 
 
 def _with_texts(database: Database, posts: pa.Table) -> pa.Table:
-    """Return the records of stored posts with a column `text`, taken from the view `old_posts`."""
+    """Return these posts of the old store with a column `text`, so that they can be scored again.
+
+    The database must have the old store's `posts` table, with its kept texts, as `old_posts`.
+    """
     wanted = posts.select(["day", "stored_id"]).append_column("place", pa.arange(0, len(posts)))
     database.create("wanted", wanted)
     texts = database.table("""

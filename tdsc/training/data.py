@@ -143,7 +143,8 @@ def _published_encoder(config: TrainConfig) -> str | None:
 def _lacking_classes(config: TrainConfig, splits: Splits, start: Ensemble | None) -> dict[str, int]:
     """Return the class, such as neutral, that each labelled file lacks, by the file's name.
 
-    When the model `start` is fine-tuned with `data.retention`, a file also lacks a class that its
+    A class is an index into `LABELS`, and a file that lacks none is left out. When fine-tuning is
+    to keep what the starting model knew (`data.retention`), a file also lacks a class that its
     labels have far less of than that model predicts.
     """
     has_svm = MODELS[config.model.name].svm

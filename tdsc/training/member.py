@@ -2,11 +2,12 @@
 
 import json
 import time
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_swa_multi_avg_fn
 
 from tdsc.bundle.ensemble import Ensemble, has_bfloat16
@@ -46,7 +47,9 @@ class MemberTraining:
         self.seed = self.settings.seed + member
         self.device = device
         torch.manual_seed(self.seed)
-        self.member: Any = _untrained_member(training_data, member).to(device)
+        starts = training_data.first_weights
+        self.start_weights = starts[member % len(starts)] if starts else {}
+        self.member: Any = _untrained_member(training_data, self.start_weights).to(device)
         encoders = _encoders_in(self.member)
         self.mixed_precision = bool(encoders) and (
             has_bfloat16(device) if device == "cuda" else self.settings.mixed_precision
@@ -83,6 +86,8 @@ class MemberTraining:
             candidate = scored = self.member
         else:
             candidate, loss = self._take_gradient_steps(number, stage, rng)
+            if self.settings.share_of_start:
+                candidate = _blended(candidate, self.start_weights, self.settings.share_of_start)
             scored = trained_network(candidate, self.training_data)
         dev_macro_f1 = None if stage == "passages" else self._dev_macro_f1(scored)
         self.history.append(Epoch(number, stage, loss, dev_macro_f1))
@@ -170,17 +175,17 @@ class MemberTraining:
         return label_scores(dev.gold, dev.labels_among_offered(probabilities))["macro_f1"]
 
 
-def _untrained_member(training_data: TrainingData, number: int) -> Member:
+def _untrained_member(training_data: TrainingData, start_weights: dict[str, Tensor]) -> Member:
     """Build one of the ensemble's networks, with the weights that its training starts from.
 
-    Those are the weights of the model to fine-tune, or a published encoder's, or random ones.
+    Those are the `start_weights` of the model to fine-tune, or a published encoder's, or random.
     """
-    config, first_weights = training_data.config, training_data.first_weights
+    config = training_data.config
     member = build_member(config.model, training_data.featuriser)
     if isinstance(member, AdaptedEncoder):
         member.add_adapters()
-    if first_weights:
-        member.load_for_training(first_weights[number % len(first_weights)])
+    if start_weights:
+        member.load_for_training(start_weights)
     elif training_data.encoder_weights:
         for encoder in _encoders_in(member):
             encoder.start_from(training_data.encoder_weights)
@@ -192,3 +197,16 @@ def _untrained_member(training_data: TrainingData, number: int) -> Member:
 def _encoders_in(member: nn.Module) -> list[Encoder | Transformer]:
     """Return the pretrained encoders among a member's modules."""
     return [module for module in member.modules() if isinstance(module, Encoder | Transformer)]
+
+
+@torch.no_grad()
+def _blended(trained: Any, start: dict[str, Tensor], share_of_start: float) -> Any:
+    """Return a copy of a fine-tuned network, moved part of the way back to its starting weights.
+
+    Such a blend keeps most of what both learned (Wortsman et al. 2022).
+    """
+    blend = deepcopy(trained)
+    for name, weight in blend.named_parameters():
+        if weight.requires_grad and name in start:
+            weight.lerp_(start[name].to(weight), share_of_start)
+    return blend

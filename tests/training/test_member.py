@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -74,6 +75,18 @@ def test_averaged_weights_are_the_mean_over_an_epochs_steps(config_for, tmp_path
     kept = training.checkpoint.best_weights()["head.bias"]
     torch.testing.assert_close(kept, torch.stack(steps).mean(dim=0))
     assert head.bias.equal(steps[-1])
+
+
+def test_a_share_of_the_starting_weights_is_blended_into_the_result(tiny_config, tmp_path):
+    training = tiny_config.training.model_copy(update={"share_of_start": 0.25})
+    afresh = training_data_of(tiny_config.model_copy(update={"training": training}))
+    start = MemberTraining(afresh, 1, storage_path(tmp_path)).member.weights_to_save()
+    tuning = MemberTraining(replace(afresh, first_weights=[start]), 0, storage_path(tmp_path))
+    tuning.run_epoch()
+    before, after = start["head.weight"], tuning.member.head.weight.detach()
+    assert not before.equal(after)
+    kept = tuning.checkpoint.best_weights()["head.weight"]
+    torch.testing.assert_close(kept, 0.25 * before + 0.75 * after)
 
 
 def test_an_encoder_starts_as_published_and_has_its_own_rate(config_for, tiny_encoder, tmp_path):

@@ -75,7 +75,7 @@ class GRU(Recurrent):
     gates = 3
 
     def _recur(self, gates: Tensor, state: Tensor, mask: Tensor) -> Iterator[Tensor]:
-        """Yield the GRU's state after each step."""
+        """Yield the state after each token, from the inputs' terms and a dropout mask."""
         for step in gates.unbind():
             input_rz, input_n = step.split(2 * self.size, dim=-1)
             state_rz, state_n = torch.bmm(mask * state, self.state_weight).split(2 * self.size, -1)
@@ -94,7 +94,7 @@ class LSTM(Recurrent):
         nn.init.ones_(self.bias[..., self.size : 2 * self.size])  # the forget gate starts open
 
     def _recur(self, gates: Tensor, state: Tensor, mask: Tensor) -> Iterator[Tensor]:
-        """Yield the LSTM's state after each step."""
+        """Yield the hidden state after each token, from the inputs' terms and a dropout mask."""
         cell = state
         for step in gates.unbind():
             ifo, new = torch.baddbmm(step, mask * state, self.state_weight).split(3 * self.size, -1)
