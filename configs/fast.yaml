@@ -4,6 +4,7 @@ data:
   joined_share: 0.1
   invented_posts: 30000
   paired_posts: 8000
+  invented_topic_posts: 12000
 features:
   vectors: en_core_web_lg
 model:
@@ -13,7 +14,7 @@ model:
   dropout: 0.2
 training:
   members: 1
-  epochs: 4
+  epochs: 10
   batch_size: 64
   schedule: linear
   learning_rate: 0.005
@@ -21,7 +22,7 @@ training:
 notes: |
   This is tdsc's `fast` model. `make fast` rebuilds it from `configs/fast.yaml`.
   It reads the author's stance toward each target, with the names of people, organisations and places
-  hidden. tdsc's `docs/measurements.md` has its other figures.
+  hidden. tdsc's `docs/researcher/measurements.md` has its other figures.
 
   ## Data and terms
 
@@ -33,7 +34,7 @@ notes: |
   | P-Stance | stance toward three candidates of 2020 | Li et al. 2021 | MIT |
   | Multi-Target Stance | stance toward four candidates of 2016 | Sobhani, Inkpen and Zhu 2017 | MIT, in the copy used |
   | Election1 | targets in tweets on the UK's 2015 election | Wang, Liakata, Zubiaga and Procter 2017; split by Moore and Rayson | none stated; the text may not be republished |
-  | tweets of the US Congress up to September 2020; posts on politics in the US, the UK, Canada, India, Kenya and Nigeria; YouTube and Reddit comments; texts of the sets above, of Bing Liu's on 2012, and of Bestvater and Monroe's on the Women's March | model-labelled targets | the posts' authors, and the collectors in tdsc's `docs/corpora.md` | MIT for some; otherwise none stated |
+  | tweets of the US Congress up to September 2020; posts on politics in the US, the UK, Canada, India, Kenya and Nigeria; YouTube and Reddit comments; texts of the sets above, of Bing Liu's on 2012, and of Bestvater and Monroe's on the Women's March | model-labelled targets | the posts' authors, and the collectors in tdsc's `docs/researcher/corpora.md` | MIT for some; otherwise none stated |
   | `tdsc/training/contrast.yaml` | invented posts, written and labelled by a language model | tdsc | part of tdsc's source |
   | VADER's lexicon | words for invented clauses | Hutto and Gilbert 2014 | MIT |
   | `en_core_web_lg` | word vectors | Explosion | MIT |
@@ -47,7 +48,8 @@ notes: |
   - It knows nothing of who a target is, so it misses praise or blame that takes such knowledge.
   - Only marked names are hidden, and the recogniser finds some more surely than others. A name that
     it misses, or takes for a topic, stays readable.
-  - A topic is readable, so the model can lean toward what its training posts thought of that topic.
+  - A topic is readable. Training puts each topic on both sides, but where a post is unclear the
+    model can still lean toward what its training posts thought of that topic.
   - It misses most sarcasm, and idioms made of plain words.
   - It tells two targets apart best in two plain clauses. In a long post it often gives them the
     same label.

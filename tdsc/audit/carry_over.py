@@ -58,7 +58,7 @@ def carry_audits_over(old: Store, folder: StoragePath) -> list[str]:
 def _find_in_new_store(drawn: pa.Table, old: Store, votes: Votes) -> pa.Table:
     """Look up the old store's audited posts in the new store, and return those that it has.
 
-    Each gets the id and time that it has there. `votes` holds a database with the new store's posts.
+    Each gets the id and time that it has there. `votes` has a database of the new store's posts.
     The audit's sample, `drawn`, stays in that database as a table of that name.
     """
     database = votes.database

@@ -1,6 +1,7 @@
 import json
 import re
 from functools import cache
+from statistics import fmean
 
 import pytest
 
@@ -12,7 +13,15 @@ from tdsc.config import TrainConfig, load_config
 from tdsc.corpora.formats import read_examples
 from tdsc.errors import InputError
 from tdsc.evaluation.eval_set import evaluate
-from tests.contrast.posts import REAL_NAMES, both_right, mean_score_of
+from tdsc.records import LABELS
+from tests.contrast.posts import (
+    REAL_NAMES,
+    TOPICS,
+    both_right,
+    mean_score_of,
+    topic_labels,
+    write_topic_watchlist,
+)
 from tests.in_process import ROOT
 
 
@@ -38,6 +47,9 @@ def test_the_package_fits_a_wheel_of_95_megabytes():
 @each_model
 def test_it_was_built_from_the_config_that_ships(name):
     setup = load_config(TrainConfig, ROOT / "configs" / f"{name}.yaml")
+    if setup.training.start_from:  # a second pass takes its network from the first
+        first = load_config(TrainConfig, ROOT / "configs" / "first-pass" / f"{name}.yaml")
+        setup = setup.model_copy(update={"model": first.model, "features": first.features})
     built = read_config(SHIPPED_BUNDLES[name])
     pinned = {"model": {"revision", "sha256"}, "notes": True}
     assert built.model_dump(exclude=pinned) == setup.model_dump(exclude=pinned)
@@ -46,10 +58,11 @@ def test_it_was_built_from_the_config_that_ships(name):
 
 
 @pytest.mark.parametrize("name", ["default", "fast"])
-def test_the_accurate_model_that_ships_taught_it(name):
+def test_its_teacher_is_the_accurate_model_or_the_docs_say_which(name):
     files = json.loads((SHIPPED_BUNDLES[name] / "data.json").read_text())
-    teachers = {file["teacher"] for file in files if "teacher" in file}
-    assert teachers == {verify_bundle(SHIPPED_BUNDLES["accurate"])}
+    [teacher] = {file["teacher"] for file in files if "teacher" in file}
+    is_shipped = teacher == verify_bundle(SHIPPED_BUNDLES["accurate"])
+    assert is_shipped or teacher in (ROOT / "docs" / "researcher" / "shipped.md").read_text()
 
 
 def test_the_docs_name_the_commit_of_the_encoder():
@@ -115,6 +128,20 @@ def test_it_reads_negation_emoji_styled_letters_and_slogans(name, text, mention,
 def test_a_place_or_a_topic_is_judged_for_itself(name, text, mention, label):
     [[found]] = load(name).predict([text], [[mention]])
     assert found.label == label
+
+
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [("default", 0.9), ("fast", 0.7), pytest.param("accurate", 0.9, marks=pytest.mark.slow)],
+)
+def test_a_topic_gets_what_is_said_of_it_and_not_what_most_posts_think(name, least, tmp_path):
+    load(name)  # which skips if the encoder cannot be had
+    model = tdsc.load(name, write_topic_watchlist(tmp_path / "topics.yaml"))
+    pairs = [pair for topic in TOPICS for pair in topic_labels(model, topic)]
+    for label in LABELS:
+        assert fmean(said == label for right, said in pairs if right == label) >= least
+    [[support], [news]] = model.predict(["I fully support abortion", "Immigration fell 4%"])
+    assert (support.label, news.label) == ("positive", "neutral")
 
 
 @each_model

@@ -77,9 +77,8 @@ def test_averaged_weights_are_the_mean_over_an_epochs_steps(config_for, tmp_path
     assert head.bias.equal(steps[-1])
 
 
-def test_a_share_of_the_starting_weights_is_blended_into_the_result(tiny_config, tmp_path):
-    training = tiny_config.training.model_copy(update={"share_of_start": 0.25})
-    afresh = training_data_of(tiny_config.model_copy(update={"training": training}))
+def test_a_share_of_the_starting_weights_is_blended_into_the_result(config_for, tmp_path):
+    afresh = training_data_of(config_for("tdgru", "training.share_of_start=0.25"))
     start = MemberTraining(afresh, 1, storage_path(tmp_path)).member.weights_to_save()
     tuning = MemberTraining(replace(afresh, first_weights=[start]), 0, storage_path(tmp_path))
     tuning.run_epoch()

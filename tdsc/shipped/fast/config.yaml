@@ -31,6 +31,9 @@ data:
   joined_share: 0.1
   invented_posts: 30000
   paired_posts: 8000
+  invented_topic_posts: 12000
+  swapped_topics: 0
+  retention: true
   languages: null
   targets: configs/watchlists/stance-sets.yaml
 features:
@@ -71,7 +74,7 @@ training:
   members: 1
   seed: 0
   threads: 1
-  epochs: 4
+  epochs: 10
   batch_size: 64
   optimizer: adam
   learning_rate: 0.005
@@ -82,12 +85,13 @@ training:
   alpha: 1.0
   balance_classes: false
   average_weights: false
+  share_of_start: 0
   calibrate: true
   mixed_precision: false
 notes: "This is tdsc's `fast` model. `make fast` rebuilds it from `configs/fast.yaml`.\n\
   It reads the author's stance toward each target, with the names of people, organisations\
-  \ and places\nhidden. tdsc's `docs/measurements.md` has its other figures.\n\n##\
-  \ Data and terms\n\nThe bundle holds none of these texts: only weights and lists\
+  \ and places\nhidden. tdsc's `docs/researcher/measurements.md` has its other figures.\n\
+  \n## Data and terms\n\nThe bundle holds none of these texts: only weights and lists\
   \ of single words. Where no terms are\nstated, they are the publisher's to set.\
   \ The labels of the first three are their publishers' work.\n\n| Source | Used as\
   \ | Credit | Terms |\n| --- | --- | --- | --- |\n| P-Stance | stance toward three\
@@ -99,20 +103,21 @@ notes: "This is tdsc's `fast` model. `make fast` rebuilds it from `configs/fast.
   \ on politics in the US, the UK, Canada, India, Kenya and Nigeria; YouTube and Reddit\
   \ comments; texts of the sets above, of Bing Liu's on 2012, and of Bestvater and\
   \ Monroe's on the Women's March | model-labelled targets | the posts' authors, and\
-  \ the collectors in tdsc's `docs/corpora.md` | MIT for some; otherwise none stated\
-  \ |\n| `tdsc/training/contrast.yaml` | invented posts, written and labelled by a\
-  \ language model | tdsc | part of tdsc's source |\n| VADER's lexicon | words for\
-  \ invented clauses | Hutto and Gilbert 2014 | MIT |\n| `en_core_web_lg` | word vectors\
-  \ | Explosion | MIT |\n\nA language model labelled the files in `model-labelled/`.\
+  \ the collectors in tdsc's `docs/researcher/corpora.md` | MIT for some; otherwise\
+  \ none stated |\n| `tdsc/training/contrast.yaml` | invented posts, written and labelled\
+  \ by a language model | tdsc | part of tdsc's source |\n| VADER's lexicon | words\
+  \ for invented clauses | Hutto and Gilbert 2014 | MIT |\n| `en_core_web_lg` | word\
+  \ vectors | Explosion | MIT |\n\nA language model labelled the files in `model-labelled/`.\
   \ The other model-labelled targets have\nthe probabilities of tdsc's `accurate`\
   \ model, which builds on roberta-base (MIT). Nobody checked either.\n\n## Limits\n\
   \n- It reads English only.\n- It knows nothing of who a target is, so it misses\
   \ praise or blame that takes such knowledge.\n- Only marked names are hidden, and\
   \ the recogniser finds some more surely than others. A name that\n  it misses, or\
-  \ takes for a topic, stays readable.\n- A topic is readable, so the model can lean\
-  \ toward what its training posts thought of that topic.\n- It misses most sarcasm,\
-  \ and idioms made of plain words.\n- It tells two targets apart best in two plain\
-  \ clauses. In a long post it often gives them the\n  same label.\n- Probabilities\
-  \ are calibrated for the mix of labels in its dev data, and lean toward that mix.\n\
-  \  Do not quote a share as the share of people who hold a view.\n- It learned from\
-  \ political posts. Expect less on news, products and other years.\n"
+  \ takes for a topic, stays readable.\n- A topic is readable. Training puts each\
+  \ topic on both sides, but where a post is unclear the\n  model can still lean toward\
+  \ what its training posts thought of that topic.\n- It misses most sarcasm, and\
+  \ idioms made of plain words.\n- It tells two targets apart best in two plain clauses.\
+  \ In a long post it often gives them the\n  same label.\n- Probabilities are calibrated\
+  \ for the mix of labels in its dev data, and lean toward that mix.\n  Do not quote\
+  \ a share as the share of people who hold a view.\n- It learned from political posts.\
+  \ Expect less on news, products and other years.\n"
