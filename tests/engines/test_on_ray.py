@@ -1,5 +1,6 @@
 """Both jobs on Ray. These tests share one Ray, in this process."""
 
+import gc
 import gzip
 import json
 import os
@@ -138,6 +139,7 @@ def test_a_file_that_kills_every_worker_is_named(on_ray, tmp_path, verb, module,
     files = [write_jsonl(tmp_path / name, ROWS) for name in ("calm.jsonl", "fatal.jsonl")]
     with pytest.raises(InputError, match=rf"^\S*fatal.jsonl: 4 workers in a row died while {verb}"):
         score(files, tmp_path / "store", using=WithFault())
+    gc.collect()  # the traceback holds the failed job's actors, whose CPUs the next tests need
 
 
 def test_the_autoscalers_private_interface_is_there_or_is_done_without(on_ray, monkeypatch, caplog):
