@@ -15,7 +15,7 @@ test:
 	$(MAKE) --no-print-directory --jobs=2 lint pytest
 
 pytest: $(INSTALLED) $(S3_SERVER)
-	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder
+	$(BIN)/pytest -n 4 --dist loadgroup --no-loadscope-reorder
 
 test-slow: $(INSTALLED) $(S3_SERVER)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[mlflow-server]'
@@ -41,7 +41,7 @@ docs: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt -e '.[dev]'
 	touch $@
 
 build/seaweedfs/bin/weed:

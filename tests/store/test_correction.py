@@ -55,6 +55,7 @@ def test_rates_from_the_public_corpora_or_the_sample_correct_nothing(tmp_path, t
 def test_a_store_corrects_with_the_rates_of_the_users_own_labels(tmp_path, tmp_path_factory):
     work = tmp_path_factory.mktemp("own")
     overrides = [f"data.train={shutil.copy(SAMPLE / 'targets.csv', work)}", "training.epochs=1"]
+    overrides += ["training.start_from=fast"]
     config = load_config(TrainConfig, ROOT / "configs" / "fine-tune.yaml", overrides)
     bundle = train(config, work / "bundle")
     score([SAMPLE / "posts.jsonl"], tmp_path, model=str(work / "bundle"))

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 import torch
 
@@ -14,10 +16,11 @@ RATES = "grid={training.learning_rate: [1e-7, 0.02, 2e-2]}"
 
 
 def test_the_best_trial_on_dev_is_the_bundle_that_it_would_be_alone(config_for, tmp_path, capsys):
-    best = train(config_for("tdgru", RATES), tmp_path / "grid")
+    # Enough training and dev rows for the higher rate to win, whatever word vectors ship.
+    tdgru = partial(config_for, "tdgru", "training.epochs=12", "data.dev_share=0.3")
+    best = train(tdgru(RATES), tmp_path / "grid")
     alone = [
-        train(config_for("tdgru", f"training.learning_rate={rate}"), tmp_path / rate)
-        for rate in ("1e-7", "0.02")
+        train(tdgru(f"training.learning_rate={rate}"), tmp_path / rate) for rate in ("1e-7", "0.02")
     ]
     scores = [bundle.metrics["members"][0]["dev_macro_f1"] for bundle in alone]
     assert scores[0] < scores[1]
