@@ -15,7 +15,7 @@ test:
 	$(MAKE) --no-print-directory --jobs=2 lint pytest
 
 pytest: $(INSTALLED) $(S3_SERVER)
-	$(BIN)/pytest -n 4 --dist loadgroup --no-loadscope-reorder
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder
 
 test-slow: $(INSTALLED) $(S3_SERVER)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[mlflow-server]'
@@ -42,6 +42,8 @@ docs: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt -e '.[dev]'
+	@# pip would compile on one core. Some packages hold files that are not meant to compile.
+	$(BIN)/python -m compileall -qq -j 0 .venv/lib tdsc 2>/dev/null || true
 	touch $@
 
 build/seaweedfs/bin/weed:

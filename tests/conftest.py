@@ -178,7 +178,7 @@ def _model_of(item):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Four processes share the tests, as many of these wait for a server.
+    """Three processes share the tests, as many of these wait for a server.
 
     All that start Ray run in one process, one after another. So do those on S3, whose server is
     slow to start. The tests of one `trained` model share a process, so that it is trained once,
