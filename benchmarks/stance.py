@@ -21,7 +21,7 @@ from tdsc.corpora.paths import locate, locate_all
 from tdsc.evaluation.eval_set import EvalSet
 from tdsc.evaluation.labelled_targets import read_labelled, targets_of
 from tdsc.evaluation.measures import calibration_error, label_scores
-from tdsc.mentions.watchlist_matcher import AliasLookup
+from tdsc.mentions.alias_lookup import AliasLookup
 from tdsc.records import LABELS, Example
 from tdsc.scoring.run_settings import read_watchlist
 from tdsc.storage import storage_path

@@ -21,10 +21,10 @@ from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.evaluation.span_completion import spans_to_read
+from tdsc.mentions.alias_lookup import AliasLookup
 from tdsc.mentions.finder import FoundMention, find_mentions
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.mentions.target_names import target_name
-from tdsc.mentions.watchlist_matcher import AliasLookup
 from tdsc.readers.languages import language_of
 from tdsc.records import MAX_MENTIONS, Mention, MentionRow, TargetKind, TargetSpan
 from tdsc.scoring.distinct_texts import score_distinct_texts

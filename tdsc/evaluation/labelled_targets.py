@@ -6,9 +6,9 @@ from pathlib import Path
 from tdsc.config.watchlist import Watchlist
 from tdsc.corpora.formats import read_examples
 from tdsc.corpora.paths import locate
+from tdsc.mentions.alias_lookup import AliasLookup
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.mentions.target_names import target_name
-from tdsc.mentions.watchlist_matcher import AliasLookup
 from tdsc.records import Example
 from tdsc.text import PlainText
 
