@@ -1,4 +1,4 @@
-"""Loads an entity recogniser by its name: default, spacy:NAME or hf:NAME."""
+"""Loads an entity recogniser by its name: default, multilingual, spacy:NAME or hf:NAME."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -13,7 +13,12 @@ from tdsc.records import Entity
 Recogniser = Callable[[Sequence[str]], list[list[Entity]]]
 """Gives each text's entities, under the recogniser's own type names."""
 
-DEFAULT_RECOGNISER = Path(__file__).parents[1] / "shipped" / "recogniser"
+_SHIPPED = Path(__file__).parents[1] / "shipped"
+SHIPPED_RECOGNISERS: dict[str, Path] = {
+    "default": _SHIPPED / "recogniser",
+    "multilingual": _SHIPPED / "multilingual-recogniser",
+}
+"""The folder of each of tdsc's own recognisers, by its name."""
 
 
 class InstalledRecogniser(NamedTuple):
@@ -28,9 +33,9 @@ class InstalledRecogniser(NamedTuple):
 
 @cache
 def load_recogniser(name: str) -> Recogniser:
-    """Load the recogniser named default, spacy:NAME or hf:NAME, once for each process."""
-    if name == "default":
-        return shipped_recogniser(DEFAULT_RECOGNISER)
+    """Load the recogniser named default, multilingual, spacy:NAME or hf:NAME, once for each process."""
+    if name in SHIPPED_RECOGNISERS:
+        return shipped_recogniser(SHIPPED_RECOGNISERS[name])
     return installed_recogniser(name).recognise
 
 
@@ -38,7 +43,8 @@ def installed_recogniser(name: str) -> InstalledRecogniser:
     """Load the recogniser named spacy:NAME or hf:NAME. Raise InputError for any other name."""
     library, _, model = name.partition(":")
     if library not in _LOADERS or not model:
-        raise InputError(f"{name}: not a recogniser. Write default, spacy:NAME or hf:NAME.")
+        shipped = ", ".join(SHIPPED_RECOGNISERS)
+        raise InputError(f"{name}: not a recogniser. Write {shipped}, spacy:NAME or hf:NAME.")
     return _LOADERS[library](model)
 
 

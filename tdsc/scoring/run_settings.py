@@ -13,7 +13,7 @@ from tdsc.encoder_download import encoder_weights
 from tdsc.errors import InputError
 from tdsc.features.dependency_trees import Parser
 from tdsc.files import file_hashes, fingerprint
-from tdsc.mentions.recognisers import DEFAULT_RECOGNISER, installed_recogniser
+from tdsc.mentions.recognisers import SHIPPED_RECOGNISERS, installed_recogniser
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.readers.formats.column_lookup import find_columns
 from tdsc.readers.time_zones import standard_zone_name
@@ -185,7 +185,8 @@ def _locate_models(
     stored_bundle = copy_in_store("bundle") if is_stores_model else None
     models = {"bundle": stored_bundle or locate_bundle(config.model)}
     if config.recogniser == "default":
-        models["recogniser"] = copy_in_store("recogniser") or storage_path(DEFAULT_RECOGNISER)
+        shipped = storage_path(SHIPPED_RECOGNISERS[config.recogniser])
+        models["recogniser"] = copy_in_store("recogniser") or shipped
     return models
 
 

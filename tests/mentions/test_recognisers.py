@@ -17,7 +17,7 @@ from tdsc.features.vocabulary import count_words
 from tdsc.features.word_vectors import WordVectors
 from tdsc.mentions.recogniser_network import LONGEST_NAME, features_of, span_scores
 from tdsc.mentions.recognisers import (
-    DEFAULT_RECOGNISER,
+    SHIPPED_RECOGNISERS,
     installed_recogniser,
     load_recogniser,
     shipped_recogniser,
@@ -47,7 +47,7 @@ def test_the_shipped_recogniser_finds_people_whom_its_corpora_hardly_know(name):
 
 
 def test_the_shipped_recogniser_scores_as_it_did_before_it_was_saved(data):
-    trained = json.loads((DEFAULT_RECOGNISER / "dev_f1.json").read_text())
+    trained = json.loads((SHIPPED_RECOGNISERS["default"] / "dev_f1.json").read_text())
     texts, gold, _ = zip(*read_entities(data, "wnut17", "dev"), strict=True)
     loaded = entity_scores(gold, load_recogniser("default")(texts))["f1"]
     assert loaded == pytest.approx(trained["wnut17"], abs=0.002)

@@ -23,6 +23,7 @@ from tdsc.maintenance.check import check_store
 from tdsc.maintenance.mend import mend_store
 from tdsc.maintenance.purge import purge_posts
 from tdsc.mentions import recognisers
+from tdsc.mentions.recognisers import SHIPPED_RECOGNISERS
 from tdsc.report.page import write_report
 from tdsc.storage import storage_path
 from tdsc.store.history.run_log import read_runs
@@ -247,7 +248,7 @@ def test_a_store_whose_default_recogniser_is_a_spacy_pipeline_goes_on_with_it(
     options = {"model": str(BUNDLE)}
     score([SAMPLE / "posts.jsonl"], tmp_path / "whole", recogniser=ruler(), **options)
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr("tdsc.scoring.run_settings.DEFAULT_RECOGNISER", tmp_path / "ruler")
+        earlier_release.setitem(SHIPPED_RECOGNISERS, "default", tmp_path / "ruler")
         score([write_jsonl(tmp_path / "first.jsonl", ROWS[:12])], tmp_path / "old", **options)
     score([SAMPLE / "posts.jsonl"], tmp_path / "old", **options)
     assert_same_tables(tmp_path / "old", tmp_path / "whole")

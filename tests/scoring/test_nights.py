@@ -10,6 +10,7 @@ from tdsc.bundle import locate, manifest
 from tdsc.config.loading import load_score_settings
 from tdsc.errors import InputError
 from tdsc.maintenance.purge import purge_posts
+from tdsc.mentions.recognisers import SHIPPED_RECOGNISERS
 from tdsc.storage import storage_path
 from tests.in_process import (
     ROOT,
@@ -140,7 +141,7 @@ def test_new_shipped_models_reach_a_store_only_on_request(
     score([inbox], store, model=name)
     monkeypatch.setitem(locate.SHIPPED_BUNDLES, name, tiny_bundle)
     with monkeypatch.context() as patch:
-        patch.setattr("tdsc.scoring.run_settings.DEFAULT_RECOGNISER", tmp_path / "another")
+        patch.setitem(SHIPPED_RECOGNISERS, "default", tmp_path / "another")
         write_jsonl(inbox / "b.jsonl", ROWS[30:])
         score([inbox], store, model=name)
         rescore(store, tmp_path / "same")
