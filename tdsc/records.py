@@ -11,6 +11,8 @@ LABELS = ("negative", "neutral", "positive")
 """The classes, in the order of every probability vector. A numeric label indexes this."""
 
 SHIPPED_MODELS = ("default", "accurate", "fast")
+MULTILINGUAL_LANGUAGES = ("de", "en", "es", "fr", "it", "pt")
+"""The languages of the model and the entity recogniser that are named `multilingual`."""
 HUB_PREFIX = "hf:"
 """Starts the name of a bundle that is on the Hugging Face Hub."""
 

@@ -5,6 +5,7 @@ file or the store may supply the value.
 """
 
 import codecs
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 DateOrderName = Literal["day-first", "month-first", "year-first"]
 
-MODEL_HELP = "The model: default, accurate, fast, a bundle's folder or hf:ORG/NAME."
+MODEL_HELP = "The model: default, accurate, multilingual, fast, a bundle or hf:ORG/NAME."
 
 
 def _standard_encoding_name(name: str | None) -> str | None:
@@ -43,6 +44,16 @@ def _checked_zone(name: str | None) -> str | None:
     from tdsc.readers.time_zones import standard_zone_name
 
     return None if name is None else standard_zone_name(name, "--input-timezone")
+
+
+def _language_codes(given: list[str] | None) -> list[str]:
+    """Return the two-letter codes of the languages given to --language, also as in "en,fr"."""
+    if not given:
+        return []
+    from tdsc.readers.languages import language_code
+
+    names = [name.strip() for value in given for name in value.split(",")]
+    return sorted(set(map(language_code, names)))
 
 
 def _parse_day(given: str) -> date:
@@ -119,8 +130,27 @@ DayOption = Annotated[
         help="The day of the posts in files that have no times, such as 2020-11-03.",
     ),
 ]
+LanguagesOption = Annotated[
+    list[str] | None,
+    Option(
+        "--language",
+        metavar="CODE",
+        callback=_language_codes,
+        help="Read the posts in this language, such as fr. Repeatable. Default: en.",
+    ),
+]
 
 # Of `score` and `rescore`
+StoreLanguagesOption = Annotated[
+    list[str] | None,
+    Option(
+        "--language",
+        metavar="CODE",
+        callback=_language_codes,
+        help="Score only this language, such as fr. Repeatable. "
+        "Default: the store's, or else all that the model reads.",
+    ),
+]
 StoreModelOption = Annotated[
     str | None,
     Option(metavar="BUNDLE", help=f"{MODEL_HELP} Default: the store's, or else `default`."),
@@ -185,6 +215,9 @@ WeightOption = Annotated[
 
 # Of `predict` and `explain`
 TextArgument = Annotated[str, Argument(metavar="TEXT", help="A post's text, in quotes.")]
+TextLanguageOption = Annotated[
+    str | None, Option(metavar="CODE", help="The text's language, such as fr. Default: detected.")
+]
 ModelOption = Annotated[
     str, Option(metavar="BUNDLE", show_default=False, help=f"{MODEL_HELP} Default: `default`.")
 ]
@@ -195,20 +228,24 @@ def chosen_columns(**names: str | None) -> dict[str, str]:
     return {field: name for field, name in names.items() if name}
 
 
-def english_read_options(
+def read_options_without_store(
     columns: dict[str, str],
     date_order: DateOrderName | None,
     encoding: str | None,
     input_timezone: str | None = None,
     day: date | None = None,
+    languages: Sequence[str] | None = None,
 ) -> "ReadOptions":
-    """Return the options for reading only English posts, as the commands with no store do."""
+    """Return the options for reading posts in a command that has no store to take them from.
+
+    Without `languages`, only English posts are read.
+    """
     from tdsc.readers.columns import ReadOptions
 
     return ReadOptions(
         columns,
         date_order=date_order,
-        languages=("en",),
+        languages=tuple(languages or ["en"]),
         encoding=encoding,
         input_timezone=input_timezone,
         day=day,

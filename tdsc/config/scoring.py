@@ -16,12 +16,12 @@ class FixedSettings(Section):
     later run, and is carried over by `tdsc rescore`. Older stores are taken to have its default.
     """
 
-    recogniser: str = "default"
-    """The entity recogniser that finds names off the watchlist: `default`, `spacy:PIPELINE` or
-    `hf:ORG/NAME`."""
+    recogniser: str | None = None
+    """The entity recogniser that finds names off the watchlist: `default`, `multilingual`,
+    `spacy:PIPELINE` or `hf:ORG/NAME`; by default the one that the model was trained with."""
     timezone: str = Field(default="UTC", title="--timezone")
     """The time zone in which a day begins and ends, such as `America/New_York`."""
-    languages: list[Language] | None = None
+    languages: list[Language] | None = Field(default=None, title="--language")
     """The two-letter codes of the languages to score; by default, or with `[]`, all that the model
     reads."""
     keep_columns: list[str] = Field(default=[], title="--keep-column")
@@ -97,7 +97,8 @@ class ScoreConfig(FixedSettings, EngineConfig):
     """
 
     model: str = "default"
-    """The model that scores: `default`, `accurate`, `fast`, a bundle, or `hf:ORG/NAME`."""
+    """The model that scores: `default`, `accurate`, `multilingual`, `fast`, a bundle, or
+    `hf:ORG/NAME`."""
     targets: str | None = None
     """The watchlist of the targets that you follow."""
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, StringConstraints
 
-Language = Annotated[str, Field(pattern="^[a-z]{2}$")]
+Language = Annotated[str, StringConstraints(pattern="^[A-Za-z]{2}$", to_lower=True)]
 """A two-letter language code, such as "en"."""
 
 

@@ -50,6 +50,9 @@ class DataConfig(Section):
     languages: list[Language] | None = None
     """The two-letter codes of the languages that the model reads, or `[]` for all; by default those
     of a twentieth or more of the training texts, and those of `training.start_from`."""
+    recogniser: Literal["default", "multilingual"] | None = None
+    """The entity recogniser that finds the names to hide, in training and in scoring; by default
+    `multilingual` if the model reads one of that recogniser's languages other than English."""
     targets: str | None = None
     """A watchlist that gives the other names and the types of the files' targets."""
 

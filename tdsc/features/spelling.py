@@ -13,10 +13,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import inf, log
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import yaml
 
@@ -43,6 +43,7 @@ _RUN_IN_ONE_CASE = re.compile("(?<![A-Z])[a-zà-ö]{6,}|[A-ZÀ-Ö]{6,}(?![a-z])"
 _ANY_HASHTAG = re.compile(r"#\w+")
 _HANDLE = re.compile(HANDLE)
 _SIGN_IN_A_HANDLE = re.compile(r"@\w*(?:[.@-]\w|[^\0-\x7f])", re.ASCII)
+_UMLAUTS_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 _SKIN_TONES = range(0x1F3FB, 0x1F400)
 
 
@@ -78,17 +79,18 @@ class Speller:
         return type(self), tuple(self._lists.values())
 
     @classmethod
-    def learned_from(cls, counts: Counter[str]) -> Self:
+    def learned_from(cls, counts: Counter[str], languages: Sequence[str] = ()) -> Self:
         """Make a speller that splits hashtags into the frequent words of the training texts.
 
-        `counts` are of those texts' words, without their names.
+        `counts` are of those texts' words, without their names. Its slogan words and epithets are
+        those of English and of the `languages`.
         """
         words = [
             word
             for word, count in counts.most_common()
             if count >= FEWEST_USES_OF_A_WORD_FOR_HASHTAGS and _may_be_part_of_a_hashtag(word)
         ]
-        lists = word_lists()
+        lists = word_lists(*languages)
         return cls(
             lists["slogan_words"],
             lists["epithets"],
@@ -249,13 +251,34 @@ class Speller:
 
 
 @cache
-def word_lists() -> dict[str, list[str]]:
-    """Read the package's lists of slogan words, epithets, political camps and emoji, by name."""
-    lists = yaml.safe_load((files(__package__) / "spelling.yaml").read_bytes())
-    return {
+def word_lists(*languages: str) -> dict[str, list[str]]:
+    """Return the package's lists of slogan words, epithets, political camps and emoji, by name.
+
+    They are the English ones, with the words of the `languages` added, by their two-letter codes.
+    """
+    english = dict(_spelling_file())
+    others = english.pop("other_languages")
+    lists = {
         name: entries.split() if isinstance(entries, str) else entries
-        for name, entries in lists.items()
+        for name, entries in english.items()
     }
+    for language in languages:
+        for name, words in others.get(language, {}).items():
+            spellings = chain.from_iterable(map(_as_people_type, words.split()))
+            lists[name] = list(dict.fromkeys([*lists[name], *spellings]))
+    return lists
+
+
+@cache
+def _spelling_file() -> dict[str, Any]:
+    return yaml.safe_load((files(__package__) / "spelling.yaml").read_bytes())
+
+
+def _as_people_type(word: str) -> list[str]:
+    """Return a word with its accents, without them, and with German umlauts spelled out."""
+    letters = unicodedata.normalize("NFD", word.replace("ß", "ss"))
+    without_accents = "".join(filter(str.isascii, letters))
+    return [word, without_accents, word.translate(_UMLAUTS_SPELLED_OUT)]
 
 
 def _may_be_part_of_a_hashtag(word: str) -> bool:

@@ -7,6 +7,7 @@ from tdsc.readers.ambiguous_dates import AmbiguousDate
 from tdsc.readers.broken_files import FileCheck
 from tdsc.readers.parse_file import ParsedRow, read_records
 from tdsc.readers.read_counts import ReadCounts
+from tdsc.readers.skipped import Skipped
 from tdsc.readers.source_file import MISSING_OR_FORBIDDEN, Source, cannot_be_read
 from tdsc.readers.unpack_pages import Notice
 from tdsc.records import Post
@@ -41,7 +42,7 @@ class Chunk:
         elif isinstance(record.result, Post):
             self.add_post(record.result, file)
         else:
-            self.skip(record.result.reason)
+            self.skip(record.result)
 
     def add_post(self, post: Post, file: str) -> None:
         """Keep a post of the named file, and count it as read."""
@@ -50,10 +51,12 @@ class Chunk:
         self.files.append(file)
         self.characters += len(post.text)
 
-    def skip(self, reason: str) -> None:
+    def skip(self, why: Skipped) -> None:
         """Count one post as read, and as skipped for this reason."""
         self.counts.posts_read += 1
-        self.counts.skipped[reason] += 1
+        self.counts.skipped[why.reason] += 1
+        if why.reason == "other_language":
+            self.counts.other_languages[why.found] += 1
 
 
 def read_chunks(sources: Iterable[Source]) -> Iterator[Chunk]:

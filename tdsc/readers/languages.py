@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from iso639 import Lang
 from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 
+from tdsc.errors import InputError
 from tdsc.readers.formats.column_lookup import first_value
 from tdsc.readers.language_detection import detect_language, languages_of_parts, prose_of
 from tdsc.readers.platforms.registry import columns_for, known_of
@@ -49,6 +50,31 @@ def main_languages(texts: Sequence[str]) -> list[str]:
     counts = Counter(filter(None, (detect_language(prose_of(text)) for text in texts[::step])))
     min_count = MIN_SHARE_OF_MAIN_LANGUAGE * counts.total()
     return [code for code, count in counts.items() if count >= min_count]
+
+
+def language_code(given: str) -> str:
+    """Return the two-letter code of a language that a user names as fr, FR, fr-CA, fra or French.
+
+    Refuse a name that is no language's.
+    """
+    codes = _codes_in_tags(given)
+    if not codes or language_name(codes[0]) == codes[0]:
+        raise InputError(f"--language {given}: no such language. Give a code such as en or fr.")
+    return codes[0]
+
+
+def language_name(code: str) -> str:
+    """Return the English name of the language with this code, or the code if it is no language."""
+    try:
+        return Lang(code).name.partition(" (")[0]
+    except (DeprecatedLanguageValue, InvalidLanguageValue):
+        return code
+
+
+def language_names(codes: Iterable[str]) -> str:
+    """Return the names of some languages for a message, as in "French, German and Italian"."""
+    *others, last = sorted(map(language_name, codes))
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _codes_in_text(text: str, wanted: Collection[str]) -> list[str]:

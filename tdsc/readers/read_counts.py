@@ -19,6 +19,8 @@ class ReadCounts(BaseModel):
     """The records that were not meant to be posts, such as errors and deletions."""
     skipped: Counter[str] = Counter()
     """The number of skipped posts for each reason."""
+    other_languages: Counter[str] = Counter()
+    """The posts that were skipped as `other_language`, by the code of their language."""
     files: dict[str, FileReport] = {}
     """The report on each finished file, by the file's name."""
 
@@ -33,4 +35,5 @@ class ReadCounts(BaseModel):
         self.posts_read += other.posts_read
         self.notices += other.notices
         self.skipped += other.skipped
+        self.other_languages += other.other_languages
         self.files |= other.files

@@ -17,7 +17,7 @@ from tdsc.corpora.paths import locate
 from tdsc.errors import InputError
 from tdsc.features.tokens import text_key
 from tdsc.mentions.finder import FoundMention, find_mentions
-from tdsc.mentions.recognisers import load_recogniser
+from tdsc.mentions.recognisers import Recogniser, load_recogniser
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.readers.chunks import read_chunks
 from tdsc.readers.formats.column_lookup import find_columns, first_value
@@ -98,6 +98,7 @@ def sample_posts(
     seed: int,
     only_watchlist: bool = False,
     excluded: ExcludedPosts | None = None,
+    recogniser: str = "default",
 ) -> Sample:
     """Draw posts to label from the sources, no more than `most` if that is given.
 
@@ -112,7 +113,13 @@ def sample_posts(
     # A post's lot is a hash of its text, so copies share one, and the lots' order is random.
     posts_by_lot: dict[bytes, PostToLabel] = {}
     for post in _posts_with_targets(
-        sources, wanted_tags, watchlist, only_watchlist, excluded, counts
+        sources,
+        wanted_tags,
+        watchlist,
+        only_watchlist,
+        excluded,
+        load_recogniser(recogniser),
+        counts,
     ):
         lot = blake2b(f"{seed} {text_key(post.text)}".encode(), digest_size=12).digest()
         if lot in posts_by_lot:
@@ -131,10 +138,10 @@ def _posts_with_targets(
     watchlist: Watchlist | None,
     only_watchlist: bool,
     excluded: ExcludedPosts | None,
+    recogniser: Recogniser,
     counts: ReadCounts,
 ) -> Iterator[PostToLabel]:
     """Yield each post that could be labelled, with its targets, and count why others are not."""
-    recogniser = load_recogniser("default")
     matcher = WatchlistMatcher(watchlist) if watchlist else None
     listed = {target.name for target in watchlist.targets} if watchlist else set()
     for chunk in read_chunks(sources):

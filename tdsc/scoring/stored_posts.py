@@ -12,6 +12,7 @@ from tdsc.readers.dates import start_of_day
 from tdsc.readers.formats.column_lookup import first_value
 from tdsc.readers.languages import language_of
 from tdsc.readers.row_to_post import is_wanted_language
+from tdsc.readers.skipped import Skipped
 from tdsc.readers.source_file import Source
 from tdsc.readers.text_repair import repair_text
 from tdsc.records import Hashes, Post
@@ -73,7 +74,7 @@ def _read_stored_chunks(source: StoredPosts) -> Iterator[Chunk]:
             if is_wanted_language(post.language, source.options):
                 chunk.add_post(post, str(store.folder))
             else:
-                chunk.skip("other_language")
+                chunk.skip(Skipped("other_language", found=post.language or ""))
             if chunk.is_full:
                 yield chunk
                 chunk = Chunk()

@@ -32,7 +32,8 @@ class Settings(FixedSettings):
     model_fingerprint: str
     recogniser_fingerprint: str | None
     watchlist_fingerprint: str | None = None
-    languages: list[str] = Field(default=[])
+    recogniser: str = "default"
+    languages: list[str] = Field(default=[], title="--language")
 
     @property
     def today(self) -> str:
@@ -123,7 +124,7 @@ def _how_to_run_with(recorded: Settings, folder: StoragePath) -> dict[str, str]:
     Each is a phrase such as "--model fast", which follows "Run with" in an error message.
     """
     model = stored_model_folder(folder, "bundle") if recorded.model == "own" else recorded.model
-    if recorded.recogniser == "default":
+    if recorded.recogniser in ("default", "multilingual"):
         recogniser = f"its first recogniser restored in {folder / 'models'}"
     else:
         recogniser = f"the version of {recorded.recogniser} that first filled it"

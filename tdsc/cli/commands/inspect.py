@@ -13,10 +13,11 @@ from tdsc.cli.options import (
     InputsArgument,
     InputTimezoneOption,
     JsonOption,
+    LanguagesOption,
     TextColumnOption,
     TimeColumnOption,
     chosen_columns,
-    english_read_options,
+    read_options_without_store,
 )
 from tdsc.cli.terminal import print_json, say
 
@@ -36,12 +37,13 @@ def inspect(
     input_timezone: InputTimezoneOption = None,
     day: DayOption = None,
     encoding: EncodingOption = None,
+    languages: LanguagesOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show how files would be read, and what is wrong with them.
 
     It reads only the start of each file, suggests any missing options, and writes nothing. Days
-    are in UTC, and posts that are not English count as dropped.
+    are in UTC, and posts that are in no --language count as dropped.
 
     Example: tdsc inspect export.csv
     """
@@ -51,7 +53,9 @@ def inspect(
     from tdsc.readers.source_file import Source
 
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
-    options = english_read_options(columns, date_order, encoding, input_timezone, day)
+    options = read_options_without_store(
+        columns, date_order, encoding, input_timezone, day, languages
+    )
     files, unknown_formats = expand_inputs(inputs)
     note_unknown_formats(unknown_formats)
     sources = [Source(file, options) for file in files]

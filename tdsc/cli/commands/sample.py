@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from tdsc.cli.formatting import counts_in_brackets
+from tdsc.cli.language_warnings import note_other_languages
 from tdsc.cli.options import (
     AuthorColumnOption,
     DateOrderOption,
@@ -14,12 +15,13 @@ from tdsc.cli.options import (
     IdColumnOption,
     InputsArgument,
     InputTimezoneOption,
+    LanguagesOption,
     SeedOption,
     TextColumnOption,
     TimeColumnOption,
     WatchlistOption,
     chosen_columns,
-    english_read_options,
+    read_options_without_store,
 )
 from tdsc.cli.output_files import new_sheet_at
 from tdsc.cli.terminal import note, say
@@ -54,6 +56,7 @@ def sample(
         list[str] | None,
         Option(metavar="SHEET", help="Draw no post that is in this earlier sheet. Repeatable."),
     ] = None,
+    languages: LanguagesOption = None,
     text_column: TextColumnOption = None,
     time_column: TimeColumnOption = None,
     id_column: IdColumnOption = None,
@@ -65,7 +68,7 @@ def sample(
 ) -> None:
     """Draw posts to label, for training or testing a model.
 
-    A row is one target in one English post. Retweets, near copies and very long posts are left out.
+    A row is one target in one post. Retweets, near copies and very long posts are left out.
 
     Example: tdsc sample inbox --output labels.csv --posts 1000
     """
@@ -73,16 +76,19 @@ def sample(
     if only_watchlist and not targets:
         raise InputError("--only-watchlist needs a watchlist. Give one with --targets.")
 
+    from tdsc.mentions.recogniser_choice import recogniser_for
     from tdsc.readers.input_files import sources_in
     from tdsc.scoring.posts_to_label import ExcludedPosts, sample_posts
     from tdsc.scoring.run_settings import read_watchlist
 
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
-    sources = sources_in(
-        inputs, english_read_options(columns, date_order, encoding, input_timezone, day)
+    options = read_options_without_store(
+        columns, date_order, encoding, input_timezone, day, languages
     )
+    sources = sources_in(inputs, options)
     draw_from = partial(
         sample_posts,
+        recogniser=recogniser_for(options.languages),
         hashtags=hashtag or (),
         watchlist=read_watchlist(storage_path(targets)) if targets else None,
         most=posts,
@@ -97,6 +103,7 @@ def sample(
             note(f"Warning: {name} is left out: {cause}.")
         drawn = draw_from([source for source in sources if source.name not in set_aside])
     _print_counts(drawn)
+    note_other_languages(drawn.counts, options.languages)
     if not drawn.posts:
         raise InputError(_empty_sample_message(bool(exclude), bool(hashtag), only_watchlist))
     file.write(drawn.as_csv())

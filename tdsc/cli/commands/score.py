@@ -22,6 +22,7 @@ from tdsc.cli.options import (
     KeepTextOption,
     OnlyWatchlistOption,
     PrivateGroupsOption,
+    StoreLanguagesOption,
     StoreModelOption,
     TextColumnOption,
     TimeColumnOption,
@@ -48,6 +49,7 @@ def score(
         str, Option(metavar="STORE", help="The folder to create or add to, on disk or S3.")
     ],
     model: StoreModelOption = None,
+    languages: StoreLanguagesOption = None,
     targets: WatchlistOption = None,
     only_watchlist: OnlyWatchlistOption = None,
     config: ConfigOption = None,

@@ -17,7 +17,7 @@ from tdsc.cli.options import (
     TextColumnOption,
     TimeColumnOption,
     chosen_columns,
-    english_read_options,
+    read_options_without_store,
 )
 from tdsc.cli.output_files import new_watchlist_at
 from tdsc.cli.progress import ShowProgress, progress_bar
@@ -72,7 +72,9 @@ def watchlist(
 
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
     any_day = date.today()  # a draft needs no times
-    sources = sources_in(inputs, english_read_options(columns, date_order, encoding, day=any_day))
+    sources = sources_in(
+        inputs, read_options_without_store(columns, date_order, encoding, day=any_day)
+    )
     to_check = read_watchlist(storage_path(targets)) if targets else None
     counts = ReadCounts()
     review = _draft_or_check(sources, to_check, counts)

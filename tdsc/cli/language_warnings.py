@@ -1,0 +1,82 @@
+"""What a command says when it has left out many posts for their language."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tdsc.cli.terminal import note
+from tdsc.records import MULTILINGUAL_LANGUAGES
+
+if TYPE_CHECKING:
+    from tdsc.readers.read_counts import ReadCounts
+
+MIN_SHARE_DROPPED = 0.05
+"""Nearly every export has a few posts in other languages, which are only counted."""
+MIN_SHARE_OF_A_NAMED_LANGUAGE = 0.1
+"""A language is named if it has this share of the dropped posts, or is the commonest of them."""
+
+
+def note_other_languages(counts: "ReadCounts", kept: Sequence[str]) -> None:
+    """Warn if a command with no store left out many posts for their language, and say the remedy.
+
+    `kept` are the codes of the languages that it read.
+    """
+    dropped = main_dropped_languages(counts)
+    if dropped:
+        flags = _as_flags([*kept, *dropped])
+        note(f"Warning: {_how_many(counts, dropped)} To read them too, add {flags}.")
+
+
+def dropped_languages_warning(
+    counts: "ReadCounts", kept: Sequence[str], model_languages: Sequence[str], is_stored: bool
+) -> str | None:
+    """Return the warning for a scoring run that dropped many posts for their language, or None.
+
+    It names the languages, and the model that reads them. `kept` are those that the run scored, and
+    `is_stored` says whether the store has posts, which fix its settings.
+    """
+    from tdsc.readers.languages import language_names
+
+    dropped = main_dropped_languages(counts)
+    if not dropped:
+        return None
+    warning = _how_many(counts, dropped)
+    readable = [code for code in dropped if code in (*model_languages, *MULTILINGUAL_LANGUAGES)]
+    if readable:
+        flags = _as_flags([*kept, *readable])
+        if not set(readable).issubset(model_languages):
+            warning += f" The model named multilingual reads {language_names(readable)}."
+            flags = f"--model multilingual {flags}"
+        command = "`tdsc rescore`" if is_stored else "this again"
+        warning += f" To score them too, run {command} with {flags}."
+    unreadable = [code for code in dropped if code not in readable]
+    if unreadable:
+        warning += f" No model that comes with tdsc reads {language_names(unreadable)}."
+    return warning
+
+
+def main_dropped_languages(counts: "ReadCounts") -> list[str]:
+    """Return the main languages of the posts dropped for theirs, or [] if those posts are few."""
+    total = counts.other_languages.total()
+    if total < MIN_SHARE_DROPPED * counts.posts_read:
+        return []
+    return [
+        code
+        for rank, (code, posts) in enumerate(counts.other_languages.most_common())
+        if rank == 0 or posts >= MIN_SHARE_OF_A_NAMED_LANGUAGE * total
+    ]
+
+
+def _how_many(counts: "ReadCounts", named: Sequence[str]) -> str:
+    """Return the sentence that says how many posts were dropped, and in which languages."""
+    from tdsc.readers.languages import language_name
+
+    dropped = counts.other_languages
+    parts = [f"{dropped[code]:,} in {language_name(code)}" for code in named]
+    in_others = dropped.total() - sum(dropped[code] for code in named)
+    if in_others:
+        parts.append(f"{in_others:,} in others")
+    return f"of {counts.posts_read:,} posts, these were dropped for their language: {', '.join(parts)}."
+
+
+def _as_flags(languages: Sequence[str]) -> str:
+    return " ".join(f"--language {code}" for code in sorted(set(languages)))
