@@ -61,7 +61,7 @@ def test_a_wrong_file_is_named(tmp_path, content, message):
 
 def test_an_empty_scoring_config_is_the_default(tmp_path):
     (tmp_path / "c.yaml").touch()
-    assert load_config(ScoreConfig, tmp_path / "c.yaml") == ScoreConfig(recogniser="default")
+    assert load_config(ScoreConfig, tmp_path / "c.yaml") == ScoreConfig(model="default")
 
 
 def test_a_config_extends_others_key_by_key_and_later_ones_win(tmp_path):

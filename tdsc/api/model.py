@@ -1,7 +1,6 @@
 """The model that `tdsc.load` returns, which scores texts and tables in the caller's process."""
 
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,6 +15,7 @@ from tdsc.api.argument_checks import (
     too_many_mentions,
 )
 from tdsc.api.frames import column_names, column_values, mentions_table, with_results
+from tdsc.api.other_languages import blanked, unreadable_texts
 from tdsc.api.post_votes import votes_of
 from tdsc.bundle.bundle import Bundle
 from tdsc.bundle.ensemble import Ensemble
@@ -27,7 +27,7 @@ from tdsc.mentions.alias_lookup import AliasLookup
 from tdsc.mentions.finder import FoundMention, find_mentions
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.mentions.target_names import target_name
-from tdsc.readers.languages import language_of
+from tdsc.readers.languages import language_code
 from tdsc.readers.text_edits import EditedText
 from tdsc.readers.text_repair import repair_text, repaired
 from tdsc.records import MAX_MENTIONS, Mention, MentionRow, TargetKind, TargetSpan
@@ -47,17 +47,26 @@ class Model:
     Get one from `tdsc.load`. Use `predict` for a list of texts, and `score` for a table. Both run
     in your process, without Ray, and give what a store with the same model and watchlist holds.
     They repair a text as `tdsc score` does, but their offsets count in the text as you gave it.
+
+    Attributes:
+        languages: The two-letter codes of the languages that the model reads, if it names any.
     """
 
     def __init__(self, bundle: Bundle, watchlist: Watchlist | None) -> None:
         self._ensemble = bundle.ensemble
-        self._languages = tuple(bundle.languages or ["en"])
+        self._recogniser = bundle.ensemble.featuriser.recogniser
+        self.languages = tuple(bundle.languages)
         self._aliases = AliasLookup(watchlist, "the watchlist") if watchlist else None
 
     def predict(
-        self, texts: Iterable[str], targets: Iterable[Iterable[NameOrOffsets]] | None = None
+        self,
+        texts: Iterable[str],
+        targets: Iterable[Iterable[NameOrOffsets]] | None = None,
+        language: str | None = None,
     ) -> list[list[Mention]]:
         """Return the scored mentions of each text.
+
+        A text in a language that the model cannot read gives none. A warning counts such texts.
 
         Args:
             texts: The texts, as a list or any other iterable of strings. Put even one in a list.
@@ -66,6 +75,7 @@ class Model:
                 occurrence of it as whole words, in any case, and for its aliases on the watchlist.
                 A name that the text lacks gives no mention. Without `targets`, the mentions are
                 found as in `tdsc score`.
+            language: The language of all the texts, such as "en". By default each is detected.
 
         Returns:
             One list of `tdsc.Mention` for each text. Found mentions go from left to right, and
@@ -82,12 +92,15 @@ class Model:
         """
         repairs = [repaired(text, is_cell=False) for text in checked_texts(texts)]
         texts = [text.text for text in repairs]
+        tags = {"language": [language_code(language)] * len(texts)} if language else {}
+        unreadable = unreadable_texts(texts, tags, self.languages, "Texts")
         spans: Sequence[Sequence[TargetSpan]]
         if targets is None:
-            found = self._find(texts)
+            found = self._find(blanked(texts, unreadable))
             spans = spans_of(found)
         else:
             found = list(map(self._locate, repairs, checked_targets(targets, len(texts))))
+            found = [[] if row in unreadable else mentions for row, mentions in enumerate(found)]
             spans = spans_to_read(self._ensemble.featuriser, texts, spans_of(found))
         for index, spans_of_text in enumerate(spans):
             if len(spans_of_text) > MAX_MENTIONS:
@@ -129,32 +142,16 @@ class Model:
             raise InputError(f'{per}: no such kind of row. Give per="mention" or per="post".')
         repairs = [repaired(cell, is_cell=True) for cell in _texts_of(frame, text)]
         texts = [cell.text for cell in repairs]
-        unreadable = self._rows_in_other_languages(frame, texts)
-        if unreadable:
-            warnings.warn(
-                f"Rows left out, as the model does not read their language: {len(unreadable):,}",
-                stacklevel=2,
-            )
-        for row in unreadable:
-            texts[row] = ""
+        tags = {name: column_values(frame, name) for name in ("lang", "language")}
+        tags_given = {name: column for name, column in tags.items() if column}
+        languages = self.languages or ("en",)  # as in a store
+        texts = blanked(texts, unreadable_texts(texts, tags_given, languages, "Rows"))
         rows_as_given = [
             [_row_as_given(row, cell) for row in rows]
             for rows, cell in zip(self._mention_rows(texts), repairs, strict=True)
         ]
         mentions = mentions_table(rows_as_given)
         return with_results(frame, votes_of(mentions) if per == "post" else mentions)
-
-    def _rows_in_other_languages(self, frame: Any, texts: list[str]) -> list[int]:
-        """Return the numbers of the rows known to be in a language that the model cannot read."""
-        columns = {name: column_values(frame, name) for name in ("lang", "language")}
-        tag_columns = {name: column for name, column in columns.items() if column}
-        rows = []
-        for row, text in enumerate(texts):
-            tags = {name: column[row] for name, column in tag_columns.items()}
-            language = language_of(tags, text, self._languages)
-            if language is not None and language not in self._languages:
-                rows.append(row)
-        return rows
 
     def _mention_rows(self, texts: list[str]) -> list[list[MentionRow]]:
         """Find and score each text's mentions, and return them as rows like a store's `mentions`.
@@ -173,9 +170,9 @@ class Model:
         return [rows_by_text[text] for text in texts]
 
     def _find(self, texts: Sequence[str]) -> list[list[FoundMention]]:
-        """Find each text's mentions with the shipped recogniser and the watchlist."""
+        """Find each text's mentions with the model's recogniser and the watchlist."""
         matcher = self._aliases.matcher if self._aliases else None
-        return find_mentions(texts, load_recogniser("default"), matcher)
+        return find_mentions(texts, load_recogniser(self._recogniser), matcher)
 
     def _locate(self, repair: EditedText, targets: Iterable[NameOrOffsets]) -> list[FoundMention]:
         """Return the mentions in a repaired text that the caller's names and offsets stand for."""
@@ -200,7 +197,9 @@ class Model:
 
     def _listed_kind(self, name: str) -> TargetKind | None:
         """Return the kind (such as person) that the watchlist gives this name or alias, if any."""
-        return self._aliases.kind_of(name, load_recogniser("default")) if self._aliases else None
+        if not self._aliases:
+            return None
+        return self._aliases.kind_of(name, load_recogniser(self._recogniser))
 
 
 def load_model(bundle: str | os.PathLike[str], targets: str | os.PathLike[str] | None) -> Model:

@@ -50,7 +50,7 @@ def save_bundle(bundle: Bundle, folder: Path) -> Bundle:
 def load_bundle(name: str | os.PathLike[str]) -> Bundle:
     """Find a bundle, check that its files are whole, and load it.
 
-    `name` is "default", "accurate", "fast", a folder, an s3:// prefix or hf:ORG/NAME.
+    `name` is that of a shipped model, a folder, an s3:// prefix or hf:ORG/NAME.
     """
     path = locate_bundle(name)
     with path.on_disk() as folder:
@@ -71,7 +71,7 @@ def load_bundle(name: str | os.PathLike[str]) -> Bundle:
 def load_featuriser(name: str) -> Featuriser:
     """Load only a bundle's featuriser, without its members and without checking its files."""
     with locate_bundle(name).on_disk() as folder:
-        return Featuriser.of_bundle(folder, read_config(folder).features.max_tokens)
+        return _read_featuriser(folder, read_config(folder))
 
 
 def _files_of(bundle: Bundle) -> dict[str, bytes]:
@@ -92,12 +92,17 @@ def _files_of(bundle: Bundle) -> dict[str, bytes]:
     return files
 
 
+def _read_featuriser(folder: Path, config: TrainConfig) -> Featuriser:
+    recogniser = config.data.recogniser or "default"
+    return Featuriser.of_bundle(folder, config.features.max_tokens, recogniser)
+
+
 def _read_ensemble(folder: Path, config: TrainConfig) -> Ensemble:
     """Load a bundle's featuriser, its members' weights and its calibration temperature.
 
     Fail if the model needs a dependency parser that is not installed.
     """
-    featuriser = Featuriser.of_bundle(folder, config.features.max_tokens)
+    featuriser = _read_featuriser(folder, config)
     if featuriser.parser:
         featuriser.parser.require_installed()
     weights = [

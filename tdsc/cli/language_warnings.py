@@ -1,9 +1,10 @@
-"""What a command says when it has left out many posts for their language."""
+"""What a command says about posts in a language that it does not read."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tdsc.cli.terminal import note
+from tdsc.errors import InputError
 from tdsc.records import MULTILINGUAL_LANGUAGES
 
 if TYPE_CHECKING:
@@ -13,6 +14,23 @@ MIN_SHARE_DROPPED = 0.05
 """Nearly every export has a few posts in other languages, which are only counted."""
 MIN_SHARE_OF_A_NAMED_LANGUAGE = 0.1
 """A language is named if it has this share of the dropped posts, or is the commonest of them."""
+
+
+def require_readable(text: str, language: str | None, model_languages: Sequence[str]) -> None:
+    """Refuse a text in a language that the model cannot read, as its label would mean nothing.
+
+    `language` is the one that the user says it is in. Without that, it is detected.
+    """
+    from tdsc.readers.languages import how_to_read, language_code, language_name, unread_language
+
+    tags = {"language": language_code(language)} if language else {}
+    unread = unread_language(tags, text, model_languages)
+    if unread:
+        if_wrong = "" if language else " If it is in another language, name that with --language."
+        raise InputError(
+            f"This text is in {language_name(unread)}, which the model does not read. "
+            f"{how_to_read([unread], '--model multilingual')}{if_wrong}"
+        )
 
 
 def note_other_languages(counts: "ReadCounts", kept: Sequence[str]) -> None:
@@ -27,12 +45,11 @@ def note_other_languages(counts: "ReadCounts", kept: Sequence[str]) -> None:
 
 
 def dropped_languages_warning(
-    counts: "ReadCounts", kept: Sequence[str], model_languages: Sequence[str], is_stored: bool
+    counts: "ReadCounts", kept: Sequence[str], model_languages: Sequence[str]
 ) -> str | None:
     """Return the warning for a scoring run that dropped many posts for their language, or None.
 
-    It names the languages, and the model that reads them. `kept` are those that the run scored, and
-    `is_stored` says whether the store has posts, which fix its settings.
+    It names the languages, and the model that reads them. `kept` are those that the run scored.
     """
     from tdsc.readers.languages import language_names
 
@@ -46,8 +63,10 @@ def dropped_languages_warning(
         if not set(readable).issubset(model_languages):
             warning += f" The model named multilingual reads {language_names(readable)}."
             flags = f"--model multilingual {flags}"
-        command = "`tdsc rescore`" if is_stored else "this again"
-        warning += f" To score them too, run {command} with {flags}."
+        warning += (
+            f" To score them too, give {flags} to `tdsc score` with a new --output, "
+            "or to `tdsc rescore`."
+        )
     unreadable = [code for code in dropped if code not in readable]
     if unreadable:
         warning += f" No model that comes with tdsc reads {language_names(unreadable)}."
@@ -75,7 +94,10 @@ def _how_many(counts: "ReadCounts", named: Sequence[str]) -> str:
     in_others = dropped.total() - sum(dropped[code] for code in named)
     if in_others:
         parts.append(f"{in_others:,} in others")
-    return f"of {counts.posts_read:,} posts, these were dropped for their language: {', '.join(parts)}."
+    return (
+        f"{dropped.total():,} of {counts.posts_read:,} posts were dropped for their language "
+        f"({', '.join(parts)})."
+    )
 
 
 def _as_flags(languages: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tdsc.cli.formatting import MAX_PROBLEMS_PRINTED, first_few
+from tdsc.cli.language_warnings import dropped_languages_warning
 from tdsc.cli.purge_warnings import (
     OLD_VERSIONS_WARNING,
     possible_retweets_warning,
@@ -55,6 +56,9 @@ def other_warnings(summary: "Summary") -> Iterator[str]:
             f"the model does not read {', '.join(summary.languages_not_read)}, "
             "so such posts are dropped as other_language."
         )
+    dropped = dropped_languages_warning(summary.counts, summary.languages, summary.model_languages)
+    if dropped:
+        yield dropped
     if summary.new_rules_on:
         yield (
             "this version of tdsc reads and matches posts by other rules than the one that filled "

@@ -34,7 +34,8 @@ class DataConfig(Section):
     of one post can differ in stance."""
     invented_posts: int = Field(default=0, ge=0)
     """How many posts to invent from tdsc's model-labelled phrases, which teach contrast, negation,
-    sympathy, sarcasm, emoji, slogans and plain news."""
+    sympathy, sarcasm, emoji, slogans and plain news, in each of the model's languages that has
+    phrases (de, en, es, fr, it and pt)."""
     paired_posts: int = Field(default=0, ge=0)
     """How many posts of two clauses to add, most with opposite labels, where a clause is a short
     training post or a word of VADER's lexicon in a plain frame."""

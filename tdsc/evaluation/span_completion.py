@@ -5,6 +5,7 @@ So it must also be told of the names that nobody asked about.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from tdsc.features.featuriser import Featuriser
 from tdsc.features.hiding import SpansByText
@@ -22,38 +23,51 @@ def spans_to_read(featuriser: Featuriser, texts: Sequence[str], spans: SpansByTe
     For a model that hides every name, the recogniser adds those that were not given, and guesses
     each missing kind (actor, place or topic). Any other model gets the spans as they are.
     """
-    return completed_spans(texts, spans) if featuriser.hides_all_names else spans
+    if not featuriser.hides_all_names:
+        return spans
+    return completed_spans(texts, spans, featuriser.recogniser)
 
 
-def completed_spans(texts: Sequence[str], spans: SpansByText) -> list[list[TargetSpan]]:
+def completed_spans(
+    texts: Sequence[str], spans: SpansByText, recogniser: str = "default"
+) -> list[list[TargetSpan]]:
     """Return each text's given spans, followed by those of the other names in that text.
 
-    The shipped recogniser finds those names, and guesses the kind (actor, place or topic) of each
-    given span that has none. A text with no spans is left with none.
+    The recogniser of this name finds those names, and guesses the kind (actor, place or topic) of
+    each given span that has none. A text with no spans is left with none.
     """
-    recogniser = load_recogniser("default")
-    guesses = guessed_kinds(texts, spans)
+    without_kinds = [[span for span in given if not span.kind] for given in spans]
+    guesses = guessed_kinds(texts, without_kinds, recogniser)
+    names = _names_in(list(dict.fromkeys(compress(texts, spans))), recogniser)
     completed = []
-    for first in range(0, len(texts), TEXTS_AT_ONCE):
-        batch = slice(first, first + TEXTS_AT_ONCE)
-        for given, found in zip(spans[batch], find_mentions(texts[batch], recogniser), strict=True):
-            # `guesses` runs on through all texts, and each text takes one for each of its spans.
-            with_kinds = [
-                span._replace(kind=span.kind or guess)
-                for span, guess in zip(given, guesses, strict=False)
-            ]
-            other_names = [
-                mention.span_to_read
-                for mention in found
-                if not any(mention.start < span.end and span.start < mention.end for span in given)
-            ]
-            completed.append(with_kinds + other_names if given else [])
+    for text, given in zip(texts, spans, strict=True):
+        with_kinds = [span._replace(kind=span.kind or next(guesses)) for span in given]
+        other_names = [
+            name
+            for name in names.get(text, ())
+            if not any(name.start < span.end and span.start < name.end for span in given)
+        ]
+        completed.append(with_kinds + other_names if given else [])
     return completed
 
 
-def guessed_kinds(texts: Sequence[str], spans: SpansByText) -> Iterator[TargetKind]:
-    """Yield the shipped recogniser's guess of actor, place or topic for each span of each text."""
+def guessed_kinds(
+    texts: Sequence[str], spans: SpansByText, recogniser: str = "default"
+) -> Iterator[TargetKind]:
+    """Yield the recogniser's guess of actor, place or topic for each span of each text."""
+    texts, spans = list(compress(texts, spans)), list(filter(None, spans))
     for first in range(0, len(texts), TEXTS_AT_ONCE):
         batch = slice(first, first + TEXTS_AT_ONCE)
         offsets = [[span[:2] for span in given] for given in spans[batch]]
-        yield from kinds_at(texts[batch], offsets, load_recogniser("default"))
+        yield from kinds_at(texts[batch], offsets, load_recogniser(recogniser))
+
+
+def _names_in(texts: Sequence[str], recogniser: str) -> dict[str, list[TargetSpan]]:
+    """Return the spans of the names that the recogniser finds, by text."""
+    names = {}
+    for first in range(0, len(texts), TEXTS_AT_ONCE):
+        batch = texts[first : first + TEXTS_AT_ONCE]
+        found = find_mentions(batch, load_recogniser(recogniser))
+        for text, mentions in zip(batch, found, strict=True):
+            names[text] = [mention.span_to_read for mention in mentions]
+    return names

@@ -41,7 +41,8 @@ class Featuriser:
     """Everything between a text and a model's input. Training and scoring use the same one.
 
     A model that reads dependency trees has a `parser`, one with an encoder has a `tokeniser`, and
-    one that may not see names has a `hider`.
+    one that may not see names has a `hider`. `recogniser` is the name of the entity recogniser that
+    found the names in its training texts.
     """
 
     def __init__(
@@ -51,16 +52,18 @@ class Featuriser:
         parser: Parser | None = None,
         tokeniser: PieceTokeniser | None = None,
         hider: NameHider | WordListHider | None = None,
+        recogniser: str = "default",
     ) -> None:
         self.vocabulary = vocabulary
         self.max_tokens = max_tokens
         self.parser = parser
         self.tokeniser = tokeniser
         self.hider = hider
+        self.recogniser = recogniser
         self._word_ids = {word: index for index, word in enumerate(vocabulary.words)}
 
     @classmethod
-    def of_bundle(cls, folder: Path, max_tokens: int) -> Self:
+    def of_bundle(cls, folder: Path, max_tokens: int, recogniser: str = "default") -> Self:
         """Load the featuriser that is saved in a bundle's folder."""
         vocabulary = Vocabulary(
             json.loads((folder / VOCABULARY_FILE).read_bytes()),
@@ -72,6 +75,7 @@ class Featuriser:
             parser=Parser.of_bundle(folder),
             tokeniser=PieceTokeniser.of_bundle(folder),
             hider=_hider_of_bundle(folder),
+            recogniser=recogniser,
         )
 
     @property

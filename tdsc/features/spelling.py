@@ -108,6 +108,11 @@ class Speller:
         """Return the file that saves this speller in a bundle, by its name."""
         return {SPELLING_FILE: f"{json.dumps(self._lists)}\n".encode()}
 
+    def knows_slogans_of(self, languages: Sequence[str]) -> bool:
+        """Return whether this speller has the slogan words that the languages add to English."""
+        added = set(word_lists(*languages)["slogan_words"]) - set(word_lists()["slogan_words"])
+        return added <= self._slogan_words
+
     def respell_all(
         self, texts: Sequence[str], spans: Sequence[Sequence[TargetSpan]]
     ) -> tuple[Sequence[str], Sequence[Sequence[TargetSpan]]]:

@@ -6,7 +6,6 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from tdsc.audit.carry_over import carry_audits_over
-from tdsc.config import ScoreConfig
 from tdsc.errors import InputError
 from tdsc.identity.purge_list import Purges
 from tdsc.readers.unfinished_lines import was_cut, whole_post
@@ -14,7 +13,7 @@ from tdsc.records import OpenLine, Post
 from tdsc.scoring.engine_interface import Engine
 from tdsc.scoring.preflight import Plan, read_options_for, require_compatible_output
 from tdsc.scoring.run import score_posts
-from tdsc.scoring.run_settings import config_of_store, is_published, resolve_setup
+from tdsc.scoring.run_settings import config_to_rescore, is_published, resolve_setup
 from tdsc.scoring.run_summary import Summary
 from tdsc.scoring.stored_posts import ESTIMATED_BYTES_PER_POST, StoredPosts
 from tdsc.storage import StoragePath, output_path, storage_path
@@ -79,7 +78,7 @@ def plan_rescoring(store: str, output: str, changes: dict[str, Any]) -> Rescorin
             f"{folder}: this store does not know which files it was filled from. First give those "
             "files to `tdsc score` with this store as --output, and then rescore it."
         )
-    config = ScoreConfig(**config_of_store(folder, old.settings) | changes)
+    config = config_to_rescore(folder, old.settings, changes)
     # Asked for by name, a published model is today's, not the old store's copy.
     setup = resolve_setup(config, new_folder if is_published(changes.get("model")) else folder)
     require_compatible_output(new_folder, setup)

@@ -13,6 +13,7 @@ from tdsc.errors import InputError
 from tdsc.readers.formats.column_lookup import first_value
 from tdsc.readers.language_detection import detect_language, languages_of_parts, prose_of
 from tdsc.readers.platforms.registry import columns_for, known_of
+from tdsc.records import MULTILINGUAL_LANGUAGES
 
 TEXTS_SAMPLED = 5_000
 MIN_SHARE_OF_MAIN_LANGUAGE = 0.05
@@ -41,6 +42,15 @@ def language_of(fields: dict[str, Any], text: str, wanted: Collection[str]) -> s
     return next((code for code in codes if code in wanted), codes[0])
 
 
+def unread_language(fields: dict[str, Any], text: str, read: Collection[str]) -> str | None:
+    """Return the code of a post's language, if it is known and is none that a model can `read`.
+
+    A model that names no language is taken to read all.
+    """
+    language = language_of(fields, text, read) if read else None
+    return None if language in read else language
+
+
 def main_languages(texts: Sequence[str]) -> list[str]:
     """Return each language that at least 5% of the texts are in, going by an even sample.
 
@@ -59,7 +69,7 @@ def language_code(given: str) -> str:
     """
     codes = _codes_in_tags(given)
     if not codes or language_name(codes[0]) == codes[0]:
-        raise InputError(f"--language {given}: no such language. Give a code such as en or fr.")
+        raise InputError(f"{given}: no such language. Give a code such as en or fr.")
     return codes[0]
 
 
@@ -75,6 +85,17 @@ def language_names(codes: Iterable[str]) -> str:
     """Return the names of some languages for a message, as in "French, German and Italian"."""
     *others, last = sorted(map(language_name, codes))
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def how_to_read(codes: Collection[str], multilingual: str) -> str:
+    """Return the advice that ends a message about languages which a model does not read.
+
+    `multilingual` is what the user would type to get the model of that name.
+    """
+    if set(codes).issubset(MULTILINGUAL_LANGUAGES):
+        return f"Use {multilingual}, which reads {language_names(codes)}."
+    unread = language_names(set(codes).difference(MULTILINGUAL_LANGUAGES))
+    return f"No model that comes with tdsc reads {unread}, so you would have to train one."
 
 
 def _codes_in_text(text: str, wanted: Collection[str]) -> list[str]:

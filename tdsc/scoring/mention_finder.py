@@ -4,7 +4,12 @@ from collections.abc import Sequence
 
 from tdsc.errors import InputError
 from tdsc.mentions.finder import FoundMention, find_mentions
-from tdsc.mentions.recognisers import Recogniser, installed_recogniser, shipped_recogniser
+from tdsc.mentions.recognisers import (
+    SHIPPED_RECOGNISERS,
+    Recogniser,
+    installed_recogniser,
+    shipped_recogniser,
+)
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.records import MAX_MENTIONS
 from tdsc.store.paths import stored_model_folder
@@ -56,7 +61,7 @@ def _load_store_recogniser(store: Store) -> Recogniser:
     An installed recogniser is refused unless it is the version that first filled the store.
     """
     name = store.settings.recogniser
-    if name == "default":
+    if name in SHIPPED_RECOGNISERS:
         with stored_model_folder(store.folder, "recogniser").on_disk() as folder:
             return shipped_recogniser(folder)
     installed = installed_recogniser(name)

@@ -26,7 +26,7 @@ TOP_TARGETS_IN_SUMMARY = 10
 def score_posts(plan: Plan, engine: Engine) -> Summary:
     """Score the plan's new posts on the engine, commit them to the store, and sum up the run."""
     started = time.monotonic()
-    settings, models, watchlist, languages = plan.setup
+    settings, models, watchlist, languages, model_languages = plan.setup
     with open_or_create_store(plan.output, settings, models, watchlist, plan.key) as writer:
         store = writer.store
         ingestion = Ingestion(writer, plan, engine.map)
@@ -70,6 +70,8 @@ def score_posts(plan: Plan, engine: Engine) -> Summary:
         status=run.status,
         warnings=run.warnings,
         new_rules_on=min(new_rule_changes, default=None),
+        languages=list(languages),
+        model_languages=model_languages,
         languages_not_read=[code for code in settings.languages if code not in languages],
         doubts=ingestion.doubts,
         model_name=store.settings.model_name,

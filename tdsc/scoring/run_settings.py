@@ -16,6 +16,7 @@ from tdsc.files import file_hashes, fingerprint
 from tdsc.mentions.recognisers import SHIPPED_RECOGNISERS, installed_recogniser
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.readers.formats.column_lookup import find_columns
+from tdsc.readers.languages import how_to_read, language_names
 from tdsc.readers.time_zones import standard_zone_name
 from tdsc.records import SHIPPED_MODELS
 from tdsc.storage import StoragePath, storage_path
@@ -34,12 +35,14 @@ class Setup(NamedTuple):
     Attributes:
         models: The folders that a store keeps a copy of, by their names in `models/`.
         languages: The languages of the settings that the model reads. Empty stands for all.
+        model_languages: All the languages that the model reads, if it says.
     """
 
     settings: Settings
     models: dict[str, StoragePath]
     watchlist: Watchlist | None
     languages: tuple[str, ...]
+    model_languages: list[str]
 
 
 def resolve_setup(config: ScoreConfig, store: StoragePath) -> Setup:
@@ -52,9 +55,15 @@ def resolve_setup(config: ScoreConfig, store: StoragePath) -> Setup:
     if recorded:
         config = _filled_in_from_store(config, store, recorded)
     config = config.model_copy(update={"model": _pinned_model(config.model, recorded)})
-    models = _locate_models(config, store, recorded)
+    models = {"bundle": _locate_model(config.model, store, recorded)}
     watchlist = _watchlist_of(config)
-    model_name, model_fingerprint, model_languages = _check_bundle(models["bundle"], config.model)
+    model_name, model_fingerprint, model_languages, model_recogniser = _check_bundle(
+        models["bundle"], config.model
+    )
+    recogniser = config.recogniser or model_recogniser
+    config = config.model_copy(update={"recogniser": recogniser})
+    if recogniser in SHIPPED_RECOGNISERS:
+        models["recogniser"] = _locate_recogniser(recogniser, store, recorded)
     if recorded and recorded.model_name and recorded.model_fingerprint == model_fingerprint:
         model_name = recorded.model_name
     settings = Settings(
@@ -63,10 +72,10 @@ def resolve_setup(config: ScoreConfig, store: StoragePath) -> Setup:
         model=config.model if is_published(config.model) else "own",
         model_name=model_name,
         model_fingerprint=model_fingerprint,
-        recogniser_fingerprint=_recogniser_fingerprint(config.recogniser, models.get("recogniser")),
+        recogniser_fingerprint=_recogniser_fingerprint(recogniser, models.get("recogniser")),
     )
     languages = _languages_to_score(settings.languages, model_languages)
-    return Setup(settings, models, watchlist, languages)
+    return Setup(settings, models, watchlist, languages, model_languages)
 
 
 def config_of_store(store: StoragePath, settings: Settings) -> dict[str, Any]:
@@ -77,6 +86,19 @@ def config_of_store(store: StoragePath, settings: Settings) -> dict[str, Any]:
         else settings.model,
         "targets": str(store / WATCHLIST) if settings.watchlist_fingerprint else None,
     }
+
+
+def config_to_rescore(
+    store: StoragePath, settings: Settings, changes: dict[str, Any]
+) -> ScoreConfig:
+    """Return the config of a store, with the keys that `tdsc rescore` was given changed.
+
+    A new model brings its own recogniser, unless the store's is one that the user installed.
+    """
+    kept = config_of_store(store, settings)
+    if "model" in changes and settings.recogniser in SHIPPED_RECOGNISERS:
+        del kept["recogniser"]
+    return ScoreConfig(**kept | changes)
 
 
 def is_published(model: str | None) -> bool:
@@ -160,47 +182,47 @@ def _languages_to_score(asked: list[str], model_languages: list[str]) -> tuple[s
         return tuple(asked or model_languages)
     shared = tuple(language for language in asked if language in model_languages)
     if not shared:
-        wanted = ", ".join(asked)
         raise InputError(
-            f"The `languages` setting asks for {wanted}, but this model reads only "
-            f"{', '.join(model_languages)}. Give --model a model that was trained on {wanted}."
+            f"--language asks for {language_names(asked)}, but this model reads only "
+            f"{language_names(model_languages)}. {how_to_read(asked, '--model multilingual')}"
         )
     return shared
 
 
-def _locate_models(
-    config: ScoreConfig, store: StoragePath, recorded: Settings | None
-) -> dict[str, StoragePath]:
-    """Return the folders of the sentiment model and, if it is tdsc's own, of the name recogniser.
+def _locate_model(model: str, store: StoragePath, recorded: Settings | None) -> StoragePath:
+    """Return the folder of the sentiment model.
 
-    The store's own copy comes first for that recogniser, and for a shipped or Hub model that the
-    store already uses.
+    The store's own copy comes first for a shipped or Hub model that the store already uses.
     """
-
-    def copy_in_store(name: str) -> StoragePath | None:
-        copy = stored_model_folder(store, name)
-        return copy if recorded and copy.names() else None
-
-    is_stores_model = recorded and is_published(config.model) and config.model == recorded.model
-    stored_bundle = copy_in_store("bundle") if is_stores_model else None
-    models = {"bundle": stored_bundle or locate_bundle(config.model)}
-    if config.recogniser == "default":
-        shipped = storage_path(SHIPPED_RECOGNISERS[config.recogniser])
-        models["recogniser"] = copy_in_store("recogniser") or shipped
-    return models
+    copy = stored_model_folder(store, "bundle")
+    is_stores_model = recorded and is_published(model) and model == recorded.model
+    return copy if is_stores_model and copy.names() else locate_bundle(model)
 
 
-def _check_bundle(bundle: StoragePath, given_name: str) -> tuple[str, str, list[str]]:
-    """Check that a bundle is whole and can run, and return its name, fingerprint and languages."""
+def _locate_recogniser(name: str, store: StoragePath, recorded: Settings | None) -> StoragePath:
+    """Return the folder of one of tdsc's own recognisers: the store's copy, if it has that one."""
+    copy = stored_model_folder(store, "recogniser")
+    is_stores_recogniser = recorded and name == recorded.recogniser
+    return (
+        copy if is_stores_recogniser and copy.names() else storage_path(SHIPPED_RECOGNISERS[name])
+    )
+
+
+def _check_bundle(bundle: StoragePath, given_name: str) -> tuple[str, str, list[str], str]:
+    """Check that a bundle is whole and can run.
+
+    Return its name, its fingerprint, its languages, and the recogniser that it was trained with.
+    """
     with bundle.on_disk() as folder:
         digest = verify_bundle(folder, str(bundle))
         parser = Parser.of_bundle(folder)
         if parser:
             parser.require_installed()
-        model = read_config(folder).model
-        if isinstance(model, AdaptedEncoderConfig):
-            encoder_weights(model)  # Fetch them now, before a store is created.
-        return bundle_name(folder, given_name), digest, bundle_languages(folder)
+        config = read_config(folder)
+        if isinstance(config.model, AdaptedEncoderConfig):
+            encoder_weights(config.model)  # Fetch them now, before a store is created.
+        recogniser = config.data.recogniser or "default"
+        return bundle_name(folder, given_name), digest, bundle_languages(folder), recogniser
 
 
 def _recogniser_fingerprint(name: str, files: StoragePath | None) -> str:

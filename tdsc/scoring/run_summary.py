@@ -30,6 +30,8 @@ class Summary:
         warnings: The ways in which the input was unlike the usual.
         new_rules_on: The first day that, because of this run, is read under other rules than the
             day before it. A series may shift there.
+        languages: The languages that the run scored. Empty stands for all.
+        model_languages: The languages that the model reads, if it says.
         languages_not_read: The languages that the settings ask for and the model cannot read.
         doubts: The posts and files that may match a purge, but whose rounded ids or incomplete
             retweets leave that unsure.
@@ -52,6 +54,8 @@ class Summary:
     status: Status | None
     warnings: list[str]
     new_rules_on: str | None
+    languages: list[str]
+    model_languages: list[str]
     languages_not_read: list[str]
     doubts: Doubts
     old_versions_remain: bool

@@ -124,7 +124,7 @@ def _how_to_run_with(recorded: Settings, folder: StoragePath) -> dict[str, str]:
     Each is a phrase such as "--model fast", which follows "Run with" in an error message.
     """
     model = stored_model_folder(folder, "bundle") if recorded.model == "own" else recorded.model
-    if recorded.recogniser in ("default", "multilingual"):
+    if ":" not in recorded.recogniser:  # it is one of tdsc's own
         recogniser = f"its first recogniser restored in {folder / 'models'}"
     else:
         recogniser = f"the version of {recorded.recogniser} that first filled it"

@@ -1,6 +1,7 @@
 """Makes posts whose targets differ in sentiment, so that a model cannot go by mood alone.
 
-Real posts are joined in twos, and short ones are invented from the phrases in contrast.yaml.
+Real posts are joined in twos, and short ones are invented from the phrases in contrast.yaml,
+and from those of other languages in files such as contrast-fr.yaml.
 """
 
 import re
@@ -8,7 +9,7 @@ import string
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import product
+from itertools import cycle, islice, product
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,7 +17,7 @@ import yaml
 
 from tdsc.config.training import TrainConfig
 from tdsc.features.vocabulary import sentiment_lexicon
-from tdsc.records import LABELS, TargetKind, TargetSpan
+from tdsc.records import LABELS, MULTILINGUAL_LANGUAGES, TargetKind, TargetSpan
 from tdsc.training.examples import MarkedText
 from tdsc.training.topics import Topics, plain_topics, swap_topics
 
@@ -40,7 +41,9 @@ _LETTERS = list(string.ascii_lowercase)
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
-def with_contrasts(posts: list[MarkedText], config: TrainConfig) -> list[MarkedText]:
+def with_contrasts(
+    posts: list[MarkedText], config: TrainConfig, languages: Sequence[str] = ()
+) -> list[MarkedText]:
     """Augment the training posts as the config asks, so that a model cannot go by mood alone.
 
     Topics are swapped between posts, posts are joined in twos, and made-up posts are added. All
@@ -54,7 +57,7 @@ def with_contrasts(posts: list[MarkedText], config: TrainConfig) -> list[MarkedT
     if data.swapped_topics:
         posts = swap_topics(posts, data.swapped_topics, rng)
     joined = join_some(posts, data.joined_share, rng) if data.joined_share else posts
-    invented = invent(data.invented_posts, rng)
+    invented = invent(data.invented_posts, rng, languages)
     paired = pair_clauses(posts, data.paired_posts, rng)
     return joined + invented + paired + about_topics
 
@@ -107,9 +110,14 @@ def pair_clauses(
     return paired
 
 
-def invent(count: int, rng: np.random.Generator) -> list[MarkedText]:
-    """Invent posts about made-up names from the phrases in contrast.yaml."""
-    return [_fill_template("{post}", rng) for _ in range(count)]
+def invent(count: int, rng: np.random.Generator, languages: Sequence[str] = ()) -> list[MarkedText]:
+    """Invent posts about made-up names, by turns in each of the languages that has phrases.
+
+    If none of them has, the posts are in English.
+    """
+    with_phrases = [code for code in languages if code in MULTILINGUAL_LANGUAGES] or ["en"]
+    turns = islice(cycle(with_phrases), count)
+    return [_fill_template("{post}", rng, language=language) for language in turns]
 
 
 def invent_about(topics: Topics, count: int, rng: np.random.Generator) -> list[MarkedText]:
@@ -128,28 +136,37 @@ def _joined(one: MarkedText, between: str, other: MarkedText) -> MarkedText:
     )
 
 
-def _fill_template(text: str, rng: np.random.Generator, topics: Topics | None = None) -> MarkedText:
+def _fill_template(
+    text: str, rng: np.random.Generator, topics: Topics | None = None, language: str = "en"
+) -> MarkedText:
     """Make a labelled post from a template, by filling its {slots} at random from the left.
 
     A slot that is named for a label becomes a target: one of `topics` if they are given, and
-    otherwise a made-up name. A slot such as {actor_negative} always becomes a name.
+    otherwise a made-up name. A slot such as {actor_negative} always becomes a name, and one such as
+    {topic_negative} one of the `topics` among the language's phrases.
     """
     spans = []
     labels = []
     filled_to = 0
     while slot := _SLOT.search(text, filled_to):
-        label = slot[1].removeprefix("actor_")
+        label = slot[1].removeprefix("actor_").removeprefix("topic_")
         if label in LABELS:
             kind: TargetKind
-            if topics and slot[1] in LABELS:
+            article = ""
+            if slot[1].startswith("topic_"):
+                article, filling = _pick(phrases(language)["topics"], rng).split("_")
+                kind = "topic"
+            elif topics and slot[1] in LABELS:
                 filling, kind = topics.draw(rng), "topic"
             else:
                 filling, kind = _invent_name(rng)
-            filled_to = slot.start() + len(filling)
-            spans.append(TargetSpan(slot.start(), filled_to, kind))
+            start = slot.start() + len(article)
+            filled_to = start + len(filling)
+            spans.append(TargetSpan(start, filled_to, kind))
             labels.append(LABELS.index(label))
+            filling = article + filling
         else:
-            filling = _pick(phrases()[slot[1]], rng)
+            filling = _pick(phrases(language)[slot[1]], rng)
         text = text[: slot.start()] + filling + text[slot.end() :]
     return MarkedText.labelled(text, spans, labels)
 
@@ -193,12 +210,16 @@ def _pick(choices: Sequence[Choice], rng: np.random.Generator) -> Choice:
 
 
 @cache
-def phrases() -> dict[str, Any]:
+def phrases(language: str = "en") -> dict[str, Any]:
     """Load the phrases that posts are invented from: the choices for each {slot} of a template.
 
-    They are in contrast.yaml, as a list or as one string with | between them.
+    A file has them as a list, or as one string with | between them. English has contrast.yaml.
+    Each other language has its own file, and takes its kinds of post from contrast-shared.yaml.
     """
-    listed = yaml.safe_load((files(__package__) / "contrast.yaml").read_bytes())
+    names = ["contrast"] if language == "en" else ["contrast-shared", f"contrast-{language}"]
+    listed: dict[str, Any] = {}
+    for name in names:
+        listed |= yaml.safe_load((files(__package__) / f"{name}.yaml").read_bytes())
     return {
         slot: re.split(r"\s*\|\s*", choices.strip()) if isinstance(choices, str) else choices
         for slot, choices in listed.items()

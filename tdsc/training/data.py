@@ -35,7 +35,7 @@ from tdsc.training.lacking_classes import (
     lacking_class_by_file,
     scarce_class_by_file,
 )
-from tdsc.training.new_featuriser import build_featuriser
+from tdsc.training.new_featuriser import build_featuriser, featuriser_to_fine_tune
 from tdsc.training.retention import with_retention
 from tdsc.training.splits import Splits
 
@@ -97,17 +97,22 @@ def prepare_training_data(
     splits: Splits,
     distilled: Sequence[MarkedText] = (),
     start: Ensemble | None = None,
+    languages: Sequence[str] = (),
 ) -> TrainingData:
     """Turn the labelled splits into model inputs, and gather the weights that members start from.
 
     `distilled` are further posts that a teacher model has labelled, and `start` is a model to
-    fine-tune.
+    fine-tune. `languages` are those that the new model will read.
     """
     encoder = None if start else _published_encoder(config)
     lacking = _lacking_classes(config, splits, start)
     labelled = _mark_training_texts(config, splits, lacking, start)
-    marked = with_contrasts([*labelled, *distilled], config)
-    featuriser = start.featuriser if start else build_featuriser(config, splits, marked, encoder)
+    marked = with_contrasts([*labelled, *distilled], config, languages)
+    if start:
+        featuriser = featuriser_to_fine_tune(start.featuriser, marked, languages)
+    else:
+        featuriser = build_featuriser(config, splits, marked, encoder, languages)
+    featuriser.recogniser = config.data.recogniser or "default"
     targets = target_windows(featuriser, marked)
     encoder_weights = None
     if encoder and not isinstance(config.model, AdaptedEncoderConfig):  # which loads its own
@@ -168,6 +173,7 @@ def _mark_training_texts(
     the class that a file's labels lack, by the file's name.
     """
     hides_names = MODELS[config.model.name].hides_names
+    recogniser = config.data.recogniser or "default"
     retained = start if config.data.retention else None
     marked = marked_texts(
         splits.train,
@@ -176,13 +182,13 @@ def _mark_training_texts(
         offset_files=_offset_file_by_example(config.data, splits),
     )
     if hides_names:
-        marked = with_countries_as_places(marked)
+        marked = with_countries_as_places(marked, recogniser)
         # Marking a name hides it. A model that was trained to read unlabelled names keeps them.
         marks_other_names = not start or start.featuriser.hides_all_names
     else:
         marks_other_names = retained is not None
     if marks_other_names:
-        marked = with_other_names(marked)
+        marked = with_other_names(marked, recogniser)
     return with_retention(marked, retained) if retained else marked
 
 

@@ -84,12 +84,13 @@ def marked_texts(
     ]
 
 
-def with_other_names(marked: Sequence[MarkedText]) -> list[MarkedText]:
+def with_other_names(marked: Sequence[MarkedText], recogniser: str = "default") -> list[MarkedText]:
     """Add to each training text, as mentions with no label, the names that its corpus left out.
 
     Only mentions are hidden, so a model that must not see names would otherwise read these.
     """
-    completed = completed_spans([post.text for post in marked], [post.spans for post in marked])
+    texts, given = [post.text for post in marked], [post.spans for post in marked]
+    completed = completed_spans(texts, given, recogniser)
     posts = []
     for post, spans in zip(marked, completed, strict=True):
         added = len(spans) - len(post.spans)
@@ -97,22 +98,26 @@ def with_other_names(marked: Sequence[MarkedText]) -> list[MarkedText]:
     return posts
 
 
-def with_countries_as_places(marked: Sequence[MarkedText]) -> list[MarkedText]:
+def with_countries_as_places(
+    marked: Sequence[MarkedText], recogniser: str = "default"
+) -> list[MarkedText]:
     """Change a mention's kind from actor (a person or group) to place if the recogniser says so.
 
     A corpus calls China an actor in "China lied", but in scoring it will be a place. So the model
     learns that a place too can be blamed.
     """
-    guesses = guessed_kinds([post.text for post in marked], [post.spans for post in marked])
-    changed = []
-    for post in marked:
+    # A text that is listed several times is read once.
+    posts = {(post.text, *post.spans): post for post in marked}
+    texts = [post.text for post in posts.values()]
+    guesses = guessed_kinds(texts, [post.spans for post in posts.values()], recogniser)
+    new_spans = {}
+    for key, post in posts.items():
         # `guesses` runs on through all posts, and each post takes one for each of its spans.
-        spans = [
+        new_spans[key] = [
             span._replace(kind=guess) if (span.kind, guess) == ("actor", "place") else span
             for span, guess in zip(post.spans, guesses, strict=False)
         ]
-        changed.append(post._replace(spans=spans))
-    return changed
+    return [post._replace(spans=new_spans[post.text, *post.spans]) for post in marked]
 
 
 def target_windows(featuriser: Featuriser, marked: Sequence[MarkedText]) -> list[LabelledWindow]:

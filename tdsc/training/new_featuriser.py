@@ -1,6 +1,8 @@
 """Builds the featuriser of a new model: its vocabulary and word vectors, or its tokeniser."""
 
 from collections import Counter
+from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
@@ -36,7 +38,11 @@ Packed and binary files cannot be read, and are listed so that their refusal say
 
 
 def build_featuriser(
-    config: TrainConfig, splits: Splits, marked: list[MarkedText], encoder: str | None
+    config: TrainConfig,
+    splits: Splits,
+    marked: list[MarkedText],
+    encoder: str | None,
+    languages: Sequence[str] = (),
 ) -> Featuriser:
     """Build the featuriser, which turns texts into inputs, for a model that is trained afresh.
 
@@ -47,7 +53,7 @@ def build_featuriser(
     features = config.features
     parse_cache = local_path(features.parse_cache) if features.parse_cache else None
     parser = Parser.named(features.parser, parse_cache) if model_kind.parser else None
-    hider = _build_name_hider(marked) if model_kind.hides_names else None
+    hider = _build_name_hider(marked, languages) if model_kind.hides_names else None
     if encoder:
         tokeniser = PieceTokeniser.named(encoder, getattr(config.model, "revision", None))
         return Featuriser(NO_WORDS, features.max_tokens, parser, tokeniser, hider)
@@ -62,7 +68,20 @@ def build_featuriser(
     return Featuriser(vocabulary, features.max_tokens, parser)
 
 
-def _build_name_hider(marked: list[MarkedText]) -> NameHider:
+def featuriser_to_fine_tune(
+    start: Featuriser, marked: list[MarkedText], languages: Sequence[str]
+) -> Featuriser:
+    """Return a copy of the featuriser of a model that is to be trained further.
+
+    If the model is to read new languages, it learns their slogan words and their words in hashtags.
+    """
+    featuriser = copy(start)
+    if isinstance(start.hider, NameHider) and not start.hider.speller.knows_slogans_of(languages):
+        featuriser.hider = _build_name_hider(marked, languages)
+    return featuriser
+
+
+def _build_name_hider(marked: list[MarkedText], languages: Sequence[str]) -> NameHider:
     """Build the step that hides the names in a post from the model, and splits its hashtags.
 
     Hashtags are split into the words that the training texts have outside names.
@@ -70,7 +89,7 @@ def _build_name_hider(marked: list[MarkedText]) -> NameHider:
     texts, spans = [post.text for post in marked], [post.spans for post in marked]
     without_words = NameHider(Speller.learned_from(Counter()))
     counts = without_words.hide(token_table(texts), texts, spans).word_counts()
-    return NameHider(Speller.learned_from(counts))
+    return NameHider(Speller.learned_from(counts, languages))
 
 
 def _vocabulary_without_names(

@@ -17,6 +17,7 @@ from tdsc.config.models import AdaptedEncoderConfig, PostTrainedConfig
 from tdsc.encoder_download import with_encoder_pinned
 from tdsc.errors import InputError
 from tdsc.files import fingerprint
+from tdsc.mentions.recogniser_choice import recogniser_for
 from tdsc.models.registry import MODELS
 from tdsc.readers.languages import main_languages
 from tdsc.storage import StoragePath
@@ -64,6 +65,7 @@ def prepare_trial_inputs(
             splits = load_splits(data)
             inputs_by_key[key] = _prepare_inputs(config, splits, start, partial, label_shards)
         shared = inputs_by_key[key]
+        config = _with_recogniser(config, shared.languages)
         training_data = replace(shared.training_data, config=config)
         inputs_of_trials.append(shared._replace(training_data=training_data))
     return inputs_of_trials
@@ -99,12 +101,18 @@ def _prepare_inputs(
                 config.teacher, splits, partial, label_shards
             )
         splits.fingerprints.extend(fingerprints)
-    return TrialInputs(
-        prepare_training_data(config, splits, distilled, start.ensemble if start else None),
-        splits,
-        _languages_read(config, splits, start),
-        _learned_text_hashes(splits, start),
-    )
+    languages = _languages_read(config, splits, start)
+    config = _with_recogniser(config, languages)
+    ensemble = start.ensemble if start else None
+    training_data = prepare_training_data(config, splits, distilled, ensemble, languages)
+    return TrialInputs(training_data, splits, languages, _learned_text_hashes(splits, start))
+
+
+def _with_recogniser(config: TrainConfig, languages: list[str]) -> TrainConfig:
+    """Return the config with `data.recogniser` filled in, to suit the model's languages."""
+    recogniser = config.data.recogniser or recogniser_for(languages)
+    data = config.data.model_copy(update={"recogniser": recogniser})
+    return config.model_copy(update={"data": data})
 
 
 def _with_bundles_pinned(config: TrainConfig, pin: Callable[[str], str]) -> TrainConfig:

@@ -78,8 +78,9 @@ def test_a_target_at_the_end_of_a_very_long_text_is_read_in_its_context(model):
 @given(st.lists(st.text(max_size=300), max_size=4), st.text(max_size=30))
 def test_a_score_is_a_distribution_and_does_not_depend_on_the_batch(model, others, tail):
     text = f"@gull {tail}"
-    [alone] = model.predict([text])
-    together = model.predict([*(f"@a {other}" for other in others), PRAISE * 9, text])[-1]
+    [alone] = model.predict([text], language="en")
+    batch = [*(f"@a {other}" for other in others), PRAISE * 9, text]
+    together = model.predict(batch, language="en")[-1]
     assert alone[0].text == "@gull"
     for one, other in zip(alone, together, strict=True):
         assert text[one.start : one.end] == one.text == other.text

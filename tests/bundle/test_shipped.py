@@ -51,7 +51,7 @@ def test_it_was_built_from_the_config_that_ships(name):
         first = load_config(TrainConfig, ROOT / "configs" / "first-pass" / f"{name}.yaml")
         setup = setup.model_copy(update={"model": first.model, "features": first.features})
     built = read_config(SHIPPED_BUNDLES[name])
-    pinned = {"model": {"revision", "sha256"}, "notes": True}
+    pinned = {"model": {"revision", "sha256"}, "data": {"recogniser"}, "notes": True}
     assert built.model_dump(exclude=pinned) == setup.model_dump(exclude=pinned)
     assert setup.notes in (card := (SHIPPED_BUNDLES[name] / "README.md").read_text())
     assert f"`{name}`\n\nIts fingerprint is `{verify_bundle(SHIPPED_BUNDLES[name])}`" in card

@@ -83,3 +83,22 @@ def test_respelling_keeps_the_length_and_a_part_of_each_mention(text, data):
     respelled, [(first, past, *_)] = SPELLER.respell(text, [TargetSpan(start, end)])
     assert len(respelled) == len(text)
     assert start <= first < past <= end
+
+
+@pytest.mark.parametrize(
+    ("hashtag", "name"),
+    [
+        ("#ForaOkafor", "Okafor"),
+        ("#OkaforDémission", "Okafor"),
+        ("#okafordemission", "Okafor"),
+        ("#OkaforRuecktritt", "Okafor"),
+        ("#ToutSaufLeGoff", "LeGoff"),
+        ("#ForzaNuova", "ForzaNuova"),
+    ],
+)
+def test_a_speller_of_other_languages_leaves_their_slogans_readable(hashtag, name):
+    speller = Speller.learned_from(Counter(), ["de", "fr", "it", "pt"])
+    text, [span] = speller.respell(hashtag, [TargetSpan(0, len(hashtag), "actor")])
+    assert text[span.start : span.end] == name
+    assert speller.knows_slogans_of(["en", "fr"])
+    assert not speller.knows_slogans_of(["es"])

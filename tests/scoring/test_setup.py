@@ -36,7 +36,7 @@ def test_a_language_that_the_model_does_not_read_is_dropped(bilingual, store, la
 
 
 def test_a_model_that_reads_none_of_the_languages_is_refused(bilingual, store):
-    with pytest.raises(InputError, match="reads only en"):
+    with pytest.raises(InputError, match="reads only English. Use --model multilingual"):
         score([bilingual], store, languages=["fr"])
 
 
@@ -46,6 +46,7 @@ def test_a_bundle_reads_the_languages_that_it_learned(bilingual, config_for, tmp
         {"text": f"{FRENCH} {label}", "target": "Marcus Bell", "label": label} for label in labels
     ]
     data = [f"data.train={write_jsonl(tmp_path / 'fr.jsonl', rows)}", "data.dev_share=0"]
+    data.append("data.recogniser=default")  # as the other needs a download
     train(config_for("tdgru", *data), tmp_path / "french")
     train(config_for("tdgru", *data, "data.languages=[fr, en]"), tmp_path / "both")
     assert load_bundle(tiny_bundle).languages == ["en"]

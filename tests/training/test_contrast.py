@@ -3,7 +3,9 @@ import re
 from functools import cache
 
 import numpy as np
+import pytest
 
+from tdsc.readers.languages import main_languages
 from tdsc.records import LABELS, TargetSpan
 from tdsc.training.contrast import invent, join_some, pair_clauses, phrases
 from tdsc.training.examples import MarkedText
@@ -82,3 +84,15 @@ def test_paired_posts_mostly_differ_and_take_only_clear_short_posts():
     assert 0.15 < np.mean(signs[:, 0] == signs[:, 1]) < 0.3
     assert set(labelled_names(posts)) == {("Ann", 2), ("Name", 0), ("Name", 1), ("Name", 2)}
     assert not any(set("{}") & set(post.text) for post in posts)
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "it", "pt"])
+def test_posts_are_invented_in_the_languages_of_the_model(language):
+    posts = invent(300, np.random.default_rng(0), [language, "hi"])
+    assert main_languages([post.text for post in posts]) == [language]
+    topics = {topic.split("_")[1] for topic in phrases(language)["topics"]}
+    for post in posts:
+        assert "{" not in post.text
+        for span in post.spans:
+            mention = post.text[span.start : span.end]
+            assert mention in topics if span.kind == "topic" else mention.startswith("Name")

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from tdsc.cli.options import ModelOption, TextArgument
+from tdsc.cli.language_warnings import require_readable
+from tdsc.cli.options import ModelOption, TextArgument, TextLanguageOption
 from tdsc.cli.output_files import WEB_PAGE_ENDINGS
 from tdsc.cli.terminal import print_styled, print_table, say
 from tdsc.errors import InputError
@@ -20,6 +21,7 @@ def explain(
     text: TextArgument,
     target: Annotated[str, Option(metavar="NAME", help="A name that is in the text.")],
     model: ModelOption = "default",
+    language: TextLanguageOption = None,
     output: Annotated[
         str | None, Option(metavar="FILE.html", help="Write a web page instead.")
     ] = None,
@@ -40,7 +42,9 @@ def explain(
     from tdsc.readers.text_repair import repair_text
 
     text = repair_text(text, is_cell=False)
-    explanations = explain_mentions(load_bundle(model).ensemble, text, target)
+    bundle = load_bundle(model)
+    require_readable(text, language, bundle.languages)
+    explanations = explain_mentions(bundle.ensemble, text, target)
     if output:
         page = explanation_page(explanations)
         local_path(output).write_text(page, encoding="utf-8", errors="replace")

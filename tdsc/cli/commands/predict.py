@@ -5,7 +5,14 @@ from typing import Annotated
 
 from typer import Option
 
-from tdsc.cli.options import JsonOption, ModelOption, TextArgument, WatchlistOption
+from tdsc.cli.language_warnings import require_readable
+from tdsc.cli.options import (
+    JsonOption,
+    ModelOption,
+    TextArgument,
+    TextLanguageOption,
+    WatchlistOption,
+)
 from tdsc.cli.terminal import note, print_json, print_table, say
 from tdsc.records import LABELS, Mention
 
@@ -20,6 +27,7 @@ def predict(
     ] = None,
     model: ModelOption = "default",
     targets: WatchlistOption = None,
+    language: TextLanguageOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Score the targets in one text.
@@ -30,7 +38,9 @@ def predict(
     """
     from tdsc.api.model import load_model
 
-    [mentions] = load_model(model, targets).predict([text], [target] if target else None)
+    loaded = load_model(model, targets)
+    require_readable(text, language, loaded.languages)
+    [mentions] = loaded.predict([text], [target] if target else None, language)
     for name in target or ():
         if all(mention.target != name for mention in mentions):
             note(f"{name} is not in the text.")

@@ -125,6 +125,7 @@ def _fail_if_all_records_were_dropped(summary: "Summary") -> None:
     """Raise an InputError with the reasons if the run had new records and could use none."""
     if summary.status == "failed":
         reasons = counts_in_brackets(summary.counts.skipped.most_common())
-        raise InputError(
-            f"All new records were dropped{reasons}. Check the tool that collects your posts."
-        )
+        remedy = "Check the tool that collects your posts."
+        if summary.counts.other_languages.total() > summary.counts.skipped.total() / 2:
+            remedy = "They are in another language, as the warning above says."
+        raise InputError(f"All new records were dropped{reasons}. {remedy}")
