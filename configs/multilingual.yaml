@@ -38,7 +38,6 @@ data:
     - $TDSC_DATA/stance/pstance/test.jsonl.gz
     - $TDSC_DATA/stance/multitarget2016/test.jsonl.gz
     - $TDSC_DATA/stance/kemlm2020/test.jsonl.gz
-    - $TDSC_DATA/stance/fr_election2017/test.jsonl.gz
     - $TDSC_DATA/targeted/election1/test.jsonl
   targets: configs/watchlists/stance-sets.yaml
   languages: [de, en, es, fr, it, pt]
@@ -56,3 +55,9 @@ training:
   encoder_learning_rate: 0.00004
   calibrate: true
   mixed_precision: true  # set it to false on a CPU with neither AVX-512 BF16 nor AMX
+notes: |
+  This is tdsc's `multilingual` model, for English, French, German, Italian, Portuguese and Spanish.
+  `make multilingual` rebuilds it in two passes: `configs/first-pass/multilingual.yaml` has the English
+  data, and `configs/multilingual.yaml` adds the other languages. It reads the author's stance toward
+  each target, with the names of people, organisations and places hidden. It is low-rank adapters for
+  xlm-roberta-base (Conneau et al. 2020, MIT), which tdsc downloads on first use.

@@ -37,11 +37,3 @@ targets:
     aliases: [Fauci, "#DrFauci", "#FireFauci"]
   - name: Brexit
     type: topic
-  - name: Emmanuel Macron
-    type: person
-    aliases: [Macron, "@EmmanuelMacron"]
-    exclude: [Brigitte Macron]
-  - name: Marine Le Pen
-    type: person
-    aliases: [Le Pen, LePen, Marine, MLP, "@MLP_officiel"]
-    exclude: [Jean-Marie Le Pen, Marion Maréchal Le Pen]

@@ -40,6 +40,8 @@ _SHORT_WORDS = re.compile(
 """The only words of one or two letters that a hashtag may be split into."""
 _HASHTAG_IN_ONE_CASE = re.compile(r"(?<=#)(?:[a-z]{6,60}|[A-Z]{6,60})(?![A-Za-z])")
 _RUN_IN_ONE_CASE = re.compile("(?<![A-Z])[a-zà-ö]{6,}|[A-ZÀ-Ö]{6,}(?![a-z])")
+_HASHTAG_WORD_WITH_ACCENTS = re.compile(r"\d+|[A-ZÀ-Þ]+(?![a-zß-ÿ])|[^\W\d_][^\W\d_A-ZÀ-Þ]*|#")
+"""Keeps "Démission" whole, where the tokeniser's rule, which knows only ASCII, cuts off the D."""
 _ANY_HASHTAG = re.compile(r"#\w+")
 _HANDLE = re.compile(HANDLE)
 _SIGN_IN_A_HANDLE = re.compile(r"@\w*(?:[.@-]\w|[^\0-\x7f])", re.ASCII)
@@ -66,6 +68,8 @@ class Speller:
             "words": words,
         }
         self._slogan_words = frozenset(slogan_words)
+        has_accents = not "".join(slogan_words).isascii()
+        self._hashtag_word = _HASHTAG_WORD_WITH_ACCENTS if has_accents else HASHTAG_WORD
         self._epithets = re.compile(rf"(?:(?:{'|'.join(epithets)})['’]? +)*", re.IGNORECASE)
         # By Zipf's law, a word's improbability grows with the logarithm of its rank.
         self._word_costs = {word: log(rank + 10) for rank, word in enumerate(words)}
@@ -199,7 +203,7 @@ class Speller:
         mention = _RUN_IN_ONE_CASE.sub(lambda run: self._split_off_slogan_words(run[0]), mention)
         name_words = [
             word
-            for word in HASHTAG_WORD.finditer(mention)
+            for word in self._hashtag_word.finditer(mention)
             if word[0].lower() not in self._slogan_words and not word[0].isdigit()
         ]
         if not name_words:
