@@ -12,7 +12,7 @@ MENTIONS_IN_A_BATCH = 256
 TOKENS_IN_A_BATCH = 8192
 GPU_BATCH_FACTOR = 4
 """A batch for a GPU may have this many times as many mentions and tokens."""
-ENCODER_TOKENS_IN_A_CPU_BATCH = 1024
+ENCODER_TOKENS_IN_A_CPU_BATCH = 512
 """An encoder's states for more would not stay in the processor's cache."""
 
 IndexedBatch = tuple[np.ndarray, Batch]

@@ -1,6 +1,6 @@
 """Scores mentions by averaging the probabilities of members that share a featuriser."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
@@ -54,6 +54,11 @@ class Ensemble:
                 members.append(member)
         return cls(featuriser, members)
 
+    @property
+    def is_int8(self) -> bool:
+        """Whether the members' linear layers are rounded to int8."""
+        return any(isinstance(module, Int8Linear) for module in self.members[0].modules())
+
     def to(self, device: str, mixed_precision: bool = False) -> Self:
         """Move the members to a device, and set whether they score there in bfloat16.
 
@@ -61,11 +66,10 @@ class Ensemble:
         that request.
         """
         self.device = torch.device(device)
-        modules = list(self.members[0].modules())
+        modules = self.members[0].modules()
         has_encoder = any(isinstance(module, Encoder | Transformer) for module in modules)
-        in_floats = not any(isinstance(module, Int8Linear) for module in modules)
         self.mixed_precision = (
-            mixed_precision and has_encoder and in_floats and has_bfloat16(device)
+            mixed_precision and has_encoder and not self.is_int8 and has_bfloat16(device)
         )
         for member in self.members:
             member.to(self.device)
@@ -90,7 +94,8 @@ class Ensemble:
         """Return each member's probabilities for ready-made batches, [members, mentions, 3].
 
         `mentions` is how many the batches hold in all. Each of `self.threads` threads takes whole
-        batches, so their number changes no score.
+        batches, so their number changes no score. An int8 product has one thread, so on a CPU
+        torch's own threads are put to whole batches of such a model too.
         """
         by_member = np.empty((len(self.members), mentions, len(LABELS)), dtype=np.float32)
 
@@ -103,13 +108,27 @@ class Ensemble:
                 logits = torch.stack([member(batch) for member in self.members])
             by_member[:, rows] = (logits.float() / self.temperature).softmax(dim=-1).cpu().numpy()
 
-        if self.threads > 1:
-            with ThreadPoolExecutor(self.threads) as pool:
-                list(pool.map(score_batch, batches))
+        threads = self.threads
+        if self.is_int8 and self.device.type == "cpu":
+            threads = max(threads, torch.get_num_threads())
+        if threads > 1:
+            _in_threads(score_batch, batches, threads)
         else:
             for indexed in batches:
                 score_batch(indexed)
         return by_member
+
+
+def _in_threads(
+    score_batch: Callable[[IndexedBatch], None], batches: Iterable[IndexedBatch], threads: int
+) -> None:
+    """Score the batches in several threads, within each of which torch starts no more."""
+    threads_of_torch = torch.get_num_threads()
+    try:
+        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            list(pool.map(score_batch, batches))
+    finally:
+        torch.set_num_threads(threads_of_torch)  # or later threads would start with one too
 
 
 def has_bfloat16(device: str) -> bool:

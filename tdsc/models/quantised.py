@@ -10,13 +10,9 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-HAS_VNNI = torch.cpu._is_vnni_supported()
-"""Whether this processor has the instructions that make int8 products fast."""
-FEWEST_ROWS_FOR_CUDA = 17
-"""The integer kernel for CUDA refuses a matrix with fewer rows."""
+from tdsc.models.integer_matrix import LARGEST_WEIGHT, IntegerMatrix
+
 LARGEST_INPUT = 127
-LARGEST_WEIGHT = 63
-"""AVX2's integer kernels add two products of a byte and a weight in 16 bits, which ±63 fits."""
 INT4_STEP = 0.335
 """In standard deviations: the step with the least error for normal values (Max 1960)."""
 
@@ -51,19 +47,23 @@ class Int4Embedding(nn.Module):
 
 
 class Int8Linear(nn.Module):
-    """A linear layer for scoring, which multiplies 8-bit inputs by 8-bit weights."""
+    """A linear layer for scoring, which multiplies 8-bit inputs by 8-bit weights.
 
-    codes: Tensor  # [outputs, inputs], the weights as whole numbers
+    Its `matrix` is no tensor, so two hooks save and load it under the name `codes`.
+    """
+
     scales: Tensor  # [outputs], the size of one step in each row of `codes`
     smoothing: Tensor  # [inputs], the factor that evens out each input channel
     bias: Tensor
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.register_buffer("codes", torch.zeros(outputs, inputs, dtype=torch.int8))
+        self.matrix = IntegerMatrix(torch.zeros(1, dtype=torch.int8).expand(outputs, inputs))
         self.register_buffer("scales", torch.ones(outputs))
         self.register_buffer("smoothing", torch.ones(inputs))
         self.register_buffer("bias", torch.zeros(outputs))
+        self.register_state_dict_post_hook(_save_codes)
+        self.register_load_state_dict_pre_hook(_load_codes)
 
     @classmethod
     def of(cls, linear: nn.Linear, input_sizes: Tensor) -> Self:
@@ -72,11 +72,16 @@ class Int8Linear(nn.Module):
         weight = linear.weight.detach()
         weight_sizes = weight.abs().amax(dim=0)
         layer.smoothing = (weight_sizes.clamp(min=1e-3) / input_sizes.clamp(min=0.1)).sqrt()
-        codes, scales = _int8_rows(weight / layer.smoothing, LARGEST_WEIGHT)
-        layer.codes = codes.to(torch.int8)
+        codes, scales = _scale_rows(weight / layer.smoothing, LARGEST_WEIGHT)
+        layer.matrix = IntegerMatrix(codes.round_().to(torch.int8))
         layer.scales = scales[:, 0]
         layer.bias = linear.bias.detach()
         return layer
+
+    @property
+    def codes(self) -> Tensor:
+        """The weights as whole numbers, [outputs, inputs]."""
+        return self.matrix.codes().to(self.scales.device)
 
     @property
     def weight(self) -> Tensor:
@@ -85,8 +90,8 @@ class Int8Linear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         """Round each row of inputs by its own scale, and return the layer's output in floats."""
-        codes, scales = _int8_rows(inputs * self.smoothing, LARGEST_INPUT)
-        products = _integer_products(codes, self.codes)
+        rows, scales = _scale_rows(inputs * self.smoothing, LARGEST_INPUT)
+        products = self.matrix.multiply(rows)
         return torch.addcmul(self.bias, products.mul_(scales), self.scales, out=products)
 
 
@@ -142,19 +147,21 @@ def _linear_layers(network: nn.Module) -> dict[str, nn.Linear]:
     return {name: layer for name, layer in network.named_modules() if isinstance(layer, nn.Linear)}
 
 
-def _integer_products(codes: Tensor, weight_codes: Tensor) -> Tensor:
-    """Multiply rounded inputs by rounded weights, and return the exact sums as floats.
-
-    Without VNNI, torch's integer kernel is far slower than floats, which hold the sums exactly too.
-    """
-    use_integer_kernel = HAS_VNNI if codes.is_cpu else len(codes) >= FEWEST_ROWS_FOR_CUDA
-    if use_integer_kernel:
-        return torch._int_mm(codes.to(torch.int8), weight_codes.T).float()
-    return codes @ weight_codes.float().T
+def _save_codes(layer: Int8Linear, state: dict[str, Tensor], prefix: str, _: object) -> None:
+    """Add a layer's whole-number weights to a state dict."""
+    state[f"{prefix}codes"] = layer.codes.contiguous()
 
 
-def _int8_rows(values: Tensor, limit: int) -> tuple[Tensor, Tensor]:
-    """Round `values` in place to whole numbers within ±`limit`. Return them and the row scales."""
+def _load_codes(layer: Int8Linear, state: dict[str, Tensor], prefix: str, *_: object) -> None:
+    """Take a layer's whole-number weights out of a state dict. Fail unless they fit the layer."""
+    codes = state.pop(f"{prefix}codes", None)
+    if codes is None or codes.shape != layer.matrix.shape:
+        raise RuntimeError(f"{prefix}codes must have the shape {tuple(layer.matrix.shape)}.")
+    layer.matrix = IntegerMatrix(codes.to(torch.int8, copy=True))
+
+
+def _scale_rows(values: Tensor, limit: int) -> tuple[Tensor, Tensor]:
+    """Scale each row in place so that it reaches ±`limit`. Return the rows and each one's step."""
     largest = torch.maximum(values.amax(dim=1, keepdim=True), -values.amin(dim=1, keepdim=True))
     scales = largest.clamp(min=1e-9) / limit
-    return values.mul_(1 / scales).round_(), scales
+    return values.mul_(1 / scales), scales

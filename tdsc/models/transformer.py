@@ -54,6 +54,16 @@ def attend_padded(is_piece: Tensor, places: tuple[Tensor, Tensor], projected: Te
     return mixed.transpose(1, 2)[places].flatten(1)
 
 
+class _LoadedLinear(nn.Linear):
+    """A linear layer whose weights are always loaded, and so are not drawn at random first.
+
+    torch's `skip_init` does the same, but imports sympy, which takes over half a second.
+    """
+
+    def reset_parameters(self) -> None:
+        """Leave the weights unset."""
+
+
 class TransformerLayer(nn.Module):
     """Self-attention, and then a feed-forward network with `inner_size` units."""
 
@@ -62,11 +72,10 @@ class TransformerLayer(nn.Module):
         size = architecture["hidden_size"]
         self.heads = architecture["num_attention_heads"]
         self.dropout = dropout
-        linear = partial(nn.utils.skip_init, nn.Linear)  # its weights are always loaded
-        self.query_key_value = linear(size, 3 * size)
-        self.merge = linear(size, size)
-        self.widen = linear(size, inner_size)
-        self.narrow = linear(inner_size, size)
+        self.query_key_value = _LoadedLinear(size, 3 * size)
+        self.merge = _LoadedLinear(size, size)
+        self.widen = _LoadedLinear(size, inner_size)
+        self.narrow = _LoadedLinear(inner_size, size)
         self.attention_norm = nn.LayerNorm(size, architecture["layer_norm_eps"])
         self.output_norm = nn.LayerNorm(size, architecture["layer_norm_eps"])
 

@@ -1,10 +1,14 @@
+import pickle
+from copy import deepcopy
+
 import pytest
+import safetensors.torch
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
 
-from tdsc.models import quantised
+from tdsc.models import integer_matrix
 from tdsc.models.quantised import (
     Int4Embedding,
     dequantised_weights,
@@ -59,8 +63,8 @@ def test_no_row_depends_on_its_batch_by_a_bit(seed, rows):
 def test_integer_and_float_products_agree_to_the_bit(monkeypatch):
     made, inputs, _ = quantised_network()
     outputs = []
-    for has_vnni in True, False:
-        monkeypatch.setattr(quantised, "HAS_VNNI", has_vnni)
+    for installed in True, False:
+        monkeypatch.setattr(integer_matrix, "HAS_ONNX_RUNTIME", installed)
         outputs.append(made(inputs))
     assert torch.equal(*outputs)
 
@@ -71,3 +75,22 @@ def test_its_weights_load_as_they_are_or_as_floats_to_train_on():
     assert torch.equal(as_saved(inputs), made(inputs))
     in_floats.load_state_dict(dequantised_weights(made))
     assert error(in_floats(inputs), expected) < 0.02
+
+
+def test_a_network_that_has_run_is_saved_copied_and_pickled_whole():
+    made, inputs, _ = quantised_network()
+    saved = safetensors.torch.save(made.state_dict())
+    outputs = made(inputs)
+    assert safetensors.torch.save(made.state_dict()) == saved
+    for copy in deepcopy(made), pickle.loads(pickle.dumps(made)):
+        assert torch.equal(copy(inputs), outputs)
+        assert safetensors.torch.save(copy.state_dict()) == saved
+
+
+def test_a_network_that_has_run_takes_other_weights_but_none_of_another_shape():
+    (made, inputs, _), (other, *_) = quantised_network(0), quantised_network(1)
+    made(inputs)
+    made.load_state_dict(other.state_dict())
+    assert torch.equal(made(inputs), other(inputs))
+    with pytest.raises(RuntimeError, match=r"0.codes must have the shape \(96, 64\)"):
+        made.load_state_dict(other.state_dict() | {"0.codes": other[2].codes})
