@@ -1,22 +1,36 @@
-"""Finds the weights of the published encoder on which a bundle of adapters builds.
+"""Finds the files of a published encoder, on which a bundle of adapters or a recogniser builds.
 
-A bundle is the folder of a trained model. One of adapters holds no encoder. It names one by its
-commit on the Hugging Face Hub and by the hash of its weights, so that every machine, in any year,
-scores with the same one.
+A bundle is the folder of a trained model. Neither it nor a recogniser's folder holds the encoder.
+They name one by its commit on the Hugging Face Hub and by the hashes of its files, so that every
+machine, in any year, scores with the same one.
 """
 
 import logging
 import os
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from tdsc.config.models import AdaptedEncoderConfig
 from tdsc.errors import InputError
 from tdsc.files import local_path, sha256
 
 FOLDER_VARIABLE = "TDSC_ENCODER"
-"""The environment variable that names a local copy of a trained bundle's encoder."""
+"""The environment variable that lists local copies of encoders, separated as those of PATH are."""
 WEIGHTS = "model.safetensors"
+TOKENIZER = "tokenizer.json"
+
+
+class PublishedEncoder(NamedTuple):
+    """An encoder on the Hugging Face Hub, or in a folder.
+
+    `hashes` has the SHA-256 of each file that a model was trained with, by the file's name. It is
+    empty before training.
+    """
+
+    name: str
+    revision: str | None
+    hashes: dict[str, str]
 
 
 def is_folder(encoder: str) -> bool:
@@ -39,68 +53,96 @@ def with_encoder_pinned(config: AdaptedEncoderConfig) -> AdaptedEncoderConfig:
 
 
 def encoder_weights(config: AdaptedEncoderConfig) -> Path:
-    """Return the encoder's file of weights, which is downloaded if no folder or cache has it.
+    """Return the file of weights of the encoder that a model's config names."""
+    hashes = {WEIGHTS: config.sha256} if config.sha256 else {}
+    return encoder_file(PublishedEncoder(config.encoder, config.revision, hashes), WEIGHTS)
 
-    Fail if the config has a hash, and the file does not match it.
+
+def encoder_file(encoder: PublishedEncoder, name: str) -> Path:
+    """Return the encoder's file of this name, which is downloaded if no folder or cache has it.
+
+    Fail if the encoder has a hash for the file, and no copy matches it.
     """
-    local_copy = os.environ.get(FOLDER_VARIABLE) if config.sha256 else None
-    if local_copy or is_folder(config.encoder):
-        place = local_path(local_copy or config.encoder)
-        weights = place if place.is_file() else place / WEIGHTS
-    else:
-        weights = _download(config)
-    if not weights.is_file():
-        raise InputError(f"{weights}: no such file. {_how_to_give_a_folder(config)}")
-    if config.sha256 and _sha256(weights) != config.sha256:
-        raise InputError(
-            f"{weights}: these are not the weights that the model was trained on, or the file is "
-            f"cut short. {_how_to_give_a_folder(config)}"
-        )
-    return weights
+    expected = encoder.hashes.get(name)
+    faults = []
+    for copy in _copies_of(encoder, name):
+        if not copy.is_file():
+            faults.append(f"{copy}: no such file.")
+        elif expected and _sha256(copy) != expected:
+            faults.append(f"{copy}: this is not the {name} of {encoder.name}, or it is cut short.")
+        else:
+            return copy
+    raise InputError(" ".join([*faults, _how_to_give_a_folder(encoder)]))
 
 
-def _download(config: AdaptedEncoderConfig) -> Path:
-    """Return the encoder's weights from the Hub's cache, downloading them first if needed."""
+def _copies_of(encoder: PublishedEncoder, name: str) -> list[Path]:
+    """Return where the encoder's file may lie. With TDSC_ENCODER set, nothing is downloaded."""
+    listed = os.environ.get(FOLDER_VARIABLE, "") if encoder.hashes else ""
+    places = [local_path(place) for place in listed.split(os.pathsep) if place]
+    if not places and not is_folder(encoder.name):
+        return [_download(encoder, name)]
+    return [_file_at(place, name) for place in places or [local_path(encoder.name)]]
+
+
+def _file_at(place: Path, name: str) -> Path:
+    """Return the path of an encoder's file, given the encoder's folder or its file of weights."""
+    if not place.is_file():
+        return place / name
+    return place if name == WEIGHTS else place.with_name(name)
+
+
+def _download(encoder: PublishedEncoder, name: str) -> Path:
+    """Return the encoder's file from the Hub's cache, downloading it first if needed."""
     from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
     try:
-        if not try_to_load_from_cache(config.encoder, WEIGHTS, revision=config.revision):
+        is_cached = try_to_load_from_cache(encoder.name, name, revision=encoder.revision)
+        if name == WEIGHTS and not is_cached:
             logging.getLogger(__name__).warning(
                 "Downloading the encoder %s from the Hugging Face Hub. It is kept for later runs.",
-                config.encoder,
+                encoder.name,
             )
-        return Path(hf_hub_download(config.encoder, WEIGHTS, revision=config.revision))
+        return Path(hf_hub_download(encoder.name, name, revision=encoder.revision))
     except (errors.LocalEntryNotFoundError, errors.HTTPError, errors.HFValidationError):
         raise InputError(
-            f"{config.encoder}: this model needs that encoder, which cannot be downloaded from the "
+            f"{encoder.name}: this model needs that encoder, which cannot be downloaded from the "
             "Hugging Face Hub. Check the network and HF_HUB_OFFLINE. "
-            f"{_how_to_give_a_folder(config)}"
+            f"{_how_to_give_a_folder(encoder)}"
         ) from None
 
 
-def _how_to_give_a_folder(config: AdaptedEncoderConfig) -> str:
-    """Return the advice that ends an error: how to point tdsc at the encoder's weights."""
-    if not config.sha256:
+def _how_to_give_a_folder(encoder: PublishedEncoder) -> str:
+    """Return the advice that ends an error: how to point tdsc at the encoder's files.
+
+    It names the tokenizer too, so that one download serves both a model and a recogniser.
+    """
+    if not encoder.hashes:
         return f"Set model.encoder to a name on the Hub, or to a folder that has {WEIGHTS}."
-    if is_folder(config.encoder):
-        return f"Set {FOLDER_VARIABLE} to a copy of the folder {config.encoder}."
+    if is_folder(encoder.name):
+        return f"Set {FOLDER_VARIABLE} to a copy of the folder {encoder.name}."
+    download = (
+        f"run `hf download {encoder.name} {WEIGHTS} {TOKENIZER} --revision {encoder.revision} "
+        "--local-dir FOLDER` on a machine that is online"
+    )
+    if not os.environ.get(FOLDER_VARIABLE):
+        return f"To work offline, {download}, and set {FOLDER_VARIABLE} to a copy of that folder."
     return (
-        f"To work offline, run `hf download {config.encoder} {WEIGHTS} --revision "
-        f"{config.revision} --local-dir FOLDER` on a machine that is online, and set "
-        f"{FOLDER_VARIABLE} to a copy of that folder."
+        f"This model needs {encoder.name}, which no folder in {FOLDER_VARIABLE} holds. Unset that "
+        f"variable to have it downloaded. Or {download}, and add a copy of that folder: "
+        f"{FOLDER_VARIABLE} takes several, with '{os.pathsep}' between them."
     )
 
 
-def _sha256(weights: Path) -> str:
+def _sha256(file: Path) -> str:
     """Return the file's hash, which is worked out again only if its size or time has changed."""
-    status = weights.stat()
-    return _sha256_of_version(weights, status.st_size, status.st_mtime_ns)
+    status = file.stat()
+    return _sha256_of_version(file, status.st_size, status.st_mtime_ns)
 
 
 @cache
-def _sha256_of_version(weights: Path, size: int, modified: int) -> str:
+def _sha256_of_version(file: Path, size: int, modified: int) -> str:
     """Return a file's SHA-256, cached because an encoder has hundreds of megabytes.
 
     The size and the time of last change are only part of the cache's key.
     """
-    return sha256(weights)
+    return sha256(file)

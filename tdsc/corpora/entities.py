@@ -40,20 +40,28 @@ class TaggedText(NamedTuple):
     unmarked_types: tuple[str, ...] = ()
 
 
-def read_political_names(data: Path, split: str) -> list[TaggedText]:
+def political_split(language: str, split: str) -> str:
+    """Return the name under which a language's train, dev or test posts are filed.
+
+    For English it is the split that marks places too, as those of the other languages do.
+    """
+    return f"{split}-2" if language == "en" else f"{language}/{split}"
+
+
+def read_political_names(data: Path, split: str, with_handles: bool = False) -> list[TaggedText]:
     """Read a split of the model-labelled political posts, with their targets as named entities.
 
-    `data` is the folder of corpora. An @handle is left out, and a hashtag's entity starts after its
-    #. Names of places are fully annotated only in the splits that end in -2, such as "train-2".
+    `data` is the folder of corpora. An @handle is left out unless it is asked for, and a hashtag's
+    entity starts after its #. The splits "train", "dev" and "test" do not annotate all places.
     """
     path = data / "model-labelled" / f"{split}.jsonl.gz"
-    unmarked_types = ("other",) if split.endswith("-2") else ("place", "other")
+    unmarked_types = ("place", "other") if split in ("train", "dev", "test") else ("other",)
     tagged = []
     for _, post in numbered_rows(path, FormatHints(is_header=bool)):
         entities = [
             Entity(_start_after_hash(mark["start"], mark["text"]), mark["end"], mark["type"])
             for mark in sorted(post["targets"], key=lambda target: target["start"])
-            if not mark["text"].startswith("@")
+            if with_handles or not mark["text"].startswith("@")
         ]
         tagged.append(TaggedText(post["text"], entities, unmarked_types))
     return tagged

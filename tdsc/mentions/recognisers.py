@@ -6,8 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tdsc.encoder_download import encoder_file
 from tdsc.errors import InputError
 from tdsc.files import file_hashes, fingerprint
+from tdsc.mentions.recogniser_encoder import has_encoder, read_encoder
 from tdsc.records import Entity
 
 Recogniser = Callable[[Sequence[str]], list[list[Entity]]]
@@ -33,7 +35,7 @@ class InstalledRecogniser(NamedTuple):
 
 @cache
 def load_recogniser(name: str) -> Recogniser:
-    """Load the recogniser named default, multilingual, spacy:NAME or hf:NAME, once for each process."""
+    """Load a shipped recogniser by its name, or spacy:NAME or hf:NAME, once for each process."""
     if name in SHIPPED_RECOGNISERS:
         return shipped_recogniser(SHIPPED_RECOGNISERS[name])
     return installed_recogniser(name).recognise
@@ -49,15 +51,30 @@ def installed_recogniser(name: str) -> InstalledRecogniser:
 
 
 def shipped_recogniser(folder: Path) -> Recogniser:
-    """Load tdsc's own recogniser from the package's folder, or from a store's copy of it.
+    """Load one of tdsc's own recognisers from the package's folder, or from a store's copy of it.
 
     In an older store that copy is a spaCy pipeline.
     """
     if (folder / "config.cfg").exists():
         return _load_spacy_pipeline(str(folder)).recognise
+    if has_encoder(folder):
+        from tdsc.mentions.encoder_tagger import EncoderTagger
+
+        return EncoderTagger.load(folder)
     from tdsc.mentions.tagger import Tagger
 
     return Tagger.load(folder)
+
+
+def fetch_recogniser_encoder(folder: Path) -> None:
+    """Download and check the encoder that the recogniser in this folder needs, if it needs one.
+
+    Raise InputError if it cannot be had. This does not import torch.
+    """
+    if has_encoder(folder):
+        encoder, _ = read_encoder(folder)
+        for name in encoder.hashes:
+            encoder_file(encoder, name)
 
 
 def _load_spacy_pipeline(name: str) -> InstalledRecogniser:

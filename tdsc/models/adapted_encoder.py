@@ -8,7 +8,6 @@ only those. For scoring they are added into the published weights, which are the
 
 from typing import Any
 
-import safetensors.torch
 import torch
 from torch import Tensor, nn
 
@@ -17,8 +16,7 @@ from tdsc.encoder_download import encoder_weights
 from tdsc.errors import InputError
 from tdsc.features.featuriser import Featuriser
 from tdsc.models.mention_reader import MentionReader
-from tdsc.models.published_weights import require_bert_or_roberta, transformer_weights
-from tdsc.models.transformer import Transformer
+from tdsc.models.published_weights import published_transformer, require_bert_or_roberta
 
 ADAPTER_SCALE = 2
 
@@ -33,8 +31,10 @@ class AdaptedEncoder(MentionReader):
 
     def __init__(self, config: AdaptedEncoderConfig, featuriser: Featuriser) -> None:
         assert featuriser.tokeniser
-        transformer = _published_transformer(config, featuriser.tokeniser.architecture)
-        super().__init__(transformer.requires_grad_(False))
+        architecture = featuriser.tokeniser.architecture
+        require_bert_or_roberta(config.encoder, architecture)
+        transformer = published_transformer(encoder_weights(config), architecture)
+        super().__init__(transformer)
         self.rank = config.rank
         self.linear_names = [
             name for name, module in transformer.named_modules() if isinstance(module, nn.Linear)
@@ -107,19 +107,6 @@ class AdaptedEncoder(MentionReader):
         for name, size in sizes.items():
             self.merged_weights[_KEY_OF_INPUT_SIZES.format(name)] = size
         super()._quantise_for(sizes)
-
-
-def _published_transformer(
-    config: AdaptedEncoderConfig, architecture: dict[str, Any]
-) -> Transformer:
-    """Build a transformer with the weights of the published encoder, downloading them if needed."""
-    require_bert_or_roberta(config.encoder, architecture)
-    saved = safetensors.torch.load_file(encoder_weights(config))
-    weights = transformer_weights(saved, architecture)
-    pieces = nn.Embedding.from_pretrained(weights["pieces.weight"])
-    transformer = Transformer(architecture, pieces, architecture["intermediate_size"])
-    transformer.load_state_dict(weights, assign=True)
-    return transformer
 
 
 def _layer_number(module_name: str) -> int:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+import safetensors.torch
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from tdsc.errors import InputError
 from tdsc.features.word_pieces import encoder_error
+from tdsc.models.transformer import Transformer
 
 _PUBLISHED_NAMES = {
     "merge": "attention.output.dense",
@@ -46,6 +49,19 @@ def require_bert_or_roberta(encoder: str, architecture: dict[str, Any]) -> None:
             f"{encoder}: this is not a BERT or a RoBERTa, which this model needs. "
             "Choose another model.encoder, or set model.name=blind-encoder to use this one."
         )
+
+
+def published_transformer(file: Path, architecture: dict[str, Any]) -> Transformer:
+    """Build a frozen transformer from a published file, with as many layers as `architecture` says.
+
+    The file is mapped into memory, not read. So a layer or a word piece that is never used costs
+    nothing, and the processes on a machine share the rest.
+    """
+    weights = transformer_weights(safetensors.torch.load_file(file), architecture)
+    pieces = nn.Embedding.from_pretrained(weights["pieces.weight"])
+    transformer = Transformer(architecture, pieces, architecture["intermediate_size"])
+    transformer.load_state_dict(weights, assign=True)
+    return transformer.requires_grad_(False)
 
 
 def transformer_weights(

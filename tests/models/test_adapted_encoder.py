@@ -94,7 +94,7 @@ def test_only_the_very_encoder_serves_wherever_it_lies(config, encoder, tmp_path
     monkeypatch.setenv("TDSC_ENCODER", str(moved))
     np.testing.assert_array_equal(load_bundle(bundle).ensemble.probabilities(*POST), expected)
     miniatures.save_bert(moved)
-    with pytest.raises(InputError, match="not the weights that the model was trained on"):
+    with pytest.raises(InputError, match=r"this is not the model\.safetensors of"):
         tdsc.load(bundle)
 
 

@@ -11,11 +11,8 @@ from tdsc.corpora.entities import SPLITS, read_entities
 from tdsc.evaluation.entities import entity_scores
 from tdsc.features.word_vectors import read_spacy_vectors
 from tdsc.training.recogniser.augmentation import proper_nouns_of
-from tdsc.training.recogniser.loop import train_recogniser
+from tdsc.training.recogniser.loop import SPACY_PIPELINE, train_recogniser
 from tdsc.training.recogniser.tweets import read_training_tweets
-
-SPACY_PIPELINE = "en_core_web_lg"
-"""The source of the word vectors, and of the proper nouns from which names are invented."""
 
 
 def main(data: Path, output: Path) -> None:

@@ -1,12 +1,14 @@
 """Varies the names and the letter case in training tweets, so that unseen names are found too."""
 
 import random
+from collections.abc import Callable
 
 from tdsc.corpora.entities import TaggedText
 from tdsc.features.word_vectors import spacy_spellings
 from tdsc.records import Entity
 
 SHARE_OF_NAMES_SWAPPED = 0.3
+SHARE_OF_HASHTAGS_SWAPPED = 0.5
 SHARE_OF_NAMES_INVENTED = 0.5
 SHARE_OF_SURNAMES_UNKNOWN = 0.25
 """The share of invented surnames that are spliced from two words, and so have no word vector."""
@@ -26,25 +28,47 @@ def vary_tweet(
     A name may give way to another of its type, and a person's to an invented one. A name that
     begins a hashtag stays.
     """
-    text = ""
-    entities = []
-    copied_to = 0
-    for start, end, entity_type in tweet.entities:
-        text += tweet.text[copied_to:start]
-        name = tweet.text[start:end]
-        is_hashtag = text.endswith("#")
+
+    def varied(name: str, entity_type: str, is_hashtag: bool) -> str:
         if rng.random() < SHARE_OF_NAMES_SWAPPED and not is_hashtag:
             name = rng.choice(names_by_type[entity_type])
         is_plain_person = not is_hashtag and entity_type == "person" and name.istitle()
         if rng.random() < SHARE_OF_NAMES_INVENTED and is_plain_person:
             name = _invent_name_like(name, proper_nouns, rng)
+        return name
+
+    tweet = _with_names_replaced(tweet, varied)
+    text = tweet.text
+    [recased] = rng.choices([text, text.lower(), text.upper()], CHANCES_OF_CASES)
+    keeps_offsets = len(recased) == len(text)
+    return tweet._replace(text=recased) if keeps_offsets else tweet
+
+
+def swap_hashtags(
+    tweet: TaggedText, names_by_type: dict[str, list[str]], rng: random.Random
+) -> TaggedText:
+    """Return the tweet with some hashtags that hold a name replaced by those of other names."""
+
+    def swapped(name: str, entity_type: str, is_hashtag: bool) -> str:
+        if not is_hashtag or rng.random() >= SHARE_OF_HASHTAGS_SWAPPED:
+            return name
+        return "".join(filter(str.isalnum, rng.choice(names_by_type[entity_type]))) or name
+
+    return _with_names_replaced(tweet, swapped)
+
+
+def _with_names_replaced(tweet: TaggedText, replace: Callable[[str, str, bool], str]) -> TaggedText:
+    """Rewrite each name in a tweet. `replace` is given it, its type, and whether it follows a #."""
+    text = ""
+    entities = []
+    copied_to = 0
+    for start, end, entity_type in tweet.entities:
+        text += tweet.text[copied_to:start]
+        name = replace(tweet.text[start:end], entity_type, text.endswith("#"))
         entities.append(Entity(len(text), len(text) + len(name), entity_type))
         text += name
         copied_to = end
-    text += tweet.text[copied_to:]
-    [recased] = rng.choices([text, text.lower(), text.upper()], CHANCES_OF_CASES)
-    keeps_offsets = len(recased) == len(text)
-    return tweet._replace(text=recased if keeps_offsets else text, entities=entities)
+    return tweet._replace(text=text + tweet.text[copied_to:], entities=entities)
 
 
 def _invent_name_like(name: str, proper_nouns: list[str], rng: random.Random) -> str:

@@ -42,21 +42,12 @@ class Learner(nn.Module):
         self.shrink = nn.Sequential(
             nn.Dropout(0.2), nn.Linear(self.vectors.shape[1], 128), nn.GELU(), nn.Linear(128, WIDTH)
         )
-        self.network = recogniser_network.Network()
-        for embedding in self.network.endings, self.network.settings:
-            nn.init.normal_(embedding.weight, std=0.05)
-        nn.init.constant_(self.network.head.bias, -1)  # few spans are names
+        self.network = new_network()
 
     def loss(self, tweets: Sequence[TaggedText]) -> Tensor:
         """Return the mean loss of a tweet, on which spans are names and on the names' types."""
         table = token_table([tweet.text for tweet in tweets])
-        scores, type_scores = self._score_spans(table)
-        firsts, lasts, types = _marked_spans(table, tweets)
-        type_loss = _type_loss(type_scores, firsts, lasts, types)
-        # A topic teaches only its type, for a user who gives the span and not what it is.
-        is_name = types != "topic"
-        span_loss = _span_loss(scores, type_scores, table, tweets, firsts[is_name], lasts[is_name])
-        return (span_loss + type_loss / 2) / len(tweets)
+        return tagging_loss(*self._score_spans(table), table, tweets)
 
     def _score_spans(self, table: TokenTable) -> tuple[Tensor, Tensor]:
         """Return each span's logit for being a name, and each token's logits for the entity types.
@@ -81,10 +72,36 @@ class Learner(nn.Module):
         """
         codes = self.shrink.eval()(self.vectors) * recogniser_network.STEPS_OF_A_WORD
         codes = codes.round().clamp(-127, 127).to(torch.int8)
-        weights = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
-        for actor in ("person", "organization"):  # a span's type adds the scores of both its ends
-            weights["head.bias"][TYPES.index(actor) - len(TYPES)] += LEAN_TOWARD_ACTORS / 2
-        return Tagger(self.words, codes, weights)
+        return Tagger(self.words, codes, leaning_toward_actors(self.network))
+
+
+def new_network() -> recogniser_network.Network:
+    """Return the network that scores spans, with the weights from which training starts."""
+    network = recogniser_network.Network()
+    for embedding in network.endings, network.settings:
+        nn.init.normal_(embedding.weight, std=0.05)
+    nn.init.constant_(network.head.bias, -1)  # few spans are names
+    return network
+
+
+def leaning_toward_actors(network: recogniser_network.Network) -> dict[str, Tensor]:
+    """Return a copy of the network's weights, biased toward people and organisations."""
+    weights = {name: tensor.clone() for name, tensor in network.state_dict().items()}
+    for actor in ("person", "organization"):  # a span's type adds the scores of both its ends
+        weights["head.bias"][TYPES.index(actor) - len(TYPES)] += LEAN_TOWARD_ACTORS / 2
+    return weights
+
+
+def tagging_loss(
+    scores: Tensor, type_scores: Tensor, table: TokenTable, tweets: Sequence[TaggedText]
+) -> Tensor:
+    """Return the mean loss of a tweet, given the logits of its spans and of its tokens' types."""
+    firsts, lasts, types = _marked_spans(table, tweets)
+    type_loss = _type_loss(type_scores, firsts, lasts, types)
+    # A topic teaches only its type, for a user who gives the span and not what it is.
+    is_name = types != "topic"
+    span_loss = _span_loss(scores, type_scores, table, tweets, firsts[is_name], lasts[is_name])
+    return (span_loss + type_loss / 2) / len(tweets)
 
 
 def _marked_spans(

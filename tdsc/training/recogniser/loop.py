@@ -2,6 +2,8 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 
@@ -12,6 +14,8 @@ from tdsc.mentions.tagger import Tagger
 from tdsc.training.recogniser.augmentation import vary_tweet
 from tdsc.training.recogniser.learner import Learner
 
+SPACY_PIPELINE = "en_core_web_lg"
+"""The source of the word vectors, and of the proper nouns from which names are invented."""
 VOCABULARY_SIZE = 90_000
 SEED = 0
 EPOCHS = 16
@@ -34,17 +38,32 @@ def train_recogniser(
     for text, entities, _ in train:
         for start, end, entity_type in entities:
             names_by_type[entity_type].append(text[start:end])
-    batch_starts = range(0, len(train), BATCH_SIZE)
+
+    def varied() -> list[TaggedText]:
+        shuffled = rng.sample(train, len(train))
+        return [vary_tweet(tweet, names_by_type, proper_nouns, rng) for tweet in shuffled]
+
+    fit(learner, varied, len(train), epochs, LEARNING_RATE)
+    return learner.as_tagger()
+
+
+def fit(
+    learner: Any,
+    next_epoch: Callable[[], Sequence[object]],
+    epoch_size: int,
+    epochs: int,
+    learning_rate: float,
+) -> None:
+    """Train a module whose `loss` takes a batch. `next_epoch` returns `epoch_size` posts."""
+    batch_starts = range(0, epoch_size, BATCH_SIZE)
     optimizer = torch.optim.AdamW(learner.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, LEARNING_RATE, epochs * len(batch_starts), pct_start=0.1
+        optimizer, learning_rate, epochs * len(batch_starts), pct_start=0.1
     )
     for _ in range(epochs):
-        shuffled = rng.sample(train, len(train))
-        varied = [vary_tweet(tweet, names_by_type, proper_nouns, rng) for tweet in shuffled]
+        posts = next_epoch()
         for start in batch_starts:
             optimizer.zero_grad()
-            learner.loss(varied[start : start + BATCH_SIZE]).backward()
+            learner.loss(posts[start : start + BATCH_SIZE]).backward()
             optimizer.step()
             schedule.step()
-    return learner.as_tagger()

@@ -17,7 +17,7 @@ def read_training_tweets(data: Path) -> list[TaggedText]:
         text_key(tweet.text) for split in ("dev", "test") for tweet in _read_split(data, split)
     }
     tweets = _read_split(data, "train")
-    return _with_countries_as_places(
+    return with_countries_as_places(
         [tweet for tweet in tweets if tweet.text and text_key(tweet.text) not in held_out]
     )
 
@@ -32,7 +32,7 @@ def _read_split(data: Path, split: str) -> list[TaggedText]:
     return tweets
 
 
-def _with_countries_as_places(tweets: list[TaggedText]) -> list[TaggedText]:
+def with_countries_as_places(tweets: list[TaggedText]) -> list[TaggedText]:
     """Retype as a place each organisation whose name is often a place's.
 
     The corpora call China an organisation in "China lied", but a target should keep one type.
