@@ -8,7 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tdsc.mentions.target_names import surnames_of
+from tdsc.mentions.grammar import GRAMMARS
+from tdsc.mentions.target_names import fold, surnames_of
+from tdsc.mentions.text_language import ENGLISH, UNCLEAR, language_of_text
 from tdsc.mentions.well_known_surnames import is_usual_bearer, is_well_known
 
 _RELATIVE = re.compile(
@@ -16,6 +18,7 @@ _RELATIVE = re.compile(
     r"|brother|sister|uncle|aunt|nephew|niece|cousin|first lady)s?\b",
     re.IGNORECASE,
 )
+_WORD = re.compile(r"\w+")
 
 
 class FullNames:
@@ -49,5 +52,14 @@ class FullNames:
         if is_well_known(last_word):
             is_meant = is_usual_bearer(given_name, last_word)
         else:
-            is_meant = self._first_offsets[full_name] < start and not _RELATIVE.search(self._text)
+            is_meant = self._first_offsets[full_name] < start and not _has_relative(self._text)
         return full_name if is_meant else None
+
+
+def _has_relative(text: str) -> bool:
+    """Return whether a text speaks of a relative in its own language. "Son" is none in French."""
+    words = set(map(fold, _WORD.findall(text)))
+    languages = {code for code, grammar in GRAMMARS.items() if grammar.relatives & words}
+    if _RELATIVE.search(text):
+        languages |= {ENGLISH, UNCLEAR}
+    return bool(languages) and language_of_text(text) in languages

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from tdsc.mentions.hashtag_types import type_of_hashtag
+from tdsc.mentions.name_trimming import trimmed_name
 from tdsc.mentions.titles_and_parties import titled_names_and_parties
 from tdsc.readers.platforms.registry import REPOST_MARK
 from tdsc.records import Entity, Span
@@ -42,30 +43,31 @@ def clean_entities(text: str, entities: list[Entity]) -> Iterator[Entity]:
     masked, handles = _mask_addresses(text)
     yield from handles
     names = [
-        Entity(*span, entity_type)
+        name
         for start, end, label in entities
         if label.lower() not in _LABELS_OF_AMOUNTS
         for span in _names_within(masked, start, end)
-        if (entity_type := _type_of_name(masked, span, label))
+        if (name := _typed_name(text, span, label))
     ]
     yield from names
     found_by_rule = list(titled_names_and_parties(masked))
     if found_by_rule:
         taken = {offset for start, end, _ in names for offset in range(start, end)}
-        for name in found_by_rule:
-            offsets = range(name.start, name.end)
+        for missed in found_by_rule:
+            offsets = range(missed.start, missed.end)
             if taken.isdisjoint(offsets):
                 taken.update(offsets)
-                yield name
+                yield missed
 
 
-def _type_of_name(text: str, span: Span, label: str) -> str | None:
-    """Return the type of a name that a recogniser gave this label, or None if it is no target."""
-    start, end = span
+def _typed_name(text: str, span: Span, label: str) -> Entity | None:
+    """Return the name at a span that a recogniser gave this label, or None if it is no target."""
     entity_type = _TYPES_BY_LABEL.get(label.lower(), "other")
+    start, end = trimmed_name(text, span, entity_type)
     if entity_type == "person" and start > 0 and _HASHTAG.fullmatch(text, start - 1, end):
-        return type_of_hashtag(text[start:end])
-    return entity_type
+        hashtag_type = type_of_hashtag(text[start:end])
+        return Entity(start, end, hashtag_type) if hashtag_type else None
+    return Entity(start, end, entity_type)
 
 
 def _mask_addresses(text: str) -> tuple[str, list[Entity]]:

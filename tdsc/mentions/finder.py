@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from tdsc.mentions.bare_surnames import FullNames
 from tdsc.mentions.entity_cleanup import clean_entities
+from tdsc.mentions.german_cases import plain_form
 from tdsc.mentions.kind_guessing import kind_of_entity, kind_of_listed
 from tdsc.mentions.possessives import name_includes_s
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.mentions.target_names import target_name
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
-from tdsc.records import Entity, TargetKind, TargetSpan
+from tdsc.records import Entity, Span, TargetKind, TargetSpan
 from tdsc.text import PlainText, unstyled
 
 PIECE_LENGTH = 2_000  # characters of one text that the recogniser reads at a time
@@ -104,7 +105,7 @@ def _link_to_targets(
     for start, end, target in matches:
         yield start, end, target.name, target.type
     unlisted = [
-        (start, end, target_name(text[start:end]), entity_type)
+        (start, end, _target_at(text, (start, end), entity_type), entity_type)
         for (start, end), entity_type in types.items()
         if (start, end) not in lookalikes and taken.isdisjoint(range(start, end))
     ]
@@ -122,3 +123,8 @@ def _link_to_targets(
             yield start, end + len("'s"), f"{name}'s", entity_type
         elif not (matcher and name in matcher.targets):  # only a match counts for a listed target
             yield start, end, name, entity_type
+
+
+def _target_at(text: str, span: Span, entity_type: str) -> str:
+    """Return the target of a name that is on no watchlist."""
+    return plain_form(target_name(text[slice(*span)]), text, span, entity_type)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import filterfalse
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.features.spelling import word_lists
@@ -44,7 +45,7 @@ def fold(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
     if letters.startswith("#"):
         letters = letters.replace("_", "")
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return letters if letters.isascii() else "".join(filterfalse(unicodedata.combining, letters))
 
 
 def surnames_of(name: str) -> list[str]:
@@ -64,9 +65,13 @@ def surnames_of(name: str) -> list[str]:
 
 
 @cache
-def slogan_words() -> frozenset[str]:
-    """Return the words, such as "never" and "crooked", that stand by a name but are not in it."""
-    return frozenset(word_lists()["slogan_words"] + word_lists()["epithets"]) | _ALSO_IN_SLOGANS
+def slogan_words(*languages: str) -> frozenset[str]:
+    """Return the words, such as "never" and "crooked", that stand by a name but are not in it.
+
+    They are the English ones and those of the `languages`, without accents.
+    """
+    lists = word_lists(*languages)
+    return frozenset(map(fold, lists["slogan_words"] + lists["epithets"])) | _ALSO_IN_SLOGANS
 
 
 def listed_names_by_spelling(watchlist: Watchlist) -> dict[str, str]:

@@ -3,25 +3,30 @@
 A phrase is a target's name, an alias or an `exclude` entry. It is looked up by its key, which is
 its tokens run together, in lower case and without accents. For speed, a text is split at its spaces
 into runs, and what each distinct run can start is worked out only once.
+
+Some matches hold only in some languages, as a German genitive does. A text's language is detected
+only when it has such a match.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import accumulate, compress, count, islice, pairwise
+from itertools import accumulate, chain, compress, count, islice, pairwise
 from typing import NamedTuple
 
 from tdsc.config.watchlist import Target, Watchlist
 from tdsc.errors import InputError
+from tdsc.mentions.inflections import other_forms
 from tdsc.mentions.names_in_hashtags import LONGEST_HASHTAG, Hashtag
-from tdsc.mentions.ordinary_words import is_date_or_verb, is_ordinary
+from tdsc.mentions.ordinary_words import has_capitals_of, is_used_as_name, languages_where_ordinary
 from tdsc.mentions.target_names import fold
+from tdsc.mentions.text_language import ANY_LANGUAGE, language_of_text
 from tdsc.readers.platforms.registry import REPOST_MARK
 from tdsc.records import Span
 from tdsc.text import EMAIL, HANDLE, LINK, PlainText, unstyled
 
-_WORD = r"[^\W_](?:[^\W_]|[\u0300-\u036f])*"
+_WORD = r"[^\W_ʼ](?:[^\W_ʼ]|[\u0300-\u036f])*"  # Unicode has that apostrophe as a letter
 _BARE_LINK = r"[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|gov|edu|co\.uk)\b\S*"
 _TOKEN = re.compile(
     rf"{LINK}|{EMAIL}|(?<![\w@.-]){_BARE_LINK}"
@@ -47,14 +52,17 @@ class _Phrase(NamedTuple):
     - `text` is the phrase as it is listed.
     - `gaps` has what stands between two of its tokens, by the number of key letters before that.
     - `excludes` is true for an `exclude` entry.
-    - `is_ordinary` is true if it is listed with a capital but is also an ordinary word, like May.
+    - `ordinary_in` are the languages in which it is an ordinary word, like May, though it is listed
+      with a capital.
+    - `languages` are those in which it counts: all, unless it is an inflected form of `text`.
     """
 
     text: str
     target: Target
     gaps: dict[int, str]
     excludes: bool
-    is_ordinary: bool
+    ordinary_in: frozenset[str]
+    languages: frozenset[str] = ANY_LANGUAGE
 
 
 _Token = tuple[int, int, str]
@@ -75,6 +83,7 @@ class WatchlistMatcher:
                 self._add_phrase(text, target, where, excludes=False)
             for text in target.exclude:
                 self._add_phrase(text, target, where, excludes=True)
+        self._add_other_forms()
         self._prefixes = {key[:end] for key in self._phrases for end in range(1, len(key) + 1)}
         self._prefixes_without_hash = {prefix.removeprefix("#") for prefix in self._prefixes}
         self._whole_word_prefixes = {
@@ -103,7 +112,7 @@ class WatchlistMatcher:
                 if not _spans_a_break(text, start, end, phrase):
                     for offset in range(start, end):
                         excluded[phrase.target.name, offset] = start, end
-            elif phrase.is_ordinary and not _is_used_as_name(text, start, end, phrase, entities):
+            elif phrase.ordinary_in and _is_ordinary_here(text, start, end, phrase, entities):
                 lookalikes.add((start, end))
             else:
                 found = broken if _spans_a_break(text, start, end, phrase) else candidates
@@ -147,27 +156,39 @@ class WatchlistMatcher:
 
         Raise InputError if it is a link, or would name two targets.
         """
-        plain = unstyled(PlainText(text).text)
-        tokens = list(_tokens(plain.split(" ")))
-        if not tokens:
+        key, phrase = _indexed(text, target, excludes)
+        if not key:
             raise InputError(
                 f"{where}: {text} is a link or an e-mail address, and those never count as "
                 "mentions. Remove it."
             )
-        _, _, key = tokens[0]
-        gaps = {}
-        for (_, end, _), (start, _, letters) in pairwise(tokens):
-            gaps[len(key)] = fold(plain[end:start]).strip()
-            key += letters
-        # "U.S." is no word, but is also found as "US" and so must be told from "us".
-        ordinary = not text.islower() and is_ordinary(key)
         for other in self._phrases[key]:
             if not (excludes or other.excludes) and other.target != target:
                 raise InputError(
                     f"{where}: {text} would name both {other.target.name} and {target.name}. "
                     "Give it to one of them."
                 )
-        self._phrases[key].append(_Phrase(text, target, gaps, excludes, ordinary))
+        self._phrases[key].append(phrase)
+
+    def _add_other_forms(self) -> None:
+        """Index the inflected forms of the listed phrases, such as "Merkels" and "Grünen".
+
+        A form is left out if it is listed itself, or if it would name two targets.
+        """
+        forms: dict[str, dict[tuple[str, bool], _Phrase]] = defaultdict(dict)
+        for listed in chain.from_iterable(self._phrases.values()):
+            for written, languages in other_forms(listed.text, listed.target):
+                key, form = _indexed(written, listed.target, listed.excludes)
+                same = forms[key].get((listed.target.name, listed.excludes))
+                forms[key][listed.target.name, listed.excludes] = form._replace(
+                    text=listed.text, languages=languages | same.languages if same else languages
+                )
+        for key, by_target in forms.items():
+            rivals = [*self._phrases.get(key, ()), *by_target.values()]
+            is_shared = sum(not rival.excludes for rival in rivals) > 1
+            for form in by_target.values():
+                if form.excludes or not is_shared:
+                    self._phrases[key].append(form)
 
     def _opening_tokens(self, run: str) -> list[tuple[int, str]]:
         """Find the tokens, in a string with no space, at which a watchlist's phrase may start.
@@ -188,7 +209,7 @@ class WatchlistMatcher:
         """Find the listed names, aliases and exclusions that are a part of this hashtag.
 
         Return the start, end and phrase of each. Whether an ordinary word, such as May, is a name
-        is settled here, so no phrase comes back with `is_ordinary` set.
+        is settled here, and shows in the `languages` of the phrase that comes back.
         """
         if len(written) > LONGEST_HASHTAG:
             return []
@@ -198,16 +219,18 @@ class WatchlistMatcher:
             key = hashtag.letters[start:end]
             for phrase in (*self._phrases.get(key, ()), *self._phrases.get(f"#{key}", ())):
                 span = hashtag.written_span(start, end)
-                case_fits = _has_capitals_of(written[slice(*span)], phrase.text) or (
+                case_fits = has_capitals_of(written[slice(*span)], phrase.text) or (
                     written.islower() and not phrase.text.isupper()
                 )
-                may_be_name = case_fits or not phrase.is_ordinary
-                if phrase.excludes:
-                    is_there = hashtag.has_exclusion_at(start, end)
-                else:
-                    is_there = may_be_name and hashtag.has_name_at(start, end, phrase.is_ordinary)
-                if is_there:
-                    found.append((*span, phrase._replace(is_ordinary=False)))
+                languages = frozenset(
+                    language
+                    for language in phrase.languages
+                    if _is_in_hashtag(phrase, hashtag, (start, end), case_fits, language)
+                )
+                if languages:
+                    found.append(
+                        (*span, phrase._replace(ordinary_in=frozenset(), languages=languages))
+                    )
         return found
 
     def _occurrences(self, text: str) -> Iterator[tuple[int, int, _Phrase]]:
@@ -226,7 +249,10 @@ class WatchlistMatcher:
             run_start = lengths_before[run_index] + run_index  # a space follows each earlier run
             for token_index, key in openings[run_index]:
                 tokens = islice(_tokens(runs, run_index, run_start), token_index, None)
-                yield from self._phrases_at(text, key, tokens)
+                for start, end, phrase in self._phrases_at(text, key, tokens):
+                    languages = phrase.languages
+                    if len(languages) == len(ANY_LANGUAGE) or language_of_text(text) in languages:
+                        yield start, end, phrase
 
     def _phrases_at(
         self, text: str, key: str, tokens: Iterator[_Token]
@@ -272,6 +298,22 @@ def key_of(name: str) -> str:
     return "".join(letters for _, _, letters in _tokens(runs))
 
 
+def _indexed(text: str, target: Target, excludes: bool) -> tuple[str, _Phrase]:
+    """Return the key and the phrase for one of a target's names. A link has an empty key."""
+    plain = unstyled(PlainText(text).text)
+    tokens = list(_tokens(plain.split(" ")))
+    words = [letters for _, _, letters in tokens]
+    gaps = {
+        place: fold(plain[end:start]).strip()
+        for place, ((_, end, _), (start, _, _)) in zip(
+            accumulate(map(len, words)), pairwise(tokens), strict=False
+        )
+    }
+    # "U.S." is no word, but is also found as "US" and so must be told from "us".
+    ordinary_in = frozenset() if text.islower() else languages_where_ordinary(words)
+    return "".join(words), _Phrase(text, target, gaps, excludes, ordinary_in)
+
+
 def _tokens(runs: list[str], first_run: int = 0, offset: int = 0) -> Iterator[_Token]:
     """Yield the tokens of a text that was split at its spaces into `runs`.
 
@@ -286,6 +328,8 @@ def _tokens(runs: list[str], first_run: int = 0, offset: int = 0) -> Iterator[_T
 @lru_cache(maxsize=50_000)
 def _tokens_of_run(run: str) -> list[_Token]:
     """Return the words, hashtags and handles in a run between spaces, but none inside a link."""
+    if run.isascii() and run.isalnum():  # most are, and the pattern is slow
+        return [(0, len(run), run.lower())]
     return [(*match.span(), fold(match[0])) for match in _TOKEN.finditer(run) if match["token"]]
 
 
@@ -348,20 +392,23 @@ def _is_excluded(match: Match, excluded: dict[tuple[str, int], Span]) -> bool:
     return False
 
 
-def _is_used_as_name(
+def _is_ordinary_here(
     text: str, start: int, end: int, phrase: _Phrase, entities: Collection[Span]
 ) -> bool:
-    """Return whether a listed name that is also an ordinary word, such as May, is a name here.
-
-    It must have its capitals or be one of the recogniser's `entities`, and be no date or verb.
-    """
-    found = text[start:end]
-    if not found.isalpha():  # a hashtag, or "u.s."
-        return True
-    looks_like_name = _has_capitals_of(found, phrase.text) or (start, end) in entities
-    return looks_like_name and not is_date_or_verb(text, start, end)
+    """Return whether a match is an ordinary word of the text's own language, and no name."""
+    no_name_in = [
+        language
+        for language in phrase.ordinary_in
+        if not is_used_as_name(text, (start, end), phrase.text, entities, language)
+    ]
+    return bool(no_name_in) and language_of_text(text) in no_name_in
 
 
-def _has_capitals_of(found: str, listed: str) -> bool:
-    """Return whether a name in a text starts with a capital, or is all capitals if listed so."""
-    return found.isupper() if listed.isupper() else found[0].isupper()
+def _is_in_hashtag(
+    phrase: _Phrase, hashtag: Hashtag, span: Span, case_fits: bool, language: str
+) -> bool:
+    """Return whether a phrase whose letters are at this span of a hashtag is meant there."""
+    if phrase.excludes:
+        return hashtag.has_exclusion_at(*span, language)
+    is_ordinary = language in phrase.ordinary_in
+    return (case_fits or not is_ordinary) and hashtag.has_name_at(*span, is_ordinary, language)
