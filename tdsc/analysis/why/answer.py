@@ -41,7 +41,7 @@ def why_of(
     """
     times = TimeRange.between(start, end, store.settings.timezone)
     days = times.days_touched(store.days())
-    earlier = [day for day in store.days() if days and day < days[0]][-DAYS_LOADED_BEFORE:]
+    earlier = days_loaded_before(store, days[0]) if days else []
     since = parse_moment([*earlier, *days][0], times.zone) if days else times.start
     topics = topics_on(store.watchlist)
     names = [name, *sorted(watched_names(store) if topics else ())]
@@ -72,6 +72,11 @@ def why_of(
             "topics": targets_by_topic(votes, topics),
         }
         return Why(answer, [*votes.notes, *_notes(answer, search, to_read.lost_files)])
+
+
+def days_loaded_before(store: Store, first_day: str) -> list[str]:
+    """Return the store's days that a search for turning points sees before its first day."""
+    return [day for day in store.days() if day < first_day][-DAYS_LOADED_BEFORE:]
 
 
 def _stretches_of_range(

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from tdsc.analysis.time_range import TimeRange
 from tdsc.analysis.votes import Votes
 from tdsc.analysis.why.answer import (
-    DAYS_LOADED_BEFORE,
     MOST_POSTS_READ,
     MOST_POSTS_READ_BEFORE,
+    days_loaded_before,
     stretches_at_turns,
 )
 from tdsc.analysis.why.figures import describe_turns
@@ -48,8 +48,7 @@ class Changes(NamedTuple):
 
 def first_day_searched(store: Store, first_day: str) -> str:
     """Return the first day to load, so that turning points can be found from `first_day` on."""
-    earlier = [day for day in store.days() if day < first_day][-DAYS_LOADED_BEFORE:]
-    return min([*earlier, first_day])
+    return min([*days_loaded_before(store, first_day), first_day])
 
 
 def changes_of(

@@ -14,15 +14,8 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from tdsc.analysis.why.words import (
-    BREAK,
-    MENTION,
-    is_function_word,
-    is_negation,
-    is_word,
-    joined,
-    stem_of,
-)
+from tdsc.analysis.why.function_words import is_function_word, is_negation
+from tdsc.analysis.why.words import BREAK, MENTION, is_word, joined, stem_of
 
 LONGEST_PHRASE = 5
 SHORTEST_WORD_ALONE = 3
@@ -144,16 +137,18 @@ class Phrases:
     def _roles(self, languages: Sequence[tuple[str, ...]]) -> tuple[np.ndarray, ...]:
         """Return for each position if its word has a meaning, may start a phrase, may end one."""
         is_function = np.zeros(len(self._word_at), bool)
+        negates = np.zeros(len(self._word_at), bool)
         for code in set(chain.from_iterable(languages)):
             is_in_language = np.array([code in own for own in languages])[self._text_at]
             is_function |= is_in_language & self._where(partial(is_function_word, language=code))
+            negates |= is_in_language & self._where(partial(is_negation, language=code))
         is_substantial = self._where(
             lambda word: sum(map(str.isalpha, word)) >= SHORTEST_WORD_ALONE
         )
         is_titled = np.array([word.istitle() and len(word) > 3 for word in self._spellings], bool)
         is_in_a_name = is_titled[self._spelling_at] & np.roll(self._is_usable_at, 1)
         is_edge = (~is_function & self._where(lambda word: len(word) > 1)) | is_in_a_name
-        return is_substantial & ~is_function, is_edge | self._where(is_negation), is_edge
+        return is_substantial & ~is_function, is_edge | negates, is_edge
 
     def _repeated_runs(self, least_uses: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield, for each length from 1, where a frequent run of words starts, and its number.

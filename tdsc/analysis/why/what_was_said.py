@@ -1,7 +1,9 @@
 """Describes what a target's posts say in a stretch of time: their themes and viral texts."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -26,6 +28,8 @@ LEAST_POSTS_OF_A_VIRAL_TEXT = 10
 LEAST_SHARE_OF_A_VIRAL_TEXT = 0.02
 TEXTS_CHECKED_FOR_COPIES = 100
 SHORTEST_NAME_IN_A_HASHTAG = 4
+LEAST_SHARE_OF_A_LANGUAGE = 0.05
+"""The share of a target's texts that a language needs, to have themes of its own."""
 
 
 def own_name_test(target: str, is_topic: bool) -> Callable[[str], bool]:
@@ -69,6 +73,9 @@ class WhatWasSaid:
         # A post of unknown language may be in any that the store keeps, or that the others are in.
         if_unknown = tuple(sorted({*filter(None, known), *settings.languages} or ["en"]))
         of_texts = [(language,) if language else if_unknown for language in known]
+        self._in_language = {
+            language: is_own[self._text_of_post] for language, is_own in _by_language(known).items()
+        }
         is_topic = "topic" in map(kind_of_type, posts["target_type"].unique().to_pylist())
         self._phrases = Phrases(texts, of_texts, own_name_test(target, is_topic), LEAST_AUTHORS)
 
@@ -77,7 +84,9 @@ class WhatWasSaid:
     ) -> dict[str, Any]:
         """Return the themes and viral texts of a stretch, and how many of its posts were read.
 
-        With `is_change`, they are what sets it apart from the stretch before.
+        With `is_change`, they are what sets it apart from the stretch before. Each language is
+        searched alone, or all the words of one would stand out on the side that its speakers take.
+        The languages then take turns in the list, the commonest first.
         """
         now, before = (
             self._post_of_stretch[self._stretches == self._to_read.numbers[own]]
@@ -86,8 +95,12 @@ class WhatWasSaid:
         compared = before if is_change else None
         viral = self._viral_texts(now)
         ordinary = now[~np.isin(self._text_of_post[now], viral)]
-        search = ThemeSearch(self._phrases, self._texts(ordinary), self._texts(before), is_change)
-        themes = [self._theme(group, now, compared, viral) for group in search.themes()]
+        by_language = []
+        for language, is_own in self._in_language.items():
+            texts = (self._texts(posts[is_own[posts]]) for posts in (ordinary, before))
+            groups = ThemeSearch(self._phrases, *texts, is_change=is_change).themes()
+            by_language.append([self._theme(one, language, now, compared, viral) for one in groups])
+        themes = list(filter(None, chain.from_iterable(zip_longest(*by_language))))
         viral_texts = []
         for text in viral:
             is_copy = self._text_of_post == text
@@ -115,12 +128,17 @@ class WhatWasSaid:
         return Texts(self._text_of_post[first], self._authors[first], self._votes[first])
 
     def _theme(
-        self, group: PhraseGroup, now: np.ndarray, before: np.ndarray | None, viral: list[int]
+        self,
+        group: PhraseGroup,
+        language: str | None,
+        now: np.ndarray,
+        before: np.ndarray | None,
+        viral: list[int],
     ) -> dict[str, Any]:
-        """Describe a theme. Its posts are those with any of its phrases, except the viral texts."""
+        """Describe a theme, by the posts in its language that have a phrase and are not viral."""
         phrases_in_text = self._phrases.in_text[:, group.phrases].toarray()
         phrases_in_text[viral] = 0
-        has_phrase = phrases_in_text[self._text_of_post]
+        has_phrase = phrases_in_text[self._text_of_post] * self._in_language[language][:, None]
         phrases = [self._phrases.written(phrase) for phrase in group.phrases]
         # An example has the leading phrase and as many others as any, and is clearly of its side.
         own = self._first_of_each_text(now[has_phrase[now, 0] > 0])
@@ -135,6 +153,7 @@ class WhatWasSaid:
         return {
             "side": SIDE_NAMES[group.side],
             "phrases": phrases,
+            "language": language,
             "posts_by_phrase": has_phrase[now].sum(axis=0).astype(int).tolist(),
             "mostly_one_author": bool(posts_by_author.max() > posts_by_author.sum() / 2),
             "mostly_copies": self._phrases.share_of_copies(checked) > 1 / 2,
@@ -176,6 +195,19 @@ class WhatWasSaid:
             "link": link_to(post["post_id"], post["platform"], post["version_id"]),
             "text": excerpt(post["text"], start) if self._may_quote else None,
         }
+
+
+def _by_language(known: list[str | None]) -> dict[str | None, np.ndarray]:
+    """Return which texts are searched as each language's, the commonest language first.
+
+    `known` has each text's language, if any. Texts in no language that is common enough go with the
+    commonest.
+    """
+    counts = Counter(filter(None, known))
+    commonest, *others = sorted(counts, key=lambda code: (-counts[code], code)) or [None]
+    apart = {code for code in others if counts[code] >= LEAST_SHARE_OF_A_LANGUAGE * len(known)}
+    searched_as = np.array([code if code in apart else commonest for code in known], object)
+    return {code: searched_as == code for code in (commonest, *filter(apart.__contains__, others))}
 
 
 def _distinct_texts(posts: pa.Table) -> tuple[np.ndarray, list[list[str]], list[int]]:

@@ -1,12 +1,9 @@
-"""Splits a post into words, and says which of them are function words in its language."""
+"""Splits a post into words, from which phrases are made."""
 
 import re
-import runpy
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
-from importlib.util import find_spec
+from functools import lru_cache
 from itertools import chain
-from pathlib import Path
 
 from tdsc.readers.platforms.registry import REPOST_MARK
 from tdsc.text import EMAIL, HANDLE, LINK, PlainText, unstyled
@@ -20,16 +17,6 @@ LONGEST_HASHTAG = 60
 CHARACTERS_READ = 5_000
 """Of a longer text, only the start is searched for phrases."""
 
-NEGATIONS = frozenset(
-    {"no", "not", "never", "cannot", "without"}
-    | {"nicht", "nie", "ohne", "kein", "keine", "keinen", "pas", "jamais", "sans", "aucun"}
-    | {"aucune", "nunca", "sin", "ni", "non", "mai", "senza", "não", "sem"}
-)
-"""These function words may start a phrase, which would say the opposite without them."""
-
-EMPTY_WORDS = frozenset({"today", "tonight", "yesterday", "tomorrow", "said", "says", "amp", "rt"})
-"""spaCy's English list lacks these, which any day's news is full of."""
-
 _REPOST_MARK = re.compile(REPOST_MARK)
 _LINK_WITHOUT_SCHEME = r"(?<![\w.-])[\w.-]+\.(?i:(?:com|org|net|gov)\b|[a-z]{2}/)\S*"
 _REDDIT_USER = r"(?<![\w/])/?u/[\w-]+"
@@ -38,7 +25,7 @@ _START_OF_A_HASHTAG = re.compile(r"#\w*\Z")
 _END_OF_A_WORD = re.compile(r"[A-Za-z0-9_À-ž]+")
 _CUT_WORD = re.compile(r"\b\w+…\s*\Z")
 _CLITIC = r"'(?i:s|re|ve|ll|d|m)\b"
-_ELISION = r"(?i:[cdjlmnst]|un|quest|\w*qu|(?:d[ae]|ne|su|a|que)ll)'(?=(?i:[aeiouhàâéèêîôœ]))"
+_ELISION = r"(?i:[cdjlmnst]|un|quest|\w*qu|(?:d[ae]|ne|su|a|que)ll)'(?=(?i:[aeiouyhàâéèêîôœ#]))"
 _WORD = re.compile(
     rf"{_ELISION}|{_CLITIC}|(?:[A-Z]\.){{2,}}|[$€£]?\d+(?:[.,:]\d+)+%?"
     rf"|[#$€£]?\w+(?:(?:[-&]|(?!{_CLITIC})')\w+)*%?|&|[^\w ]"
@@ -82,17 +69,6 @@ def is_word(item: str) -> bool:
     return item == "&" or any(map(str.isalnum, item))
 
 
-def is_negation(word: str) -> bool:
-    """Return whether a word in lower case negates what follows it."""
-    return word in NEGATIONS or word.endswith("n't")
-
-
-def is_function_word(word: str, language: str) -> bool:
-    """Return whether a word in lower case says nothing by itself, such as "the" or "l'"."""
-    is_listed = word in _stop_words(language) or word in EMPTY_WORDS
-    return is_listed or word.endswith(("'", "n't")) or word[0] in "'&"
-
-
 def stem_of(word: str) -> str:
     """Return the start of a word in lower case, which "#recovery" and "recovering" share."""
     return word.strip("#0123456789")[:LETTERS_OF_A_STEM]
@@ -101,17 +77,3 @@ def stem_of(word: str) -> str:
 def joined(words: Iterable[str]) -> str:
     """Put words together as they were written, with no space at an apostrophe."""
     return re.sub(r" (?=')|(?<=') ", "", " ".join(words))
-
-
-@cache
-def _stop_words(language: str) -> frozenset[str]:
-    """Return spaCy's stop words for a language, or none if it has no list.
-
-    The list's file is run on its own, as importing spaCy would load torch and take seconds.
-    """
-    spacy = find_spec("spacy")
-    code = {"no": "nb", "iw": "he", "in": "id"}.get(language, language)
-    if not (spacy and spacy.origin and code.isalpha()):
-        return frozenset()
-    file = Path(spacy.origin).parent / "lang" / code / "stop_words.py"
-    return frozenset(runpy.run_path(str(file))["STOP_WORDS"] if file.is_file() else ())

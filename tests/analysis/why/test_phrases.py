@@ -39,6 +39,11 @@ def written(text, language="en"):
         ("fr", "Bell et le prix de l’essence", {"prix", "essence", "prix de l'essence"}),
         ("it", "Bell e il costo dell'energia", {"costo", "energia", "costo dell'energia"}),
         ("pt", "Bell e o preço da gasolina", {"preço", "gasolina", "preço da gasolina"}),
+        ("fr", "qu'il n'y a rien, est-ce qu’aujourd'hui c'est ca, d'Bell, grève", {"grève"}),
+        ("fr", "sans emploi le 7 mai", {"sans emploi", "emploi", "mai", "emploi le 7 mai",
+            "sans emploi le 7 mai"}),
+        ("it", "com'è che i soldi, perche l'altro, governo", {"soldi", "governo"}),
+        ("pt", "nao tá no Brasil, pra direita", {"Brasil", "direita", "nao tá no Brasil"}),
         ("en", "they die", {"die"}),  # a function word only in German
     ],
 )  # fmt: skip

@@ -239,3 +239,22 @@ def test_a_store_of_the_first_format_is_answered_without_its_texts(tmp_path):
     assert answer["posts_without_text"] == answer["posts"] > 0
     assert (answer["themes"], answer["turning_points"]) == ([], [])
     assert "lack" in notes[-1]
+
+
+def test_each_language_gets_themes_of_its_own(add, store):
+    """Searched together, the five English complaints would fill the side of blame."""
+    english = ["parking fees", "ferry contract", "school closures", "vacant shops", "broken lights"]
+    said = [("en", f"bell and the {saying}", -1) for saying in english] * 30
+    said += [("en", "bell and the new library", 1)] * 30
+    said += [("fr", "bell, c'est qu'il y a le prix de l'essence", -1)] * 15
+    said += [("fr", "bell, c'est qu'il y a la nouvelle piscine", 1)] * 15
+    posts = [
+        post(n, 4, f"{n}: {text}", vote, f"a{n}", language=language)
+        for n, (language, text, vote) in enumerate(said)
+    ]
+    themes = why(add(store, posts)).answer["themes"]
+    assert {(x["side"], *x["phrases"], x["posts"]) for x in themes if x["language"] == "fr"} == {
+        ("blame", "prix de l'essence", 15),
+        ("praise", "nouvelle piscine", 15),
+    }
+    assert {x["phrases"][0] for x in themes if x["language"] == "en"} == {*english, "new library"}
