@@ -19,6 +19,8 @@ from pathlib import Path
 from tdsc.config.watchlist import Watchlist
 from tdsc.mentions.drafting.draft_or_check import draft_watchlist
 from tdsc.mentions.drafting.person_names import words_of
+from tdsc.mentions.drafting.post_sample import PostSample
+from tdsc.mentions.drafting.workers import Workers
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.recognisers import load_recogniser
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
@@ -30,7 +32,7 @@ MOMENT = datetime(2026, 5, 4, tzinfo=UTC)  # some pools have no times, and a dra
 
 def drafted_from(texts: list[str]) -> WatchlistMatcher:
     posts = [Post(str(n), MOMENT, "", "", text, False, [], []) for n, text in enumerate(texts)]
-    review = draft_watchlist([posts], load_recogniser("default"), lambda share_done: None)
+    review = draft_watchlist(PostSample.of([posts]), Workers(load_recogniser("default")))
     return WatchlistMatcher(Watchlist(targets=[entry.target for entry in review.entries]))
 
 

@@ -12,6 +12,8 @@ import pytest
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.mentions.drafting.draft_or_check import draft_watchlist
+from tdsc.mentions.drafting.post_sample import PostSample
+from tdsc.mentions.drafting.workers import Workers
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.records import Entity, Post
@@ -85,7 +87,7 @@ def test_a_draft_loses_no_mention_and_moves_none_to_another_person(seed):
 
     moment = datetime(2026, 5, 4, tzinfo=UTC)
     rows = [Post(str(n), moment, "", "", post.text, False, [], []) for n, post in enumerate(posts)]
-    entries = draft_watchlist([rows], recogniser, lambda share_done: None).entries
+    entries = draft_watchlist(PostSample.of([rows]), Workers(recogniser)).entries
     draft = WatchlistMatcher(Watchlist(targets=[entry.target for entry in entries]))
 
     for post in set(posts):

@@ -1,13 +1,16 @@
 """`tdsc watchlist`, on invented posts."""
 
+import re
 from collections import Counter
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from tdsc.cli.commands import watchlist_review
 from tdsc.cli.running import run
 from tdsc.config.watchlist import Target, Watchlist
 from tdsc.mentions.drafting.alias_advice import Advice, advise
@@ -19,7 +22,7 @@ from tdsc.mentions.drafting.grouping import group_names
 from tdsc.mentions.drafting.name_counting import NameCounts
 from tdsc.mentions.drafting.post_sample import PostSample
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
-from tdsc.records import Post
+from tdsc.records import Entity, Post
 from tests.in_process import write_jsonl
 
 TEXTS = {
@@ -81,6 +84,46 @@ def test_a_check_counts_aliases_and_names_what_is_wrong(watchlist, tmp_path):
     mended = Watchlist.parse((tmp_path / "new.yaml").read_bytes(), "").targets
     assert mended[0].aliases == ["@DanaWhitfield", "@dwhit", "@harbourboss", "Whitfield"]
     assert mended[0].exclude == ["Gregory Whitfield", "Whitfield County"]
+
+
+def test_files_that_are_read_in_several_processes_give_the_same_draft(watchlist, monkeypatch):
+    lines = Path("posts.jsonl").read_text().splitlines(keepends=True)
+    Path("a.jsonl").write_text("".join(lines[:20]))
+    Path("b.jsonl").write_text("".join(lines[20:]))
+    _, expected, _ = watchlist("posts.jsonl")
+    monkeypatch.setattr(watchlist_review, "BYTES_OF_A_TASK", 1)
+    monkeypatch.setattr(watchlist_review, "cpu_count", lambda: 2)
+    _, out, err = watchlist("a.jsonl", "b.jsonl")
+    assert out == expected
+    assert f"Posts read: {len(lines)}" in err
+
+
+@pytest.mark.parametrize(
+    ("words", "recogniser", "names", "remark"),
+    [
+        ("", "multilingual", {"Whitfield", "Lacombe"}, "Many posts are in French"),
+        ("--language fr", "multilingual", {"Lacombe"}, "add --language en --language fr"),
+        ("--language en", "default", {"Whitfield"}, "(9 in French)"),
+    ],
+)
+def test_the_posts_languages_choose_the_recogniser(
+    watchlist, monkeypatch, words, recogniser, names, remark
+):
+    loaded = set()
+
+    def load(name):
+        loaded.add(name)
+        found = lambda text: re.finditer("Whitfield|Lacombe", text)  # noqa: E731
+        return lambda texts: [[Entity(*x.span(), "PER") for x in found(text)] for text in texts]
+
+    monkeypatch.setattr(watchlist_review, "_loaded_recogniser", load)
+    french = "Je pense que Lacombe nous a encore menti"
+    write_jsonl(Path("fr.jsonl"), [{"id": f"f{n}", "text": french} for n in range(9)])
+    _, out, err = watchlist("posts.jsonl", "fr.jsonl", *words.split())
+    targets = Watchlist.parse(out.encode(), "").targets
+    assert {target.name for target in targets if target.type == "person"} == names
+    assert loaded == {recogniser}
+    assert remark in " ".join(err.split())
 
 
 @pytest.mark.parametrize(
@@ -230,6 +273,9 @@ def test_a_sample_is_the_same_in_any_order_and_with_repeats():
             sample.add(post)
     assert one.texts() == other.texts()
     assert (one.texts().total(), one.is_whole) == (10, False)
+    merged = PostSample.of([posts[:8]], 10)
+    merged.merge(PostSample.of([posts[5:]], 10))
+    assert (merged.texts(), merged.is_whole) == (one.texts(), False)
 
 
 @given(st.text("a#:'\"\\{,-&*!%@\x85\x1b\ufffe🎉 ", max_size=8))

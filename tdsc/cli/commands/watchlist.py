@@ -1,7 +1,7 @@
 """The command `tdsc watchlist`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,23 +14,22 @@ from tdsc.cli.options import (
     EncodingOption,
     IdColumnOption,
     InputsArgument,
+    LanguagesOption,
     TextColumnOption,
     TimeColumnOption,
     chosen_columns,
     read_options_without_store,
 )
 from tdsc.cli.output_files import new_watchlist_at
-from tdsc.cli.progress import ShowProgress, progress_bar
 from tdsc.cli.terminal import note, print_table, say
 from tdsc.errors import InputError
+from tdsc.records import MULTILINGUAL_LANGUAGES
 from tdsc.storage import storage_path
 
 if TYPE_CHECKING:
-    from tdsc.config.watchlist import Watchlist
     from tdsc.mentions.drafting.draft_or_check import Review
     from tdsc.readers.read_counts import ReadCounts
     from tdsc.readers.source_file import Source
-    from tdsc.records import Post
 
 MAX_NAMES_IN_A_LINE = 8
 
@@ -49,6 +48,7 @@ def watchlist(
             "Default: only print.",
         ),
     ] = None,
+    languages: LanguagesOption = None,
     text_column: TextColumnOption = None,
     time_column: TimeColumnOption = None,
     id_column: IdColumnOption = None,
@@ -58,27 +58,30 @@ def watchlist(
 ) -> None:
     """Draft a watchlist from the names in posts, or check yours.
 
-    The draft has the 30 most named people and 15 organisations in the English posts, with their
-    aliases. Read it through, and add topics yourself.
+    The draft has the 30 most named people and 15 organisations, with their aliases. Read it
+    through, and add topics yourself. Posts in French, German, Italian, Portuguese and Spanish are
+    read too if they are a tenth of all, unless you give --language.
 
     Example: tdsc watchlist export.csv --output watchlist.yaml
     """
     file = None if output is None else new_watchlist_at(output)
 
+    from tdsc.cli.commands.watchlist_review import review_posts
     from tdsc.mentions.drafting.as_yaml import as_yaml
+    from tdsc.mentions.recogniser_choice import recogniser_for
     from tdsc.readers.input_files import sources_in
-    from tdsc.readers.read_counts import ReadCounts
     from tdsc.scoring.run_settings import read_watchlist
 
     columns = chosen_columns(text=text_column, time=time_column, id=id_column, author=author_column)
-    any_day = date.today()  # a draft needs no times
-    sources = sources_in(
-        inputs, read_options_without_store(columns, date_order, encoding, day=any_day)
-    )
+
+    def sources_for(kept: Sequence[str]) -> "list[Source]":
+        any_day = date.today()  # a draft needs no times
+        options = read_options_without_store(columns, date_order, encoding, None, any_day, kept)
+        return sources_in(inputs, options)
+
     to_check = read_watchlist(storage_path(targets)) if targets else None
-    counts = ReadCounts()
-    review = _draft_or_check(sources, to_check, counts)
-    _note_what_was_read(counts, review)
+    review, counts, kept = review_posts(sources_for, languages, to_check)
+    _note_what_was_read(review, counts, kept)
     if to_check:
         _print_posts_by_alias(review)
         _print_findings(review)
@@ -87,58 +90,28 @@ def watchlist(
     if file:
         # Checked again, as the file may have been made while the posts were read.
         new_watchlist_at(str(file)).write(as_yaml(review).encode())
-        say(f"Wrote {output}. Read it through, and give it to `tdsc score` as --targets.")
+        model = "" if recogniser_for(kept) == "default" else ", with --model multilingual"
+        say(f"Wrote {output}. Read it through, and give it to `tdsc score` as --targets{model}.")
     elif not to_check:
         sys.stdout.buffer.write(as_yaml(review).encode())
 
 
-def _draft_or_check(
-    sources: "list[Source]", to_check: "Watchlist | None", counts: "ReadCounts"
-) -> "Review":
-    """Read the posts, and return a check of the watchlist, or a draft if none is given.
-
-    What was read and dropped is added to `counts`.
-    """
-    from tdsc.mentions.drafting.draft_or_check import check_watchlist, draft_watchlist
-    from tdsc.mentions.recognisers import load_recogniser
-    from tdsc.scoring.chunk_worker import loading_models
-
-    with progress_bar("Reading posts") as show_progress:
-        with loading_models():
-            recogniser = load_recogniser("default")
-
-        def show_name_finding(share_done: float) -> None:
-            show_progress(share_done, "Finding names")
-
-        chunks = _read_posts(sources, counts, show_progress)
-        if to_check:
-            return check_watchlist(to_check, chunks, recogniser, show_name_finding)
-        return draft_watchlist(chunks, recogniser, show_name_finding)
-
-
-def _read_posts(
-    sources: "list[Source]", counts: "ReadCounts", show_progress: ShowProgress
-) -> "Iterator[list[Post]]":
-    """Yield the files' posts chunk by chunk, adding to `counts` and moving the progress bar."""
-    from tdsc.readers.chunks import read_chunks
-
-    total_bytes = max(sum(source.file.size for source in sources), 1)
-    for chunk in read_chunks(sources):
-        counts.add(chunk.counts)
-        show_progress(counts.bytes_read / total_bytes, f"{counts.posts_read:,} posts read")
-        yield chunk.posts
-
-
-def _note_what_was_read(counts: "ReadCounts", review: "Review") -> None:
+def _note_what_was_read(review: "Review", counts: "ReadCounts", languages: Sequence[str]) -> None:
     """Say what was read and dropped, and which files are broken. Fail if no post is left."""
+    from tdsc.cli.language_warnings import note_other_languages
+    from tdsc.readers.languages import language_names
+
     faults = [f"{name}: {cause}." for name, cause in counts.set_aside.items()]
     reasons = format_counts(counts.skipped.most_common())
     dropped = f" (dropped: {reasons})" if reasons else ""
+    note_other_languages(counts, languages)
     if not review.counted:
-        cause = f"No post could be used{dropped}. Give English posts."
+        cause = f"No post could be used{dropped}. Give posts in {language_names(languages)}."
         raise InputError(faults[0] if faults else cause)
     for fault in faults:
         note(f"Warning: `tdsc score` would set aside {fault}")
+    if unread := set(languages).difference(MULTILINGUAL_LANGUAGES):
+        note(f"Warning: tdsc was not made for {language_names(unread)}, and will miss names in it.")
     note(f"Posts read: {counts.posts_read:,}{dropped}")
     if not review.is_whole:
         note(f"Names were looked for in a random sample of {review.sampled:,} of them.")

@@ -1,20 +1,18 @@
-"""Drafts a watchlist from posts, or checks one against them, in a single pass over the posts."""
+"""Drafts a watchlist from a sample of posts, or checks one against them."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from tdsc.config.watchlist import Target, Watchlist
 from tdsc.mentions.drafting.alias_advice import Advice, advise, target_of
-from tdsc.mentions.drafting.alias_counting import AliasCounts
+from tdsc.mentions.drafting.alias_counting import AliasCounts, count_in_texts
 from tdsc.mentions.drafting.counted_names import CountedName, NameGroup
 from tdsc.mentions.drafting.first_draft import first_watchlist, most_named
 from tdsc.mentions.drafting.grouping import group_names
-from tdsc.mentions.drafting.name_counting import NameCounts, ReportShareDone, count_names
-from tdsc.mentions.drafting.post_sample import PostSample, hash_of_post
-from tdsc.mentions.recognisers import Recogniser
-from tdsc.records import Post
+from tdsc.mentions.drafting.name_counting import NameCounts, count_names
+from tdsc.mentions.drafting.post_sample import PostSample
+from tdsc.mentions.drafting.workers import Workers
 
 
 class ReviewedTarget(NamedTuple):
@@ -45,56 +43,33 @@ class Review(NamedTuple):
     unlisted: list[CountedName]
 
 
-def draft_watchlist(
-    chunks: Iterable[list[Post]], recogniser: Recogniser, report_progress: ReportShareDone
-) -> Review:
+def draft_watchlist(sample: PostSample, workers: Workers) -> Review:
     """Draft a watchlist of the most named people and organisations in a sample of the posts."""
-    sample = PostSample()
-    for posts in chunks:
-        for post in posts:
-            sample.add(post)
     texts = sample.texts()
-    name_counts = count_names(texts, recogniser, report_progress)
+    name_counts = count_names(texts, workers)
     groups = group_names(name_counts.names, name_counts.handles_of)
     watchlist = watchlist_from_names(name_counts, groups)
-    alias_counts = AliasCounts(watchlist, recogniser)
-    alias_counts.add(texts)
+    alias_counts = count_in_texts(watchlist, texts, workers)
     # The draft has taken one round of advice. This one is only for the hashtags and the counts.
     advice = {
         target: replace(entry, missing=[], namesakes=[])
         for target, entry in advise(watchlist, name_counts, groups).items()
     }
-    entries = [entry for entry in _reviewed_targets(watchlist, alias_counts, advice) if entry.posts]
-    return Review(entries, texts.total(), texts.total(), sample.is_whole, [])
+    entries = [entry for entry in _reviewed_targets(alias_counts, advice) if entry.posts]
+    return Review(entries, len(sample), len(sample), sample.is_whole, [])
 
 
-def check_watchlist(
-    watchlist: Watchlist,
-    chunks: Iterable[list[Post]],
-    recogniser: Recogniser,
-    report_progress: ReportShareDone,
-) -> Review:
-    """Count a watchlist's matches in all distinct posts, and advise on it from a sample of them."""
-    sample = PostSample()
-    alias_counts = AliasCounts(watchlist, recogniser)
-    seen: set[int] = set()
-    for posts in chunks:
-        by_hash = {hash_of_post(post): post for post in posts}
-        new_posts = [post for post_hash, post in by_hash.items() if post_hash not in seen]
-        seen.update(by_hash)
-        alias_counts.add(Counter(post.text for post in new_posts))
-        for post in new_posts:
-            sample.add(post)
-    texts = sample.texts()
-    name_counts = count_names(texts, recogniser, report_progress)
+def check_watchlist(alias_counts: AliasCounts, sample: PostSample, workers: Workers) -> Review:
+    """Advise on a watchlist from a sample of the posts, whose matches were counted in them all."""
+    name_counts = count_names(sample.texts(), workers)
     groups = group_names(name_counts.names, name_counts.handles_of)
-    entries = _reviewed_targets(watchlist, alias_counts, advise(watchlist, name_counts, groups))
+    entries = _reviewed_targets(alias_counts, advise(alias_counts.watchlist, name_counts, groups))
     unlisted = [
         group.main_name._replace(posts=group.posts)
         for group in sorted(most_named(groups), key=lambda group: -group.posts)
         if not target_of(group, alias_counts.matcher)
     ]
-    return Review(entries, len(seen), texts.total(), sample.is_whole, unlisted)
+    return Review(entries, alias_counts.searched, len(sample), sample.is_whole, unlisted)
 
 
 def watchlist_from_names(counts: NameCounts, groups: list[NameGroup]) -> Watchlist:
@@ -113,14 +88,12 @@ def watchlist_from_names(counts: NameCounts, groups: list[NameGroup]) -> Watchli
     return Watchlist.model_validate({"targets": targets})
 
 
-def _reviewed_targets(
-    watchlist: Watchlist, counts: AliasCounts, advice: dict[str, Advice]
-) -> list[ReviewedTarget]:
+def _reviewed_targets(counts: AliasCounts, advice: dict[str, Advice]) -> list[ReviewedTarget]:
     """Return each target with its counts and its advice, the most named first."""
     entries = (
         ReviewedTarget(
             target, counts.posts[target.name], counts.by_alias[target.name], advice[target.name]
         )
-        for target in watchlist.targets
+        for target in counts.watchlist.targets
     )
     return sorted(entries, key=lambda entry: -entry.posts)

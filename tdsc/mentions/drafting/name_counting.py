@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,9 +15,9 @@ from tdsc.mentions.drafting.person_names import (
     is_common_name,
     words_of,
 )
+from tdsc.mentions.drafting.workers import Workers, map_in_processes
 from tdsc.mentions.finder import FoundMention, find_mentions
 from tdsc.mentions.ordinary_words import is_ordinary
-from tdsc.mentions.recognisers import Recogniser
 from tdsc.mentions.target_names import target_name
 from tdsc.mentions.watchlist_matcher import can_be_listed
 from tdsc.text import PlainText, unstyled
@@ -30,9 +31,6 @@ HASHTAGS_KEPT = 10_000
 LEAST_TIMES_BESIDE = 3
 LEAST_SHARE_OF_POSTS_BESIDE = 0.005
 LEAST_SHARE_BESIDE_ONE_NAME = 0.6
-
-ReportShareDone = Callable[[float], None]
-"""Is called with the share of the texts that has been searched, from 0 to 1."""
 
 _HASHTAG = re.compile(r"(?<![\w&/])#\w+")
 _HASH_IN_A_NAME = re.compile(r"(?<=\s)#(?=[^\W\d])")
@@ -55,9 +53,7 @@ class NameCounts(NamedTuple):
     handles_of: dict[str, str]
 
 
-def count_names(
-    texts: Counter[str], recogniser: Recogniser, report_progress: ReportShareDone
-) -> NameCounts:
+def count_names(texts: Counter[str], workers: Workers) -> NameCounts:
     """Count the posts that have each name and hashtag. `texts` has each text's number of posts.
 
     Spellings that differ only in case, accents or a title are counted as one name. A phrase such as
@@ -68,7 +64,7 @@ def count_names(
     names_beside: dict[str, Counter[str]] = defaultdict(Counter)
     hashtag_spellings: dict[str, Counter[str]] = defaultdict(Counter)
     chance_phrases = Counter[str]()
-    for text, mentions, posts in _mentions_by_text(texts, recogniser, report_progress):
+    for text, mentions, posts in _mentions_by_text(texts, workers):
         distinct = {_counting_key(text[found.start : found.end]): found for found in mentions}
         for key, mention in distinct.items():
             if text[mention.start - 1 : mention.start] != "#":
@@ -95,20 +91,23 @@ def count_names(
 
 
 def _mentions_by_text(
-    texts: Counter[str], recogniser: Recogniser, report_progress: ReportShareDone
+    texts: Counter[str], workers: Workers
 ) -> Iterator[tuple[str, list[FoundMention], int]]:
     """Find the mentions in each text, and yield the text, its mentions and its number of posts.
 
     The text comes with its HTML entities decoded and its styled letters made plain.
     """
-    counted = list(texts.items())
-    for first in range(0, len(counted), TEXTS_AT_ONCE):
-        given, posts = zip(*counted[first : first + TEXTS_AT_ONCE], strict=True)
-        plain = [unstyled(PlainText(text).text) for text in given]
-        yield from zip(plain, find_mentions(plain, recogniser), posts, strict=True)
-        report_progress((first + len(given)) / len(counted))
+    plain = [unstyled(PlainText(text).text) for text in texts]
+    posts = list(texts.values())
+    parts = [slice(first, first + TEXTS_AT_ONCE) for first in range(0, len(plain), TEXTS_AT_ONCE)]
+    find = partial(find_mentions, recogniser=workers.recogniser)
+    found = map_in_processes(find, (plain[part] for part in parts), workers.processes)
+    for part, mentions in zip(parts, found, strict=True):
+        yield from zip(plain[part], mentions, posts[part], strict=True)
+        workers.report_progress(min(part.stop / len(plain), 1))
 
 
+@lru_cache(maxsize=100_000)
 def _counting_key(mention: str) -> str:
     """Return the form that a name's spellings share, without case, accents, title or signs."""
     name = target_name(mention)

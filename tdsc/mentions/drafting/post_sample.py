@@ -2,6 +2,9 @@
 
 import heapq
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from typing import Self
 
 from tdsc.records import Post, short_hash
 
@@ -22,11 +25,31 @@ class PostSample:
         self._texts: dict[int, str] = {}
         self._negated_hashes: list[int] = []  # a heap, with the largest hash on top
 
+    @classmethod
+    def of(cls, chunks: Iterable[list[Post]], size: int = POSTS_SAMPLED) -> Self:
+        """Return a sample of the posts in these chunks."""
+        sample = cls(size)
+        for post in chain.from_iterable(chunks):
+            sample.add(post)
+        return sample
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
     def add(self, post: Post) -> None:
-        """Add a post unless it is a repeat. If the sample overflows, drop the largest hash."""
-        post_hash = hash_of_post(post)
+        """Add a post, unless it is a repeat."""
+        self._add_text(hash_of_post(post), post.text[:CHARACTERS_KEPT])
+
+    def merge(self, other: Self) -> None:
+        """Make this a sample of the other's posts too, as if they had been added one by one."""
+        self.is_whole &= other.is_whole
+        for post_hash, text in other._texts.items():
+            self._add_text(post_hash, text)
+
+    def _add_text(self, post_hash: int, text: str) -> None:
+        """Keep a text unless its hash is there. If the sample overflows, drop the largest hash."""
         if post_hash not in self._texts:
-            self._texts[post_hash] = post.text[:CHARACTERS_KEPT]
+            self._texts[post_hash] = text
             heapq.heappush(self._negated_hashes, -post_hash)
             if len(self._texts) > self._size:
                 del self._texts[-heapq.heappop(self._negated_hashes)]
