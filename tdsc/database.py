@@ -80,6 +80,13 @@ class Database:
         relation = "table" if self._is_small else "view"
         self.run(f"create or replace {relation} {name} as {query}")
 
+    @contextmanager
+    def in_any_order(self) -> Iterator[None]:
+        """Let new tables take their rows in any order, which is quicker for many small files."""
+        self.run("set preserve_insertion_order = false")
+        yield
+        self.run("reset preserve_insertion_order")
+
     def new_folder(self) -> Path:
         """Create an empty folder that is removed when the database closes."""
         return Path(mkdtemp(dir=self._folder))
@@ -164,6 +171,16 @@ def parquet_files(folder: Path) -> str:
     return f"read_parquet({pattern}, hive_partitioning = true, hive_types_autocast = false)"
 
 
-def _sql_literal(path: Path) -> str:
-    """Return the path as a quoted SQL string."""
-    return "'" + str(path).replace("'", "''") + "'"
+def listed_parquet_files(paths: Iterable[Path]) -> str:
+    """Return the SQL that reads these files. A row's `file_index` is its file's place, from 0."""
+    return f"read_parquet({sql_list(paths)}, hive_partitioning = false)"
+
+
+def sql_list(values: Iterable[Path | str]) -> str:
+    """Return paths or days as an SQL list of strings."""
+    return f"[{', '.join(map(_sql_literal, values))}]"
+
+
+def _sql_literal(value: Path | str) -> str:
+    """Return a path or a day as a quoted SQL string."""
+    return "'" + str(value).replace("'", "''") + "'"

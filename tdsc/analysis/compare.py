@@ -76,7 +76,9 @@ def comparison_of(store: Store, question: ComparisonQuestion) -> Comparison:
     names = [target] if against is None else [target, against]
     moment = None if split_at is None else parse_moment(split_at, times.zone)
     cut_days = times.days_cut_by(moment) if moment else []
-    with load_votes(store, times, names, by, cut_days, where, weight) as votes:
+    with load_votes(
+        store, times, names, by, cut_days, where, weight, only_figures=not moment
+    ) as votes:
         votes.note_unwatched()
         if against is not None:
             if len(votes.targets) < 2:

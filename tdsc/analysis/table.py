@@ -77,7 +77,14 @@ def table_of(
     cut_days = store.days() if per == "hour" else []
     names = question.names or None
     with load_votes(
-        store, times, names, question.by, cut_days, question.where, question.weight
+        store,
+        times,
+        names,
+        question.by,
+        cut_days,
+        question.where,
+        question.weight,
+        only_figures=True,
     ) as votes:
         if most_targets:
             _keep_most_talked_about(votes, most_targets)

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from tdsc.analysis.column_values import Group, as_numbers
 from tdsc.analysis.day_batches import attach_in_batches
-from tdsc.analysis.post_columns import PostColumn, find_column
+from tdsc.analysis.post_columns import find_column
 from tdsc.analysis.post_filter import EVERY_POST, PostFilter
 from tdsc.analysis.target_names import (
     recent_targets,
@@ -22,21 +22,18 @@ from tdsc.analysis.target_names import (
 from tdsc.analysis.time_range import TimeRange
 from tdsc.database import Database, open_database
 from tdsc.errors import InputError
+from tdsc.store.audits import Audits
 from tdsc.store.daily_sentiment import votes_query
 from tdsc.store.reader import Store
 
-_EXTRA_VOTE_COLUMNS = [
-    "post_id",
-    "created_at",
-    "record_hash",
-    "platform",
-    "version_id",
-    "is_untimed",
-    "part",
-    "written_weight",
-    "expected_net",
-    "exact_text_key",
-]
+_EXTRA_VOTE_COLUMNS = ["post_id", "created_at", "is_untimed", "expected_net"]
+_POST_DETAILS = {
+    "record_hash": "record_hash",
+    "exact_text_key": "hash(text_hash)",
+    "platform": "platform",
+    "version_id": "if(len(edit_ids) > 0, version_id, null)",
+}
+"""The columns of a vote by which its post is found or linked to, with the SQL that reads each."""
 
 
 class NoTimes(InputError):
@@ -151,21 +148,29 @@ def load_votes(
     cut_days: Collection[str] = (),
     where: PostFilter = EVERY_POST,
     weight: str | None = None,
+    only_figures: bool = False,
 ) -> Iterator[Votes]:
     """Load each post's label for each target, its "vote", into a temporary DuckDB database.
 
     The votes are those within `times`, for the targets that `names` stand for, or with None for
     all. `by` names a column to group by. `cut_days` are days that the question divides, as into
     hours, so that their posts need a time of day. Only the posts that `where` admits are loaded.
-    `weight` names a column to weigh posts by, in `question_sentiment`.
+    `weight` names a column to weigh posts by, in `question_sentiment`. A question that shows
+    `only_figures`, and no single post, is quicker, as its votes lack `_POST_DETAILS`.
     """
     group_column = None if by is None else find_column(store, by)
     weight_column = None if weight is None else find_column(store, weight)
     days = _days_to_load(store, times)
     spellings = {name: stored_name(name, store.watchlist) for name in names or ()}
     candidates = None if names is None else [*spellings, *spellings.values()]
+    columns = {
+        "part": group_column.sql if group_column else "null::varchar",
+        "written_weight": weight_column.sql if weight_column else "null::varchar",
+        **_post_details(store, only_figures),
+    }
     with open_database() as database:
-        _load_days(database, store, days, candidates, where, group_column, weight_column)
+        with database.in_any_order():
+            _load_days(database, store, days, candidates, where, columns)
         targets = _keep_asked_targets(database, store, spellings, days) if spellings else []
         votes = Votes(
             store,
@@ -194,26 +199,35 @@ def _days_to_load(store: Store, times: TimeRange) -> list[str]:
     return days
 
 
+def _post_details(store: Store, only_figures: bool) -> dict[str, str]:
+    """Return those of `_POST_DETAILS` that a question needs."""
+    if not only_figures:
+        return _POST_DETAILS
+    # An audit's labels belong to their posts by this hash.
+    return {"record_hash": "record_hash"} if Audits.read(store).draws else {}
+
+
 def _load_days(
     database: Database,
     store: Store,
     days: list[str],
     targets: list[str] | None,
     where: PostFilter,
-    by: PostColumn | None,
-    weight: PostColumn | None,
+    columns: dict[str, str],
 ) -> None:
     """Copy these days' mentions, and each post's label for each target, into the database.
 
     They become the tables `day_mentions` and `day_votes`. With None for `targets`, all are loaded.
     The votes that `where` does not admit go to `other_votes`, as an audit must know how many posts
-    it drew from. `parts` gets the values of the column `by` among all posts.
+    it drew from. `parts` gets the values of the column `part` among all posts.
+
+    `columns` has further columns for the votes, each with the SQL that reads it from a record.
     """
     database.create_list("targets", targets or [])
     target_filter = "" if targets is None else "where target in (from targets)"
     of_admitted_posts = "semi join posts using (day, post_id)" if where else ""
     tables = {
-        "day_votes": votes_query(*_EXTRA_VOTE_COLUMNS),
+        "day_votes": votes_query(*_EXTRA_VOTE_COLUMNS, *columns),
         "day_mentions": f"from mentions {of_admitted_posts}",
         "day_totals": "select day, count(*) as posts from posts group by day",
         "other_votes": """
@@ -229,11 +243,8 @@ def _load_days(
 
             create or replace table all_posts as
             select day, stored_id as post_id, created_at, author_key, copy_hash, is_retweet,
-                hash(text_hash) as exact_text_key,
-                record_hash, platform, time_precision is not distinct from 'day' as is_untimed,
-                if(len(edit_ids) > 0, version_id, null) as version_id,
-                {by.sql if by else "null::varchar"} as part,
-                {weight.sql if weight else "null::varchar"} as written_weight,
+                time_precision is not distinct from 'day' as is_untimed,
+                {", ".join(f"{sql} as {name}" for name, sql in columns.items())},
                 {where.sql(database)} as is_admitted
             from stored_records where stored_id is not null;
 

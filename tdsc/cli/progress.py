@@ -5,9 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import Progress
-
 from tdsc.cli.terminal import note
 
 SECONDS_BETWEEN_LOG_LINES = 15
@@ -21,6 +18,9 @@ ShowProgress = Callable[[float, str], None]
 def progress_bar(first_caption: str) -> Iterator[ShowProgress]:
     """Show a progress bar, and yield the function that moves it."""
     if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import Progress
+
         with Progress(console=Console(stderr=True), transient=True) as bar:
             task = bar.add_task(first_caption, total=None)
 

@@ -13,8 +13,6 @@ from itertools import starmap
 from pathlib import Path
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 """Control characters, line separators, marks that turn the text's direction, and surrogates."""
@@ -40,6 +38,9 @@ def print_json(value: object) -> None:
 
 def print_styled(parts: Iterable[tuple[str, str]]) -> None:
     """Print one paragraph from its parts, each a text and the rich style to show it in."""
+    from rich.console import Console
+    from rich.text import Text
+
     console = Console(width=None if sys.stdout.isatty() else WIDTH_WITHOUT_TERMINAL)
     console.print(Text.assemble(*((_CONTROL.sub(" ", text), style) for text, style in parts)))
 

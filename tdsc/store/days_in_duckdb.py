@@ -8,13 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from tdsc.database import Database, parquet_files
+from tdsc.database import Database, listed_parquet_files, parquet_files, sql_list
 from tdsc.identity.record_columns import RECORDS
 from tdsc.store.paths import EMPTY_DAY, day_file
 from tdsc.store.reader import Store
 from tdsc.store.tables import MENTIONS
 
 FILES_READ_AT_ONCE = 4
+MOST_DAYS_IN_FOLDERS = 8
+"""A folder for each day lets a query skip days, which pays for a few large ones.
+
+For many days, making and removing their folders can take longer than reading them.
+"""
 
 _POST_COLUMNS = ["post_id", "author_key", "copy_hash", "is_retweet", "created_at", "platform"]
 _COLUMNS_ATTACHED = {
@@ -33,38 +38,40 @@ def attach_days(
     store lacks are left out. Records also have their `position` in the file. The posts' `text` is
     null unless the store keeps it.
     """
+    stored = store.manifest.days
+    with_file = [day for day in days if day in stored and (stored[day].posts or table == "records")]
+    in_order = sorted(with_file) or [EMPTY_DAY]
     folder = database.new_folder()
-    _copy_days(store, table, days, folder)
+    if len(in_order) <= MOST_DAYS_IN_FOLDERS:
+        copies = [folder / f"date={day}" / "copy.parquet" for day in in_order]
+        day_column, source = "date", parquet_files(folder)
+        for copy in copies:
+            copy.parent.mkdir()
+    else:
+        copies = [folder / f"{day}.parquet" for day in in_order]
+        day_column, source = f"{sql_list(in_order)}[file_index::int + 1]", listed_parquet_files(copies)
+    if with_file:
+        _copy_days(store, table, in_order, copies)
+    else:  # DuckDB learns the columns from a file with no rows
+        pq.write_table(_COLUMNS_ATTACHED[table].empty_table(), copies[0])
     columns = [f'"{column}"' for column in _COLUMNS_ATTACHED[table].names]
     if table == "posts" and not store.settings.keep_text:
         columns[-1] = "null::varchar as text"
     if table == "records":
         columns.append("file_row_number as position")
-    database.define(name, f"select date as day, {', '.join(columns)} from {parquet_files(folder)}")
+    database.define(name, f"select {day_column} as day, {', '.join(columns)} from {source}")
     return folder
 
 
-def _copy_days(store: Store, table: str, days: Iterable[str], folder: Path) -> None:
-    """Copy the files that a table has for these days to `folder`, each in a folder for its date.
+def _copy_days(store: Store, table: str, days: list[str], copies: list[Path]) -> None:
+    """Copy the file that a table has for each of these days to its path among `copies`."""
 
-    If it has none, write one file with no rows, from which DuckDB learns the columns.
-    """
-
-    def new_copy(day: str) -> Path:
-        """Create the day's folder, and return the path for its file there."""
-        (folder / f"date={day}").mkdir()
-        return folder / f"date={day}" / "copy.parquet"
-
-    def fetch(day: str) -> None:
-        with new_copy(day).open("wb") as file:
+    def fetch(day: str, copy: Path) -> None:
+        with copy.open("wb") as file:
             store.copy(day_file(table, day), file)
 
-    stored = store.manifest.days
-    with_file = [day for day in days if day in stored and (stored[day].posts or table == "records")]
-    if not with_file:
-        pq.write_table(_COLUMNS_ATTACHED[table].empty_table(), new_copy(EMPTY_DAY))
     with ThreadPoolExecutor(FILES_READ_AT_ONCE) as pool:
-        list(pool.map(fetch, with_file))
+        list(pool.map(fetch, days, copies))
 
 
 def split_by_day(batches: Iterable[pa.Table]) -> Iterator[tuple[str, pa.Table]]:

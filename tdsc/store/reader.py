@@ -3,7 +3,7 @@
 import json
 import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -157,7 +157,7 @@ class Store:
         return content.getvalue()
 
     def copy(self, name: str, target: BinaryIO) -> None:
-        """Write one of the store's files to `target`, and verify it against the manifest.
+        """Write one of the store's files to the empty `target`, and verify it against the manifest.
 
         A file that is missing or differs raises `Damaged`, or `Changed` if a run has replaced it.
         """
@@ -168,8 +168,10 @@ class Store:
                 suppress(FileNotFoundError, IsADirectoryError),
                 locate(self.folder, name).open() as file,
             ):
-                target.seek(0)
-                target.truncate()
+                # Only if need be, as ext4 hurries a file to the disk once it has been truncated.
+                if target.tell():
+                    target.seek(0)
+                    target.truncate()
                 found = Digest.of_stream(file, target.write)
                 if expected in (found, _UNKNOWN_DIGEST):
                     return
@@ -198,28 +200,31 @@ class Store:
         with file.open("rb") as content:
             return Digest.of_stream(content)
 
-    def faults(self) -> Iterator[tuple[str, str]]:
+    def faults(self, within: Collection[str] = ()) -> Iterator[tuple[str, str]]:
         """Compare a listing of the store with its manifest, and yield each wrong file's fault.
 
         Each item is a file's name and what is wrong: it is missing, has another size, or lies
-        inside a table although the store did not write it. No file is read.
+        inside a table although the store did not write it. No file is read. If `within` names some
+        of the store's folders, only those are looked at.
         """
-        sizes = _file_sizes(self.folder)
+        sizes = _file_sizes(self.folder, within)
         for name, digest in self.manifest.files.items():
+            if within and top_folder(name) not in within:
+                continue
             if name not in sizes or digest.size not in (sizes[name], _UNKNOWN_DIGEST.size):
                 yield name, "missing or damaged"
         for name in sorted(sizes.keys() - self.manifest.files.keys()):
             if top_folder(name) in TABLES and name.endswith(".parquet"):
                 yield name, "not a file that this store wrote, but other tools would count its rows"
 
-    def require_whole(self, within: tuple[str, ...] = ("",)) -> None:
+    def require_whole(self, within: Collection[str] = ()) -> None:
         """Raise `Damaged` if a file is missing, has the wrong size, or is a stray inside a table.
 
-        Only files whose names start with one of `within` count. Faults are ignored while a commit
-        is under way, as its files are not all in place yet.
+        If `within` names some of the store's folders, only those count. Faults are ignored while a
+        commit is under way, as its files are not all in place yet.
         """
-        for name, cause in self.faults():
-            if name.startswith(within) and not has_unfinished_commit(self.folder):
+        for name, cause in self.faults(within):
+            if not has_unfinished_commit(self.folder):
                 self._require_unchanged()
                 raise Damaged(self.folder / name, cause)
 
@@ -267,6 +272,11 @@ def _read_manifest(folder: StoragePath) -> Manifest:
         raise Damaged(folder / MANIFEST) from None
 
 
-def _file_sizes(folder: StoragePath) -> dict[str, int]:
-    """Return the size in bytes of every file under a folder, by its name relative to that."""
-    return {str(file.path).removeprefix(f"{folder}/"): file.size for file in folder.files()}
+def _file_sizes(folder: StoragePath, within: Collection[str] = ()) -> dict[str, int]:
+    """Return the size in bytes of every file under a folder, by its name relative to that.
+
+    If `within` names some folders inside it, only those are listed.
+    """
+    listed = [folder / name for name in within] or [folder]
+    prefix = f"{folder}/"
+    return {str(file.path).removeprefix(prefix): file.size for x in listed for file in x.files()}

@@ -2,11 +2,10 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 
-from tdsc.cli import main
+from tdsc.cli import running
 from tdsc.cli.scoring_summary import summary_as_json
 from tests.in_process import ROOT, SAMPLE, score
 
@@ -19,10 +18,7 @@ def tdsc(monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["tdsc", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exit_info:
-            main()
-        return exit_info.value.code, *capsys.readouterr()
+        return running.run(list(map(str, arguments))).status, *capsys.readouterr()
 
     return run
 
