@@ -17,6 +17,7 @@ _NUMBER = re.compile(
     r"-?(0|[1-9]\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?(e[-+]\d{1,2})?", re.ASCII | re.IGNORECASE
 )
 _NO_NUMBER = {"-", "n/a", "#n/a", "na", "nan", "none", "null"}
+_MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
 LEAST_ID = 10**15
 """A spreadsheet or a reader of JSON would round a number this long, so it stays a text."""
 
@@ -26,15 +27,27 @@ def number_in(value: str) -> Decimal | None:
     return Decimal(value.replace(",", "")) if _NUMBER.fullmatch(value) else None
 
 
+def amount_in(value: str) -> Decimal | None:
+    """Return what `number_in` does, and also the number that a short form such as "1.2K" spells."""
+    multiple = _MULTIPLES.get(value[-1:].lower())
+    if multiple is None:
+        return number_in(value)
+    number = number_in(value[:-1].rstrip())
+    return None if number is None else number * multiple
+
+
 def stands_for_no_number(value: str) -> bool:
     """Return whether the value is what a program writes for a missing number, such as "NaN"."""
     return value.casefold() in _NO_NUMBER
 
 
 def comparable(value: str | None) -> str | Decimal:
-    """Return a form of the value that is equal for "North" and " north", and for 10 and 10.0."""
+    """Return a form of the value that is equal for "North" and " north", and for equal amounts.
+
+    So it is for 10 and 10.0, and for 1200 and 1.2K.
+    """
     text = (value or "").strip()
-    number = number_in(text)
+    number = amount_in(text)
     return unicodedata.normalize("NFC", text.casefold()) if number is None else number
 
 

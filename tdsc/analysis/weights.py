@@ -3,14 +3,13 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.analysis.column_values import LEAST_ID, number_in, stands_for_no_number
+from tdsc.analysis.column_values import LEAST_ID, amount_in, stands_for_no_number
 from tdsc.analysis.votes import Votes
 from tdsc.analysis.weighted_sentiment import weighted_sentiment_of
 from tdsc.errors import InputError
 from tdsc.store.daily_sentiment import Sentiment, sentiment_of
 
 FEW_EFFECTIVE_POSTS = 10
-_MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def question_sentiment(votes: Votes, query: str) -> Sentiment:
@@ -41,11 +40,10 @@ def weight_in(value: str) -> float | None:
     """
     if stands_for_no_number(value):
         return None
-    multiple = _MULTIPLES.get(value[-1].lower(), 1)
-    number = number_in(value[:-1].rstrip() if multiple > 1 else value)
-    if number is None or abs(number * multiple) >= LEAST_ID:
+    number = amount_in(value)
+    if number is None or abs(number) >= LEAST_ID:
         raise ValueError(value)
-    return float(number * multiple)
+    return float(number)
 
 
 def _read_weights(votes: Votes) -> None:

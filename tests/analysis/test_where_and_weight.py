@@ -81,6 +81,14 @@ def test_python_asks_why_as_the_command_does(tdsc, posts, liked):
     )
 
 
+def test_a_filter_reads_a_number_as_a_weight_does(tdsc, add, store):
+    likes = ["1.2K", "1200", "1.2", "12K"]
+    add(store, [scored(number, leaning(1), party=value) for number, value in enumerate(likes)])
+    for typed, posts in {"1200": 2, "1.2k": 2, "12,000": 1}.items():
+        [row] = tdsc("table", store, "--where", f"party={typed}", "--json")
+        assert row["posts"] == posts
+
+
 def test_one_column_takes_either_value_and_two_columns_both(posts, liked):
     where = {"party": [10.0, None], "platform": "x"}
     [row] = open_store(liked).table("all", targets="may", where=where).to_pylist()
@@ -153,6 +161,7 @@ def test_values_match_and_sort_as_people_read_them():
     assert comparable(" SÜD") == comparable("su\u0308d")
     assert comparable("1850000000000000001") != comparable("1850000000000000002")
     assert comparable("007") != comparable("7") == comparable("7.0")
+    assert comparable("1.25K") != comparable("1200") == comparable(" 1.2k") == comparable("1,200")
     assert sorted([None, "x", "109", "11", "2"], key=group_order) == ["2", "11", "109", "x", None]
 
 
