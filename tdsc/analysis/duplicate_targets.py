@@ -21,8 +21,7 @@ def duplicate_targets(store: Store, days: Sequence[str]) -> list[list[str]]:
     """
     posts = Counter[str]()
     types: dict[str, str] = {}
-    for day in days[-DAYS_READ:]:
-        table = store.read_day("target_sentiment", day, ["target", "target_type", "posts"])
+    for table in store.read_sentiment(days[-DAYS_READ:], ["target", "target_type", "posts"]):
         for row in table[:TARGETS_READ_OF_A_DAY].to_pylist():
             posts[row["target"]] += row["posts"]
             types.setdefault(row["target"], row["target_type"])

@@ -41,14 +41,15 @@ def load_texts(votes: Votes, posts: str) -> list[str]:
     days = [day for (day,) in database.rows("select distinct day from wanted order by day")]
     if not days:
         return []
-    tables = ["records", "posts"] if store.settings.keep_text else ["records"]
-    kept_texts = "stored_posts" if store.settings.keep_text else "(select *, null text from wanted)"
-    for _ in attach_in_batches(database, store, days, *tables):
+    if store.settings.keep_text:
+        table, columns = "posts", "post_id, text"
+    else:
+        table, columns = "records", "stored_id as post_id, text_hash, text_length"
+    for _ in attach_in_batches(database, store, days, table):
         database.run(f"""
-            insert into post_texts
-            select day, post_id, language, text, text_hash, text_length from wanted
-            join (select * replace (stored_id as post_id) from stored_records) using (day, post_id)
-            join {kept_texts} using (day, post_id)
+            insert into post_texts by name
+            from (select day, language, {columns} from stored_{table})
+            semi join wanted using (day, post_id)
         """)
     if store.settings.keep_text:
         return []

@@ -30,8 +30,7 @@ def recent_targets(store: Store, days: Sequence[str]) -> list[str]:
 
     The last day's come first, and within a day those with the most posts.
     """
-    latest_first = days[::-1][:DAYS_SEARCHED_FOR_SUGGESTIONS]
-    tables = (store.read_day("target_sentiment", day, ["target"]) for day in latest_first)
+    tables = list(store.read_sentiment(days[-DAYS_SEARCHED_FOR_SUGGESTIONS:], ["target"]))[::-1]
     return list(dict.fromkeys(name for table in tables for name in table["target"].to_pylist()))
 
 

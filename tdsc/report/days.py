@@ -1,7 +1,6 @@
 """Chooses the days that a report covers, and reads their daily figures."""
 
 from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from functools import cache
 from statistics import median
@@ -18,7 +17,6 @@ from tdsc.store.reader import Store
 
 DAYS_BY_DEFAULT = 366
 TARGETS_READ_OF_A_DAY = 2_000
-DAYS_READ_AT_ONCE = 4
 DAILY_COLUMNS = ["target", "posts", "authors", "net_sentiment"]
 LEAST_SHARE_OF_USUAL_POSTS = 0.1
 """A last day with fewer posts than this share of the week's median is taken to be incomplete."""
@@ -92,14 +90,13 @@ class ReportDays:
             return self._count_admitted_votes(days, always_include)
         included = pa.array(list(always_include), pa.string())
 
-        def read_day(day: str) -> pa.Table:
-            table = self.store.read_day("target_sentiment", day, DAILY_COLUMNS)
+        def rows_kept(day: str, table: pa.Table) -> pa.Table:
             is_top = np.arange(len(table)) < TARGETS_READ_OF_A_DAY
             table = table.filter(pc.or_(is_top, pc.is_in(table["target"], included)))
             return table.append_column("date", pa.repeat(day, len(table)))
 
-        with ThreadPoolExecutor(DAYS_READ_AT_ONCE) as pool:
-            return pa.concat_tables(pool.map(read_day, days)).combine_chunks()
+        tables = self.store.read_sentiment(days, DAILY_COLUMNS)
+        return pa.concat_tables(map(rows_kept, days, tables)).combine_chunks()
 
     def _count_admitted_votes(
         self, days: Sequence[str], always_include: Collection[str]

@@ -11,17 +11,24 @@ import pyarrow.parquet as pq
 from tdsc.database import Database, listed_parquet_files, parquet_files, sql_list
 from tdsc.identity.record_columns import RECORDS
 from tdsc.store.paths import EMPTY_DAY, day_file
-from tdsc.store.reader import Store
+from tdsc.store.reader import FILES_READ_AT_ONCE, Store
 from tdsc.store.tables import MENTIONS
 
-FILES_READ_AT_ONCE = 4
 MOST_DAYS_IN_FOLDERS = 8
 """A folder for each day lets a query skip days, which pays for a few large ones.
 
 For many days, making and removing their folders can take longer than reading them.
 """
 
-_POST_COLUMNS = ["post_id", "author_key", "copy_hash", "is_retweet", "created_at", "platform"]
+_POST_COLUMNS = [
+    "post_id",
+    "author_key",
+    "copy_hash",
+    "is_retweet",
+    "created_at",
+    "platform",
+    "language",
+]
 _COLUMNS_ATTACHED = {
     "records": RECORDS,
     "mentions": MENTIONS.remove(MENTIONS.get_field_index("created_at")),
@@ -49,7 +56,10 @@ def attach_days(
             copy.parent.mkdir()
     else:
         copies = [folder / f"{day}.parquet" for day in in_order]
-        day_column, source = f"{sql_list(in_order)}[file_index::int + 1]", listed_parquet_files(copies)
+        day_column, source = (
+            f"{sql_list(in_order)}[file_index::int + 1]",
+            listed_parquet_files(copies),
+        )
     if with_file:
         _copy_days(store, table, in_order, copies)
     else:  # DuckDB learns the columns from a file with no rows

@@ -3,10 +3,11 @@
 import json
 import operator
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, Self
@@ -48,6 +49,9 @@ from tdsc.store.tables import (
     TARGET_SENTIMENT,
     kept_column,
 )
+
+FILES_READ_AT_ONCE = 4
+_DAYS_READ_AHEAD = 4 * FILES_READ_AT_ONCE
 
 _DAY_FILE = re.compile(rf"(?:{'|'.join(TABLES)})/date=([\d-]+)/part-0\.parquet")
 _UNKNOWN_DIGEST = Digest(-1, "")
@@ -190,6 +194,13 @@ class Store:
     def read_day(self, table: str, day: str, columns: list[str] | None = None) -> pa.Table:
         """Return one day's rows of one of `TABLES`, or of "records" or "index"."""
         return self.read_table(day_file(table, day), columns)
+
+    def read_sentiment(self, days: Sequence[str], columns: list[str]) -> Iterator[pa.Table]:
+        """Yield these columns of `target_sentiment` for each of `days`, which must be in order."""
+        read_day = partial(self.read_day, "target_sentiment", columns=columns)
+        with ThreadPoolExecutor(FILES_READ_AT_ONCE) as pool:
+            for start in range(0, len(days), _DAYS_READ_AHEAD):
+                yield from pool.map(read_day, days[start : start + _DAYS_READ_AHEAD])
 
     def draft(self, name: str, file: Path) -> Digest:
         """Copy a local file to the run's work folder, for its commit to put in place as `name`.

@@ -2,8 +2,11 @@
 
 import pytest
 
+from tdsc.analysis.name_recall import recall_of
 from tdsc.readers import row_to_post
+from tdsc.storage import storage_path
 from tdsc.store.merging import update
+from tdsc.store.reader import Store
 from tests.in_process import read_table, score, write_jsonl
 from tests.scoring.unscored import purge, rescore
 
@@ -19,14 +22,23 @@ LATER = [
 ]
 
 
-@pytest.fixture
-def old(tmp_path, monkeypatch):
+def score_as_before(tmp_path, monkeypatch, keep_text):
     with monkeypatch.context() as older:
         older.setattr(update, "RULES_VERSION", 2)
         older.setattr(row_to_post, "repair_text", lambda text, is_cell: text)
-        score([write_jsonl(tmp_path / "a.jsonl", ROWS)], tmp_path / "old", keep_text=True)
+        score([write_jsonl(tmp_path / "a.jsonl", ROWS)], tmp_path / "old", keep_text=keep_text)
     purge(tmp_path / "old", "8")
     return tmp_path / "old"
+
+
+@pytest.fixture
+def old(tmp_path, monkeypatch):
+    return score_as_before(tmp_path, monkeypatch, keep_text=True)
+
+
+def test_a_names_recall_counts_them_by_their_texts_in_the_input(tmp_path, monkeypatch):
+    store = Store.open(storage_path(score_as_before(tmp_path, monkeypatch, keep_text=False)))
+    assert recall_of(store, store.days(), ["marcus bell"])["marcus bell"].posts == 2
 
 
 def texts_of(store):

@@ -31,7 +31,7 @@ def daily_counts(store: Store, days: list[str], where: PostFilter) -> pa.Table:
 
 def _stored_counts(store: Store, days: list[str]) -> pa.Table:
     """Return the counts of all posts, which the store has ready."""
-    tables = (store.read_day("target_sentiment", day, ["target", "posts", *LABELS]) for day in days)
+    tables = store.read_sentiment(days, ["target", "posts", *LABELS])
     return pa.concat_tables(
         table.append_column("day", pa.repeat(place, len(table)))
         for place, table in enumerate(tables)
