@@ -35,6 +35,7 @@ class Pairs:
         sides = {
             "pair": np.tile(np.arange(len(pairs)), 2),
             "is_one": np.repeat([True, False], len(pairs)),
+            "side": rows,
             "period": totals["period"],
             "target": totals["target"],
             "posts": estimates.posts,
@@ -46,11 +47,27 @@ class Pairs:
         if is_weighted(sentiment):
             copies, share, net = "weighted_copies", "share", "net"
         else:
-            copies, share, net = "copies", "copies.posts / sides.posts", "net / copies.posts"
+            copies, share, net = (
+                "copies",
+                "copies.posts / distinct_sides.posts",
+                "net / copies.posts",
+            )
         database.run(f"""
+            create or replace view pairs as
+            select pair, one.side as one, other.side as other,
+                one.target = other.target as is_one_target
+            from (from sides where is_one) as one
+            join (from sides where not is_one) as other using (pair);
+
+            create or replace view distinct_sides as
+            select distinct * exclude (pair, is_one) from sides;
+
+            create or replace view shares as
+            select side, text_key, author, {copies}.posts, {share} as share, {net} as net
+            from distinct_sides join {copies} using (period, target);
+
             create or replace view side_copies as
-            select pair, is_one, text_key, author, {copies}.posts, {share} as share, {net} as net
-            from sides join {copies} using (period, target)
+            select pair, is_one, shares.* exclude (side) from sides join shares using (side)
         """)
 
     def covariance(self) -> np.ndarray:

@@ -125,10 +125,10 @@ def _round_floats(value: Any) -> Any:
 
     One that would become 0 keeps a digit, so that an interval shows whether it includes 0.
     """
-    if isinstance(value, dict):
-        return {key: _round_floats(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_round_floats, value))
     if isinstance(value, float):
         return round(value, 2) or round(value, decimals_for(value)) or 0
+    if isinstance(value, (list, tuple)):
+        return list(map(_round_floats, value))
+    if isinstance(value, dict):
+        return {key: _round_floats(item) for key, item in value.items()}
     return value

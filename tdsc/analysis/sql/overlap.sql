@@ -1,62 +1,76 @@
 -- Measures what the two sides of each pair share, as the `Overlap` of stats/differences.py.
--- `sides` has two rows for each pair, with `is_one` true and false. Each has its period, its target
--- and their estimates. `side_copies` is defined in pairs.py, and `texts` in store/sql/texts.sql.
-with meetings as (
-    -- Draw one post from each side. This is the chance that both have this author, both have this
-    -- text, or both have this author and this text.
-    select pair,
-        case when grouping(text_key) = 1 then 'author'
-            when grouping(author) = 1 then 'text' else 'both'
-        end as shared,
-        sum(share) filter (is_one) * sum(share) filter (not is_one) as chance
-    from side_copies
-    group by grouping sets ((pair, author), (pair, text_key), (pair, author, text_key))
-), chances as (
-    -- `same_author` is the chance of one author with two different texts.
-    select pair,
-        sum(case shared when 'author' then chance when 'both' then -chance end) as same_author,
-        sum(chance) filter (shared = 'text') as same_text
-    from meetings group by pair
-), residuals as (
+-- pairs.py defines `pairs`, `distinct_sides` and their `shares`, and store/sql/texts.sql `texts`.
+-- A side may be in many pairs, so its sums are made once. The steps named `facing_...` give each
+-- pair its first side's rows under the number of its second, which they are then joined with.
+with of_authors as materialized (
+    select side, author, sum(share) as share from shares group by all
+), facing_authors as materialized (
+    select pair, other as side, author, share from pairs join of_authors on side = one
+), authors_met as (
+    -- Draw one post from each side. This is the chance that both have one author.
+    select pair, sum(facing_authors.share * of_authors.share) as chance
+    from facing_authors join of_authors using (side, author) group by pair
+), residuals as materialized (
     -- How far each text's vote lies from its side's typical leaning.
-    select pair, is_one, text_key, owner, net - centre as residual, of_authors, of_texts
-    from sides join texts using (period, target)
+    select side, text_key, owner, net - centre as residual
+    from distinct_sides join texts using (period, target)
+), facing_texts as materialized (
+    select pair, one, other as side, text_key, owner, residual from pairs join residuals on side = one
+), on_both_sides as materialized (
+    select pair, one, side as other, text_key, facing.residual as one_residual,
+        residuals.residual as other_residual,
+        if(facing.owner = residuals.owner, facing.owner, null) as owner
+    from facing_texts as facing join residuals using (side, text_key)
+), shares_on_both_sides as materialized (
+    select pair, text_key, author, is_one, share
+    from (
+        select pair, text_key, one as side, true as is_one from on_both_sides
+        union all select pair, text_key, other, false from on_both_sides
+    ) join shares using (side, text_key)
+), texts_met as (
+    -- The chance that both posts have one text, and that they have one text and one author.
+    select pair, sum(chance) filter (not has_author) as same_text,
+        sum(chance) filter (has_author) as same_text_and_author
+    from (
+        select pair, grouping(author) = 0 as has_author,
+            sum(share) filter (is_one) * sum(share) filter (not is_one) as chance
+        from shares_on_both_sides
+        group by grouping sets ((pair, text_key), (pair, text_key, author))
+    ) group by pair
 ), shared_texts as (
     -- The correlation between a text's two votes, over the texts that are on both sides.
     select pair, count(*) as texts,
-        sum(one.residual * other.residual)
-            / sqrt(sum(one.residual ** 2) * sum(other.residual ** 2) + 1e-12) as correlation
-    from (from residuals where is_one) as one
-    join (from residuals where not is_one) as other using (pair, text_key)
-    group by pair
-), owners as (
+        sum(one_residual * other_residual)
+            / sqrt(sum(one_residual ** 2) * sum(other_residual ** 2) + 1e-12) as correlation
+    from on_both_sides group by pair
+), owners as materialized (
     -- Each owner's residuals on one side. Its weight is the precision of their mean.
-    select pair, is_one, owner, count(*) as texts, sum(residual) as total,
-        1 / (any_value(of_authors) + any_value(of_texts) / count(*) + 1e-4) as weight
-    from residuals group by pair, is_one, owner
+    select side, owner, texts, total, 1 / (of_authors + of_texts / texts + 1e-4) as weight
+    from (select side, owner, count(*) as texts, sum(residual) as total from residuals group by all)
+    join distinct_sides using (side)
+), facing_owners as materialized (
+    select pair, other as side, owner, texts, total, weight from pairs join owners on side = one
 ), same_text_products as (
     -- An owner's texts that are on both sides. The next step takes them out.
-    select pair, owner, count(*) as texts, sum(one.residual * other.residual) as products
-    from (from residuals where is_one) as one
-    join (from residuals where not is_one) as other using (pair, owner, text_key)
-    group by all
+    select pair, owner, count(*) as texts, sum(one_residual * other_residual) as products
+    from on_both_sides group by all
 ), owner_products as (
     -- The products of residuals over an owner's pairs of different texts, one from each side.
-    select pair, one.weight * other.weight as weight,
-        one.total * other.total - coalesce(products, 0) as total,
-        one.texts * other.texts - coalesce(same_text_products.texts, 0) as count
-    from (from owners where is_one) as one
-    join (from owners where not is_one) as other using (pair, owner)
+    select pair, facing.weight * owners.weight as weight,
+        facing.total * owners.total - coalesce(products, 0) as total,
+        facing.texts * owners.texts - coalesce(same_text_products.texts, 0) as count
+    from facing_owners as facing join owners using (side, owner)
     left join same_text_products using (pair, owner)
 ), shared_authors as (
     -- The covariance between an author's two leanings, over the authors who are on both sides.
     select pair, count(*) as authors, sum(weight * total / count) / sum(weight) as covariance
     from owner_products where count > 0 group by pair
 )
-select is_one_target, coalesce(same_author, 0) as same_author, coalesce(same_text, 0) as same_text,
-    coalesce(authors, 0) as authors, coalesce(texts, 0) as texts,
-    coalesce(covariance, 0) as covariance_of_authors,
+-- `same_author` is the chance of one author with two different texts.
+select is_one_target, coalesce(chance, 0) - coalesce(same_text_and_author, 0) as same_author,
+    coalesce(same_text, 0) as same_text, coalesce(authors, 0) as authors,
+    coalesce(texts, 0) as texts, coalesce(covariance, 0) as covariance_of_authors,
     coalesce(correlation, 0) as correlation_of_texts
-from (select pair, count(distinct target) = 1 as is_one_target from sides group by pair)
-join chances using (pair) left join shared_texts using (pair) left join shared_authors using (pair)
+from pairs left join authors_met using (pair) left join texts_met using (pair)
+left join shared_texts using (pair) left join shared_authors using (pair)
 order by pair
