@@ -19,7 +19,7 @@ TEST_ENVIRONMENT := DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:-1 \
 	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
 	PYTHONPATH="$(CURDIR)/tests/startup$${PYTHONPATH:+:$$PYTHONPATH}"
 
-.PHONY: demo test pytest test-slow cluster lint install s3-server docs spacy-models accurate default fast recogniser bench gpu-check
+.PHONY: demo test pytest test-slow cluster lint install s3-server docs spacy-models accurate multilingual default fast recogniser multilingual-recogniser bench gpu-check
 
 demo: $(INSTALLED)
 	rm -rf build/demo
@@ -86,13 +86,14 @@ endif
 DATA := "$${TDSC_DATA:?Set it to the folder of the corpora}"
 
 # OPTIONS are key=value pairs for `tdsc train`.
-accurate default fast: $(INSTALLED)
+accurate multilingual default fast: $(INSTALLED)
 	$(BIN)/tdsc train configs/$@.yaml $(OPTIONS) --output build/$@
 	rm -rf tdsc/shipped/$@ build/$@/learned.safetensors
 	mv build/$@ tdsc/shipped/$@
 
-# These two go on from a first pass. Remove build/first-pass to train that anew.
+# These three go on from a first pass. Remove build/first-pass to train that anew.
 accurate: build/first-pass/accurate
+multilingual: build/first-pass/multilingual
 default: build/first-pass/default
 build/first-pass/default: | build/first-pass/accurate
 

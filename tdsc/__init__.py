@@ -24,8 +24,9 @@ def load(
     """Load a model that finds the targets in texts and scores the stance toward each.
 
     Args:
-        bundle: One of the shipped models "default", "accurate" and "fast", a folder or s3:// prefix
-            that `tdsc train` wrote, or "hf:ORG/NAME" for such a folder on the Hugging Face Hub.
+        bundle: One of the shipped models "default", "accurate", "multilingual" and "fast", a folder
+            or s3:// prefix that `tdsc train` wrote, or "hf:ORG/NAME" for such a folder on the
+            Hugging Face Hub.
         targets: The path of a watchlist, a YAML file of targets and their aliases. Mentions of
             those are reported under the watchlist's names. Other targets are still found.
 

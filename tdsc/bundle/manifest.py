@@ -19,6 +19,7 @@ from tdsc.config import TrainConfig
 from tdsc.config.loading import parse_config
 from tdsc.errors import InputError
 from tdsc.files import file_hashes, fingerprint, sha256
+from tdsc.records import SHIPPED_MODELS
 
 FORMAT_VERSION = 4
 
@@ -109,7 +110,7 @@ def _usable_manifest(folder: Path, where: str) -> BundleManifest:
         has_something = folder.is_file() or any(folder.glob("*"))
         cause = f"not a bundle, as it has no {MANIFEST}" if has_something else "no such bundle"
         raise InputError(
-            f"{where}: {cause}. Name one of the built-in models (default, accurate or fast), "
+            f"{where}: {cause}. Name one of the built-in models ({', '.join(SHIPPED_MODELS)}), "
             "or give a model folder that `tdsc train` wrote."
         )
     try:

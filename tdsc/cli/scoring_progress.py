@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 SECONDS_TO_MEASURE_PACE = 90
 SECONDS_LEFT_IN_A_LONG_RUN = 600
 SLOW_MODELS = ("default", "accurate")
+"""The models for which `fast` could stand in, as it reads the same language."""
 
 
 class TimeLeftForecast:

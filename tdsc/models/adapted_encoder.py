@@ -1,6 +1,6 @@
-"""The accurate model: a published BERT or RoBERTa with low-rank adapters (LoRA, Hu et al. 2022).
+"""The network of `accurate` and `multilingual`: a published BERT or RoBERTa with adapters.
 
-    W = W₀ + 2 B A        in each linear layer, where A and B have a small rank
+    W = W₀ + 2 B A        in each linear layer, with A and B of small rank (LoRA, Hu et al. 2022)
 
 It reads a post as the compact encoder does. Only A, B and the head are trained, so a bundle holds
 only those. For scoring they are added into the published weights, which are then rounded to int8.
