@@ -1,3 +1,4 @@
+import builtins
 import os
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -75,11 +76,25 @@ def test_threads_may_meet_at_the_first_product():
     assert torch.equal(torch.cat(products), expected)
 
 
-def test_onnx_runtime_has_the_only_copy_of_the_weights_and_no_telemetry(monkeypatch):
-    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
+def test_onnx_runtime_has_the_only_copy_of_the_weights():
     rows, codes, _ = random_case(4, 2, 16, 4)
     matrix, given = IntegerMatrix(codes), weakref.ref(codes)
     del codes
     matrix.multiply(rows)
     assert given() is None
-    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+
+
+def test_telemetry_is_off_before_onnx_runtime_is_imported(monkeypatch):
+    settings, plain_import = [], builtins.__import__
+
+    def noting_import(name, *arguments, **options):
+        if name == "onnxruntime":
+            settings.append(os.environ.get("ORT_DISABLE_TELEMETRY"))
+            assert settings[-1] == "1"  # before the import, so that a failure sends nothing
+        return plain_import(name, *arguments, **options)
+
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    monkeypatch.setattr(builtins, "__import__", noting_import)
+    rows, codes, _ = random_case(5, 2, 16, 4)
+    IntegerMatrix(codes).multiply(rows)
+    assert settings

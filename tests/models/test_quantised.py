@@ -89,8 +89,10 @@ def test_a_network_that_has_run_is_saved_copied_and_pickled_whole():
 
 def test_a_network_that_has_run_takes_other_weights_but_none_of_another_shape():
     (made, inputs, _), (other, *_) = quantised_network(0), quantised_network(1)
-    made(inputs)
-    made.load_state_dict(other.state_dict())
-    assert torch.equal(made(inputs), other(inputs))
+    outputs, copy = made(inputs), deepcopy(made)
+    copy(inputs)
+    copy.load_state_dict(other.state_dict())
+    assert torch.equal(copy(inputs), other(inputs))
+    assert torch.equal(made(inputs), outputs)
     with pytest.raises(RuntimeError, match=r"0.codes must have the shape \(96, 64\)"):
         made.load_state_dict(other.state_dict() | {"0.codes": other[2].codes})
