@@ -63,7 +63,7 @@ class IntegerMatrix:
 def _start_session(codes: Tensor) -> Any:
     """Return a session of ONNX Runtime that multiplies by its own copy of these weights."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports to Microsoft, from its import on
-    import onnxruntime
+    import onnxruntime  # type: ignore[import-untyped]
 
     onnxruntime.disable_telemetry_events()  # for builds on Windows, which ignore that variable
     weights = codes.T.contiguous().numpy(force=True)
