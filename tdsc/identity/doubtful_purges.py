@@ -9,10 +9,10 @@ from typing import Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.database import Database, read_sql
+from tdsc.arrow_masks import is_among
+from tdsc.database import open_database, read_sql
 from tdsc.identity.purge_list import Purges
 from tdsc.identity.purge_matching import are_purged
-from tdsc.identity.record_columns import as_dated_records
 from tdsc.readers.rounded_ids import range_before_rounding
 from tdsc.records import short_hash
 
@@ -43,20 +43,19 @@ class Doubts:
 
 
 def find_doubts(
-    database: Database, purges: Purges, named_ids: Collection[str], originals: pa.Table
+    purges: Purges, named_ids: Collection[str], originals: pa.Table, records: pa.Table
 ) -> Doubts:
     """Find the posts that might be purged ones, but whose rounded id or cut text leaves doubt.
 
-    The records to check are in the database's view `undecided`. Stored posts are checked only
-    against this run's own purges: the ids that it was told to purge, `named_ids`, and the
-    `originals` that it has removed, whose retweets may remain. New input files are checked against
-    every id that was ever purged.
+    Of the `records`, stored posts are checked only against this run's own purges: the ids that it
+    was told to purge, `named_ids`, and the `originals` that it has removed, whose retweets may
+    remain. New input files are checked against every id that was ever purged.
     """
     doubts = Doubts()
     every_unmet = _sorted_numbers(purges.unmet_ids)
     named_unmet = _sorted_numbers(set(named_ids).intersection(purges.unmet_ids))
     purged_ids_by_text = _purged_ids_by_text(purges)
-    for row in _rows_not_purged(database, purges, "from undecided where rounded_id is not null"):
+    for row in _rows_not_purged(purges, records.filter(records["rounded_id"].is_valid())):
         rounded_id = row["rounded_id"]
         if row["origin"] == "won" and _may_have_been(rounded_id, named_unmet):
             doubts.rounded.append(_id_and_day(row))
@@ -67,18 +66,26 @@ def find_doubts(
                 has_lost_its_id and _may_have_been(rounded_id, with_its_text)
             ):
                 doubts.files.append(row["file"])
-    database.create("originals", originals)
-    retweets = _rows_not_purged(database, purges, read_sql("identity/sql/unsure_retweets.sql"))
-    doubts.retweets = list(map(_id_and_day, retweets))
+    retweets = _unsure_retweets(records.filter(records["is_retweet"]), originals)
+    doubts.retweets = list(map(_id_and_day, _rows_not_purged(purges, retweets)))
     return doubts
 
 
-def _rows_not_purged(database: Database, purges: Purges, query: str) -> Iterable[dict]:
-    """Yield those of a query's records that the purge list does not cover."""
+def _unsure_retweets(retweets: pa.Table, originals: pa.Table) -> pa.Table:
+    """Return the retweets with no id of their original that may be of one of the `originals`."""
+    if not (len(retweets) and len(originals)):
+        return retweets[:0]
+    with open_database() as database:
+        database.create("all_retweets", retweets)
+        database.create("originals", originals)
+        unsure = database.table(read_sql("identity/sql/unsure_retweets.sql"))
+    return retweets.filter(is_among(retweets["row"], unsure["row"]))
+
+
+def _rows_not_purged(purges: Purges, records: pa.Table) -> list[dict]:
+    """Return those of these records that the purge list does not cover."""
     names = ["post_id", "stored_id", "day", "rounded_id", "text_hash", "origin", "file"]
-    for batch in database.batches(query):
-        is_purged = are_purged(purges, as_dated_records(batch))
-        yield from batch.select(names).filter(~is_purged).to_pylist()
+    return records.select(names).filter(~are_purged(purges, records)).to_pylist()
 
 
 def _id_and_day(row: dict) -> str:

@@ -11,11 +11,12 @@ from itertools import count
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.arrow_masks import is_among
-from tdsc.database import Database, read_sql
+from tdsc.arrow_masks import as_mask, is_among
+from tdsc.database import open_database, read_sql
 from tdsc.identity.purge_list import Purges
 from tdsc.identity.record import Record, records_in
 from tdsc.identity.record_columns import RECORDS, UNKNOWN_AUTHOR
+from tdsc.identity.verdicts import are_repeated, has_origin
 from tdsc.identity.without_id import TIME_UNITS, place_of
 from tdsc.records import short_hash
 
@@ -23,20 +24,27 @@ _Slot = tuple[str, int, int]
 """A text's hidden hash, a unit of time, and which of those units a time is in."""
 
 
-def place_staged(database: Database) -> None:
+def places_of_staged(records: pa.Table) -> pa.Table | None:
     """Give numbers to this run's rows with no author or trusted id, to keep look-alikes apart.
 
     A row's `places` count the rows of its file that have its text and come before it, within its
-    second, its minute and its day. This reads the view `staged` and makes the table `placed`. A row
-    that is the first with its text and time is left out.
+    second, its minute and its day. Return each `row` with its `places`, if any has some. A row that
+    is the first with its text and time is left out.
     """
-    has_anonymous_rows = database.rows(
-        "select 1 from staged where not is_trusted and author_key = 'unknown' limit 1"
-    )
-    if has_anonymous_rows:
-        database.run(f"create table placed as {read_sql('identity/sql/placed.sql')}")
-    else:
-        database.run("create table placed (row bigint, places integer[])")
+    is_staged = has_origin(records, "staged")
+    has_no_author = as_mask(pc.equal(records["author_key"], UNKNOWN_AUTHOR))
+    is_anonymous = is_staged & has_no_author & ~as_mask(records["is_trusted"])
+    texts = records["text_hash"]
+    if not is_anonymous.any():
+        return None
+    alike = records.filter(is_staged & is_among(texts, texts.filter(is_anonymous)))
+    alike = alike.filter(are_repeated(alike["text_hash"]))
+    if not len(alike):
+        return None
+    with open_database() as database:
+        database.create("staged", alike)
+        placed = database.table(read_sql("identity/sql/placed.sql"))
+    return placed.cast(pa.schema(map(records.field, placed.column_names)))
 
 
 def with_places(records: pa.Table, read_purges: Callable[[], Purges]) -> pa.Table:

@@ -41,9 +41,14 @@ def are_purged(purges: Purges, records: pa.Table) -> np.ndarray:
 
 
 def may_be_purged(purges: Purges, records: pa.Table) -> np.ndarray:
-    """Return, for each record, whether it is purged or shares an id with one here that is."""
+    """Return, for each record, whether it is purged or shares an id with one that is.
+
+    That one may be among these records or, wherever it lies, on the list.
+    """
     is_purged = are_purged(purges, records)
-    return is_purged | has_id_in(records, all_ids(records.filter(is_purged)))
+    listed = purges.table["post_id"].combine_chunks()
+    ids = pa.concat_arrays([all_ids(records.filter(is_purged)), listed])
+    return is_purged | has_id_in(records, ids)
 
 
 def purges_implied_by(purges: Purges, records: pa.Table) -> Purges:

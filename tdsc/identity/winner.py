@@ -5,59 +5,80 @@ and on none far away, so the order of runs does not matter and each day can be d
 sql/best_first.sql says which record is the better one.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from tdsc.database import ROWS_IN_A_BATCH, Database, read_sql
+from tdsc.arrow_masks import as_mask, is_among
+from tdsc.database import open_database, read_sql
 from tdsc.identity.by_id import find_twins
 from tdsc.identity.purge_list import Purges
 from tdsc.identity.record import Record, records_in
-from tdsc.identity.record_columns import DATED_RECORDS
+from tdsc.identity.record_columns import RECORDS
+from tdsc.identity.verdicts import (
+    TIME,
+    VERDICTS,
+    are_repeated,
+    are_undecided,
+    trusted_ids,
+    with_fate,
+)
 from tdsc.identity.without_id import Tally
 
 _PRECISIONS_WORST_FIRST = ["estimate", "day", "minute", "second", None]
-_TIME = pa.struct(map(DATED_RECORDS.field, ["created_at", "utc_offset", "time_precision", "day"]))
-_VERDICTS = pa.schema(
-    {"row": pa.int64(), "fate": pa.string(), "replaces": pa.int64(), "new_time": _TIME}
-)
-_MAY_BE_CONTESTED = """
-    select true from undecided group by post_id
-    having count(*) > 1 or bool_or(len(edit_ids) > 0 or not is_trusted or rounded_id is not null)
-    limit 1
-"""
 
 
-def choose_winners(database: Database, purges: Purges) -> None:
-    """Choose the best record of each post that has several, and note which records lose to it.
+def with_repeats_marked(records: pa.Table) -> pa.Table:
+    """Give the fate "repeats" to each undecided record that says nothing which another does not."""
+    may_repeat = are_repeated(records["record_hash"]) & are_undecided(records)
+    if not may_repeat.any():
+        return records
+    with open_database() as database:
+        columns = [*RECORDS.names, "origin", "row"]
+        database.create("undecided", records.select(columns).filter(may_repeat))
+        repeats = database.table(read_sql("identity/sql/repeats.sql"))
+    return with_fate(records, is_among(records["row"], repeats["row"]), "repeats")
 
-    This reads the view `undecided` and adds rows to the table `verdicts`. A record gets a row only
-    if it repeats another, or competes with another of its post. The competing records are taken a
-    page at a time, so that they need not fit in memory.
+
+def choose_winners(records: pa.Table, is_asked: np.ndarray, purges: Purges) -> pa.Table | None:
+    """Choose the best record of each post that has several, and return the `VERDICTS`, if any.
+
+    Only a record that `is_asked` about gets one, and only if it competes with another of its post.
+    The `records` must include all that share a text with those, and all that share a trusted id
+    with any of these.
     """
-    if not database.rows(_MAY_BE_CONTESTED):
-        return
-    database.run(read_sql("identity/sql/contested.sql"))
-    [(count,)] = database.rows("select count(*) from contested where day in (from own_days)")
-    pages = math.ceil(count / ROWS_IN_A_BATCH)
-    for page in range(pages):
-        database.run(f"""
-            create or replace table asked as select row from contested
-            where day in (from own_days) and hash(text_hash) % {pages} = {page}
-        """)
-        database.insert("verdicts", _verdicts_on_page(database, purges))
+    may_compete = _may_compete(records)
+    if not (may_compete & is_asked).any():
+        return None
+    rivals = records.append_column("is_asked", pa.array(is_asked)).filter(may_compete)
+    with open_database() as database:
+        database.create("records", rivals.drop_columns(["replaces", "new_time"]))
+        database.run(read_sql("identity/sql/contested.sql"))
+        best_first = database.table(read_sql("identity/sql/best_first.sql"))
+    contest = _Contest(rivals.take(pc.index_in(best_first["row"], rivals["row"])), purges)
+    return pa.Table.from_pylist(list(contest.verdicts()), VERDICTS)
 
 
-def _verdicts_on_page(database: Database, purges: Purges) -> pa.Table:
-    """Decide one page of the records that may be of the same post as another.
+def _may_compete(records: pa.Table) -> np.ndarray:
+    """Return, for each record, whether it shares a trusted id, or the text of one that has none.
 
-    The table `asked` lists the page. Return the rows to add to the table `verdicts`.
+    Most records do neither. sql/contested.sql takes a closer look at the rest.
     """
-    contest = _Contest(database.table(read_sql("identity/sql/best_first.sql")), purges)
-    return pa.Table.from_pylist(list(contest.verdicts()), _VERDICTS)
+    ids = trusted_ids(records)
+    shares_an_id = is_among(records["row"], ids["row"].filter(are_repeated(ids["id"])))
+    has_whole_id = as_mask(records["is_trusted"]) & as_mask(records["rounded_id"].is_null())
+    is_known_by_text = are_undecided(records) & ~has_whole_id
+    if not is_known_by_text.any():
+        return shares_an_id
+    texts = records["text_hash"]
+    is_open = are_undecided(records)
+    is_shared = np.zeros(len(records), bool)
+    is_shared[is_open] = are_repeated(texts.filter(is_open))
+    return shares_an_id | is_among(texts, texts.filter(is_known_by_text & is_shared))
 
 
 class _Contest:
@@ -89,7 +110,7 @@ class _Contest:
         Only those with `is_asked` are reported. The rest are here to be compared with them.
         """
         rows = self._table["row"].to_pylist()
-        times = self._table.select(_TIME.names)
+        times = self._table.select(TIME.names)
         for rank, is_asked in enumerate(self._table["is_asked"].to_pylist()):
             if not is_asked or self._origins[rank] == "lost":
                 continue

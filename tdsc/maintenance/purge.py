@@ -18,8 +18,8 @@ from tdsc.storage import StoragePath
 from tdsc.store.day_tasks import MapTasks, group_stored_days
 from tdsc.store.days_in_duckdb import attach_days
 from tdsc.store.merging.id_index import days_naming
+from tdsc.store.merging.merged_records import qualified_ids
 from tdsc.store.merging.update import Update
-from tdsc.store.merging.write_days import qualified_ids
 from tdsc.store.paths import MANIFEST
 from tdsc.store.reader import Store
 from tdsc.store.tables import SHARED_ID_MARK

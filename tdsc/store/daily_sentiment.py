@@ -18,6 +18,9 @@ from tdsc.store.days_in_duckdb import attach_days, split_by_day
 from tdsc.store.reader import Store
 from tdsc.store.tables import CORRECTED_SHARES, PROBABILITIES, TARGET_SENTIMENT
 
+SENTIMENT_ORDER = [("posts", "descending"), ("target", "ascending")]
+"""The order of the rows in a day's `target_sentiment`."""
+
 _VOTE_COLUMNS = [
     "day",
     "target",
@@ -111,11 +114,19 @@ def target_sentiment(database: Database, correction: Correction | None) -> pa.Ta
     They have a column `day` and are sorted by it, with each day's most talked about target first.
     """
     database.run(f"create or replace table votes as {votes_query()}")
+    return sentiment_by_day(database, correction)
+
+
+def sentiment_by_day(database: Database, correction: Correction | None) -> pa.Table:
+    """Return what `target_sentiment` does, from the rows of `votes_query` in a table `votes`.
+
+    Of the view `mentions`, only each one's day, target and type are read.
+    """
     sentiment = sentiment_of(database, "select *, day as period from votes")
     daily = sentiment_table(
         database, sentiment, "select *, day as period from mentions", correction
     )
-    order = [("day", "ascending"), ("posts", "descending"), ("target", "ascending")]
+    order = [("day", "ascending"), *SENTIMENT_ORDER]
     return daily.append_column("day", sentiment.totals["period"]).sort_by(order)
 
 

@@ -8,8 +8,8 @@ from tdsc.store.reader import Store
 POSTS_IN_A_TASK = 100_000
 DAYS_IN_A_TASK = 64
 
-POSTS_OF_A_LARGE_DAY = 500_000
-"""A task with more posts than this reads them from their files, without a copy in DuckDB."""
+POSTS_OF_A_LARGE_DAY = 250_000
+"""A merge splits the work on more posts than this into parts, each of which fits in memory."""
 
 MapTasks = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]
 """An engine's `map`: calls a function on each item, wherever it likes, and keeps their order."""

@@ -72,7 +72,7 @@ def test_two_workers_fill_the_store_that_one_process_does(on_ray, tmp_path, monk
     (inbox / "c.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
     score([write_jsonl(tmp_path / "a.jsonl", ROWS)], tmp_path / "alone", model="default")
 
-    monkeypatch.setattr(update, "POSTS_OF_A_LARGE_DAY", 5)  # so each table has its own task
+    monkeypatch.setattr(update, "POSTS_OF_A_LARGE_DAY", 30)  # so the merge has two parts
     summary = score([inbox], tmp_path / "store", using=on_ray, model="default")
 
     assert (summary.counts.posts_read, summary.posts_scored) == (54, 48)

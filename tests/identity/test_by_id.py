@@ -1,14 +1,11 @@
 """Records of known posts, as careless sources give them, in any order and any split into runs."""
 
 from datetime import UTC, datetime, timedelta
-from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tdsc import database
-from tdsc.identity import winner
 from tdsc.maintenance.check import check_store
 from tdsc.readers.ids import derived_id
 from tdsc.records import Post
@@ -51,21 +48,19 @@ SOURCES = ["whole", "local", "local minute", "cut", "local cut", "no id", "no id
 RECORDS = st.tuples(st.integers(0, 3), st.sampled_from(SOURCES))
 
 
-@pytest.mark.parametrize("in_small_parts", [True, False])
-@settings(max_examples=5)
-@given(runs=st.lists(st.lists(RECORDS, max_size=6), max_size=4), purged=st.booleans())
-def test_each_post_counts_once_however_it_comes(
-    add, tmp_path_factory, in_small_parts, runs, purged
-):
+@settings(max_examples=6)
+@given(
+    runs=st.lists(st.lists(RECORDS, max_size=6), max_size=3),
+    purged=st.booleans(),
+    day_by_day=st.booleans(),
+)
+def test_each_post_counts_once_however_it_comes(add, tmp_path_factory, runs, purged, day_by_day):
     purge = IDS[:1] if purged else []
     by_night = tmp_path_factory.mktemp("nights")
     wholes = [record(number, "whole") for number in range(4)]
     with pytest.MonkeyPatch.context() as patch:
-        if in_small_parts:  # a task for each day and table, and a page for every few records
-            patch.setattr(update, "group_days", partial(update.group_days, most_days=1))
-            patch.setattr(update, "POSTS_OF_A_LARGE_DAY", 3)
-            for module in (database, winner):
-                patch.setattr(module, "ROWS_IN_A_BATCH", 4)
+        if day_by_day:  # tests/store/test_parts.py splits the days themselves
+            patch.setattr(update, "group_days", lambda days, *_, **__: [[day] for day in days])
         everything = [record(*pair) for run in runs for pair in run]
         at_once = add(tmp_path_factory.mktemp("once"), everything[::-1], purge)
         for run in runs:

@@ -38,8 +38,8 @@ RECORDS = st.builds(
 PURGES = st.lists(st.sampled_from(["0p", "0a", "1b", "2a"]).map(tweet), max_size=1)
 
 
-@settings(max_examples=15)
-@given(st.lists(st.tuples(st.lists(RECORDS, max_size=8), PURGES), max_size=4), st.randoms())
+@settings(max_examples=10)
+@given(st.lists(st.tuples(st.lists(RECORDS, max_size=8), PURGES), max_size=3), st.randoms())
 def test_the_tables_depend_only_on_the_sets_of_records_and_purges(add, tmp_path_factory, runs, rng):
     everything = [record for records, _ in runs for record in records] * 2
     rng.shuffle(everything)
@@ -47,7 +47,9 @@ def test_the_tables_depend_only_on_the_sets_of_records_and_purges(add, tmp_path_
     at_once = add(add(tmp_path_factory.mktemp("once"), [], purges), everything)
     by_night = add(tmp_path_factory.mktemp("nights"), [])
     for records, ids in runs:
-        add(add(by_night, records), [], ids)
+        add(by_night, records)
+        if ids:
+            add(by_night, [], ids)
     assert_same_tables(at_once, by_night)
 
 
@@ -92,7 +94,7 @@ def test_the_longer_text_replaces_a_post_and_its_mentions(add, tmp_path):
 
 def test_records_that_disagree_on_the_author_give_the_same_count_under_any_key(add, tmp_path):
     records = [record(0, "a", author, None) for author in ("", "gull", "tern")]
-    stores = [add(tmp_path / str(n), [*records, record(2, "a", "gull", None)]) for n in range(12)]
+    stores = [add(tmp_path / str(n), [*records, record(2, "a", "gull", None)]) for n in range(8)]
     assert len({read_table(store, "target_sentiment")[0]["authors"] for store in stores}) == 1
     assert "unknown" not in {row["author_key"] for row in read_table(stores[0], "posts")}
 

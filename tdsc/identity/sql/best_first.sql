@@ -1,14 +1,17 @@
--- The contested records that are `asked` about, and all that may be of their posts, the best first.
-with of_their_texts as (
-    select row from asked
-    union
+-- The contested records that are asked about, and all that may be of their posts, the best first.
+with asked as (
+    select row from records
+    where is_asked and row in (select row from shared_ids union all select row from shared_texts)
+), of_their_texts as (
+    from asked
+    union all
     select row from shared_texts
     where text_hash in (select text_hash from shared_texts where row in (from asked))
 )
-select *, row in (from asked) as is_asked from contested
+select row from records
 where row in (
     from of_their_texts
-    union
+    union all
     select row from shared_ids
     where id in (select id from shared_ids where row in (from of_their_texts))
 )

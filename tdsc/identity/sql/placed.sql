@@ -10,9 +10,6 @@ with of_those_texts as (
         case time_precision when 'day' then 2 when 'minute' then 1 else 0 end as coarseness,
         if(is_trusted or author_key = 'unknown', post_id, author_key) as name
     from staged
-    where text_hash in (
-        select text_hash from staged where not is_trusted and author_key = 'unknown'
-    )
 ), ordered as (
     -- A row is numbered among its `peers`, in the order of their `position`.
     select *, (file, day, text_hash, has_no_id) as peers,

@@ -1,41 +1,50 @@
-"""The days that one task of a merge works on, and the loading of their records into DuckDB."""
+"""The days that a merge works on together, and how their work is given to tasks."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tdsc.database import Database, open_database, read_sql
-from tdsc.identity.identical_rows import place_staged
 from tdsc.identity.purge_list import Purges
 from tdsc.records import OpenLine, short_hash
 from tdsc.storage import StoragePath
-from tdsc.store.days_in_duckdb import attach_days
-from tdsc.store.merging.staging import attach_chunks
+from tdsc.store.day_tasks import POSTS_OF_A_LARGE_DAY, MapTasks
+from tdsc.store.merging.parts import Parts, Stretch
 from tdsc.store.reader import Store
+
+_Result = TypeVar("_Result")
 
 
 class DayGroup(NamedTuple):
-    """The days that one task of a merge works on, and others that may have records of their posts.
+    """Days that a merge works on together, and others that may have records of their posts.
 
-    `chunks` are this run's files of scored records for all those days. `earlier_chunks` are files
-    of interrupted runs that have some of their scores. Both are by number. A group that `is_large`
-    is not copied into DuckDB, but read from its files.
+    `chunks` are this run's files of scored records for all those days, which have so many `staged`
+    records. `earlier_chunks` are files of interrupted runs that have some of their scores. Both are
+    by number. Once the records are decided, `verdicts` has what becomes of them.
     """
 
     days: list[str]
     related_days: list[str]
     chunks: dict[int, StoragePath]
     earlier_chunks: dict[int, StoragePath]
-    is_large: bool
+    staged: int = 0
+    posts_in_a_part: int = POSTS_OF_A_LARGE_DAY
+    verdicts: tuple[Stretch, ...] = ()
+    is_large: bool = False
 
     @property
     def all_days(self) -> list[str]:
         """Return the group's own days, then the others that may have records of their posts."""
         return [*self.days, *self.related_days]
+
+    def parts(self, store: Store) -> Parts:
+        """Return the parts into which the work on the group's stored and new posts is split."""
+        posts = self.staged + sum(store.manifest.day(day).posts for day in self.all_days)
+        return Parts(store, max(math.ceil(posts / self.posts_in_a_part), 1))
 
 
 class Exclusions(NamedTuple):
@@ -46,6 +55,31 @@ class Exclusions(NamedTuple):
     cut_lines: list[OpenLine]
 
 
+def map_groups(
+    work: Callable[[Store, DayGroup, MapTasks], _Result],
+    store: Store,
+    groups: list[DayGroup],
+    map_tasks: MapTasks,
+) -> Iterator[_Result]:
+    """Do some work on each group of days, and yield the results in any order.
+
+    `work` runs its steps through the `map` that it is given. A group of one part takes all its
+    steps in a single task. A larger one is led from here, with a task for each step and part.
+    """
+    small = [group for group in groups if group.parts(store).count == 1]
+    yield from map_tasks(partial(_in_one_task, work, store), small)
+    for group in groups:
+        if group.parts(store).count > 1:
+            yield work(store, group, map_tasks)
+
+
+def _in_one_task(
+    work: Callable[[Store, DayGroup, MapTasks], _Result], store: Store, group: DayGroup
+) -> _Result:
+    """Do all the steps of some work on a group in this process."""
+    return work(store, group, map)
+
+
 def are_from_cut_lines(records: pa.Table, cut_lines: Iterable[OpenLine]) -> np.ndarray:
     """Return, for each record, whether it was made from one of these half-written lines."""
     found = np.zeros(len(records), bool)
@@ -53,40 +87,3 @@ def are_from_cut_lines(records: pa.Table, cut_lines: Iterable[OpenLine]) -> np.n
         for row in np.flatnonzero(pc.equal(records["created_at"], line.created_at)):
             found[row] |= short_hash(records["record_hash"][row].as_py()) == line.fingerprint
     return found
-
-
-def attach_group(
-    database: Database, store: Store, group: DayGroup, days_of_mentions: Sequence[str] = ()
-) -> None:
-    """Make the records of a task's days, both stored and new, available to queries as `records`.
-
-    This also makes the tables and views of sql/verdicts.sql, which track what becomes of each
-    record. The list `own_days` has the task's days, and `seen_days` adds the related ones. Stored
-    mentions are loaded only for `days_of_mentions`.
-    """
-    database.create_list("own_days", group.days)
-    database.create_list("seen_days", group.all_days)
-    attach_days(database, store, "records", group.all_days, name="stored_records")
-    attach_days(database, store, "mentions", days_of_mentions, name="stored_mentions")
-    attach_chunks(database, group.chunks, name="staged")
-    if group.earlier_chunks:
-        attach_chunks(database, group.earlier_chunks, name="staged_earlier")
-    else:  # which is usual, and quicker than reading a file with no rows
-        database.run("create view staged_earlier as from staged where false")
-    place_staged(database)
-    database.define("records", read_sql("store/sql/records.sql"))
-    database.run(read_sql("store/sql/verdicts.sql"))
-
-
-@contextmanager
-def open_usable_records(store: Store, group: DayGroup, set_aside: list[str]) -> Iterator[Database]:
-    """Yield a database whose view `undecided` has the usable records of a task's days.
-
-    The others are already noted as rejected in the table `verdicts`: those of the input files that
-    the run has `set_aside`, and those with too many mentions.
-    """
-    with open_database(is_small=not group.is_large) as database:
-        attach_group(database, store, group)
-        database.create_list("set_aside", set_aside)
-        database.run(read_sql("store/sql/unusable.sql"))
-        yield database

@@ -1,31 +1,45 @@
 """Decides the fate of each record of some days, staged or stored, and counts what changes.
 
-The verdicts go to a file, from which `write_days.py` writes the days that change.
+The verdicts go to files, from which `write_days.py` writes the days that change.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from uuid import uuid4
+from functools import partial
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow.compute as pc
 
-from tdsc.database import Database, read_sql
+from tdsc.arrow_masks import as_mask, is_among
 from tdsc.identity.purge_matching import are_purged
-from tdsc.identity.record_columns import as_dated_records
-from tdsc.identity.winner import choose_winners
-from tdsc.storage import StoragePath
-from tdsc.store.commit import draft_path
-from tdsc.store.days_in_duckdb import attach_days
-from tdsc.store.merging.day_group import (
-    DayGroup,
-    Exclusions,
-    are_from_cut_lines,
-    open_usable_records,
+from tdsc.identity.verdicts import (
+    VERDICTS,
+    are_new_posts,
+    are_undecided,
+    has_fate,
+    has_origin,
+    with_fate,
+    with_final_fates,
+    with_verdicts,
 )
+from tdsc.identity.winner import choose_winners, with_repeats_marked
+from tdsc.store.day_tasks import MapTasks
+from tdsc.store.merging.day_group import DayGroup, Exclusions, are_from_cut_lines
+from tdsc.store.merging.parts import Parcel, Parts, Stretch, discard, received, save_tables
+from tdsc.store.merging.shared_ids import records_sharing_ids, send_ids
+from tdsc.store.merging.usable_records import TO_DECIDE, parts_by_text, usable_records
 from tdsc.store.paths import AUDITS
 from tdsc.store.reader import Store
+
+SAVED_VERDICTS = pa.schema([*VERDICTS, *map(TO_DECIDE.field, ["places", "post_id", "day"])])
+"""A record's verdict with the `places` that it was given, and the columns by which it is found."""
+
+_Audited = tuple[str, datetime]
+"""The `record_hash` and the time by which an audit knows a post."""
 
 _FATES_COUNTED_BY_NAME = ("purged", "file_set_aside", "too_long")
 """A staged record that adds no post for any other reason is counted as a duplicate."""
@@ -35,7 +49,7 @@ _FATES_COUNTED_BY_NAME = ("purged", "file_set_aside", "too_long")
 class DayOutcome:
     """What the merge does to one day.
 
-    - `verdicts` is the file with the verdicts on its records, if any has one.
+    - `verdicts` says where the verdicts on its records are saved.
     - The day has so many `posts` afterwards, of which some are `kept` from before.
     - Each staged record is either `added` as a new post or `skipped`, by reason.
     - `removed` has the `record_hash` of each stored post that is purged, and `forgotten` those of
@@ -45,7 +59,7 @@ class DayOutcome:
       same text that replaces it.
     """
 
-    verdicts: StoragePath | None = None
+    verdicts: list[Stretch] = field(default_factory=list)
     has_changed: bool = False
     posts: int = 0
     kept: int = 0
@@ -57,7 +71,7 @@ class DayOutcome:
     removed: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     departures: Counter[str] = field(default_factory=Counter)
-    successors: dict[tuple[str, datetime], tuple[str, datetime]] = field(default_factory=dict)
+    successors: dict[_Audited, _Audited] = field(default_factory=dict)
 
     @property
     def has_input(self) -> bool:
@@ -65,96 +79,103 @@ class DayOutcome:
         return bool(self.added or self.skipped or self.has_changed)
 
 
-def decide_days(store: Store, exclusions: Exclusions, group: DayGroup) -> dict[str, DayOutcome]:
-    """Decide which records of a task's days are posts, which are duplicates and which are dropped.
+class _DecidedPart(NamedTuple):
+    """What was decided about one part of a group.
 
-    Save the decisions to a file for `draft_days`, and return the changes that they make to each
-    day.
+    `counts` has its number of records of each kind, for `_count_fates`. The file of `verdicts` has
+    some for each of the `days`. `successors` are by day, and otherwise as in `DayOutcome`.
     """
-    with open_usable_records(store, group, exclusions.files) as database:
-        if len(exclusions.purges) or exclusions.cut_lines:
-            _exclude_purged_and_cut(database, exclusions)
-        choose_winners(database, exclusions.purges)
-        if database.rows("select true from staged where not is_scored limit 1"):
-            _borrow_scores(database, store, group)
-        verdicts = _save_verdicts(database, store)
-        outcomes = {day: DayOutcome(verdicts) for day in group.days}
-        _count_fates(database, outcomes)
-        _count_added_mentions(database, outcomes)
-        _find_successors(database, store, outcomes)
+
+    counts: list[tuple]
+    verdicts: list[Stretch]
+    days: list[str]
+    successors: list[tuple[str, _Audited, _Audited]]
+
+
+def decide_days(
+    exclusions: Exclusions, store: Store, group: DayGroup, map_tasks: MapTasks
+) -> dict[str, DayOutcome]:
+    """Decide which records of a group's days are posts, which duplicates, and which are dropped.
+
+    Save the decisions for `write_days`, and return the changes that they make to each day, less the
+    counts of its new mentions.
+    """
+    parts = group.parts(store)
+    by_text = parts_by_text(store, group, map_tasks)
+    screened = list(map_tasks(partial(_screen_part, parts, exclusions), list(enumerate(by_text))))
+    discard(*by_text)
+    records = [parcel for parcel, _ in screened]
+    copies = records_sharing_ids(parts, records, [ids for _, ids in screened], map_tasks)
+    decide = partial(_decide_part, store, exclusions, group.days)
+    decided: list[_DecidedPart] = list(map_tasks(decide, list(zip(records, copies, strict=True))))
+    discard(records, *copies)
+
+    outcomes = {day: DayOutcome() for day in group.days}
+    _count_fates([count for part in decided for count in part.counts], outcomes)
+    for part in decided:
+        for day in part.days:
+            outcomes[day].verdicts += part.verdicts
+        for day, old, new in part.successors:
+            outcomes[day].successors[old] = new
     return outcomes
 
 
-def load_verdicts(database: Database, files: set[StoragePath]) -> None:
-    """Load the decisions that `decide_days` saved to these files.
+def _screen_part(
+    parts: Parts, exclusions: Exclusions, part: tuple[int, list[Parcel]]
+) -> tuple[Parcel, list[Parcel]]:
+    """Give their fate to a part's records that are unusable, purged, half written or repeats.
 
-    The table `verdicts` gets what becomes of each record, and `borrowed` whose scores it reuses.
+    Return all its records, and the trusted ids of those that are still undecided.
     """
-    for file in files:
-        local = database.new_folder() / "verdicts.parquet"
-        file.fetch(local)
-        for batch in pq.ParquetFile(local).iter_batches():
-            rows = pa.table(batch)
-            has_fate = rows["fate"].is_valid()
-            database.insert("verdicts", rows.drop_columns("scores_from").filter(has_fate))
-            database.insert("borrowed", rows.select(["row", "scores_from"]).drop_null())
+    number, parcels = part
+    records = usable_records(parcels, exclusions.files)
+    records = with_fate(records, are_purged(exclusions.purges, records), "purged")
+    records = with_fate(records, are_from_cut_lines(records, exclusions.cut_lines), "cut")
+    records = with_repeats_marked(records)
+    return parts.keep(records), send_ids(parts, number, records)
 
 
-def _exclude_purged_and_cut(database: Database, exclusions: Exclusions) -> None:
-    """Note in the table `verdicts` that records which are purged or half written are dropped."""
-    for batch in database.batches("from undecided"):
-        records = as_dated_records(batch)
-        is_purged = are_purged(exclusions.purges, records)
-        is_cut = are_from_cut_lines(records, exclusions.cut_lines) & ~is_purged
-        for fate, has_fate in (("purged", is_purged), ("cut", is_cut)):
-            rows = batch["row"].filter(has_fate)
-            database.insert("verdicts", pa.table({"row": rows, "fate": pa.repeat(fate, len(rows))}))
+def _decide_part(
+    store: Store, exclusions: Exclusions, days: list[str], part: tuple[Parcel, list[Parcel]]
+) -> _DecidedPart:
+    """Decide a part's records of these days, given other parts' records that share their ids."""
+    own, copies = part
+    records = received([own], TO_DECIDE)
+    is_asked = is_among(records["day"], pa.array(days, pa.string()))
+    compared = pa.concat_tables([records, received(copies, TO_DECIDE)])
+    none_of_the_copies = np.zeros(len(compared) - len(records), bool)
+    verdicts = choose_winners(compared, np.append(is_asked, none_of_the_copies), exclusions.purges)
+    records = with_verdicts(records, verdicts)
 
-
-def _borrow_scores(database: Database, store: Store, group: DayGroup) -> None:
-    """Find existing scores for each new post that the model skipped as already scored.
-
-    The table `borrowed` gets the record that has them. If any of those is a stored post, the stored
-    mentions are loaded too.
-    """
-    database.run(read_sql("store/sql/reused_scores.sql"))
-    if database.rows("from borrowed where scores_from is null limit 1"):
-        raise RuntimeError(
-            "An input file changed while it was being read. Nothing was stored. "
-            "Run the same command again."
-        )
-    borrows_from_store = database.rows(
-        "from borrowed join records on records.row = scores_from and origin = 'won' limit 1"
+    was_placed = has_origin(records, "staged") & as_mask(records["places"].is_valid())
+    has_verdict = is_asked & (~are_undecided(records) | was_placed)
+    to_save = records.select(SAVED_VERDICTS.names).filter(has_verdict)
+    return _DecidedPart(
+        counts=_records_by_kind(with_final_fates(records), is_asked),
+        verdicts=save_tables(store, [to_save] if len(to_save) else []),
+        days=to_save["day"].unique().to_pylist(),
+        successors=_find_successors(store, records) if verdicts else [],
     )
-    if borrows_from_store:
-        attach_days(database, store, "mentions", group.days, name="stored_mentions")
 
 
-def _save_verdicts(database: Database, store: Store) -> StoragePath | None:
-    """Save what was decided about the records of the task's own days, and whose scores they reuse.
-
-    Return the file, which is in the run's folder, or None if there is nothing to save.
-    """
-    verdicts = """
-        from verdicts full join borrowed using (row)
-        where row in (select row from records where day in (from own_days))
-    """
-    local = database.new_folder() / "verdicts.parquet"
-    if not database.export(verdicts, local):
-        return None
-    file = draft_path(store.folder, store.run, f"verdicts/{uuid4().hex}")
-    file.write(local)
-    return file
+def _records_by_kind(decided: pa.Table, is_counted: np.ndarray) -> list[tuple]:
+    """Count records by all that `_count_fates` tells them apart by."""
+    was_purged = has_fate(decided, "purged") & ~has_origin(decided, "staged")
+    kinds = {
+        **{name: decided[name] for name in ("day", "origin", "fate")},
+        "is_new": are_new_posts(decided),
+        "new_day": pc.struct_field(decided["new_time"], "day"),
+        "purged_hash": pc.if_else(was_purged, decided["record_hash"], None),
+    }
+    grouped = pa.table(kinds).filter(is_counted).group_by(list(kinds), use_threads=False)
+    counts = grouped.aggregate([([], "count_all")]).select([*kinds, "count_all"])
+    return [tuple(row.values()) for row in counts.to_pylist()]
 
 
-def _count_fates(database: Database, outcomes: dict[str, DayOutcome]) -> None:
+def _count_fates(counts: Iterable[tuple], outcomes: dict[str, DayOutcome]) -> None:
     """Count in each day's outcome what became of its records, and note whether the day changes."""
     losers_gained = Counter[str]()
-    for day, origin, fate, is_new, new_day, purged_hash, count in database.rows("""
-        select day, origin, fate, is_new, new_time.day,
-            if(origin != 'staged' and fate = 'purged', record_hash, null), count(*)
-        from decided where day in (from own_days) group by all
-    """):
+    for day, origin, fate, is_new, new_day, purged_hash, count in counts:
         outcome = outcomes[day]
         if fate == "wins":
             outcome.posts += count
@@ -193,40 +214,28 @@ def _changes_its_day(origin: str, fate: str) -> bool:
     return fate != fate_before
 
 
-def _count_added_mentions(database: Database, outcomes: dict[str, DayOutcome]) -> None:
-    """Add to each day's outcome the number and the confidence of its new posts' mentions."""
-    for day, without_target, mentions, confidence in database.rows("""
-        with sums as (
-            select row as scores_from, count(*) as mentions,
-                sum(greatest(p_negative, p_neutral, p_positive)) as confidence
-            from scored_mentions group by row
-        )
-        select day, count(*) - count(mentions), sum(mentions), sum(confidence)
-        from decided left join sums using (scores_from)
-        where is_new and day in (from own_days) group by day
-    """):
-        outcome = outcomes[day]
-        outcome.added_without_target = without_target
-        outcome.added_mentions = mentions or 0
-        outcome.added_confidence = confidence or 0
+def _find_successors(store: Store, records: pa.Table) -> list[tuple[str, _Audited, _Audited]]:
+    """Return the new hash and time of each audited post that a better record replaces or retimes.
 
-
-def _find_successors(database: Database, store: Store, outcomes: dict[str, DayOutcome]) -> None:
-    """Note the new hash and time of each audited post that a better record replaces or retimes.
-
-    With those, its audit label can follow it. A post that moves to another day is left out.
+    With those, its audit label can follow it. Each comes after that record's day and the post's old
+    hash and time. A post that moves to another day is left out, as a draw's chances are by day.
     """
-    if not database.rows("from verdicts where replaces is not null or fate = 'moves' limit 1"):
-        return
-    database.create("audited", store.read_table(AUDITS, ["record_hash", "created_at"]))
-    pairs = database.table("""
-        select new.day, old.record_hash as old_hash, old.created_at as old_time,
-            new.record_hash, coalesce(new.new_time.created_at, new.created_at) as created_at
-        from decided as new
-        join (from records semi join audited using (record_hash, created_at)) as old
-            on old.row = coalesce(new.replaces, new.row)
-        where new.day in (from own_days) and (new.replaces is not null or new.fate = 'moves')
-            and old.day = coalesce(new.new_time.day, new.day)  -- a draw's chances are by day
-    """)
-    for day, old_hash, old_time, new_hash, new_time in (row.values() for row in pairs.to_pylist()):
-        outcomes[day].successors[old_hash, old_time] = new_hash, new_time
+    is_successor = as_mask(records["replaces"].is_valid()) | has_fate(records, "moves")
+    if not is_successor.any():
+        return []
+    audits = store.read_table(AUDITS, ["record_hash", "created_at"])
+    audited = {tuple(post.values()) for post in audits.to_pylist()}
+    posts = records.select(["row", "day", "record_hash", "created_at", "replaces", "new_time"])
+    news = posts.filter(is_successor)
+    olds = posts.take(pc.index_in(pc.coalesce(news["replaces"], news["row"]), posts["row"]))
+    may_be_audited = is_among(olds["record_hash"], audits["record_hash"])
+    successors = []
+    for old, new in zip(
+        olds.filter(may_be_audited).to_pylist(),
+        news.filter(may_be_audited).to_pylist(),
+        strict=True,
+    ):
+        before, time = (old["record_hash"], old["created_at"]), new["new_time"] or new
+        if before in audited and old["day"] == time["day"]:
+            successors.append((new["day"], before, (new["record_hash"], time["created_at"])))
+    return successors

@@ -14,6 +14,16 @@ from tdsc.store.day_tasks import MapTasks
 from tdsc.store.reader import Store
 
 INDEX = pa.schema({"hash": pa.int64()})
+INDEXED_COLUMNS = [
+    "post_id",
+    "edit_ids",
+    "rounded_id",
+    "is_retweet",
+    "original_ids",
+    "original_key",
+]
+"""The columns of records from which their index is made."""
+
 DAYS_READ_AT_ONCE = 8
 INDEX_BYTES_IN_A_TASK = 256 * 2**20
 

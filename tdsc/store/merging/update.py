@@ -1,8 +1,9 @@
 """Leads a run's merge: finds the days it touches, has them merged, and adds that to its commit."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +17,7 @@ from tdsc.records import RULES_VERSION, OpenLine
 from tdsc.store.day_tasks import POSTS_IN_A_TASK, POSTS_OF_A_LARGE_DAY, MapTasks, group_days
 from tdsc.store.manifest import Day, Digest
 from tdsc.store.merging.already_scored import earlier_chunks
-from tdsc.store.merging.day_group import DayGroup, Exclusions
+from tdsc.store.merging.day_group import DayGroup, Exclusions, map_groups
 from tdsc.store.merging.decide_days import DayOutcome, decide_days
 from tdsc.store.merging.id_index import (
     HAS_ROUNDED_IDS,
@@ -27,12 +28,19 @@ from tdsc.store.merging.id_index import (
 )
 from tdsc.store.merging.purge_search import search_for_doubts, search_for_purged
 from tdsc.store.merging.staging import StagedChunk
-from tdsc.store.merging.write_days import DRAFTED_TABLES, DraftTask, draft_days
+from tdsc.store.merging.write_days import write_days
 from tdsc.store.paths import AUDITS, EMPTY_DAY, PURGED, day_file, day_folder
+from tdsc.store.reader import Store
 from tdsc.store.tables import AUDIT_LABELS, TABLES, as_parquet
 from tdsc.store.writer import Writer, write_empty_day
 
-FEWEST_TASKS_OF_A_LARGE_RUN = 16
+MOST_POSTS_OF_A_SMALL_RUN = 16 * POSTS_IN_A_TASK
+"""A larger run is not split by days, as each task might have to open every file that it scored."""
+
+PARTS_OF_A_GROUP = 64
+"""Days are merged together up to this many parts. Only a single day may have more."""
+
+_Result = TypeVar("_Result")
 
 
 class Update:
@@ -107,9 +115,10 @@ class Update:
         exclusions = Exclusions(list(set_aside), self.purges, list(cut_lines))
         related = self._related_days()
         days = {*related, *self._days_with_purged, *(line.day for line in exclusions.cut_lines)}
-        decide = partial(decide_days, self.writer.store, exclusions)
-        parts = self._map(decide, self._day_groups(days, related))
-        outcomes = {day: outcome for part in parts for day, outcome in part.items()}
+        decided = self._map_groups(
+            partial(decide_days, exclusions), self._day_groups(days, related)
+        )
+        outcomes = {day: outcome for of_group in decided for day, outcome in of_group.items()}
         moved_from = self._add_arrivals(outcomes)
         drafts = self._draft_changed_days(outcomes, moved_from)
         self._add_to_commit(outcomes, drafts)
@@ -140,12 +149,12 @@ class Update:
         days, marked_days = days_naming_and_marked(store, sought.index_entries(), marks, self._map)
         days |= sought.possible_days() & store.manifest.days.keys()
         groups = self._day_groups({*days, *self._staged_by_day}, {})
-        search = partial(search_for_purged, store, Exclusions(set_aside, self.purges, []))
-        findings = list(self._map(search, groups))
-        for group, found in zip(groups, findings, strict=True):
+        search = partial(search_for_purged, Exclusions(set_aside, self.purges, []))
+        findings = self._map_groups(search, groups)
+        for found in findings:
             self._extend_purges(found.new_purges)
             for mark in found.marks:
-                days_by_mark[mark].update(group.days)
+                days_by_mark[mark].update(found.days)
         for mark, stored_days in marked_days.items():
             days_by_mark[mark] |= stored_days
         return [found.purged_records for found in findings]
@@ -169,10 +178,8 @@ class Update:
         if not days:
             return Doubts()
         exclusions = Exclusions(set_aside, self.purges, [])
-        search = partial(
-            search_for_doubts, self.writer.store, exclusions, self._named_ids, originals
-        )
-        return Doubts.joined(list(self._map(search, self._day_groups(days, {}))))
+        search = partial(search_for_doubts, exclusions, self._named_ids, originals)
+        return Doubts.joined(self._map_groups(search, self._day_groups(days, {})))
 
     def _related_days(self) -> dict[str, set[str]]:
         """Return each day that new records may touch, with the days that may share its posts.
@@ -214,42 +221,53 @@ class Update:
     ) -> dict[str, Digest]:
         """Have each changed day's new files written, and return their sizes and hashes by name.
 
-        `moved_from` has, for a day that gains posts from other days, those other days.
+        `moved_from` has, for a day that gains posts from other days, those other days. The new
+        posts' mentions are counted in the `outcomes`.
         """
         changed = {day for day, outcome in outcomes.items() if outcome.has_changed}
-        tasks = []
+        groups = []
         for group in self._day_groups(changed, moved_from):
-            verdicts = set(filter(None, (outcomes[day].verdicts for day in group.all_days)))
-            days_with_posts = [day for day in group.days if outcomes[day].posts]
-            task = DraftTask(group, DRAFTED_TABLES, verdicts, days_with_posts)
-            if group.is_large:
-                tasks += [task._replace(tables=(table,)) for table in DRAFTED_TABLES]
-            else:
-                tasks.append(task)
-        parts = self._map(partial(draft_days, self.writer.store), tasks)
-        return {file: digest for part in parts for file, digest in part.items()}
+            verdicts = {saved: None for day in group.all_days for saved in outcomes[day].verdicts}
+            groups.append(group._replace(verdicts=tuple(verdicts)))
+        drafts = {}
+        for written in self._map_groups(write_days, groups):
+            drafts |= written.drafts
+            for day, without_target, mentions, confidence in written.new_mentions:
+                outcomes[day].added_without_target += without_target
+                outcomes[day].added_mentions += mentions
+                outcomes[day].added_confidence += confidence
+        return drafts
+
+    def _map_groups(
+        self, work: Callable[[Store, DayGroup, MapTasks], _Result], groups: list[DayGroup]
+    ) -> list[_Result]:
+        """Have some work done on each group of days, and return the results in any order."""
+        return list(map_groups(work, self.writer.store, groups, self._map))
 
     def _day_groups(self, days: set[str], related: Mapping[str, set[str]]) -> list[DayGroup]:
-        """Split days into groups of one task each.
+        """Split days into groups of one task each, and gather the rest into groups of many parts.
 
-        `related` has, for each day, the other days that its task must also read. A large run has
-        larger groups, as each task may have to open every file that the run has scored.
+        `related` has, for each day, the other days that its group must also read.
         """
         sizes = {day: self._size_of_day(day) for day in days}
-        even_share = sum(sizes.values()) // FEWEST_TASKS_OF_A_LARGE_RUN
-        most_posts = max(min(even_share, POSTS_OF_A_LARGE_DAY), POSTS_IN_A_TASK)
-        return [self._day_group(members, related) for members in group_days(sizes, most_posts)]
+        small = []
+        if sum(sizes.values()) <= MOST_POSTS_OF_A_SMALL_RUN:
+            groups = [self._day_group(members, related) for members in group_days(sizes)]
+            small = [group for group in groups if group.parts(self.writer.store).count == 1]
+        rest = {day: sizes[day] for day in days.difference(*(group.days for group in small))}
+        large = group_days(rest, PARTS_OF_A_GROUP * POSTS_OF_A_LARGE_DAY, most_days=len(rest))
+        return [*small, *(self._day_group(members, related) for members in large)]
 
     def _day_group(self, days: list[str], related: Mapping[str, set[str]]) -> DayGroup:
-        """Describe one task: its days, the others it must read, and the scored chunks of both."""
+        """Describe one group: its days, the others it must read, and the scored chunks of both."""
         related_days = sorted({other for day in days for other in related.get(day, ())} - set(days))
         all_days = [*days, *related_days]
         numbers = {number for day in all_days for number in self._chunks_by_day[day]}
         first_new = len(self.earlier_chunks)
         chunks = {number: self._chunks[number] for number in numbers if number >= first_new}
         earlier = {number: self._chunks[number] for number in numbers if number < first_new}
-        is_large = sum(map(self._size_of_day, all_days)) > POSTS_OF_A_LARGE_DAY
-        return DayGroup(days, related_days, chunks, earlier, is_large)
+        staged = sum(self._staged_by_day[day] for day in all_days)
+        return DayGroup(days, related_days, chunks, earlier, staged, POSTS_OF_A_LARGE_DAY)
 
     def _size_of_day(self, day: str) -> int:
         """Return the number of a day's stored posts and this run's records for it together."""

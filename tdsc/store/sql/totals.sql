@@ -16,20 +16,11 @@ with of_votes as (
     group by all
 ), of_texts as (
     select period, target, sum(posts * posts) as pairs_of_a_text,
-        sum(pairs_of_one_author) as pairs_of_both
+        sum(pairs_of_one_author) as pairs_of_both, avg(original_net) as net_sentiment_original
     from texts group by all
-), of_originals as (
-    -- Retweets have no original vote, and copies of one text share one.
-    select period, target, avg(net) as net_sentiment_original
-    from (
-        select period, target, text_key, avg(net) as net from period_votes
-        where not is_retweet group by all
-    )
-    group by all
 )
 select * exclude (pairs_of_an_author, pairs_of_a_text, pairs_of_both),
     pairs_of_a_text / posts ** 2 as same_text,
     (pairs_of_an_author + pairs_of_a_text - pairs_of_both) / posts ** 2 as related
 from of_votes join of_authors using (period, target) join of_texts using (period, target)
-left join of_originals using (period, target)
 order by period, target
