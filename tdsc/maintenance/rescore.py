@@ -130,7 +130,7 @@ def rescore_posts(rescoring: Rescoring, engine: Engine) -> Rescored:
         second_plan = replace(plan, sources=[], unseen=[], stored_posts=stored)
         summary = summary.followed_by(score_posts(second_plan, engine))
 
-    lost_targets = carry_audits_over(old, plan.output)
+    lost_targets = carry_audits_over(old, plan.output, engine.map)
     if lost_targets:
         logging.getLogger(__name__).warning(
             "No post names these audited targets now, so their labels stay in the old store: %s. "

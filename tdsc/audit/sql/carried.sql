@@ -1,7 +1,6 @@
--- Finds each `drawn` post in the new store, and gives it the id and time that it has there.
+-- Finds the candidates for each `drawn` post in the new store, with their id and time there.
 -- Most are found by their record hash. But a post with only a date has another time in another
 -- zone, and also another id if that was derived from the time. It is found by day, text and author.
--- Of several candidates, the nearest in time is taken.
 with found as (
     select key, votes.* from drawn join votes using (record_hash, target)
     union all
@@ -12,9 +11,6 @@ with found as (
         and (author = hash(author_key) or author_key = 'unknown')
 )
 select draw, key, found.post_id, found.record_hash, found.created_at, drawn.target,
-    drawn.label, labeller
+    drawn.label, labeller, position,
+    abs(epoch(found.created_at) - epoch(drawn.created_at)) as distance
 from drawn join found using (key)
-qualify row_number() over (
-    partition by key order by abs(epoch(found.created_at) - epoch(drawn.created_at)), found.post_id
-) = 1
-order by position
