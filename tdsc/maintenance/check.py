@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from tempfile import TemporaryFile
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,7 @@ from tdsc.storage import StoragePath
 from tdsc.store.commit import has_unfinished_commit
 from tdsc.store.daily_sentiment import attach_posts_and_mentions, recomputed_sentiment
 from tdsc.store.day_tasks import group_stored_days
-from tdsc.store.migration.view import in_todays_format
+from tdsc.store.migration.view import in_todays_format, needs_migration
 from tdsc.store.paths import (
     AUDITS,
     AUTHOR_KEY,
@@ -123,15 +123,26 @@ def _with_remedy(name: str, cause: str) -> Fault:
 
 
 def _verify_file(store: Store, name: str) -> None:
-    """Raise `Damaged` if a file differs from the manifest, or is Parquet that cannot be read."""
+    """Raise `Damaged` if a file differs from the manifest, or is Parquet that cannot be read.
+
+    Only an older format's file has to be read for that, as it may have no hash, or one that was
+    taken after the damage.
+    """
     with TemporaryFile() as copy:
         store.copy(name, copy)
-        if name.endswith(".parquet"):  # an older format has no hash for it
-            try:
-                for _ in pq.ParquetFile(copy, pre_buffer=False).iter_batches(use_threads=False):
-                    pass
-            except (OSError, pa.ArrowException):
-                raise Damaged(store.folder / name) from None
+        if needs_migration(store) and not is_readable(name, copy):
+            raise Damaged(store.folder / name)
+
+
+def is_readable(name: str, file: BinaryIO) -> bool:
+    """Return whether all rows of a Parquet file can be read. Any other kind of file passes."""
+    try:
+        if name.endswith(".parquet"):
+            for _ in pq.ParquetFile(file, pre_buffer=False).iter_batches(use_threads=False):
+                pass
+    except (OSError, pa.ArrowException):
+        return False
+    return True
 
 
 def _disagreements(store: Store, days: list[str]) -> Iterator[tuple[str, str]]:

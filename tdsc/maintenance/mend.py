@@ -4,11 +4,12 @@ It removes no post, and cannot bring one back.
 """
 
 from contextlib import suppress
+from io import BytesIO
 
 import pyarrow as pa
 
 from tdsc.identity.record_columns import RECORDS
-from tdsc.maintenance.check import faults_of
+from tdsc.maintenance.check import faults_of, is_readable
 from tdsc.records import RULES_VERSION
 from tdsc.storage import StoragePath
 from tdsc.store.commit import Commit
@@ -97,14 +98,14 @@ def _with_new_manifest(folder: StoragePath, run: str, commit: Commit) -> Store:
     """Replace a lost manifest with one that lists the files as they are now, and return the store.
 
     A file that every store has and this one lacks is listed too, so that a check still reports it.
+    So is one that cannot be read.
     """
     found = Store(folder, require_settings(folder), manifest_as_found(folder), run)
     days_with_records = {name.removesuffix(".parquet") for name in (folder / "records").names()}
     days = {*found.manifest.days, *days_with_records}
     expected = [day_file(table, day) for day in days for table in ("records", "index")]
     for name in [*found.manifest.files, *expected, SETTINGS, AUTHOR_KEY, PURGED, AUDITS]:
-        file = folder / name
-        commit.manifest.files[name] = Digest.of(file.read()) if file.is_file() else _LOST
+        commit.manifest.files[name] = _digest_as_found(folder, name)
     for day in days:
         posts = _count_posts(found, day)
         if posts:
@@ -114,6 +115,14 @@ def _with_new_manifest(folder: StoragePath, run: str, commit: Commit) -> Store:
     commit.write(SETTINGS, found.settings.as_json())
     commit.finish()
     return Store(folder, found.settings, commit.manifest, run)
+
+
+def _digest_as_found(folder: StoragePath, name: str) -> Digest:
+    """Return a file's digest, or `_LOST` if it is missing or is Parquet that cannot be read."""
+    if not (folder / name).is_file():
+        return _LOST
+    content = (folder / name).read()
+    return Digest.of(content) if is_readable(name, BytesIO(content)) else _LOST
 
 
 def _count_posts(store: Store, day: str) -> int:

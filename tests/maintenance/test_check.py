@@ -113,6 +113,13 @@ def test_a_lost_manifest_is_refused_until_it_is_made_anew(add, store):
     assert len(read_table(add(store, FIRST + LATE), "posts")) == 30
 
 
+def test_a_new_manifest_does_not_vouch_for_a_file_that_cannot_be_read(store):
+    (store / "manifest.json").unlink()
+    (store / INDEX).write_bytes((store / INDEX).read_bytes()[:-20])
+    assert mend_store(storage_path(store)) == ["manifest.json", INDEX]
+    assert faults(store) == {}
+
+
 def test_a_stray_file_in_a_table_is_refused_and_one_beside_the_tables_is_not(add, store):
     (store / "notes.txt").touch()
     assert faults(store) == {}
