@@ -41,7 +41,8 @@ def join_parquet(files: Iterable[bytes], target: BinaryIO) -> None:
     """
     target.write(_MARK)
     footers: list[pq.FileMetaData] = []
-    for content in map(memoryview, files):
+    for file in files:
+        content = memoryview(file)
         footer_end = len(content) - len(_MARK) - _BYTES_OF_A_LENGTH
         footer_start = footer_end - int.from_bytes(content[footer_end : -len(_MARK)], "little")
         footer = bytes(content[footer_start:footer_end])

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 from uuid import uuid4
 
 import numpy as np
@@ -41,7 +41,7 @@ class Stretch(NamedTuple):
             return file.read(self.size)
 
 
-Parcel = pa.Table | Stretch | None
+Parcel: TypeAlias = pa.Table | Stretch | None
 """The rows that one task has sent to one part: in memory, in a file, or None if there are none."""
 
 

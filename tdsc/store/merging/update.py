@@ -229,7 +229,7 @@ class Update:
         for group in self._day_groups(changed, moved_from):
             verdicts = {saved: None for day in group.all_days for saved in outcomes[day].verdicts}
             groups.append(group._replace(verdicts=tuple(verdicts)))
-        drafts = {}
+        drafts: dict[str, Digest] = {}
         for written in self._map_groups(write_days, groups):
             drafts |= written.drafts
             for day, without_target, mentions, confidence in written.new_mentions:
