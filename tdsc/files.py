@@ -1,6 +1,5 @@
 """Local files: writing that survives a crash, one writer at a time, and fingerprints."""
 
-import fcntl
 import hashlib
 import json
 import os
@@ -40,16 +39,16 @@ def sole_writer(folder: Path) -> Iterator[None]:
     Raise InputError if another run holds the lock. The lock ends with the process, however that
     ends.
     """
+    from filelock import FileLock, Timeout  # slow to import, and only a writer needs it
+
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = (folder / "lock").open("w")
+        held = FileLock(folder / "lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"{folder}: another run is writing here. Wait for it.") from None
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Choose another --output.") from error
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{folder}: another run is writing here. Wait for it.") from None
+    with held:
         yield
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from math import ceil
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from tdsc.config import ScoreConfig
@@ -62,7 +63,7 @@ class Plan:
         """
         paths = [source.file.path for source in self.sources]
         _, _, recogniser = self.setup.settings.recogniser.partition(":")
-        if recogniser.startswith("/"):
+        if Path(recogniser).is_absolute():
             paths.append(storage_path(recogniser))
         return paths
 

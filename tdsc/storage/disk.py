@@ -22,7 +22,8 @@ class DiskPath(StoragePath):
     path: Path
 
     def __str__(self) -> str:
-        return str(self.path)
+        """Return the path with forward slashes, on Windows too, as the store's names have them."""
+        return self.path.as_posix()
 
     def __truediv__(self, name: str) -> Self:
         return type(self)(self.path / name)
@@ -63,7 +64,10 @@ class DiskPath(StoragePath):
         write_whole(self.path, content, mode=0o600 if private else 0o666)
 
     def fetch(self, local: Path) -> None:
-        local.symlink_to(self.path)
+        try:
+            local.symlink_to(self.path)
+        except OSError:  # Windows lets only some accounts make links, and some disks have none
+            shutil.copyfile(self.path, local)
 
     def publish(self, target: Self) -> None:
         target.path.parent.mkdir(parents=True, exist_ok=True)
@@ -92,7 +96,7 @@ class DiskPath(StoragePath):
 
     @contextmanager
     def locked(self) -> Iterator[Callable[[], None]]:
-        """Lock this folder against other writers with `flock`.
+        """Lock this folder against other writers, by the operating system's lock on a file.
 
         Such a lock cannot be lost, so the function that the context gives to check it does nothing.
         """

@@ -1,11 +1,13 @@
 """Disk and S3 keep the same promises."""
 
+import errno
 import random
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from tdsc.errors import InputError
-from tdsc.storage import storage_path
+from tdsc.storage import DiskPath, storage_path
 
 NAMES = ["a.csv", "a.csv.gz", "may/1/b é+.json", "may/c.csv", "may-2/d.csv", "_tmp/e.csv", ".f.csv"]
 
@@ -32,6 +34,9 @@ def test_folders_are_listed_without_hidden_files(folder):
         "ma?": NAMES[2:4],
         "may*/*.csv": ["may-2/d.csv", "may/c.csv"],
         "**/[bc]*": NAMES[2:4],
+        "may": NAMES[2:4],
+        "_*": ["_tmp/e.csv"],
+        ".*": [".f.csv"],
     }.items():
         assert contents((folder / pattern).matches()) == expected
 
@@ -63,3 +68,18 @@ def test_a_second_writer_is_refused_until_the_first_is_done(folder):
         pass
     with folder.locked() as check:
         check()
+
+
+def test_a_path_of_windows_has_the_slashes_that_a_stores_names_have():
+    file = DiskPath(PureWindowsPath(r"C:\Users\me\store")) / "models/bundle"
+    assert (str(file), file.name) == ("C:/Users/me/store/models/bundle", "bundle")
+
+
+def test_a_file_is_fetched_where_links_are_not_allowed(tmp_path, monkeypatch):
+    def refuse_link(*_):
+        raise OSError(errno.EINVAL, "A required privilege is not held by the client")
+
+    monkeypatch.setattr(Path, "symlink_to", refuse_link)
+    (tmp_path / "a").write_text("content")
+    storage_path(tmp_path / "a").fetch(tmp_path / "b")
+    assert (tmp_path / "b").read_text() == "content"
