@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from re import search
+from re import findall, search
 from threading import Thread
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 
 @dataclass
@@ -72,6 +72,32 @@ def lose_answer(exchange):
 def refuse(status, code):
     body = f"<Error><Code>{code}</Code><Message>Refused</Message></Error>".encode()
     return lambda exchange: exchange.answer(status, {}, body)
+
+
+def rights_to_folders(folders, denied, hides_missing_keys):
+    """Return a fault that enforces an IAM policy on `FOLDER/*`, and adds what it refuses to `denied`.
+
+    As in AWS's example for home folders, that limits both the objects' keys and a listing's prefix.
+    With `hides_missing_keys`, a missing object is forbidden, as it is without s3:ListBucket.
+    """
+
+    def enforce(exchange):
+        address = urlsplit(exchange.path)
+        query = parse_qs(address.query, keep_blank_values=True)
+        key = unquote(address.path).removeprefix("/").partition("/")[2]
+        if "delete" in query:
+            names = findall("<Key>(.*?)</Key>", exchange.body.decode())
+        else:
+            names = [key] if key else query.get("prefix", [""])
+        outside = [name for name in names if not name.startswith(tuple(f"{x}/" for x in folders))]
+        denied.extend(outside)
+        if not outside:
+            status, *answer = exchange.forward()
+            if not (status == 404 and hides_missing_keys):
+                return exchange.answer(status, *answer)
+        return refuse(403, "AccessDenied")(exchange)
+
+    return enforce
 
 
 class Proxy(ThreadingHTTPServer):

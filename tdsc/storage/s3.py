@@ -1,15 +1,22 @@
-"""Paths in an S3 bucket, through s3fs. A folder is a prefix that ends at a slash."""
+"""Paths in an S3 bucket, through s3fs. A folder is a prefix that ends at a slash.
+
+A role may have rights to `store/*` alone. It may then neither list the prefix `store` nor ask for
+an object of that name, so this avoids the calls of s3fs that do.
+"""
 
 import errno
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
 
+from fsspec.utils import glob_translate
 from s3fs import S3File
 
 from tdsc.errors import InputError
@@ -19,6 +26,8 @@ from tdsc.storage.s3_client import file_system, plain_s3_errors, request
 
 BYTES_IN_A_REQUEST = 8 * 2**20
 KEYS_IN_A_DELETE = 1_000  # the most that S3 takes in one request
+
+_WILDCARD = re.compile(r"[*?[]")
 
 
 @dataclass(frozen=True)
@@ -59,9 +68,8 @@ class S3Path(StoragePath):
         return sorted({self._relative_parts(file)[0] for file in self._objects_below()})
 
     def files(self) -> Iterator[File]:
-        yield from self._object_at_key()
-        for file in self._objects_below():
-            if not any(part.startswith((".", "_")) for part in self._relative_parts(file)):
+        for file in self._objects_below() or self._object_at_key():
+            if not self._hides(file):
                 yield file
 
     def matches(self) -> Iterator[File]:
@@ -69,15 +77,23 @@ class S3Path(StoragePath):
 
         As in a shell, a wildcard passes over names that start with a dot.
         """
-        with suppress(FileNotFoundError):
-            for name, details in self._call("glob", detail=True).items():
-                match = self.parse(f"s3://{name}")
-                wildcard_matched_a_dot = str(match).count("/.") > str(self).count("/.")
-                if not wildcard_matched_a_dot:
-                    yield from self._files_in_listing({name: details}) or match.files()
+        wildcard = _WILDCARD.search(self.key)
+        if not wildcard:
+            yield from self.files()
+            return
+        pattern = re.compile(glob_translate(self.key))
+
+        def is_match(path: S3Path) -> bool:
+            wildcard_matched_a_dot = str(path).count("/.") > str(self).count("/.")
+            return bool(pattern.match(path.key)) and not wildcard_matched_a_dot
+
+        for file in self._list(self.key[: wildcard.start()]):
+            paths = self.parse(str(file.path))._with_its_folders()
+            if any(is_match(path) and not path._hides(file) for path in paths):
+                yield file
 
     def open(self) -> io.BufferedReader:
-        with plain_s3_errors(str(self)):
+        with self._missing_if_not_listed(), plain_s3_errors(str(self)):
             stream = _StreamedObject(file_system(), str(self), "rb", BYTES_IN_A_REQUEST)
             return io.BufferedReader(stream)
 
@@ -86,7 +102,8 @@ class S3Path(StoragePath):
 
         Parts that s3fs fetches side by side would get no retry, and could mix two versions.
         """
-        return self._call("cat_file", max_concurrency=1)
+        with self._missing_if_not_listed():
+            return self._call("cat_file", max_concurrency=1)
 
     def write(self, content: bytes | Path, private: bool = False) -> None:
         """Upload bytes or a local file.
@@ -111,7 +128,9 @@ class S3Path(StoragePath):
 
         This uses boto3, since s3fs does not report objects that S3 refuses to delete.
         """
-        keys = [{"Key": name.partition("/")[2]} for name in self._call("find")]
+        below = self._find(self._prefix)  # with the keys that mark folders
+        names = below or [f"{self.bucket}/{self.key}" for _ in self._object_at_key()]
+        keys = [{"Key": name.partition("/")[2]} for name in names]
         for start in range(0, len(keys), KEYS_IN_A_DELETE):
             batch = {"Objects": keys[start : start + KEYS_IN_A_DELETE], "Quiet": True}
             answer = request(str(self), "delete_objects", Bucket=self.bucket, Delete=batch)
@@ -147,7 +166,7 @@ class S3Path(StoragePath):
         except PermissionError as error:
             error.strerror = f"{error.strerror}. A writer needs to list, get, put and delete here"
             raise
-        return leased(str(self), (self / "lock").request)
+        return leased(str(self), (self / "lock")._request_on_lock)
 
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
@@ -162,37 +181,80 @@ class S3Path(StoragePath):
         """Send a boto3 operation on this object, and return the response."""
         return request(str(self), operation, Bucket=self.bucket, Key=self.key, **arguments)
 
+    def _request_on_lock(self, operation: str, **arguments: Any) -> dict[str, Any]:
+        """Send a boto3 operation on a lock, which is read before it is known to exist."""
+        with self._missing_if_not_listed() if operation == "get_object" else nullcontext():
+            return self.request(operation, **arguments)
+
+    @contextmanager
+    def _missing_if_not_listed(self) -> Iterator[None]:
+        """Turn a refusal to read this object into FileNotFoundError, if a listing lacks the object.
+
+        S3 may tell a role that cannot list the whole bucket that a missing object is forbidden.
+        """
+        try:
+            yield
+        except PermissionError:
+            with suppress(PermissionError):
+                if not self.is_file():
+                    raise FileNotFoundError(errno.ENOENT, "No such object", str(self)) from None
+            raise
+
     def _call(self, method: str, *arguments: Any, **options: Any) -> Any:
         """Call a method of s3fs on this path, and translate its errors."""
         with plain_s3_errors(str(self)):
             return getattr(file_system(), method)(str(self), *arguments, **options)
 
-    def _object_at_key(self) -> list[File]:
-        """Return a list of the object at exactly this key, or an empty list if there is none.
-
-        This asks for a listing, since the answer to a HEAD request does not say why it failed.
-        """
-        if not self.key:
-            return []
-        parent = type(self)(self.bucket, self.key.rpartition("/")[0])
-        listing = parent._call("find", prefix=self.name, maxdepth=1, detail=True)
-        return [file for file in self._files_in_listing(listing) if file.path == self]
+    @property
+    def _prefix(self) -> str:
+        """Return the start of every key below this folder."""
+        return f"{self.key}/" if self.key else ""
 
     def _objects_below(self) -> list[File]:
         """Return all objects below this prefix, hidden ones included."""
-        listing = self._call("find", detail=True)
-        return [file for file in self._files_in_listing(listing) if file.path != self]
+        return self._list(self._prefix)
 
-    def _files_in_listing(self, listing: dict[str, Any]) -> list[File]:
-        """Convert a listing from s3fs to files, leaving out the folders.
+    def _object_at_key(self) -> list[File]:
+        """Return a list of the object at exactly this key, or an empty list if there is none.
 
-        A key that ends in a slash is left out too. Web consoles create such keys to mark a folder.
+        This asks for a listing, since the answer to a HEAD request does not say why it failed. To a
+        role that may list only what is below it, the path is a folder.
+        """
+        if not self.key:
+            return []
+        try:
+            return [file for file in self._list(self.key, maxdepth=1) if file.path == self]
+        except PermissionError:
+            request(
+                str(self), "list_objects_v2", Bucket=self.bucket, Prefix=self._prefix, MaxKeys=1
+            )
+            return []
+
+    def _list(self, prefix: str, **options: Any) -> list[File]:
+        """Return the objects in the bucket whose keys start with this prefix.
+
+        A key that ends in a slash is left out. Web consoles create such keys to mark a folder.
         """
         return [
             File(self.parse(f"s3://{name}"), details["size"], details["ETag"])
-            for name, details in listing.items()
-            if details["type"] == "file" and not name.endswith("/")
+            for name, details in self._find(prefix, **options).items()
+            if not name.endswith("/")
         ]
+
+    def _find(self, prefix: str, **options: Any) -> dict[str, Any]:
+        """Return what s3fs knows of each key that starts with this prefix, by "bucket/key"."""
+        with plain_s3_errors(str(self)):
+            return file_system().find(self.bucket, prefix=prefix, detail=True, **options)
+
+    def _with_its_folders(self) -> Iterator[Self]:
+        """Yield each folder that this path lies in, the outermost first, and then the path."""
+        for key in accumulate(self.key.split("/"), lambda folder, name: f"{folder}/{name}"):
+            yield type(self)(self.bucket, key)
+
+    def _hides(self, file: File) -> bool:
+        """Return whether a file is below this path, and a name on the way starts with . or _."""
+        parts = self._relative_parts(file)
+        return file.path != self and any(part.startswith((".", "_")) for part in parts)
 
     def _relative_parts(self, file: File) -> list[str]:
         """Return the parts of a file's path below this folder."""

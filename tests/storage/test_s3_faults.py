@@ -8,10 +8,11 @@ import pytest
 
 from tdsc.cli.output_files import page_at
 from tdsc.errors import InputError
+from tdsc.maintenance.purge import purge_posts
 from tdsc.storage import lease, storage_path
 from tdsc.storage.s3_client import client, file_system
 from tests.in_process import LOCAL, SAMPLE, score, train
-from tests.s3_proxy import Proxy, cut, lose_answer, refuse, reset, serving
+from tests.s3_proxy import Proxy, cut, lose_answer, refuse, reset, rights_to_folders, serving
 
 POSTS = SAMPLE / "posts.jsonl"
 DENIED = refuse(403, "AccessDenied")
@@ -65,6 +66,35 @@ def test_credentials_that_run_out_are_not_blamed_on_one_object(s3, proxy):
     proxy.on("GET", refuse(400, "ExpiredToken"))
     with pytest.raises(InputError, match="credentials"):
         streamed(path, None)
+
+
+@pytest.fixture
+def limited_role(s3, proxy):
+    """Limit the tests' role to inbox/* and store/*, and return the list of what it was refused."""
+    denied = []
+    folders = [storage_path(f"{s3}/{name}").key for name in ("inbox", "store")]
+    proxy.on("", rights_to_folders(folders, denied, hides_missing_keys=True))
+    return denied
+
+
+def test_rights_to_the_inbox_and_the_store_alone_are_enough(s3, limited_role):
+    inbox, store = storage_path(f"{s3}/inbox"), storage_path(f"{s3}/store")
+    (inbox / "may/a.jsonl").write(POSTS.read_bytes())
+    assert score([inbox], store).posts_scored == 48
+    limited_role.clear()
+    assert score([inbox, inbox / "*/*.jsonl", inbox / "m*"], store).files_seen == 1
+    assert purge_posts(store, ["sample-04"]).posts == 1
+    assert limited_role == []
+    inbox.remove()
+    assert score([inbox], store).status == "no_new_input"
+
+
+def test_what_a_role_may_not_list_is_not_taken_for_missing(s3, limited_role):
+    for look in (lambda x: x.is_file(), lambda x: list(x.files()), lambda x: x.read()):
+        with pytest.raises(PermissionError, match="S3 refuses access"):
+            look(storage_path(f"{s3}/elsewhere"))
+    with pytest.raises(FileNotFoundError):
+        storage_path(f"{s3}/inbox/gone.csv").read()
 
 
 def test_forbidden_and_archived_objects_are_set_aside_until_they_open(s3, proxy, tmp_path):
