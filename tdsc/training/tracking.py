@@ -7,6 +7,7 @@ If the server fails after the start, the log is incomplete but training goes on.
 import json
 import logging
 import os
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -27,6 +28,8 @@ _CLIENT_DEFAULTS = {
     "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2",  # the default of seven takes four minutes
     "MLFLOW_HTTP_REQUEST_TIMEOUT": "20",
 }
+_DATABASES = ("mssql", "mysql", "postgresql", "sqlite")
+_SERVERS = ("databricks", "http", "https")
 
 MetricPoint = tuple[str, float, int]
 """A metric's name, its value and its step."""
@@ -36,24 +39,24 @@ class Experiment:
     """A connection to the MLflow experiment that the environment names, "tdsc" by default."""
 
     def __init__(self) -> None:
-        """Find the experiment or create it. Raise `InputError` if the server does neither."""
+        """Find the experiment or create it. Raise `InputError` if nothing can be logged there."""
         for name, value in _CLIENT_DEFAULTS.items():
             os.environ.setdefault(name, value)
         from mlflow import MlflowClient
-        from mlflow.exceptions import MlflowException
 
         name = os.environ.get("MLFLOW_EXPERIMENT_NAME") or "tdsc"
         try:
             self.client = MlflowClient()
             found = self.client.get_experiment_by_name(name)
             self.id = found.experiment_id if found else self.client.create_experiment(name)
-        except (MlflowException, OSError, ValueError) as error:
-            # The error's own words would repeat the address, which may hold a password.
+        except Exception as error:  # each database's driver has errors of its own
+            raise InputError(f"{ADDRESS_VARIABLE}: {_why_not_opened(name, error)}") from None
+        if found and found.lifecycle_stage == "deleted":
             raise InputError(
-                f"{ADDRESS_VARIABLE}: no MLflow server there could open the experiment {name} "
-                f"({_error_code(error)}). "
-                "Check the address and its credentials, or unset it."
-            ) from None
+                f"The MLflow experiment {name} was deleted, so nothing can be logged to it. "
+                f"Restore it with `mlflow experiments restore --experiment-id {self.id}`, or set "
+                "MLFLOW_EXPERIMENT_NAME to a new name."
+            )
 
     def start_run(self, name: str, config: Mapping[str, Any], parent: str | None = None) -> str:
         """Start a run, inside `parent` if that is given, log its config, and return its id."""
@@ -191,6 +194,33 @@ def _best_effort() -> Iterator[None]:
             "The bundle's metrics.json has every figure.",
             _error_code(error),
         )
+
+
+def _why_not_opened(experiment: str, error: Exception) -> str:
+    """Return why the experiment could not be opened, and the remedy, for this kind of address.
+
+    The error's own words would repeat the address, which may hold a password.
+    """
+    kind = re.split(r"[:+]", os.environ[ADDRESS_VARIABLE])[0].lower()
+    if kind in _DATABASES and not (find_spec("sqlalchemy") and find_spec("alembic")):
+        return (
+            f"this names a database ({kind}), which MLflow's client cannot open by itself. Run "
+            "`pip install 'tdsc[mlflow-server]'`, or give the http:// address of an MLflow server."
+        )
+    if kind in _DATABASES:
+        return (
+            f"the {kind} database could not be opened ({_error_code(error)}). Check that its "
+            "driver is installed, and that the address is like sqlite:////folder/mlflow.db."
+        )
+    if kind in _SERVERS:
+        return (
+            f"no MLflow server there could open the experiment {experiment} "
+            f"({_error_code(error)}). Check the address and its credentials, or unset it."
+        )
+    return (
+        "MLflow cannot log to this address. Give a server's, such as http://localhost:5000, or a "
+        "database's, such as sqlite:///mlflow.db."
+    )
 
 
 def _error_code(error: Exception) -> str:

@@ -120,6 +120,47 @@ def test_a_wrong_address_stops_before_training(client, server, tiny_config, tmp_
     assert "secret" not in str(error.value)
 
 
+@pytest.mark.slow
+def test_a_deleted_experiment_stops_before_training(client, tiny_config, tmp_path):
+    experiment = tracking.Experiment().id
+    client.delete_experiment(experiment)
+    with pytest.raises(InputError, match=f"was deleted.* restore --experiment-id {experiment}`"):
+        train(tiny_config, tmp_path / "harbor", train_members=None)
+    client.restore_experiment(experiment)
+    assert tracking.Experiment().start_run("harbor", {})
+
+
+@pytest.mark.slow
+def test_a_sqlite_file_takes_the_log_with_no_server(client, tiny_config, tmp_path, monkeypatch):
+    monkeypatch.setenv(tracking.ADDRESS_VARIABLE, f"sqlite:///{tmp_path}/runs.db")
+    train(tiny_config, tmp_path / "harbor")
+    assert runs_of(tracking.Experiment().client)["harbor"].info.status == "FINISHED"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("address", "missing", "advice"),
+    [
+        ("sqlite:///runs.db", ["sqlalchemy"], "pip install 'tdsc[mlflow-server]'"),
+        ("sqlite://runs.db", [], "the sqlite database could not be opened"),
+        ("localhost:5000", [], "such as http://localhost:5000"),
+        ("./mlruns", [], "such as sqlite:///mlflow.db"),
+    ],
+)
+def test_an_address_of_no_server_gets_its_own_advice(server, tmp_path, address, missing, advice):
+    program = f"""
+import sys
+sys.modules.update(dict.fromkeys({missing}))
+from tdsc.training.tracking import open_experiment
+open_experiment()
+"""
+    environment = os.environ | QUIET | {tracking.ADDRESS_VARIABLE: address}
+    ended = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert advice in ended.stderr.decode().splitlines()[-1]
+
+
 def test_without_the_extra_an_address_only_warns(monkeypatch, caplog):
     monkeypatch.setenv(tracking.ADDRESS_VARIABLE, "http://127.0.0.1:9")
     monkeypatch.setitem(sys.modules, "mlflow", None)
