@@ -21,6 +21,7 @@ from tdsc.records import Post
 from tdsc.scoring.run_settings import Setup, resolve_setup
 from tdsc.scoring.stored_posts import StoredPosts
 from tdsc.storage import StoragePath, output_path, storage_path
+from tdsc.store.fixed_settings import fixed_settings, starts_anew
 from tdsc.store.history.ledger import Ledger
 from tdsc.store.reader import Store
 from tdsc.store.settings import read_settings, require_same
@@ -93,14 +94,15 @@ def plan_scoring(
     `columns` maps a post's fields to the columns that the user named for them. Nothing is written.
     """
     folder = output_path(output)
-    ledger = Ledger()
-    if read_settings(folder):
-        store = Store.open(folder)
-        ledger = Ledger.read(store)
+    store = Store.open(folder) if read_settings(folder) else None
+    ledger = Ledger.read(store) if store else Ledger()
+    if store:
         store.require_sound_models()
     files, passed_over = expand_inputs(inputs, folder, ledger.entries)
     setup = resolve_setup(config, folder)
     require_compatible_output(folder, setup)
+    if store and starts_anew(store, setup.settings):
+        ledger = Ledger()
     options = replace(
         read_options_for(setup),
         columns=columns or {},
@@ -134,7 +136,7 @@ def require_compatible_output(output: StoragePath, setup: Setup) -> None:
     """Refuse an output that lies inside the model's folder, or is a store with other settings."""
     if output.is_within(setup.models["bundle"]):
         raise InputError(f"{output}: this is inside the model's folder. Choose another --output.")
-    recorded = read_settings(output)
+    recorded = fixed_settings(output)
     if recorded:
         require_same(output, recorded, setup.settings)
 

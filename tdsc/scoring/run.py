@@ -34,7 +34,8 @@ def score_posts(plan: Plan, engine: Engine) -> Summary:
         # The merge changes the manifest and the ledger, so note first what they say now.
         earlier_runs = read_runs(store)
         earlier_rule_changes = set(store.manifest.days_of_new_rules())
-        earlier_files = list(ingestion.ledger.entries.values())
+        earlier_ledger = Ledger(dict(ingestion.ledger.entries))
+        earlier_files = list(earlier_ledger.entries.values())
         with_other_flags = _files_first_read_with_other_flags(plan, ingestion.ledger)
 
         _stage_posts(ingestion, plan.stored_posts, engine)
@@ -48,6 +49,8 @@ def score_posts(plan: Plan, engine: Engine) -> Summary:
         run = judge_run(ingestion, earlier_runs, earlier_files, days)
         if run.posts or run.status in ("failed", "scored_with_warnings"):
             write_runs(writer.commit, [*earlier_runs, run])
+        if run.files_to_retry:
+            earlier_ledger.save(writer.commit)  # so that the next run reads those files again
         writer.commit.finish()
         top_targets = _top_targets(store, days)
 

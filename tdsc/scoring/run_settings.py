@@ -20,9 +20,10 @@ from tdsc.readers.languages import how_to_read, language_names
 from tdsc.readers.time_zones import standard_zone_name
 from tdsc.records import SHIPPED_MODELS
 from tdsc.storage import StoragePath, storage_path
+from tdsc.store.fixed_settings import fixed_settings
 from tdsc.store.paths import WATCHLIST, stored_model_folder
 from tdsc.store.reader import Store
-from tdsc.store.settings import Settings, read_settings
+from tdsc.store.settings import Settings
 from tdsc.store.tables import POSTS
 
 _RESERVED_COLUMN_NAMES = {*POSTS.names, "date", ""} - {"platform", "language"}
@@ -51,7 +52,7 @@ def resolve_setup(config: ScoreConfig, store: StoragePath) -> Setup:
     A shipped model, or one on the Hub, stays the version that the store began with, so that neither
     an upgrade of tdsc nor a new upload shifts a figure.
     """
-    recorded = read_settings(store)
+    recorded = fixed_settings(store)
     if recorded:
         config = _filled_in_from_store(config, store, recorded)
     config = config.model_copy(update={"model": _pinned_model(config.model, recorded)})
@@ -143,7 +144,7 @@ def _watchlist_of(config: ScoreConfig) -> Watchlist | None:
 def _fixed_settings(
     config: ScoreConfig, recorded: Settings | None, model_languages: list[str]
 ) -> dict[str, Any]:
-    """Return the settings that a store's first run fixes for good, checked and in one spelling.
+    """Return the settings that a store's first posts fix for good, checked and in one spelling.
 
     Where the config leaves `languages` or `keep_deleted` open, the store's `recorded` settings
     decide. A new store takes the model's languages, or else English, and keeps no deleted posts.

@@ -14,13 +14,19 @@ from tdsc.store.paths import MANIFEST, SETTINGS, WATCHLIST, WORK, stored_model_f
 from tdsc.store.tables import FORMAT_VERSION
 
 _MAY_BE_UNRECORDED = ("model_name", "recogniser_fingerprint", "keep_deleted")
+_DECIDING_RESULTS = (
+    "model_fingerprint",
+    *FixedSettings.model_fields,
+    "recogniser_fingerprint",
+    "watchlist_fingerprint",
+)
 
 _FOUND_IN_AN_EMPTY_FOLDER = {"lock", "lost+found", WORK}
 """A folder that has only these, and hidden files, may still become a store."""
 
 
 class Settings(FixedSettings):
-    """The settings that a store's first run fixed, and the version of the store's format.
+    """The settings that a store's first posts fixed, and the version of the store's format.
 
     `model` is a shipped model's name, hf:ORG/NAME@COMMIT or "own". A fingerprint is of the content.
     What an older format did not record is None, until the next run that scores settles it.
@@ -104,12 +110,17 @@ def _require_empty(folder: StoragePath, remedy: str) -> None:
     raise InputError(f"{folder}: this exists and is not a store, as it has no {SETTINGS}. {remedy}")
 
 
+def differing_settings(recorded: Settings, given: Settings) -> list[str]:
+    """Return the keys in which a run's settings would give other results than the store's."""
+    recorded = recorded.completed_by(given)
+    return [key for key in _DECIDING_RESULTS if getattr(given, key) != getattr(recorded, key)]
+
+
 def require_same(folder: StoragePath, recorded: Settings, given: Settings) -> None:
     """Refuse a run whose settings differ from the store's, as it would mix two kinds of rows."""
-    recorded = recorded.completed_by(given)
-    remedies = _how_to_run_with(recorded, folder)
-    differing = [key for key in remedies if getattr(given, key) != getattr(recorded, key)]
+    differing = differing_settings(recorded, given)
     if differing:
+        remedies = _how_to_run_with(recorded.completed_by(given), folder)
         names = dict.fromkeys(key.removesuffix("_fingerprint") for key in differing)
         raise InputError(
             f"{folder}: this store was filled with another {' and '.join(names)} setting. "

@@ -1,6 +1,7 @@
 """Opens a store for writing: locks it, mends it after a crash, and creates or upgrades it."""
 
 import errno
+import logging
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,15 +12,20 @@ from uuid import uuid4
 from tdsc.config.watchlist import Watchlist
 from tdsc.errors import InputError
 from tdsc.identity.purge_list import Purges
+from tdsc.records import RULES_VERSION
 from tdsc.storage import StoragePath
 from tdsc.store.commit import Commit, has_unfinished_commit
+from tdsc.store.fixed_settings import starts_anew
+from tdsc.store.history.run_log import Run, read_runs, write_runs
 from tdsc.store.migration.upgrade import upgrade
 from tdsc.store.migration.view import needs_migration
 from tdsc.store.paths import (
     AUDITS,
     AUTHOR_KEY,
     EMPTY_DAY,
+    LEDGER,
     PURGED,
+    SET_ASIDE,
     SETTINGS,
     WATCHLIST,
     WORK,
@@ -27,7 +33,13 @@ from tdsc.store.paths import (
     stored_model_folder,
 )
 from tdsc.store.reader import Damaged, Store
-from tdsc.store.settings import Settings, read_settings, require_same, require_settings
+from tdsc.store.settings import (
+    Settings,
+    differing_settings,
+    read_settings,
+    require_same,
+    require_settings,
+)
 from tdsc.store.tables import AUDIT_LABELS, as_parquet
 
 AUTHOR_KEY_BYTES = 32
@@ -60,13 +72,18 @@ def open_or_create_store(
 ) -> Iterator[Writer]:
     """Lock a store for a run that scores, create it if there is none, and yield its writer.
 
-    The first run fixes the settings and the author key, which is random unless `key` is given. A
-    later run with other settings is refused. The models and the watchlist are copied into a store
-    that lacks them.
+    The first run fixes the author key, which is random unless `key` is given. Once the store has
+    held a post, a run with other settings is refused. Until then, they replace the store's. The
+    models and the watchlist are copied into a store that lacks them.
     """
     read_settings(folder)  # refuses a folder of other things before a lock is left in it
     with _locked(folder, keep_chunks=True) as (run, commit):
         recorded = read_settings(folder)
+        if recorded and starts_anew(Store.open(folder, run), settings):
+            store = _open_and_upgrade(folder, run, commit)
+            _replace_settings(Writer(replace(store, settings=settings), commit), models, watchlist)
+            _warn_of_new_settings(recorded, settings)
+            recorded = settings
         if recorded:
             require_same(folder, recorded, settings)
             _require_author_key(folder)
@@ -90,9 +107,8 @@ def open_or_create_store(
         yield Writer(store, commit)
 
 
-@contextmanager
-def open_after_failure(folder: StoragePath) -> Iterator[Writer]:
-    """Lock a store for a small change after a run has failed, and commit that change at the end.
+def record_failure(folder: StoragePath, error: str) -> None:
+    """Add a run that ended with this error to a store's log, in a commit of its own.
 
     The failed run's work is left for the next one.
     """
@@ -106,7 +122,8 @@ def open_after_failure(folder: StoragePath) -> Iterator[Writer]:
             )
         commit = Commit(folder, store.run, check_lock)
         commit.manifest = store.manifest
-        yield Writer(store, commit)
+        failure = Run(status="failed", error=error, rules=RULES_VERSION)
+        write_runs(commit, [*read_runs(store), failure])
         commit.finish()
         (folder / WORK / store.run).remove()
 
@@ -169,6 +186,38 @@ def _write_new_store(writer: Writer, key: bytes | None) -> None:
     write_empty_day(writer)
 
 
+def _replace_settings(
+    writer: Writer, models: Mapping[str, StoragePath], watchlist: Watchlist | None
+) -> None:
+    """Give a store that never held a post the writer's settings, and drop what the old ones made.
+
+    Its author key, its purges and its log of runs stay.
+    """
+    store, commit = writer
+    commit.discard_work()  # first, so that no crash leaves the old scores to be reused
+    stale = {name for name in store.manifest.files if name.startswith("models/")}
+    stale |= {LEDGER, SET_ASIDE, WATCHLIST}
+    for name, model in models.items():
+        stale -= _copy_model(model, f"models/{name}", commit)
+    if watchlist:
+        commit.write(WATCHLIST, watchlist.as_yaml().encode())
+        stale.remove(WATCHLIST)
+    for name in sorted(stale):
+        commit.remove(name)
+    write_empty_day(writer)
+    commit.write(SETTINGS, store.settings.as_json())
+    commit.finish()
+
+
+def _warn_of_new_settings(earlier: Settings, settings: Settings) -> None:
+    """Name the settings that have changed, as the user may have left out an option by mistake."""
+    keys = differing_settings(earlier, settings)
+    logging.getLogger(__name__).warning(
+        "This store has no posts yet, so it takes this run's settings. These have changed: %s.",
+        ", ".join(dict.fromkeys(key.removesuffix("_fingerprint") for key in keys)),
+    )
+
+
 def _require_author_key(folder: StoragePath) -> None:
     """Raise `Damaged` if the author key is missing or has the wrong length.
 
@@ -179,7 +228,9 @@ def _require_author_key(folder: StoragePath) -> None:
         raise Damaged(file)
 
 
-def _copy_model(model: StoragePath, destination: str, commit: Commit) -> None:
-    """Add each file of a model's folder to the commit, under the store's folder `destination`."""
-    for file in model.files():
-        commit.write(destination + str(file.path).removeprefix(str(model)), file.path.read())
+def _copy_model(model: StoragePath, destination: str, commit: Commit) -> set[str]:
+    """Add a model's files to the commit, under the folder `destination`, and return their names."""
+    files = {destination + str(x.path).removeprefix(str(model)): x.path for x in model.files()}
+    for name, file in files.items():
+        commit.write(name, file.read())
+    return set(files)

@@ -32,7 +32,7 @@ def backfilled(tmp_path_factory):
     ("texts", "start"),
     [
         (USUAL[:80], None),
-        (USUAL[:20], "the volume is 20 posts a night"),
+        (USUAL[:20], "the volume is 20 posts a night, against a usual 100"),
         (USUAL * 4, "the volume is 400 posts a night"),
         (USUAL + [""] * 100, "the share of posts dropped is 50%, against a usual 0%"),
         (USUAL + ["nothing to see"] * 100, "the share of posts with no target is 50%"),
@@ -64,6 +64,17 @@ def test_a_broken_night_excuses_no_other_but_a_week_of_a_new_volume_does(backfil
     assert all(night(folder, [""] * 100, [day]) for day in range(8, 17))
     warned = [bool(night(folder, USUAL[:20], [day])) for day in range(17, 25)]
     assert warned == [True] * 7 + [False]
+
+
+def test_a_backfill_counts_each_day_and_a_night_across_midnight_counts_once(tmp_path):
+    def nights_of(*times):
+        rows = [{"date": f"2026-05-{time}:00+09:00", "text": f"Bell at {time}"} for time in times]
+        score([write_jsonl(tmp_path / "a.jsonl", rows)], tmp_path / "store", timezone="Asia/Tokyo")
+        return read_runs(Store.open(storage_path(tmp_path / "store")))[-1].nights
+
+    assert nights_of("01T00:10", "02T12:00", "03T23:50") == 3
+    assert nights_of("06T04:00", "07T03:50") == 1
+    assert nights_of("07T04:00", "08T12:00", "09T04:05") == 2  # it ends a little late
 
 
 def test_a_post_from_the_future_gets_a_warning(tmp_path):
