@@ -75,7 +75,7 @@ def refuse(status, code):
 
 
 def rights_to_folders(folders, denied, hides_missing_keys):
-    """Return a fault that enforces an IAM policy on `FOLDER/*`, and adds what it refuses to `denied`.
+    """Return a fault that enforces an IAM policy on `FOLDER/*`, noting refusals in `denied`.
 
     As in AWS's example for home folders, that limits both the objects' keys and a listing's prefix.
     With `hides_missing_keys`, a missing object is forbidden, as it is without s3:ListBucket.

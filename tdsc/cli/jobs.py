@@ -25,18 +25,20 @@ def nightly() -> None:
     """Run `tdsc score` with the script's arguments, print one line of JSON, and exit.
 
     That last line has the run's summary, its status and any error. It is also posted to the
-    address in TDSC_WEBHOOK, if that is set. A failure is recorded in the store's log of runs.
+    address in TDSC_WEBHOOK, if that is set, with a line for a chat service to show. A failure is
+    recorded in the store's log of runs.
     """
     if "--help" in sys.argv:
         sys.exit(run(["score", "--help"]).status)
     arguments = sys.argv[1:]
     ending, safe_cause, summary = _run_score(arguments)
+    store = _output_in(arguments)
     if ending.status:
         cause = ending.cause or "interrupted"
-        if summary.get("status") != "failed":  # else the run has recorded that itself
-            _record_failure(arguments, safe_cause or cause)
+        if store and summary.get("status") != "failed":  # else the run has recorded that itself
+            _record_failure(store, safe_cause or cause)
         summary |= {"status": "failed", "error": cause}
-    webhook_error = _post_to_webhook(summary)
+    webhook_error = _post_to_webhook(summary, store)
     if webhook_error:
         summary["webhook_error"] = webhook_error
     print(json.dumps(summary), flush=True)
@@ -57,32 +59,37 @@ def _run_score(arguments: list[str]) -> tuple[Ending, str | None, dict[str, Any]
     return ending, safe_cause, json.loads(printed.getvalue() or "{}")
 
 
-def _record_failure(arguments: list[str], cause: str) -> None:
-    """Add a failed run to runs.jsonl in the store that the arguments give as --output.
+def _output_in(arguments: list[str]) -> str | None:
+    """Return what the arguments of `tdsc score` give as --output, even if others are wrong."""
+    score_command = get_group(app).commands["score"]
+    parsed = score_command.make_context(
+        "score", [*arguments], resilient_parsing=True, ignore_unknown_options=True
+    )
+    return parsed.params.get("output")
+
+
+def _record_failure(store: str, cause: str) -> None:
+    """Add a failed run to the store's runs.jsonl.
 
     A store holds no post's text, so `cause` must quote none.
     """
-    from tdsc.store.history.run_log import record_failure
+    from tdsc.store.writer import record_failure
 
-    score_command = get_group(app).commands["score"]
     try:
-        parsed = score_command.make_context(
-            "score", [*arguments], resilient_parsing=True, ignore_unknown_options=True
-        )
-        output = parsed.params.get("output")
-        if output:
-            record_failure(output_path(output), cause)
+        record_failure(output_path(store), cause)
     except Exception as error:  # a second failure must not hide the first
         reason = getattr(error, "strerror", None) or error
         note(f"This failure could not be recorded in the store's runs.jsonl: {reason}")
 
 
-def _post_to_webhook(summary: dict[str, Any]) -> str | None:
+def _post_to_webhook(summary: dict[str, Any], store: str | None) -> str | None:
     """Post the summary to TDSC_WEBHOOK, if that is set. Return the reason if it did not arrive."""
     address = os.environ.get("TDSC_WEBHOOK", "").strip()
     if not address:
         return None
 
+    from tdsc.cli.chat_message import chat_message
     from tdsc.cli.webhook import post_json
 
-    return post_json(address, summary)
+    message = chat_message(summary, store, address)
+    return post_json(address, summary | message, short_form=message)

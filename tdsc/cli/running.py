@@ -100,9 +100,9 @@ def _with_upload_hint(cause: str) -> str:
     """
     if working_copy() and _MISSING_LOCAL_PATH.match(cause):
         return (
-            f"{cause} A Ray job runs on an uploaded copy of your folder, which leaves out what "
-            ".gitignore and .rayignore list, such as build/ and docs/. Move such a file, or put "
-            "it on S3."
+            f"{cause} A Ray job has only the files that were uploaded with it. jobs/upload.yaml "
+            "sends jobs/ and configs/, and no upload has what .gitignore and .rayignore list. "
+            "Move the file to jobs/, or put it on S3."
         )
     return cause
 

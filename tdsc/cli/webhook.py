@@ -10,12 +10,15 @@ import requests
 SECONDS_TO_ANSWER = 10
 SECONDS_BEFORE_EACH_ATTEMPT = (0, 1, 5)
 
+_REFUSALS_OF_A_BODY = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
 
-def post_json(address: str, content: dict[str, Any]) -> str | None:
+
+def post_json(address: str, content: dict[str, Any], short_form: dict[str, Any]) -> str | None:
     """Post the content, and return None if it arrived, or else the reason why not.
 
-    It is tried again after no answer, a server's error or "too many requests". No redirect is
-    followed, as most drop the body.
+    It is tried again after no answer, a server's error or "too many requests". If the server finds
+    the content too large or wrong, it gets the `short_form`. No redirect is followed, as most drop
+    the body.
     """
     logging.getLogger("urllib3").setLevel(logging.CRITICAL)  # even its warnings have the address
     for pause in SECONDS_BEFORE_EACH_ATTEMPT:
@@ -33,7 +36,8 @@ def post_json(address: str, content: dict[str, Any]) -> str | None:
         if 200 <= status < 300:
             return None
         fault = f"the webhook answers with the status {status}"
-        is_worth_retrying = status >= 500 or status == HTTPStatus.TOO_MANY_REQUESTS
-        if not is_worth_retrying:
+        if status in _REFUSALS_OF_A_BODY and content is not short_form:
+            content = short_form
+        elif status < 500 and status != HTTPStatus.TOO_MANY_REQUESTS:
             break
     return fault

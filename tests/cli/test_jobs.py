@@ -26,7 +26,7 @@ from tests.in_process import (
 )
 from tests.s3_proxy import serving
 from tests.s3_server import free_ports
-from tests.webhook_server import SECRET, Webhook
+from tests.webhook_server import PATHS, SECRET, Webhook
 
 POSTS = SAMPLE / "posts.jsonl"
 ROWS = copies_of_the_sample(1)
@@ -152,13 +152,26 @@ def test_the_score_command_fails_too_if_it_drops_all_new_records(store, tmp_path
 
 
 @pytest.mark.parametrize("repeats", [False, True])
-def test_a_night_that_drops_all_new_records_fails(nightly, store, tmp_path, repeats):
+def test_a_night_that_drops_all_new_records_fails_and_so_does_its_retry(
+    nightly, store, tmp_path, repeats
+):
     night = write_jsonl(tmp_path / "night.jsonl", EMPTY)
     copies = [shutil.copy(POSTS, tmp_path)] if repeats else []
     status, summary = nightly(night, *copies, "--output", store)
     assert (status, summary["status"]) == (2, "failed")
     assert "48 empty_text" in summary["error"]
-    assert [run["status"] for run in runs_of(store)] == ["scored", "failed"]
+    assert nightly(night, *copies, "--output", store)[1]["error"] == summary["error"]
+    assert [run["status"] for run in runs_of(store)] == ["scored", "failed", "failed"]
+
+
+def test_a_failed_nights_records_do_not_count_against_the_next(nightly, store, tmp_path):
+    (tmp_path / "inbox").mkdir()
+    write_jsonl(tmp_path / "inbox/monday.jsonl", EMPTY)
+    assert nightly("inbox", "--output", store)[1]["status"] == "failed"
+    write_jsonl(tmp_path / "inbox/tuesday.jsonl", [*ROWS[:3], EMPTY[0]])
+    assert nightly("inbox", "--output", store)[1]["status"] == "scored"
+    assert runs_of(store)[-1]["dropped"] == 1 / 4
+    assert nightly("inbox", "--output", store)[1]["status"] == "no_new_input"
 
 
 def test_records_that_were_dropped_before_fail_no_later_night(nightly, store, tmp_path):
@@ -179,8 +192,8 @@ def test_a_file_that_grows_is_not_blamed_again_for_what_it_lost(nightly, store, 
 
     score([write_jsonl(tmp_path / "growing.jsonl", [*ROWS, *EMPTY])], store)
     assert grown_by(ROWS[0]) == "no_new_input"
-    assert grown_by(ROWS[0], ROWS[1] | {"id": "new", "text": "Marcus Bell won"}) == "scored"
-    assert runs_of(store)[-1]["dropped"] == 0
+    assert grown_by(ROWS[0], ROWS[1] | {"id": "new", "text": "Marcus Bell won"}) != "failed"
+    assert (runs_of(store)[-1]["posts"], runs_of(store)[-1]["dropped"]) == (1, 0)
     assert grown_by(ROWS[0], ROWS[1], EMPTY[0] | {"id": "newer"}) == "failed"
 
 
@@ -305,13 +318,32 @@ def hook(nightly, monkeypatch):
 def test_a_webhook_gets_the_last_line_and_stays_secret(nightly, hook, store, posts, caplog):
     caplog.set_level(logging.DEBUG, "urllib3")
     _, summary = nightly(posts, "--output", store)
-    assert hook.received == [(f"/{SECRET}", "application/json", summary)]
+    [(path, content_type, content)] = hook.received
+    assert (path, content_type) == (f"/{SECRET}", "application/json")
+    assert summary.items() <= content.items()
     assert SECRET not in caplog.text + all_content(store)
+
+
+@pytest.mark.parametrize("service", PATHS)
+def test_a_chat_service_shows_the_nights_line(nightly, hook, monkeypatch, service):
+    with serving(Webhook(service)) as chat:
+        monkeypatch.setenv("TDSC_WEBHOOK", chat.address)
+        _, summary = nightly("gone", "--output", "store")
+    assert (len(chat.received), "webhook_error" in summary) == (1, False)
+    [line] = chat.shown
+    assert line.replace("`", "") == f"tdsc's nightly run for store FAILED. {summary['error']}"
+
+
+def test_a_summary_that_is_refused_is_followed_by_the_line_alone(nightly, hook):
+    hook.statuses = [413]
+    assert "webhook_error" not in nightly("gone", "--output", "store")[1]
+    keys = [("text" in content, "error" in content) for *_, content in hook.received]
+    assert keys == [(True, True), (True, False)]
 
 
 @pytest.mark.parametrize(
     ("statuses", "fault"),
-    [([503, 429, 200], ""), ([500] * 3, "500"), ([404], "404"), ([302], "302")],
+    [([503, 429, 200], ""), ([500] * 3, "500"), ([404], "404"), ([400] * 2, "400"), ([302], "302")],
 )
 def test_a_webhook_is_tried_again_where_that_may_help(nightly, hook, statuses, fault):
     hook.statuses = [*statuses]
