@@ -1,6 +1,8 @@
-# docker build -f cluster/Dockerfile -t YOUR-REGISTRY/tdsc:0.1.0 .
+# docker build --platform=linux/amd64 -f cluster/Dockerfile -t YOUR-REGISTRY/tdsc:0.1.0 .
 # One image serves the head and both kinds of worker: torch brings its own CUDA libraries.
-FROM rayproject/ray:2.61.0-py311
+# The nodes are x86-64. Without the platform, an Apple laptop would build an image for its own.
+# hadolint ignore=DL3029
+FROM --platform=linux/amd64 rayproject/ray:2.61.0-py311
 
 # No NVIDIA_VISIBLE_DEVICES: on Kubernetes it would show every GPU to pods that were given none.
 ENV RAY_USAGE_STATS_ENABLED=0 \

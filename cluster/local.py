@@ -30,6 +30,9 @@ MAX_CPUS_OF_A_NODE = 2
 MAX_NODES_OF_A_TYPE = 2
 OBJECT_STORE_BYTES = 200 * 2**20
 SECONDS_TO_START = 120
+SHORT_TEMPORARY_FOLDER = "/tmp"
+"""Ray's sockets lie below this. Their paths may have 103 bytes, too few for macOS's TMPDIR."""
+
 REQUIRED_COMMAND_LISTS = (
     "initialization_commands",
     "setup_commands",
@@ -107,7 +110,7 @@ def local_cluster(
 
     `shared` is the folder that all nodes are said to share. A head with CPUs gets no workers.
     """
-    with tempfile.TemporaryDirectory(prefix="tdsc-") as folder:
+    with tempfile.TemporaryDirectory(prefix="tdsc-", dir=SHORT_TEMPORARY_FOLDER) as folder:
         home = Path(folder)
         port, jobs_port = _free_port(), _free_port()
         authentication = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
@@ -171,6 +174,7 @@ def _head_environment(home: Path, shared: Path) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
     return inherited | {
         "HOME": str(home),
+        "RAY_TMPDIR": str(home),
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "PYTHONUSERBASE": site.getuserbase(),
         "AWS_EC2_METADATA_DISABLED": "true",

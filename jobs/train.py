@@ -1,6 +1,6 @@
 """The training job: `tdsc train` on a Ray cluster.
 
-ray job submit --working-dir=. -- python jobs/train.py CONFIG [key=value ...] --output BUNDLE
+ray job submit --runtime-env=jobs/upload.yaml -- python jobs/train.py CONFIG --output BUNDLE
 """
 
 from tdsc.cli.jobs import train

@@ -10,7 +10,7 @@ spec:
   concurrencyPolicy: Forbid
   jobTemplate:
     spec:
-      # A second try of a night that dropped all its posts would find no new input, and succeed.
+      # A second try would fail for the same reason as most first ones, and alert twice.
       backoffLimit: 0
       activeDeadlineSeconds: 82800
       template:
@@ -22,7 +22,7 @@ spec:
           containers:
             - name: submit
               image: 123456789012.dkr.ecr.us-east-1.amazonaws.com/tdsc:0.1.0
-              command: [ray, job, submit, --address=http://tdsc-head-svc:8265, --working-dir=., --]
+              command: [ray, job, submit, --address=http://tdsc-head-svc:8265, --runtime-env=jobs/upload.yaml, --]
               args:
                 # A job that never gets its nodes must fail, or it would hold up every later night.
                 - timeout
@@ -31,7 +31,7 @@ spec:
                 - jobs/nightly.py
                 - s3://my-bucket/inbox
                 - --output=s3://my-bucket/store
-                # These two make the store. Later nights take from it what they are not given.
+                # The first night that stores a post fixes these two.
                 - --targets=configs/watchlists/us-2020.yaml
                 - --timezone=America/New_York
                 - --report=s3://my-bucket/report.html

@@ -15,8 +15,8 @@ JOB_TIMEOUT_SECONDS = 600
 class Job:
     """`ray job submit` as a user types it, from the checkout."""
 
-    def __init__(self, variables, script, *arguments):
-        command = [RAY, "job", "submit", "--working-dir=.", "--log-style=record"]
+    def __init__(self, variables, script, *arguments, upload="--runtime-env=jobs/upload.yaml"):
+        command = [RAY, "job", "submit", upload, "--log-style=record"]
         command += ["--", "python", f"jobs/{script}.py", *map(str, arguments)]
         self.environment = os.environ | variables | {"PYTHONUNBUFFERED": "1"}
         self.process = subprocess.Popen(command, cwd=ROOT, env=self.environment)
@@ -45,8 +45,8 @@ def submit():
     """Return a function that submits a `Job`, whose command ends with the test."""
     jobs = []
 
-    def start(*arguments):
-        jobs.append(Job(*arguments))
+    def start(*arguments, **options):
+        jobs.append(Job(*arguments, **options))
         return jobs[-1]
 
     yield start

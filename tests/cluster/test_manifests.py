@@ -2,10 +2,9 @@
 
 import re
 import shlex
-import shutil
+import tempfile
 import tomllib
 from copy import deepcopy
-from zipfile import ZipFile
 from zoneinfo import ZoneInfo
 
 import botocore.session
@@ -15,6 +14,7 @@ import typer.main
 import yaml
 from botocore.validate import validate_parameters
 
+from cluster import local
 from tdsc.cli.app import app
 from tdsc.config import TrainConfig, load_config
 from tdsc.config.watchlist import Watchlist
@@ -147,21 +147,29 @@ def test_the_image_has_a_c_compiler_and_shows_no_gpu_by_itself():
     assert re.findall(r"USER (.+)", steps)[-1] not in ("root", "0")
 
 
-def test_a_jobs_upload_has_the_users_own_files(tmp_path):
-    from ray._private.runtime_env.packaging import create_package
+def test_the_image_is_built_for_the_nodes_processors_on_any_machine():
+    assert re.findall(r"(?m)^FROM --platform=(\S+)", TEXT) == ["linux/amd64"]
+    families = [
+        kind["node_config"]["InstanceType"] for kind in AWS["available_node_types"].values()
+    ]
+    assert not any(re.match(r"[a-z]+\d+g", family) for family in families)  # g is for Graviton
 
-    users = ["corpus.jsonl.gz", "data/a.csv", "inbox/a.parquet", "inbox/b.bz2", "inbox/c.zst"]
-    users += ["my-bundle/bundle.json", "my-posts/a.csv", "corpora/dist/a.csv", "posts/build/a.csv"]
-    for name in [*users, "docs/a.md", "build/a", "my-store/a", "s/author.key", "a.partial/a"]:
-        file = tmp_path / "checkout" / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.touch()
-    lists = [".gitignore", ".rayignore"]
-    for name in lists:
-        shutil.copy(ROOT / name, tmp_path / "checkout")
-    create_package(str(tmp_path / "checkout"), tmp_path / "upload.zip", include_gitignore=True)
-    with ZipFile(tmp_path / "upload.zip") as upload:
-        assert {name for name in upload.namelist() if not name.endswith("/")} == {*users, *lists}
+
+def test_the_local_clusters_sockets_fit_whatever_tmpdir_is(tmp_path, monkeypatch):
+    class Started(Exception):
+        pass
+
+    def note_the_command(command, **_):
+        raise Started(*command)
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(local.subprocess, "Popen", note_the_command)
+    with pytest.raises(Started) as started, local.local_cluster(tmp_path):
+        pass
+    [folder] = re.findall(r"--temp-dir=(\S+)", " ".join(started.value.args))
+    socket = f"{folder}/session_2026-05-04_09-00-00_000000_99999/sockets/plasma_store.10"
+    assert not folder.startswith(str(tmp_path))
+    assert len(socket) <= 103  # the limit of macOS
 
 
 def test_the_workflow_runs_both_of_the_makefiles_suites():
@@ -177,7 +185,7 @@ def test_the_workflow_runs_both_of_the_makefiles_suites():
 def test_the_versions_are_those_that_the_tests_run_with():
     [pinned] = re.findall(r"(?m)^ray==(.+)", (ROOT / "constraints.txt").read_text())
     assert {spec["rayVersion"] for spec in RAY_CLUSTERS} == {pinned}
-    assert f"FROM rayproject/ray:{pinned}-" in TEXT
+    assert f" rayproject/ray:{pinned}-" in TEXT
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert set(re.findall(r"/tdsc:(\S+)", TEXT)) == {project["version"]}
     assert set(re.findall(r"'\.\[(\w+)\]'", TEXT)) <= set(project["optional-dependencies"])

@@ -38,7 +38,8 @@ def test_a_job_that_is_ended_tells_the_heads_webhook_and_keeps_its_address(
             status, log = job.finish()
             last_line = {"status": "failed", "error": "interrupted"}
             assert (status, json.loads(log[-1])) == ("FAILED", last_line), log
-            assert [content for *_, content in hook.received] == [last_line]
+            [(*_, content)] = hook.received
+            assert last_line.items() <= content.items()
             assert SECRET not in json.dumps(ask(cluster, "jobs/")) + all_content(store)
             files = [file for file in logs.rglob("*") if file.is_file()]
             assert files

@@ -18,6 +18,9 @@ from tdsc.storage import working_copy
 
 PRIVATE_OBJECT_STORE_BYTES = 512 * 2**20
 
+LONGEST_TMPDIR_FOR_SOCKETS = 39
+"""Linux allows a socket's path 107 bytes, and Ray adds up to 68 to TMPDIR for its own."""
+
 # Without these, glibc returns the memory of each batch's tensors to the kernel, and the next batch
 # pays the page faults to get it back.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
@@ -70,6 +73,11 @@ def _start_private_ray(private_home: str) -> None:
     os.environ.update(PYTHONUSERBASE=site.getuserbase(), HOME=private_home)
     # Ray would save its token in that home, where the workers do not look.
     os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    if (
+        sys.platform == "linux"
+        and len(os.fsencode(os.getenv("TMPDIR", ""))) > LONGEST_TMPDIR_FOR_SOCKETS
+    ):
+        os.environ.setdefault("RAY_TMPDIR", "/tmp")  # as Ray itself does on macOS
     try:
         ray.init(
             address="local",
