@@ -105,6 +105,11 @@ recogniser: $(INSTALLED)
 	rm -rf tdsc/shipped/recogniser
 	mv build/recogniser tdsc/shipped/recogniser
 
+multilingual-recogniser: $(INSTALLED)
+	$(BIN)/python -m tdsc.training.recogniser.multilingual $(DATA) build/$@
+	rm -rf tdsc/shipped/$@
+	mv build/$@ tdsc/shipped/$@
+
 bench: $(INSTALLED)
 	rm -rf build/bench
 	$(BIN)/python -m benchmarks.speed $(DATA)/posts/congress-2020 build/bench

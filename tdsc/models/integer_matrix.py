@@ -12,8 +12,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tdsc.models.onnx_product import INPUT, WEIGHTS, product_model
-
 HAS_ONNX_RUNTIME = find_spec("onnxruntime") is not None
 """A machine that only runs networks on its GPU may lack it."""
 LARGEST_WEIGHT = 63
@@ -65,6 +63,8 @@ def _start_session(codes: Tensor) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports to Microsoft, from its import on
     import onnxruntime  # type: ignore[import-untyped]
 
+    from tdsc.models.onnx_product import WEIGHTS, product_model
+
     onnxruntime.disable_telemetry_events()  # for builds on Windows, which ignore that variable
     weights = codes.T.contiguous().numpy(force=True)
     if weights.min() < -LARGEST_WEIGHT or weights.max() > LARGEST_WEIGHT:
@@ -84,7 +84,7 @@ def _start_session(codes: Tensor) -> Any:
 
 def _run(session: Any, rows: Tensor) -> Tensor:
     """Run a session on rows of floats. Neither they nor its output are copied."""
-    (products,) = session.run(None, {INPUT: rows.numpy(force=True)})
+    (products,) = session.run(None, {"rows": rows.numpy(force=True)})
     return torch.from_numpy(products)
 
 

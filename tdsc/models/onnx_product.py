@@ -2,7 +2,6 @@
 
 from onnx import TensorProto, parser
 
-INPUT = "rows"
 WEIGHTS = "weights"
 
 
@@ -14,10 +13,10 @@ def product_model(shape: tuple[int, ...], unsigned: bool) -> bytes:
     zero_points = "middle, middle" if unsigned else "middle"
     model = parser.parse_model(f"""
         <ir_version: 8, opset_import: ["": 13, "com.microsoft": 1]>
-        product (float[N, I] {INPUT}) => (float[N, O] products)
+        product (float[N, I] rows) => (float[N, O] products)
         <float one = {{1}}, uint8 middle = {{128}}>
         {{
-            bytes = QuantizeLinear({INPUT}, one, middle)
+            bytes = QuantizeLinear(rows, one, middle)
             products = com.microsoft.MatMulIntegerToFloat(bytes, {WEIGHTS}, one, one, {zero_points})
         }}
     """)

@@ -13,7 +13,11 @@ from tdsc.encoder_download import encoder_weights
 from tdsc.errors import InputError
 from tdsc.features.dependency_trees import Parser
 from tdsc.files import file_hashes, fingerprint
-from tdsc.mentions.recognisers import SHIPPED_RECOGNISERS, installed_recogniser
+from tdsc.mentions.recognisers import (
+    SHIPPED_RECOGNISERS,
+    fetch_recogniser_encoder,
+    installed_recogniser,
+)
 from tdsc.mentions.watchlist_matcher import WatchlistMatcher
 from tdsc.readers.formats.column_lookup import find_columns
 from tdsc.readers.languages import how_to_read, language_names
@@ -234,6 +238,7 @@ def _recogniser_fingerprint(name: str, files: StoragePath | None) -> str:
     if files is None:
         return installed_recogniser(name).fingerprint()
     with files.on_disk() as folder:
+        fetch_recogniser_encoder(folder)  # now, before a store is created
         return fingerprint(file_hashes(folder))
 
 
