@@ -88,7 +88,7 @@ class TokenEncoder(nn.Module):
         """Return the states of the pieces of each token of each window, end to end."""
         rows = [torch.tensor([self.opening, *chain(*window), self.closing]) for window in windows]
         ids = pad_sequence(rows, batch_first=True)
-        lengths = torch.from_numpy(lengths_of(rows))[:, None]
+        lengths = torch.tensor([[len(row)] for row in rows])
         positions = torch.arange(ids.shape[1])
         is_piece = positions < lengths
         is_of_a_token = (positions > 0) & (positions < lengths - 1)
