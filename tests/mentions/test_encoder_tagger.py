@@ -144,7 +144,7 @@ def test_a_swapped_hashtag_is_one_word_and_later_names_keep_their_place():
 @pytest.mark.slow
 @pytest.mark.parametrize("file", ["test", "es/test", "fr/test", "de/test", "it/test", "pt/test"])
 def test_the_shipped_one_finds_the_names_of_elections_that_it_has_not_seen(data, file):
-    posts = read_political_names(data, file)
+    posts = read_political_names(data, file, with_handles=True)
     found = find_mentions([post.text for post in posts], load_recogniser("multilingual"))
     for entity_type, least in ("person", 0.9), ("organization", 0.75):
         hits = [
