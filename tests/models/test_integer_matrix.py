@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from tdsc.models import integer_matrix
+from tdsc.models import integer_matrix, onnx_product
 from tdsc.models.integer_matrix import IntegerMatrix
 
 
@@ -58,9 +58,9 @@ def test_weights_that_avx2_could_clip_go_to_the_unsigned_kernel(
     monkeypatch, largest_weight, unsigned
 ):
     """A processor with VNNI clips nothing, so there the products alone would not show this."""
-    asked, write = [], integer_matrix.product_model
+    asked, write = [], onnx_product.product_model
     monkeypatch.setattr(
-        integer_matrix,
+        onnx_product,
         "product_model",
         lambda shape, unsigned: asked.append(unsigned) or write(shape, unsigned),
     )
