@@ -8,5 +8,6 @@ A file's way through the package:
    and of the table of `tools`.
 4. `fields` chooses each row's text, time, id and author among its `columns`.
 5. `row_to_post` makes a `Post` of those, and `broken_files` decides whether the file is usable.
-6. `chunks` hands the posts on, with their counts.
+6. `file_reading` leads one file through these steps, from its start or from where it last ended.
+7. `chunks` hands the posts on, with their counts.
 """

@@ -48,6 +48,12 @@ class FileCheck:
         self._broken_records = 0
         self._why_no_posts = _NO_ROWS
 
+    def continue_from(self, report: FileReport, records: int, line: int) -> None:
+        """Start at this line, with the report on so many records before it."""
+        self.report = report.model_copy(update={"start_line": line}, deep=True)
+        self._records = records
+        self._broken_records = len(report.problems)
+
     def add(self, record: ParsedRow | Notice) -> None:
         """Note in the report what the file's next record shows."""
         if isinstance(record, Notice):

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from tdsc.readers.ambiguous_dates import AmbiguousDate
-from tdsc.readers.broken_files import FileCheck
-from tdsc.readers.parse_file import ParsedRow, read_records
+from tdsc.readers.file_reading import FileReading
+from tdsc.readers.parse_file import ParsedRow
 from tdsc.readers.read_counts import ReadCounts
 from tdsc.readers.skipped import Skipped
-from tdsc.readers.source_file import MISSING_OR_FORBIDDEN, Source, cannot_be_read
+from tdsc.readers.source_file import Source
 from tdsc.readers.unpack_pages import Notice
 from tdsc.records import Post
 
@@ -53,41 +52,29 @@ class Chunk:
 
     def skip(self, why: Skipped) -> None:
         """Count one post as read, and as skipped for this reason."""
-        self.counts.posts_read += 1
-        self.counts.skipped[why.reason] += 1
-        if why.reason == "other_language":
-            self.counts.other_languages[why.found] += 1
+        self.counts.skip(why)
 
 
 def read_chunks(sources: Iterable[Source]) -> Iterator[Chunk]:
     """Read the files in turn, and yield their posts in chunks. The last chunk may be empty.
 
     Small files share a chunk. A file's report is in the counts of the chunk in which the file ends,
-    so earlier chunks may hold posts of a file that the report then rejects as a whole.
+    so earlier chunks may hold posts of a file that the report then rejects as a whole. That chunk
+    also counts the records before a source's bookmark, which are not read again.
     """
     chunk = Chunk()
     for source in sources:
-        check = FileCheck(source)
+        reading = FileReading(source)
+        name = source.name
         bytes_counted = 0
-        try:
-            with source.file.path.open() as file:
-                for number, record in enumerate(read_records(source, file)):
-                    chunk.name = chunk.name or f"{source.name} {number}"
-                    chunk.add(record, source.name)
-                    check.add(record)
-                    if check.report.fault:
-                        break
-                    if chunk.is_full:
-                        # A short file is read ahead to its end, where its reader closes it.
-                        position = source.file.size if file.closed else file.tell()
-                        chunk.counts.bytes_read += position - bytes_counted
-                        bytes_counted = position
-                        yield chunk
-                        chunk = Chunk()
-        except AmbiguousDate as error:
-            check.report.fault = str(error)
-        except MISSING_OR_FORBIDDEN as error:
-            check.report.fault = cannot_be_read(error)
-        chunk.counts.files[source.name] = check.final_report()
+        for number, record in enumerate(reading.records()):
+            chunk.name = chunk.name or f"{name} {number}"
+            chunk.add(record, name)
+            if chunk.is_full:
+                chunk.counts.bytes_read += reading.position - bytes_counted
+                bytes_counted = reading.position
+                yield chunk
+                chunk = Chunk()
+        chunk.counts.add(reading.final_counts())
         chunk.counts.bytes_read += source.file.size - bytes_counted
     yield chunk

@@ -1,11 +1,12 @@
 """The report on one input file, and the notes to the user on what it lacks or has lost."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pydantic import BaseModel
 
 from tdsc.readers.formats.rows import place
+from tdsc.readers.record_counts import RecordCounts
 from tdsc.records import OpenLine
 
 
@@ -54,6 +55,37 @@ class FileReport(BaseModel):
     """Whether some times of day have no zone, and were read as UTC for lack of one."""
     likely_zone: str | None = None
     """The store's zone, if the user is to be asked whether those times are in it."""
+    start_line: int = 0
+    """The line of the bookmark at which the reading started, or 0 if it took the whole file."""
+    bookmark: "Bookmark | None" = None
+    """Where the next reading can start, if the file grows."""
+
+    def as_kept_in_a_bookmark(self) -> Self:
+        """Return a copy without what a store may not keep: found values, and deleted posts' ids."""
+        problems = [problem._replace(found="") for problem in self.problems]
+        kept = {"problems": problems, "deleted": [], "rounded": dict(self.rounded), "start_line": 0}
+        return self.model_copy(update=kept)
+
+
+class Bookmark(BaseModel):
+    """A line of a file, with what the records before it gave, and the proof that they still do."""
+
+    line: int
+    options: str
+    """A hash of the rules and options in force there, with those that the file itself showed."""
+    ambiguous_line: int | None = None
+    """The line of the first date whose order of day and month had to be looked up."""
+    counts: RecordCounts
+    """The records before the line, as a second reading counts them: each post is a duplicate."""
+    report: FileReport
+    """The report on the records before the line."""
+    size: int = 0
+    """The number of the file's bytes that were read. They reach past the line."""
+    digest: str = ""
+    """The hash of those bytes."""
+
+
+FileReport.model_rebuild()
 
 
 def notes_on(reports: Mapping[str, FileReport]) -> Iterator[str]:

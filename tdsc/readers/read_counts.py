@@ -1,26 +1,13 @@
 """The counts of the posts that were read and skipped, which add up across workers."""
 
-from collections import Counter
-
-from pydantic import BaseModel
-
-from tdsc.readers.file_report import (
-    FileReport,
-)
+from tdsc.readers.file_report import FileReport
+from tdsc.readers.record_counts import RecordCounts
 
 
-class ReadCounts(BaseModel):
+class ReadCounts(RecordCounts):
     """How much of the input was read, and what was skipped."""
 
     bytes_read: int = 0
-    posts_read: int = 0
-    """The records that were meant to be posts, the skipped ones included."""
-    notices: int = 0
-    """The records that were not meant to be posts, such as errors and deletions."""
-    skipped: Counter[str] = Counter()
-    """The number of skipped posts for each reason."""
-    other_languages: Counter[str] = Counter()
-    """The posts that were skipped as `other_language`, by the code of their language."""
     files: dict[str, FileReport] = {}
     """The report on each finished file, by the file's name."""
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tdsc.readers.columns import ReadOptions
+from tdsc.readers.file_report import Bookmark
 from tdsc.readers.formats.compression import DECOMPRESSORS
 from tdsc.storage import File
 from tdsc.text import without_surrogates
@@ -18,6 +19,8 @@ class Source(NamedTuple):
 
     file: File
     options: ReadOptions
+    bookmark: Bookmark | None = None
+    """Where an earlier reading ended, from which to read on if the file has only grown since."""
 
     @property
     def name(self) -> str:
@@ -31,12 +34,13 @@ class Source(NamedTuple):
 
     @property
     def unpacked_size(self) -> int:
-        """Return a guess at the file's bytes after decompression.
+        """Return a guess at the bytes after decompression, less those that a bookmark covers.
 
-        It helps to decide whether a job runs in this process or on Ray.
+        It helps to decide where a job runs, and on how many workers.
         """
+        size = self.size - self.bookmark.size if self.bookmark else self.size
         is_compressed = self.name.lower().endswith((*DECOMPRESSORS, ".parquet", ".xlsx"))
-        return self.size * USUAL_COMPRESSION_RATIO if is_compressed else self.size
+        return size * USUAL_COMPRESSION_RATIO if is_compressed else size
 
 
 def cannot_be_read(error: OSError) -> str:

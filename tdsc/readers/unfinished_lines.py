@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from tdsc.readers.ambiguous_dates import AmbiguousDate
 from tdsc.readers.formats.rows import BadRow, Row
-from tdsc.readers.parse_file import ParsedRow, read_records
+from tdsc.readers.parse_file import FileParser, ParsedRow
 from tdsc.readers.platforms.registry import KNOWN
 from tdsc.readers.skipped import Skipped
 from tdsc.readers.source_file import MISSING_OR_FORBIDDEN, Source
@@ -30,14 +30,15 @@ def open_line_of(row: Row, post: Post) -> OpenLine:
     )
 
 
-def was_cut(line: OpenLine, source: Source, has_grown: bool = False) -> bool:
+def was_cut(line: OpenLine, source: Source, has_grown: bool = False, start_line: int = 0) -> bool:
     """Return whether a file's last line, read earlier with no line break, was only half written.
 
     `source` is that file as it is now, or a longer copy. The line was cut if `source` has a longer
     one there that starts the same way and gives a different post, or none. If `source` is the
-    line's own file and `has_grown` since, a broken line in its place counts too.
+    line's own file and `has_grown` since, a broken line in its place counts too. The search begins
+    at `start_line`, which is 0 or the line of a bookmark that holds.
     """
-    match _record_at(line.line, source):
+    match _record_at(line.line, source, start_line):
         case ParsedRow(Row() as row, result) if _continues(row, line):
             if isinstance(result, Skipped):
                 return True
@@ -69,10 +70,10 @@ def _continues(row: Row, line: OpenLine) -> bool:
     return _hash_of_cells([*earlier_cells, last_cell[: line.length]]) == line.fields_hash
 
 
-def _record_at(line: int, source: Source) -> ParsedRow | None:
+def _record_at(line: int, source: Source, start_line: int = 0) -> ParsedRow | None:
     """Return the record that starts on this line, or None if none does or the file is unusable."""
     with suppress(AmbiguousDate, *MISSING_OR_FORBIDDEN), source.file.path.open() as file:
-        for record in read_records(source, file, from_line=line):
+        for record in FileParser(source).records(file, start_line, first_parsed=line):
             if isinstance(record, ParsedRow):
                 return record if record.row.line == line else None
     return None

@@ -40,12 +40,12 @@ class Notice(NamedTuple):
 
 
 def post_rows(
-    path: StoragePath, file: BufferedReader, options: ReadOptions
+    path: StoragePath, file: BufferedReader, options: ReadOptions, start_line: int | None = None
 ) -> Iterator[Row | BadRow | Notice]:
     """Yield a row for each post in the open `file`, with API pages and stream events unpacked.
 
     A record that is not meant to be a post, such as an error or a deletion, gives a `Notice`. One
-    that cannot be read gives a `BadRow`.
+    that cannot be read gives a `BadRow`. `FormatHints` describes `start_line`.
     """
     hints = FormatHints(
         is_header=options.is_header,
@@ -53,6 +53,7 @@ def post_rows(
         encoding=options.encoding,
         is_long_list=is_long_list,
         rows_in_zip=rows_in_zip,
+        start_line=start_line,
     )
     for row in file_rows(path, file, hints):
         if isinstance(row, BadRow):
@@ -70,16 +71,17 @@ def file_rows(
 
     If the file is part of an unzipped archive, those beside it that it needs are read too.
     """
+    in_archive = hints._replace(start_line=None)  # its posts depend on the other files too
 
     def read_in_folder(name: str) -> Iterator[Row | BadRow]:
         """Yield the rows of the file of this name in the same folder, if there is one."""
         if name == path.name:
-            yield from read_rows(name, file, hints)
+            yield from read_rows(name, file, in_archive)
             return
         neighbour = storage_path(str(path).removesuffix(path.name) + name)
         if neighbour.is_file():
             with neighbour.open() as opened:
-                yield from read_rows(name, opened, hints)
+                yield from read_rows(name, opened, in_archive)
 
     return rows_in_folder(path.name, read_in_folder) or read_rows(path.name, file, hints)
 
@@ -116,14 +118,14 @@ def _unpack(
     posts = _posts_inside(record, tool, options)
     if posts is None:
         fields = with_known_values(record, wrapper)
-        yield Row(row.line, fields, row.is_open, row.sheet)
+        yield Row(row.line, fields, row.is_open, row.sheet, row.can_start)
         deletion = deletion_in(fields) if known_of(fields).is_deleted else None
         if deletion:
             platform, post_id = deletion
             yield Notice(row.line, (platform, without_surrogates(str(post_id))))
     elif posts:
         for post in posts:
-            yield from _unpack(Row(row.line, post), options, wrapper)
+            yield from _unpack(Row(row.line, post, can_start=row.can_start), options, wrapper)
     else:
         yield _as_notice(row.line, record)
 

@@ -45,9 +45,10 @@ def enter_files(
         path = str(source.file.path.resolve())
         earlier = ledger.entries.get(path)
         open_line = earlier.open_line if earlier else None
-        if earlier and open_line:
+        # A line before the bookmark was whole, and was checked, when an earlier run went past it.
+        if earlier and open_line and open_line.line >= report.start_line:
             has_grown = earlier.size < source.size and earlier.first_post == report.first_post
-            if was_cut(open_line, source, has_grown):
+            if was_cut(open_line, source, has_grown, report.start_line):
                 cut_lines.append(CutLine(open_line, source))
                 open_line = None
         entered[path] = source
@@ -74,6 +75,7 @@ def _ledger_entry(source: Source, report: FileReport, earlier_line: OpenLine | N
         has_undecoded=report.has_undecoded,
         first_post=report.first_post,
         open_line=report.open_line or earlier_line,
+        bookmark=report.bookmark,
     )
 
 

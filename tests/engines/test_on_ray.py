@@ -108,7 +108,7 @@ def test_a_killed_worker_loses_no_post(on_ray, tmp_path):
 @pytest.mark.parametrize(
     ("verb", "module", "function", "file_of"),
     [
-        ("reading", "tdsc.readers.chunks", "read_records", lambda source, _: source.name),
+        ("reading", "tdsc.readers.chunks", "FileReading", lambda source: source.name),
         ("scoring", "tdsc.scoring.chunk_worker", "records_of", lambda _, posts: str(posts["file"])),
     ],
 )

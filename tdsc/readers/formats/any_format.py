@@ -26,6 +26,7 @@ def read_rows(name: str, file: BufferedReader, hints: FormatHints) -> Iterator[R
     is raised.
     """
     stream = decompressed(name, file)
+    is_compressed = stream is not file
     last_line = 0
     was_sound = True
     try:
@@ -35,7 +36,10 @@ def read_rows(name: str, file: BufferedReader, hints: FormatHints) -> Iterator[R
             stream = with_encoding_check(stream, hints.encoding)
         for row in _READER_OF_FORMAT[file_format](stream, hints):
             last_line = row.line
-            was_sound = was_sound and isinstance(row, Row)
+            if isinstance(row, BadRow):
+                was_sound = False
+            elif is_compressed and not was_sound:  # an early end is judged by all rows before it
+                row = row._replace(can_start=False)
             yield row
     except WrongEncoding as error:
         yield BadRow(1, str(error), spoils_file=True)
@@ -76,7 +80,7 @@ def _read_zip(file: BufferedReader, hints: FormatHints) -> Iterator[Row | BadRow
             cause = "this zip has a password, or an unusual compression; unzip it"
             yield BadRow(1, cause, spoils_file=True)
         else:
-            yield from read_rows(name, BufferedReader(member), hints)
+            yield from read_rows(name, BufferedReader(member), hints._replace(start_line=None))
 
     with ZipFile(file) as archive:
         rows = hints.rows_in_zip(archive.namelist(), read_member)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
-from tdsc.readers.formats.lines import line_fault, read_lines
+from tdsc.readers.formats.lines import from_line_on, line_fault, read_lines
 from tdsc.readers.formats.rows import MAX_LINE_LENGTH, BadRow, FormatHints, Row
 
 SEPARATORS = ",;\t|"
@@ -56,6 +56,7 @@ def read_delimited(stream: BinaryIO, hints: FormatHints) -> Iterator[Row | BadRo
         _, header_text = from_header[0]
         has_spaces = f"{header.separator} " in header_text
         body = _lines_after_header(chain(from_header, lines))
+        body = from_line_on(hints.start_line, body)
         yield from _RowParser(body, header, has_spaces, hints).rows()
 
 
@@ -171,11 +172,14 @@ class _RowParser:
         self._hints = hints
         self._lines_of_row: list[_NumberedLine] = []
         self._given_back: deque[_NumberedLine] = deque()
+        # Whether the rows so far stay as they are if the file grows: none has looked at its end.
+        self._is_settled = hints.start_line is not None
 
     def rows(self) -> Iterator[Row | BadRow]:
         """Yield each row, or a bad row in its place. Empty rows and repeated headers give none."""
         reader = self._new_reader()
         while True:
+            can_start = self._is_settled
             try:
                 cells = next(reader, None)
             except csv.Error:
@@ -202,7 +206,7 @@ class _RowParser:
                 del self._lines_of_row[1:]
                 cells = _split_loosely(first_line, self._separator, self._columns)
                 reader = self._new_reader()
-            row = self._finish_row(cells, fault=None if cells else fault)
+            row = self._finish_row(cells, None if cells else fault, can_start)
             if row:
                 yield row
 
@@ -220,9 +224,12 @@ class _RowParser:
         while True:
             numbered = self._given_back.popleft() if self._given_back else next(self._lines, None)
             if numbered is None:
+                self._is_settled = False
                 return
             self._lines_of_row.append(numbered)
             _, line = numbered
+            if not line.endswith("\n"):
+                self._is_settled = False
             is_long = len(line) > MAX_SEPARATORS_PER_LINE
             if is_long and line.count(self._separator) > MAX_SEPARATORS_PER_LINE:
                 raise _TooWide
@@ -245,7 +252,9 @@ class _RowParser:
             return False
         return self._hints.is_row(dict(zip(self._columns, cells, strict=True)))
 
-    def _finish_row(self, cells: list[str] | None, fault: str | None) -> Row | BadRow | None:
+    def _finish_row(
+        self, cells: list[str] | None, fault: str | None, can_start: bool
+    ) -> Row | BadRow | None:
         """Build a row from the cells just parsed, and clear its lines to make way for the next.
 
         Return a bad row if `fault` gives an error message or the lines are unreadable, and None if
@@ -263,7 +272,7 @@ class _RowParser:
             return None
         padded = cells + [""] * (len(self._columns) - len(cells))
         fields = dict(zip(self._columns, padded, strict=False))
-        return Row(number, fields, is_open=not source.endswith(("\n", "\r")))
+        return Row(number, fields, is_open=not source.endswith(("\n", "\r")), can_start=can_start)
 
 
 def _fault_of_cells(cells: list[str] | None, columns: list[str], last_line: str) -> str | None:

@@ -7,7 +7,13 @@ from io import BufferedReader
 from itertools import chain, islice
 
 from tdsc.readers.formats.json_document import DecodedJson, JsonDocument
-from tdsc.readers.formats.lines import as_text_stream, first_characters, line_fault, numbered_lines
+from tdsc.readers.formats.lines import (
+    as_text_stream,
+    first_characters,
+    from_line_on,
+    line_fault,
+    numbered_lines,
+)
 from tdsc.readers.formats.rows import MAX_DEPTH, MAX_LINE_LENGTH, TOO_DEEP, BadRow, FormatHints, Row
 
 _NOT_ONE_A_LINE = re.compile(r"\s*(?:window\.|\[\s*[]{]|\{\s*[\r\n]\s*[\"}]|\{.*[,[{]\s*\n[ \t])")
@@ -23,10 +29,12 @@ def read_json(stream: BufferedReader, hints: FormatHints) -> Iterator[Row | BadR
     text_read = lines_read[0][1] if lines_read else ""
     if is_document or len(text_read) > MAX_LINE_LENGTH:
         values = JsonDocument(text, hints, text_read).values()
+        can_start = False
     else:
-        values = _decode_lines(chain(lines_read, lines))
+        values = _decode_lines(from_line_on(hints.start_line, chain(lines_read, lines)))
+        can_start = hints.start_line is not None
     for value in values:
-        yield value if isinstance(value, BadRow) else _as_row(*value)
+        yield value if isinstance(value, BadRow) else _as_row(*value, can_start)
 
 
 def _decode_lines(lines: Iterator[tuple[int, str]]) -> Iterator[DecodedJson | BadRow]:
@@ -50,14 +58,14 @@ def _decode_lines(lines: Iterator[tuple[int, str]]) -> Iterator[DecodedJson | Ba
                 yield DecodedJson(number, source, item)
 
 
-def _as_row(line: int, source: str, value: object) -> Row | BadRow:
+def _as_row(line: int, source: str, value: object, can_start: bool) -> Row | BadRow:
     """Return a JSON value as a row, or a bad row if it is not an object or is nested too deeply."""
     if not isinstance(value, dict):
         return BadRow(line, "not a JSON object; write each post as one")
     brackets = source.count("{") + source.count("[")  # quick to count, and no less than the depth
     if brackets > MAX_DEPTH and _is_too_deep(value):
         return BadRow(line, TOO_DEEP)
-    return Row(line, value)
+    return Row(line, value, can_start=can_start)
 
 
 def _is_too_deep(value: object) -> bool:

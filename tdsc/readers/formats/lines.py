@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterator
 from io import BufferedReader
+from itertools import dropwhile
 from typing import BinaryIO, TextIO
 
 from tdsc.readers.formats.rows import MAX_LINE_LENGTH, TOO_LONG
@@ -52,6 +53,11 @@ def numbered_lines(text: TextIO) -> Iterator[tuple[int, str]]:
         yield number, line.removeprefix("\ufeff") if number == 1 else line
         while len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
             line = text.readline(MAX_LINE_LENGTH + 1)
+
+
+def from_line_on(start: int | None, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Return the numbered lines from the one with the number `start` on, or all if that is None."""
+    return dropwhile(lambda line: line[0] < start, lines) if start else lines
 
 
 def line_fault(line: str) -> str | None:

@@ -21,6 +21,8 @@ class Row(NamedTuple):
     is_open: bool = False
     """Whether no line break follows it, so that its last field may be half written."""
     sheet: str = ""
+    can_start: bool = False
+    """Whether a reading can start at its line: the earlier rows stay, however the file grows."""
 
 
 class BadRow(NamedTuple):
@@ -56,6 +58,11 @@ class FormatHints(NamedTuple):
         lambda names, read: None
     )
     """Returns the rows of a zip that has files of these names, or None if it is not known."""
+    start_line: int | None = None
+    """The line before which rows may be passed over: 0, or that of a row which `can_start`.
+
+    With None, no row is marked as such.
+    """
 
 
 def place(line: int, sheet: str = "") -> str:

@@ -9,6 +9,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from tdsc.readers.ambiguous_dates import DateOrder
 from tdsc.readers.columns import ReadOptions
+from tdsc.readers.file_report import Bookmark
+from tdsc.readers.source_file import Source
 from tdsc.records import OpenLine
 from tdsc.storage import File
 from tdsc.store.commit import Commit
@@ -24,6 +26,7 @@ class LedgerEntry(BaseModel):
     it `has_undecoded` ones if some of those were not in its `encoding`. It `has_times_without_zone`
     if some were read as UTC for lack of one. `first_post` is a hash of its first post, which a copy
     of the file shares. `open_line` is its last line, if that may have been half written.
+    `bookmark` is where a reading can start if the file has only grown.
     """
 
     size: int
@@ -38,6 +41,7 @@ class LedgerEntry(BaseModel):
     has_times_without_zone: bool = False
     first_post: str | None = None
     open_line: OpenLine | None = None
+    bookmark: Bookmark | None = None
 
 
 _ENTRIES = TypeAdapter(dict[str, LedgerEntry])
@@ -79,6 +83,13 @@ class Ledger:
         gains_text = entry.has_undecoded and options.encoding not in (None, entry.encoding)
         gains_zone = entry.has_times_without_zone and options.input_timezone is not None
         return not (gains_text or gains_zone)
+
+    def source_for(self, file: File, options: ReadOptions) -> Source:
+        """Return an input file as a source to read, with its bookmark unless it has shrunk."""
+        entry = self.entries.get(str(file.path.resolve()))
+        if entry and entry.bookmark and entry.bookmark.size <= file.size:
+            return Source(file, options, entry.bookmark)
+        return Source(file, options)
 
     def save(self, commit: Commit) -> None:
         """Have the commit replace ledger.json with these entries."""
