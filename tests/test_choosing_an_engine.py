@@ -4,24 +4,25 @@ import sys
 import pytest
 
 from tdsc.config.scoring import EngineConfig
-from tdsc.engines.choice import SMALL_INPUT_BYTES, needs_ray
+from tdsc.engines.choice import LARGE_INPUT_BYTES, needs_ray
 from tests.in_process import SAMPLE
 
 
 @pytest.mark.parametrize(
     ("config", "size", "address", "expected"),
     [
-        ({}, SMALL_INPUT_BYTES, "", False),
-        ({}, SMALL_INPUT_BYTES + 1, "", True),
+        ({"workers": 8}, LARGE_INPUT_BYTES, "", False),
+        ({"workers": 8}, LARGE_INPUT_BYTES + 1, "", True),
+        ({"workers": 7}, 10**12, "", False),
         ({}, 1, "127.0.0.1:1", True),
-        ({"workers": 1}, 1, "", False),
-        ({"workers": 2}, 1, "", True),
+        ({}, 1, "", False),
+        ({"min_workers": 2}, 1, "", True),
         ({"gpu_workers": 1}, 1, "", True),
         ({"engine": "ray"}, 1, "", True),
         ({"engine": "local", "workers": 2}, 10**12, "127.0.0.1:1", False),
     ],
 )
-def test_auto_is_local_for_small_input_alone(monkeypatch, config, size, address, expected):
+def test_auto_takes_ray_only_where_one_machines_workers_will_not_do(monkeypatch, config, size, address, expected):
     monkeypatch.setenv("RAY_ADDRESS", address)
     assert needs_ray(EngineConfig(**config), size) is expected
 

@@ -42,7 +42,7 @@ def microseconds_a_post(file, config):
         plan = plan_scoring([str(file)], f"{folder}/store", config)
         with open_or_create_store(plan.output, *plan.setup[:3]) as writer:
             worker = Worker(writer.store, ScoredRecords(writer.store, []).claim)
-            update, (finder, scorer) = Update(writer, map), worker.models
+            update, (finder, scorer) = Update(writer, map), worker.texts.models
             clock.watch(finder, "recogniser", "recognise entities")
             clock.watch(finder, "find", "tidy and link mentions")
             clock.watch(scorer.ensemble.featuriser, "windows", "hide names, make windows")

@@ -1,4 +1,4 @@
-"""Chooses between the local engine and Ray, and starts the one that is chosen.
+"""Chooses where a job runs: in this process, on this machine's cores or on Ray.
 
 Ray is imported only once it is needed, so a small run never pays for it.
 """
@@ -9,15 +9,17 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from tdsc.config.scoring import EngineConfig
+from tdsc.engines.machine import usable_cores
 from tdsc.errors import InputError
 from tdsc.storage import StoragePath
 
 if TYPE_CHECKING:
     from tdsc.scoring.engine_interface import Engine
 
-SMALL_INPUT_BYTES = 8_000_000
-"""The most uncompressed input that `auto` scores locally. With the `fast` model, one process gets
-through this much about as soon as two workers on Ray do."""
+MANY_CORES = 8
+LARGE_INPUT_BYTES = 200_000_000
+"""From so many cores on, Ray reads several files at once, where tdsc's own workers have one reader.
+With more uncompressed input than this, that makes up for the time that Ray takes to start."""
 
 SMALL_STORE_BYTES = 100_000_000
 """The size of a store's `records` up to which `auto` purges and reports locally."""
@@ -31,12 +33,14 @@ def has_cluster() -> bool:
 def needs_ray(config: EngineConfig, input_bytes: int) -> bool:
     """Return whether this much input is to be scored on Ray.
 
-    The engine `auto` is local for small input, unless a cluster is given or workers are asked for.
+    The engine `auto` is Ray if a cluster is given, if the config has keys that only Ray heeds, or
+    if a large input meets many cores.
     """
     if config.engine != "auto":
         return config.engine == "ray"
-    asks_for_workers = config.gpu_workers > 0 or max(config.workers or 1, config.min_workers) > 1
-    return has_cluster() or asks_for_workers or input_bytes > SMALL_INPUT_BYTES
+    if has_cluster() or config.gpu_workers > 0 or config.min_workers > 1:
+        return True
+    return input_bytes > LARGE_INPUT_BYTES and (config.workers or usable_cores()) >= MANY_CORES
 
 
 def engine_for_scoring(
@@ -91,16 +95,21 @@ def sharing_paths(paths: Sequence[StoragePath]) -> Iterator[None]:
 def _open_engine(
     config: EngineConfig, on_ray: bool, paths: Sequence[StoragePath]
 ) -> Iterator["Engine"]:
-    """Yield the local engine, or else the Ray engine once all nodes are known to see `paths`."""
-    if not on_ray:
+    """Yield an engine of this machine, or else Ray's once all nodes are known to see `paths`."""
+    if on_ray:
+        from tdsc.engines.on_ray.score import RayEngine
+
+        with sharing_paths(paths), ExitStack() as until_done:
+            yield RayEngine(config, until_done)
+    elif config.engine == "local":
         from tdsc.engines.local import LocalEngine
 
         yield LocalEngine(config)
-        return
-    from tdsc.engines.on_ray.score import RayEngine
+    else:
+        from tdsc.engines.on_cores import CoresEngine
 
-    with sharing_paths(paths), ExitStack() as until_done:
-        yield RayEngine(config, until_done)
+        with ExitStack() as until_done:
+            yield CoresEngine(config, until_done)
 
 
 def _records_bytes(store: StoragePath) -> int:

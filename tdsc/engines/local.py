@@ -1,16 +1,17 @@
-"""Runs the scoring pipeline in this process, without Ray."""
+"""Runs the scoring pipeline in this process alone."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from tdsc.config.scoring import EngineConfig
+from tdsc.readers.chunks import Chunk
 from tdsc.readers.read_counts import ReadCounts
 from tdsc.readers.source_file import Source
 from tdsc.scoring.chunk_worker import Worker
 from tdsc.scoring.stored_posts import StoredPosts, read_sources
 from tdsc.storage import StoragePath
-from tdsc.store.merging.already_scored import ScoredRecords
+from tdsc.store.merging.already_scored import ClaimRecords, ScoredRecords
 from tdsc.store.merging.hashed_records import posts_table
 from tdsc.store.merging.staging import StagedChunk
 from tdsc.store.reader import Store
@@ -29,8 +30,15 @@ class LocalEngine:
         earlier_chunks: Sequence[StoragePath],
     ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
         """Score the sources chunk by chunk, and yield each chunk's counts and file of results."""
-        worker = Worker(store, ScoredRecords(store, earlier_chunks).claim, self.threads)
-        for chunk in read_sources(sources):
+        claim = ScoredRecords(store, earlier_chunks).claim
+        return self.score_chunks(read_sources(sources), store, claim)
+
+    def score_chunks(
+        self, chunks: Iterator[Chunk], store: Store, claim: ClaimRecords
+    ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
+        """Score each chunk in turn, but only the posts that `claim` leaves to it."""
+        worker = Worker(store, claim, self.threads)
+        for chunk in chunks:
             yield chunk.counts, worker(chunk.name, posts_table(chunk.posts, chunk.files))
 
     def map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterable[Any]:

@@ -55,14 +55,24 @@ def filter_chunk(
 
 
 class Worker:
-    """A callable that scores a chunk of posts and stages it: writes it to a file for the merge.
-
-    It loads the models when it first needs them.
-    """
+    """A callable that scores a chunk of posts and stages it: writes it to a file for the merge."""
 
     def __init__(self, store: Store, claim_records: ClaimRecords, threads: int = 1) -> None:
         self.store = store
         self.claim_records = claim_records
+        self.texts = TextScorer(store, threads)
+
+    def __call__(self, name: str, posts: pa.Table) -> StagedChunk:
+        """Score the new posts of the chunk called `name`, and write the chunk to a staged file."""
+        records, claim, texts = filter_chunk(self.store, self.claim_records, name, posts)
+        return stage(self.store, records, claim, self.texts.mentions(texts))
+
+
+class TextScorer:
+    """Finds and scores the mentions in texts. It loads a store's models when first needed."""
+
+    def __init__(self, store: Store, threads: int = 1) -> None:
+        self.store = store
         self.threads = threads
         self._cache: dict[str, list[MentionRow] | None] = {}
         self._cached_characters = 0
@@ -74,11 +84,6 @@ class Worker:
             from tdsc.scoring.mention_scorer import Scorer
 
             return Finder(self.store), Scorer(self.store, threads=self.threads)
-
-    def __call__(self, name: str, posts: pa.Table) -> StagedChunk:
-        """Score the new posts of the chunk called `name`, and write the chunk to a staged file."""
-        records, claim, texts = filter_chunk(self.store, self.claim_records, name, posts)
-        return stage(self.store, records, claim, self.mentions(texts))
 
     def mentions(self, texts: Sequence[str]) -> RowsPerText:
         """Return each text's scored mentions, or None for a text with too many to score.

@@ -10,7 +10,7 @@ import torch
 import tdsc
 from tdsc.config import ScoreConfig
 from tdsc.records import SHIPPED_MODELS
-from tdsc.scoring.chunk_worker import Worker
+from tdsc.scoring.chunk_worker import TextScorer
 from tdsc.scoring.mention_finder import Finder
 from tdsc.scoring.mention_scorer import Packer, Scorer
 from tdsc.scoring.preflight import plan_scoring
@@ -67,7 +67,7 @@ def assert_plain(rows, bundle, texts, tolerance=1e-4):
 def test_copies_are_scored_once_and_forgotten_in_time(bundle, store, monkeypatch):
     monkeypatch.setattr("tdsc.scoring.chunk_worker.MAX_CACHED_CHARACTERS", 1500)
     chunks = [TEXTS[:9] * 2, TEXTS[5:30], TEXTS[:5], [], TEXTS[:5], TEXTS[-2:]]
-    worker = Worker(store, None, threads=2)
+    worker = TextScorer(store, threads=2)
     rows = [of_text for chunk in chunks for of_text in worker.mentions(chunk)]
     assert_plain(rows, bundle, [text for chunk in chunks for text in chunk])
     assert rows[0] is rows[9]

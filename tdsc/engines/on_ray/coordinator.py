@@ -9,15 +9,10 @@ from typing import Any
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy as OnNode
 
-from tdsc.errors import InputError
+from tdsc.engines.dead_workers import MAX_RESTARTS, too_many_deaths
 from tdsc.storage import StoragePath
 from tdsc.store.merging.already_scored import Claim, ScoredRecords
 from tdsc.store.reader import Store
-
-MAX_RESTARTS = 3
-"""How often an actor is restarted, or a piece of work is retried, after its process has died."""
-
-MAX_FILES_IN_MESSAGE = 20
 
 
 class Coordinator:
@@ -76,13 +71,6 @@ def attempt(coordinator: Any, verb: str, name: str, files: Sequence[str]) -> Ite
     work = f"{verb} {name}"
     deaths = ray.get(coordinator.begin.remote(work))
     if deaths > MAX_RESTARTS:
-        named = ", ".join(files[:MAX_FILES_IN_MESSAGE])
-        unnamed = len(files) - MAX_FILES_IN_MESSAGE
-        others = f" and {unnamed:,} more" if unnamed > 0 else ""
-        raise InputError(
-            f"{named}{others}: {deaths} workers in a row died while {verb} posts from here. Give "
-            "the workers more memory, or move what is named here out of the input. The next run "
-            "reuses the posts that were scored."
-        )
+        raise too_many_deaths(verb, files)
     yield
     ray.get(coordinator.finish.remote(work))

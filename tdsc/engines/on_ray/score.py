@@ -17,10 +17,11 @@ import ray
 import ray.data
 
 from tdsc.config.scoring import EngineConfig
+from tdsc.engines.dead_workers import MAX_RESTARTS
 from tdsc.engines.on_ray import stages
 from tdsc.engines.on_ray.capacity import has_cpus, impossible_request
 from tdsc.engines.on_ray.cluster import ray_cluster, unpack_on_every_node
-from tdsc.engines.on_ray.coordinator import MAX_RESTARTS, start_coordinator
+from tdsc.engines.on_ray.coordinator import start_coordinator
 from tdsc.engines.on_ray.pool_sizes import Pools, size_pools
 from tdsc.engines.on_ray.worker_errors import unwrapping_worker_errors
 from tdsc.readers.read_counts import ReadCounts
