@@ -1,5 +1,7 @@
 """How many cores this machine lets a run use, and how many workers its memory holds."""
 
+from functools import cache
+
 BYTES_FOR_A_WORKER = 2 * 2**30
 """The memory that a worker needs with the largest shipped model, or for a task of the merge."""
 
@@ -11,6 +13,7 @@ def usable_cores() -> int:
     return cpu_count()
 
 
+@cache
 def workers_that_fit() -> int:
     """Return one worker for each core, or fewer if memory is short. Two are taken always to fit."""
     from psutil import virtual_memory

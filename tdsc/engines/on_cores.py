@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
-from itertools import chain, islice
+from itertools import chain
 from math import ceil
 from typing import Any
 
@@ -18,16 +18,23 @@ from tdsc.engines.dead_workers import too_many_deaths
 from tdsc.engines.local import LocalEngine
 from tdsc.engines.machine import usable_cores, workers_that_fit
 from tdsc.engines.process_pool import ProcessPool, WorkerDied
-from tdsc.readers.chunks import Chunk
+from tdsc.readers.chunks import CHUNK_RECORDS, Chunk
 from tdsc.readers.read_counts import ReadCounts
-from tdsc.scoring.chunk_worker import FilteredChunk, TextScorer, filter_chunk
+from tdsc.scoring.chunk_worker import (
+    FilteredChunk,
+    TextScorer,
+    collect_garbage_seldom,
+    filter_chunk,
+)
 from tdsc.store.merging.already_scored import ClaimRecords
 from tdsc.store.merging.hashed_records import posts_table
 from tdsc.store.merging.staging import StagedChunk, stage
 from tdsc.store.reader import Store
 
-FEWEST_CHUNKS_FOR_A_WORKER = 2
-"""With fewer, a worker would spend its time on loading the models, or on waiting for the others."""
+# A worker is started for each so many records or characters. With less, it would spend its time on
+# loading the models, or on waiting for the others.
+RECORDS_FOR_A_WORKER = 2_000
+CHARACTERS_FOR_A_WORKER = 1_000_000
 
 CHUNKS_AHEAD_FOR_A_WORKER = 3
 """So many chunks for each worker are read and not yet done, at most."""
@@ -53,14 +60,11 @@ class CoresEngine(LocalEngine):
         self, chunks: Iterator[Chunk], store: Store, claim: ClaimRecords
     ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
         """Score the chunks on as many workers as they can keep busy, and yield them in order."""
-        first_chunks = list(islice(chunks, 2 * FEWEST_CHUNKS_FOR_A_WORKER))
-        if len(first_chunks) == 2 * FEWEST_CHUNKS_FOR_A_WORKER:
-            most = self._asked_for or workers_that_fit()
-            first_chunks += islice(chunks, max(most - 2, 0) * FEWEST_CHUNKS_FOR_A_WORKER)
-            workers = min(most, len(first_chunks) // FEWEST_CHUNKS_FOR_A_WORKER)
-            if workers > 1:
-                return self._score_on_workers(chain(first_chunks, chunks), store, claim, workers)
-        return super().score_chunks(chain(first_chunks, chunks), store, claim)
+        first_chunks, workers = self._read_ahead(chunks)
+        chunks = chain(first_chunks, chunks)
+        if workers > 1:
+            return self._score_on_workers(chunks, store, claim, workers)
+        return super().score_chunks(chunks, store, claim)
 
     def map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterable[Any]:
         """Call a function on each item, on the workers if they have been started."""
@@ -73,6 +77,19 @@ class CoresEngine(LocalEngine):
             self._stop_workers()  # before the caller lets go of the store
             raise
 
+    def _read_ahead(self, chunks: Iterator[Chunk]) -> tuple[list[Chunk], int]:
+        """Take chunks until it is clear how many workers the input is worth, and return both."""
+        taken = []
+        records = characters = workers = 0
+        for chunk in chunks:
+            taken.append(chunk)
+            records += min(chunk.counts.posts_read, CHUNK_RECORDS)  # a bookmark may add more
+            characters += chunk.characters
+            workers = max(records // RECORDS_FOR_A_WORKER, characters // CHARACTERS_FOR_A_WORKER)
+            if workers > 1 and workers >= (most := self._asked_for or workers_that_fit()):
+                return taken, most
+        return taken, workers
+
     def _score_on_workers(
         self, chunks: Iterator[Chunk], store: Store, claim: ClaimRecords, workers: int
     ) -> Iterator[tuple[ReadCounts, StagedChunk]]:
@@ -80,6 +97,7 @@ class CoresEngine(LocalEngine):
         self._stop_workers()
         self._pool = pool = ProcessPool(workers)
         threads = ceil((self._asked_for or usable_cores()) / workers)
+        collect_garbage_seldom()
         under_way: deque[tuple[Chunk, Future]] = deque()
         try:
             for chunk in chunks:

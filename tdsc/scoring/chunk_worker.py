@@ -117,6 +117,11 @@ def loading_models() -> Iterator[None]:
         torch.set_num_threads(1)
         yield
     finally:
-        gc.freeze()
-        gc.set_threshold(OBJECTS_BETWEEN_GARBAGE_COLLECTIONS)
+        collect_garbage_seldom()
         gc.enable()
+
+
+def collect_garbage_seldom() -> None:
+    """Have garbage collection skip the objects that exist now, and run less often."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_GARBAGE_COLLECTIONS)

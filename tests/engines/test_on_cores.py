@@ -34,6 +34,11 @@ def have_ended(processes):
     return not any(x.is_running() and x.status() != psutil.STATUS_ZOMBIE for x in processes)
 
 
+def take_ten_posts_for_a_worker(monkeypatch):
+    monkeypatch.setattr("tdsc.readers.chunks.CHUNK_RECORDS", 10)
+    monkeypatch.setattr("tdsc.engines.on_cores.RECORDS_FOR_A_WORKER", 10)
+
+
 @pytest.fixture
 def on_cores():
     with ExitStack() as stack:
@@ -70,7 +75,7 @@ def test_a_small_input_starts_no_worker(on_cores, store):
 def test_two_workers_fill_the_store_that_one_process_does(on_cores, tmp_path, monkeypatch):
     posts = write_jsonl(tmp_path / "a.jsonl", copies_of_the_sample(1) * 2)
     score([posts], tmp_path / "alone")
-    monkeypatch.setattr("tdsc.readers.chunks.CHUNK_RECORDS", 10)
+    take_ten_posts_for_a_worker(monkeypatch)
     monkeypatch.setattr("tdsc.store.merging.update.POSTS_IN_A_TASK", 10)
 
     summary = score([posts], tmp_path / "store", using=on_cores)
@@ -85,7 +90,7 @@ def test_workers_rescore_the_posts_that_a_store_has_kept(on_cores, tmp_path, mon
     posts = write_jsonl(tmp_path / "a.jsonl", copies_of_the_sample(1))
     score([posts], tmp_path / "old", keep_text=True)
     posts.unlink()
-    monkeypatch.setattr("tdsc.readers.chunks.CHUNK_RECORDS", 10)
+    take_ten_posts_for_a_worker(monkeypatch)
 
     assert rescore(tmp_path / "old", tmp_path / "new", using=on_cores).from_store == 48
 
