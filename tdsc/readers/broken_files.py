@@ -62,13 +62,14 @@ class FileCheck:
             self._why_no_posts = record.advice or _ONLY_NOTICES
             return
         self._records += 1
-        if isinstance(record.result, Skipped) and record.result.reason != "removed":
-            self.report.dropped += 1
-        match record:
-            case ParsedRow(Row() as row, Post() as post):
-                self._add_post(row, post)
-            case ParsedRow(row, Skipped(cause=cause) as skipped) if cause:
-                self._add_broken(row, skipped)
+        row, result = record
+        if isinstance(result, Skipped):
+            if result.reason != "removed":
+                self.report.dropped += 1
+            if result.cause:
+                self._add_broken(row, result)
+        elif isinstance(row, Row):
+            self._add_post(row, result)
 
     def final_report(self) -> FileReport:
         """Return the file's report, with the findings that need all of its records added.
@@ -86,9 +87,10 @@ class FileCheck:
         if not self.report.first_post:
             self.report.first_post = fingerprint_of(post)
             self.report.no_author = self._advice_if_no_author(row.fields)
-        is_time_rough = post.time_precision == "estimate"
-        self.report.has_rough_times |= is_time_rough
-        self.report.has_times_without_zone |= post.utc_offset is None and not is_time_rough
+        if post.time_precision == "estimate":
+            self.report.has_rough_times = True
+        elif post.utc_offset is None:
+            self.report.has_times_without_zone = True
         if row.is_open:
             self.report.open_line = open_line_of(row, post)
         self._check_author(post, row.fields)
@@ -108,7 +110,8 @@ class FileCheck:
         digits, and that loss is noted in the report.
         """
         if post.author or known_of(fields).is_deleted:
-            self.report.no_author = None
+            if self.report.no_author:
+                self.report.no_author = None
         elif author_as_given(fields, self._options):
             self.report.no_author = None
             self._note_rounded("author", fields)

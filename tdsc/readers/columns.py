@@ -14,7 +14,7 @@ from tdsc.readers.dates import is_time
 from tdsc.readers.formats.column_lookup import Cell, filled_cells, find_columns, has_column
 from tdsc.readers.formats.lines import NOT_UTF8
 from tdsc.readers.known_columns import FIELDS, KNOWN_NAMES, names_to_try
-from tdsc.readers.platforms.registry import KNOWN, known_of
+from tdsc.readers.platforms.registry import KNOWN, NOTHING_KNOWN, known_of
 from tdsc.readers.tools import Tool, recognise_tool
 
 
@@ -71,12 +71,14 @@ class ReadOptions:
         They come from the first of these that applies: the column that the user chose, a value that
         the row's tool or platform has worked out, the tool's columns, and the known names.
         """
-        worked_out = self.worked_out_value(field, fields)
-        if worked_out is not None:
-            return Candidates([Cell(KNOWN, KNOWN, worked_out)] if str(worked_out).strip() else [])
-        names = self._named_columns(field, fields)
-        if names is not None:
-            return Candidates(filled_cells(fields, names))
+        if self.columns or fields.get(KNOWN) is not NOTHING_KNOWN:
+            worked_out = self.worked_out_value(field, fields)
+            if worked_out is not None:
+                is_filled = str(worked_out).strip()
+                return Candidates([Cell(KNOWN, KNOWN, worked_out)] if is_filled else [])
+            named = self._named_columns(field, fields)
+            if named is not None:
+                return Candidates(filled_cells(fields, named))
         names, competing = names_to_try(field, fields)
         return Candidates(filled_cells(fields, names), competing)
 

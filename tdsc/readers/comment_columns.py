@@ -31,13 +31,13 @@ COMMENT_NAMES = {
 """For each field, the names that are the comment's own once the row is known to have one."""
 
 # By themselves, `comment` may be a note, and `reply_id` or `reply_user` what a post replies to.
-_ONLY_A_COMMENT_HAS = (*_names_with("comment", "id"), *_TEXT, *_TIME, *_AUTHOR)
+ONLY_A_COMMENT_HAS = (*_names_with("comment", "id"), *_TEXT, *_TIME, *_AUTHOR)
 _SET_A_COMMENT_APART = (*_names_with("comment", "id"), *_TIME)
 
 
 def is_comment(fields: dict[str, Any]) -> bool:
     """Return whether a row has a comment, as it has a value such as `comment_id`."""
-    return first_value(fields, _ONLY_A_COMMENT_HAS) is not None
+    return first_value(fields, ONLY_A_COMMENT_HAS) is not None
 
 
 def has_own_id_or_time(fields: dict[str, Any]) -> bool:

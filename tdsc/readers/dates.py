@@ -30,6 +30,8 @@ LAST_YEAR = 2099
 SECONDS_PER_DAY = 86_400
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+CLOCK_WITH_DOTS = r"([012]?\d)\.([0-5]\d)(?:\.([0-5]\d))?"
+"""A pattern for a time of day as much of Europe writes it: half past ten is 10.30."""
 
 _MAX_TIME_LENGTH = 100  # characters; a longer text is not given to dateutil
 _MAX_SPREADSHEET_DAYS = 100_000  # a larger number is taken for Unix time
@@ -41,8 +43,7 @@ _CTIME_WITH_ZONE = re.compile(
 )
 _CLOCK = re.compile(r"\d:\d\d(?P<seconds>:\d\d)?")
 _DATE_WITHOUT_SEPARATORS = re.compile(r"(?:19|20)\d{6}(?:\d{6})?")
-# In much of Europe, half past ten is 10.30.
-_CLOCK_WITH_DOTS = re.compile(r"(?<=[ T])([01]?\d|2[0-3])\.([0-5]\d)(?:\.([0-5]\d))?(?![\d.])")
+_CLOCK_WITH_DOTS = re.compile(rf"(?<=[ T]){CLOCK_WITH_DOTS}(?![\d.])")
 _OFFSET_AT_END = re.compile(r"[+-]\d\d:\d\d$")
 _YEAR_OR_NUMERIC_DATE = re.compile(rf"\d{{4}}|{NUMERIC_DATE.pattern}")
 _REMARK_AFTER_OFFSET = re.compile(r"([+-]\d\d:?\d\d) ?\([^)]*\)$")
@@ -54,6 +55,7 @@ _MISLEADS_DATEUTIL = re.compile(r"(?:GMT|UTC) ?(?=[+-])|·")
 _DAY_AND_OFFSET = re.compile(
     r"([^:]{8,40}?) ?(?:Z|\+\d\d(?::?\d\d)?|-\d\d:\d\d|(?:(?<= )|(?<=-\d\d-\d\d))-\d{4})"
 )
+_MINUTE = timedelta(minutes=1)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -158,7 +160,7 @@ def _parse_and_check(value: object, order: DateOrder | None) -> date:
 def _offset_in_minutes(moment: datetime) -> int | None:
     """Return the time's offset from UTC in minutes, or None if it has no zone."""
     offset = moment.utcoffset()
-    return None if offset is None else offset // timedelta(minutes=1)
+    return None if offset is None else offset // _MINUTE
 
 
 def _in_usual_spelling(value: object) -> object:

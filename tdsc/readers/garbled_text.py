@@ -7,9 +7,12 @@ import ftfy
 
 from tdsc.readers.text_edits import Edit, substitutions
 
+_IN_OLD_CODE_PAGES = r"[\x80-\u25ff\uf8ff\ufb01\ufb02\ufffd]"
 # A character that was decoded wrongly is two or more of those in the old code pages. What is left
 # of à is Ã and a space.
-_MAY_BE_DECODED_WRONGLY = re.compile(r"[\x80-\u25ff\uf8ff\ufb01\ufb02\ufffd]{2}|[\x80-\x9f]|[ÂÃ] ")
+_MAY_BE_DECODED_WRONGLY = re.compile(
+    rf"{_IN_OLD_CODE_PAGES}(?:{_IN_OLD_CODE_PAGES}|(?<=[\x80-\x9f])|(?<=[ÂÃ]) )"
+)
 _BETWEEN_LETTERS = re.compile(r"[^A-Za-z0-9]+")
 
 _SIGNS = {
@@ -33,7 +36,10 @@ _APOSTROPHE = re.compile(
     rf"(?<=\w)(?P<escaped>{_ESCAPED_APOSTROPHE}|(?<=[a-z])Õ(?=[a-z]))(?=\w)"  # Õ is a Mac's
     rf"|\b(?i:(?:{_VERB_BEFORE_NOT})n)(?P<lost>{_LOST_APOSTROPHE})[tT]\b"
 )
-_MAY_HAVE_AN_APOSTROPHE = re.compile(r"[?\ufffd\x1aâ€í][tT]|Õ|\\'|&amp;\S")
+_MAY_HAVE_AN_APOSTROPHE = re.compile(
+    # `re` searches several times as fast if each branch starts with one plain character.
+    "|".join([*(f"{re.escape(lost)}[tT]" for lost in "?\ufffd\x1aâ€í"), "Õ", r"\\'", r"&amp;\S"])
+)
 
 
 def decoded_again(text: str) -> Iterator[Edit]:

@@ -1,10 +1,20 @@
 """The names under which a file of no known tool may have a post's text, time, id and author."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from tdsc.readers.comment_columns import COMMENT_NAMES, has_own_id_or_time, is_comment
-from tdsc.readers.formats.column_lookup import first_value, has_column
+from tdsc.readers.comment_columns import (
+    COMMENT_NAMES,
+    ONLY_A_COMMENT_HAS,
+    has_own_id_or_time,
+    is_comment,
+)
+from tdsc.readers.formats.column_lookup import (
+    find_columns,
+    first_value,
+    has_column,
+    may_have_column,
+)
 from tdsc.readers.platforms.base import Field
 from tdsc.readers.platforms.registry import columns_for
 
@@ -75,9 +85,31 @@ class NamesToTry(NamedTuple):
 
 def names_to_try(field: str, fields: dict[str, Any]) -> NamesToTry:
     """Return the known names under which a row may have its text, time, id or author."""
-    names = KNOWN_NAMES[field]
+    by_columns = _names_by_columns_alone(field, tuple(fields))
+    if by_columns:
+        return by_columns
     if is_comment(fields) or _may_be_comment(fields):
         return _names_beside_a_comment(field, fields)
+    return _names_of_a_post(field, fields)
+
+
+@lru_cache(maxsize=4096)
+def _names_by_columns_alone(field: str, columns: tuple[str, ...]) -> NamesToTry | None:
+    """Return the names to try in every row with these columns, or None if its values may matter.
+
+    They do if it may be a comment, or may have a usual name only inside an object.
+    """
+    if find_columns(columns, (*ONLY_A_COMMENT_HAS, "comment")):
+        return None
+    usual = KNOWN_NAMES[field].usual
+    if not find_columns(columns, usual) and any(may_have_column(columns, name) for name in usual):
+        return None
+    return _names_of_a_post(field, dict.fromkeys(columns))
+
+
+def _names_of_a_post(field: str, fields: dict[str, Any]) -> NamesToTry:
+    """Return the names to try in a row that has no comment."""
+    names = KNOWN_NAMES[field]
     if not names.last_resort or has_column(fields, names.usual):
         return NamesToTry(names.usual, names.plain)
     return NamesToTry(names.last_resort)

@@ -1,5 +1,7 @@
 """The counts of the posts that were read and skipped, which add up across workers."""
 
+from pydantic import Field
+
 from tdsc.readers.file_report import FileReport
 from tdsc.readers.record_counts import RecordCounts
 
@@ -8,7 +10,7 @@ class ReadCounts(RecordCounts):
     """How much of the input was read, and what was skipped."""
 
     bytes_read: int = 0
-    files: dict[str, FileReport] = {}
+    files: dict[str, FileReport] = Field(default_factory=dict)
     """The report on each finished file, by the file's name."""
 
     @property

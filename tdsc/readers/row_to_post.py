@@ -21,7 +21,7 @@ from tdsc.readers.platforms.registry import (
     PLATFORMS,
     columns_for,
     known_of,
-    time_in_id,
+    time_of_version,
 )
 from tdsc.readers.reposts import is_marked_as_repost, original_ids_as_given
 from tdsc.readers.rounded_ids import (
@@ -173,7 +173,7 @@ def _time_of_first_version(first_id: str, edited_at: datetime) -> datetime:
 
     Return the time of the edit if the id encodes no time within the day before that.
     """
-    posted_at = time_in_id(first_id)
+    posted_at = time_of_version(first_id)
     if posted_at and posted_at <= edited_at <= posted_at + _MAX_DELAY_OF_AN_EDIT:
         return posted_at
     return edited_at

@@ -3,11 +3,11 @@
 import re
 from datetime import datetime, time
 
-from tdsc.readers.dates import NUMBER, SECONDS_PER_DAY, parse_time
+from tdsc.readers.dates import CLOCK_WITH_DOTS, NUMBER, SECONDS_PER_DAY, parse_time
 
 # Excel and pandas may put their day zero before a time of day.
 _CLOCK = re.compile(r"(?:(?:1899-12-3[01]|19[07]0-01-01|0 days)[ T])?(\d\d?:\d\d.*)")
-_CLOCK_WITH_DOTS = re.compile(r"(?:[012]\d|[1-9])\.[0-5]\d(?:\.[0-5]\d)?(?: \D+)?")
+_CLOCK_WITH_DOTS = re.compile(rf"{CLOCK_WITH_DOTS}(?: \D+)?")
 _FRACTION_OF_A_DAY = re.compile(r"0[.,]\d+")
 _MIDNIGHT = re.compile(
     r"(?P<day>[^:]{6,40})[T\s](?:0?0:00(?::00(?:\.0+)?)?|12:00(?::00)?\s?[Aa][Mm])"

@@ -35,7 +35,7 @@ def text_of(fields: dict[str, Any], options: ReadOptions) -> str | Skipped:
     if cell is None:
         has_column = options.has("text", fields)
         return Skipped("empty_text") if has_column else no_such_column("text", fields, options)
-    if not isinstance(cell.value, str | int | float):
+    if not isinstance(cell.value, (str, int, float)):
         kind = type(cell.value).__name__
         return Skipped("no_text", f"the text is a {kind}; check --text-column")
     text = str(cell.value)

@@ -74,8 +74,10 @@ def _time_of_day_beside(cell: Cell, fields: dict[str, Any]) -> Cell | None:
 
     Its column is `time`, or is named as the cell's is: `post_time` beside `post_date`.
     """
-    clocks = filled_cells(fields, (cell.name.lower().replace("date", "time"), "time"))
-    return next((clock for clock in clocks if clock.column != cell.column), None)
+    for clock in filled_cells(fields, (cell.name.lower().replace("date", "time"), "time")):
+        if clock.column != cell.column:
+            return clock
+    return None
 
 
 def has_zone_column(fields: dict[str, Any]) -> bool:

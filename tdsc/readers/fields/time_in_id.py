@@ -67,7 +67,7 @@ def times_in_ids(fields: dict[str, Any], options: ReadOptions) -> Iterator[TimeI
     post_id = (exact_id(cell.value) or "") if isinstance(cell, Cell) else ""
     if isinstance(cell, Cell) and not post_id.endswith(_ROUNDED_TOO_FAR):
         for platform in PLATFORMS.values():
-            time = platform.time_near_id(post_id)
+            time = platform.time_in_id(post_id)
             if time:
                 yield TimeInId(cell, platform, time)
     in_link = _time_in_link(fields)
@@ -96,5 +96,5 @@ def _time_in_link(fields: dict[str, Any]) -> TimeInId | None:
     if linked is None:
         return None
     platform, linked_id = PLATFORMS[linked[0]], linked[1]
-    time = platform.time_near_id(linked_id)
+    time = platform.time_in_id(linked_id)
     return TimeInId(Cell("link", "link", linked_id), platform, time) if time else None

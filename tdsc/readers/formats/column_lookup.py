@@ -59,7 +59,7 @@ def first_text(fields: dict[str, Any], *names: str) -> str:
     value = first_value(fields, names)
     if isinstance(value, float) and value.is_integer() and value < 1e15:  # pandas writes 12 as 12.0
         return str(int(value))
-    return "" if value is None or isinstance(value, dict | list) else str(value)
+    return "" if value is None or isinstance(value, (dict, list)) else str(value)
 
 
 def has_column(fields: dict[str, Any], names: Sequence[str]) -> bool:
@@ -83,7 +83,7 @@ def as_string(value: object) -> str | None:
     """Return a value as a string that a store can hold. Lists, objects and booleans become JSON."""
     if value is None:
         return None
-    if isinstance(value, dict | list | bool):
+    if isinstance(value, (dict, list, bool)):
         value = json.dumps(value, ensure_ascii=False, default=str)
     return without_surrogates(str(value).strip())
 
@@ -100,9 +100,9 @@ def _filled(value: Any, inner_names: tuple[str, ...]) -> Any:
 
 def _parts_of(value: object) -> dict[str, Any]:
     """Return the values inside an object by key, or inside a list by position, or else none."""
-    if isinstance(value, dict):
-        return value
     inner = as_object(value)
+    if isinstance(inner, str):
+        return {}
     if isinstance(inner, list):
         return {str(position): item for position, item in enumerate(inner)}
     return inner if isinstance(inner, dict) else {}

@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 from collections.abc import Iterator
+from functools import partial
 from io import BufferedReader
 from itertools import dropwhile
 from typing import BinaryIO, TextIO
@@ -41,7 +42,7 @@ def first_characters(stream: BufferedReader, encoding: str | None) -> str:
 
 def read_lines(stream: BinaryIO, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Decode the stream, and yield each line's number, from 1, and the line with its ending."""
-    yield from numbered_lines(as_text_stream(stream, encoding))
+    return numbered_lines(as_text_stream(stream, encoding))
 
 
 def numbered_lines(text: TextIO) -> Iterator[tuple[int, str]]:
@@ -49,10 +50,11 @@ def numbered_lines(text: TextIO) -> Iterator[tuple[int, str]]:
 
     A line that is too long is cut just past the limit, for `line_fault` to refuse.
     """
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
+    next_line = partial(text.readline, MAX_LINE_LENGTH + 1)
+    for number, line in enumerate(iter(next_line, ""), 1):
         yield number, line.removeprefix("\ufeff") if number == 1 else line
         while len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
-            line = text.readline(MAX_LINE_LENGTH + 1)
+            line = next_line()
 
 
 def from_line_on(start: int | None, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -75,6 +75,12 @@ class Platform:
     marks: ClassVar[str] = ""
     """Columns, separated by spaces, of which a record must have one to be shown to `known`."""
 
+    page_keys: ClassVar[str] = ""
+    """Keys, separated by spaces, of which a record must have one to be shown to `posts_in`.
+
+    They only save time. With none, every record is shown.
+    """
+
     other_names: ClassVar[str] = ""
     """A pattern for a whole value, in lower case, by which a `platform` column may call it."""
 
@@ -116,7 +122,7 @@ class Platform:
 
         By default it is if its id holds a time within two days of the post's.
         """
-        in_id = self.time_near_id(post_id)
+        in_id = self.time_in_id(post_id)
         return in_id is not None and abs(in_id - created_at) < _MAX_GAP_TO_TIME_IN_ID
 
     def known(self, fields: dict[str, Any]) -> Known | None:
@@ -194,13 +200,9 @@ class Platform:
         """Return the id of the post or account that a deletion notice names, or None."""
         return None
 
-    def time_in_id(self, post_id: object) -> datetime | None:
-        """Return the time of a post if its id encodes that, or else None."""
+    def time_in_id(self, post_id: str) -> datetime | None:
+        """Return any time inside an id, which is up to `max_delay_after_id` before its post's."""
         return None
-
-    def time_near_id(self, post_id: str) -> datetime | None:
-        """Return the time inside an id, which is up to `max_delay_after_id` before its post's."""
-        return self.time_in_id(post_id)
 
     def id_in_other_exports(self, post_id: str) -> str | None:
         """Return the id that links and other tools have for a post with this one, if another."""

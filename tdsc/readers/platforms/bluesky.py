@@ -17,6 +17,7 @@ class Bluesky(Platform):
     """The platform Bluesky, where a post's id is its at:// URI."""
 
     name = "bluesky"
+    page_keys = "did $type notFound blocked post thread feed posts"
     columns: ClassVar[Mapping[Field, str]] = {
         "text": "record.text",
         "time": "record.created_at",

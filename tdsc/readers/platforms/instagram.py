@@ -41,7 +41,7 @@ class Instagram(Platform):
         is_whole = _SHORTCODE.fullmatch(code)
         return Known(self.name, id=str(_number(code))) if is_post and is_whole else None
 
-    def time_near_id(self, post_id: str) -> datetime | None:
+    def time_in_id(self, post_id: str) -> datetime | None:
         """Return the time that a post's id encodes, or None if the id is not of that kind."""
         match = _ID_WITH_ADDRESS.fullmatch(post_id)
         if not match:

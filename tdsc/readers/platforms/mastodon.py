@@ -23,6 +23,7 @@ class Mastodon(Platform):
     """
 
     name = "mastodon"
+    page_keys = "event ancestors orderedItems outbox actor"
     marks = "account account.acct spoiler_text reblog"
     id_shape = r"(?:https?|tag):\S+"
     has_common_keys = True

@@ -38,6 +38,7 @@ class Reddit(Platform):
     """
 
     name = "reddit"
+    page_keys = "kind json"
     columns: ClassVar[Mapping[Field, str]] = {"time": "created_utc"}
     marks = " ".join([*_COLUMNS_OF_REDDIT, "num_comments", "comms_num"])
     id_shape = r"(?:t3_)?(?![0-9]+\Z)[a-z0-9]{6,10}"

@@ -7,7 +7,7 @@ import pkgutil
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -50,7 +50,7 @@ FILE_NAMES = re.compile(_pattern_of_any_platform("file_names"), re.IGNORECASE)
 KNOWN = "(known)"
 """The key under which `with_platform_fields` adds a `Known` to a post's fields."""
 
-_NOTHING_KNOWN = Known()
+NOTHING_KNOWN = Known()
 _LIKE_A_PLATFORM_NAME = re.compile(r"\w[\w.-]{1,19}(?: \w{1,10})?")
 _DEVICE = re.compile(r"\b(?:android|ios|iphone|ipad|web|mobile|desktop|app|other|unknown)\b")
 
@@ -93,7 +93,7 @@ def platform_named(value: object) -> str | None:
 
 def platform_of(fields: dict[str, Any], post_id: str, created_at: datetime) -> str | None:
     """Return the name of the platform that recognises a post by its fields or its id, or None."""
-    for platform in PLATFORMS.values():
+    for platform in _platforms_with_own("is_own", "time_in_id"):
         if platform.is_own(fields, post_id, created_at):
             return platform.name
     return None
@@ -106,7 +106,7 @@ def posts_in(record: dict[str, Any], has_text_and_time: bool = False) -> list[An
     None for any other record, a single post included. If the record has a text and a time of its
     own, the platforms that know their pages by common keys such as `data` are not asked.
     """
-    for platform in PLATFORMS.values():
+    for platform in _platforms_with_pages_like(tuple(record)):
         if has_text_and_time and platform.has_common_keys:
             continue
         posts = platform.posts_in(record)
@@ -115,13 +115,33 @@ def posts_in(record: dict[str, Any], has_text_and_time: bool = False) -> list[An
     return None
 
 
+@lru_cache(maxsize=1024)
+def _platforms_with_pages_like(keys: tuple[str, ...]) -> list[Platform]:
+    """Return the platforms of which a record with these keys may be a page or an event."""
+    return [
+        platform
+        for platform in _platforms_with_own("posts_in")
+        if not platform.page_keys or set(keys).intersection(platform.page_keys.split())
+    ]
+
+
+@cache
+def _platforms_with_own(*parts: str) -> list[Platform]:
+    """Return the platforms that override any of these parts. The others need not be asked."""
+    return [
+        platform
+        for platform in PLATFORMS.values()
+        if any(getattr(type(platform), name) is not getattr(Platform, name) for name in parts)
+    ]
+
+
 def with_platform_fields(fields: dict[str, Any]) -> dict[str, Any]:
     """Return a post's fields, with the values added that its platform works out from them.
 
     Values that no column simply holds, such as a text from HTML, go under the key `KNOWN`, where
     `known_of` finds them.
     """
-    for platform in PLATFORMS.values():
+    for platform in _platforms_with_own("completed"):
         fields = platform.completed(fields)
     for platform in _platforms_marked_by(tuple(fields)):
         known = platform.known(fields)
@@ -144,7 +164,7 @@ def known_of(fields: dict[str, Any]) -> Known:
     `with_platform_fields` must have added them. If it added none, the result is an empty `Known`.
     """
     known = fields.get(KNOWN)
-    return known if isinstance(known, Known) else _NOTHING_KNOWN
+    return known if isinstance(known, Known) else NOTHING_KNOWN
 
 
 def is_long_list(before: dict[str, Any], key: str) -> bool:
@@ -184,7 +204,9 @@ def why_no_posts(record: dict[str, Any]) -> str | None:
 
 def is_repost(text: str) -> bool:
     """Return whether the text alone shows a repost on any platform, as "RT @gull" does."""
-    return any(platform.is_repost(text) for platform in PLATFORMS.values())
+    return any(
+        platform.is_repost(text) for platform in _platforms_with_own("is_repost", "repost_mark")
+    )
 
 
 def deletion_in(record: dict[str, Any]) -> tuple[str, object] | None:
@@ -199,6 +221,7 @@ def deletion_in(record: dict[str, Any]) -> tuple[str, object] | None:
     return None
 
 
-def time_in_id(post_id: str) -> datetime | None:
-    """Return the time that an id encodes, as a tweet's does, or None."""
-    return first_answer(platform.time_in_id(post_id) for platform in PLATFORMS.values())
+def time_of_version(version_id: str) -> datetime | None:
+    """Return the time inside the id of an edited post's version, as a tweet's has it, or None."""
+    with_versions = (platform for platform in PLATFORMS.values() if "versions" in platform.columns)
+    return first_answer(platform.time_in_id(version_id) for platform in with_versions)

@@ -25,6 +25,7 @@ class Telegram(Platform):
     """
 
     name = "telegram"
+    page_keys = "messages type chats left_chats"
     marks = f"{_CHAT_FIELD} date_unixtime text_entities"
     id_shape = r"(?:c|chat)/\d+/\d+"
 

@@ -20,7 +20,7 @@ class TikTok(Platform):
     max_delay_after_id = timedelta(minutes=1)  # the id is given when the upload starts
     has_common_ids = True
 
-    def time_near_id(self, post_id: str) -> datetime | None:
+    def time_in_id(self, post_id: str) -> datetime | None:
         """Return the Unix time in an id's upper half, or None if the id is not of that kind."""
         if not (post_id.isdecimal() and len(post_id) == 19):
             return None

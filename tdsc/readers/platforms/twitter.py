@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from tdsc.readers.formats.column_lookup import first_value
@@ -24,13 +24,17 @@ _NOTICES |= {"user_delete", "user_undelete", "user_protect", "user_unprotect"}
 _NOTICES |= {"user_suspend", "user_unsuspend", "withheld", "user_profile_modification"}
 _NAME_OF_A_TIME = re.compile("creat|time|date", re.IGNORECASE)
 _MAX_KEYS_OF_AN_ERROR = 3
-_SNOWFLAKE_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657_000, tzinfo=UTC)
+_EPOCH_IN_MILLISECONDS = 1_288_834_974_657
 
 
 class Twitter(Platform):
     """The platform Twitter, now X."""
 
     name = "twitter"
+    page_keys = (
+        "data statuses results tweets tweet legacy __typename action meta errors code detail error "
+        + " ".join(_NOTICES)
+    )
     columns: ClassVar[Mapping[Field, str]] = {
         "text": f"{_TEXT_OF_ORIGINAL} retweeted_tweet.raw_content retweeted_tweet.content "
         + _WHOLE_TEXT_COLUMNS,
@@ -129,7 +133,7 @@ class Twitter(Platform):
                 return post_id
         return None
 
-    def time_in_id(self, post_id: object) -> datetime | None:
+    def time_in_id(self, post_id: str) -> datetime | None:
         """Return the time that a tweet's id encodes, or None for any other id."""
         return _time_in_snowflake(post_id)
 
@@ -188,7 +192,7 @@ def _time_in_snowflake(post_id: object) -> datetime | None:
     digits = str(post_id)
     if not (digits.isdecimal() and 15 <= len(digits) <= 19):
         return None
-    return (_SNOWFLAKE_EPOCH + timedelta(milliseconds=int(digits) >> 22)).replace(microsecond=0)
+    return datetime.fromtimestamp(((int(digits) >> 22) + _EPOCH_IN_MILLISECONDS) // 1000, UTC)
 
 
 def _complete_from_includes(posts: list[Any], includes: Any) -> list[Any]:

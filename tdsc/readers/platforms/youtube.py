@@ -18,6 +18,7 @@ class YouTube(Platform):
     """The platform YouTube, whose posts are the comments under videos."""
 
     name = "youtube"
+    page_keys = "snippet items comments _type extractor"
     columns: ClassVar[Mapping[Field, str]] = {"author": "authorChannelId.value authorChannelId"}
     marks = " ".join(["textOriginal", "textDisplay", *_COLUMNS_OF_YT_DLP])
     id_shape = r"[\w.-]{20,}"
