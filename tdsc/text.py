@@ -80,6 +80,8 @@ class PlainText:
 
     def given_offset(self, offset: int) -> int:
         """Convert an offset in the decoded text to the offset in the text as it was given."""
+        if len(self._ends) == 1:  # as most texts have no entity
+            return offset
         return offset + self._shifts[bisect_right(self._ends, offset) - 1]
 
 

@@ -4,7 +4,7 @@ No token has a space in it, so each distinct run of characters between spaces is
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, count
@@ -83,9 +83,9 @@ class TokenTable(NamedTuple):
 def token_table(texts: Sequence[str]) -> TokenTable:
     """Tokenise many texts at once. Each has the tokens that `tokenise` gives it alone."""
     runs = " ".join(texts).split(" ")
-    distinct_runs = list(dict.fromkeys(runs))
-    numbers = dict(zip(distinct_runs, count()))
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
     run_numbers = np.fromiter(map(numbers.__getitem__, runs), int, len(runs))
+    distinct_runs = list(numbers)
 
     # Each token of a distinct run is one entry.
     tokenised = [

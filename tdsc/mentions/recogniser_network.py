@@ -13,14 +13,14 @@ not whatever else is in the batch, and on any machine.
 import re
 import zlib
 from functools import lru_cache
-from itertools import chain
-from math import inf
+from itertools import repeat
+from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad
+from torch.nn.functional import conv2d, pad
 
 from tdsc.features.token_table import TokenTable
 
@@ -33,23 +33,16 @@ STEPS_OF_A_WORD = 32
 STEPS_OF_A_STATE = 64
 STEPS_OF_A_WEIGHT = 512
 
-_SHAPES = [
-    re.compile(shape, re.DOTALL)
-    for shape in (
-        "[a-z]+",
-        "[A-Z]",
-        "[A-Z][a-z]+",
-        "[A-Z]{2,4}",
-        "[A-Z]+",
-        r"[A-Z]\w+",
-        r"\w+",
-        ".*",
-    )
-]
+_SHAPES = "[a-z]+", "[A-Z]", "[A-Z][a-z]+", "[A-Z]{2,4}", "[A-Z]+", r"[A-Z]\w+", r"\w+", ".*"
+_FIRST_SHAPE = re.compile("|".join(f"({shape})" for shape in _SHAPES), re.DOTALL)
 _CAPITALISED = slice(1, 6)  # the shapes that start with a capital
 _OUTPUT_SIZES = LONGEST_NAME, LONGEST_NAME, 1, len(TYPES)  # first_n, last_n, inside, types
 _ENDING_BUCKETS = 2048
 _CASING_BOUNDS = (0.01, 0.3, 0.6, 0.9)  # of the share of a line's words that have a capital
+_HAS_QUICK_CONVOLUTION = (
+    torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+)
+_LENGTH_STEP = 128  # oneDNN compiles code for each new length, so few lengths should occur
 
 
 class Features(NamedTuple):
@@ -70,9 +63,9 @@ class Features(NamedTuple):
 
 def features_of(table: TokenTable, ids: dict[str, int]) -> Features:
     """Compute the entity recogniser's input for tokenised lines. `ids` maps words to their ids."""
-    words = np.array([ids.get(word, 0) for word in table.words], dtype=int)
-    spelled = np.fromiter(chain.from_iterable(map(_shape_and_ending, table.spellings)), int)
-    shapes, endings = spelled.reshape(-1, 2).T[:, table.entries]
+    words = np.fromiter(map(ids.get, table.words, repeat(0)), int, len(table.words))
+    spelled = np.fromiter(map(_shape_and_ending, table.spellings), int, len(table.words))
+    shapes, endings = np.divmod(spelled[table.entries], _ENDING_BUCKETS)
     is_joined = table.starts == np.concatenate([[-1], table.ends[:-1]])
     is_word = shapes < len(_SHAPES) - 1
     continues = is_joined & is_word & np.roll(is_word, 1)
@@ -86,20 +79,22 @@ def features_of(table: TokenTable, ids: dict[str, int]) -> Features:
 
 
 @lru_cache(maxsize=100_000)
-def _shape_and_ending(written: str) -> tuple[int, int]:
-    """Return a number for a token's shape, such as Xxx or XXX, and a hash of its last letters.
+def _shape_and_ending(written: str) -> int:
+    """Return one number for a token's shape, such as Xxx or XXX, and a hash of its last letters.
 
     For a token that is not all letters, the hash is of its first character.
     """
-    shape = next(index for index, shape in enumerate(_SHAPES) if shape.fullmatch(written))
+    match = _FIRST_SHAPE.fullmatch(written)
+    shape = match.lastindex - 1 if match and match.lastindex else len(_SHAPES) - 1
     ending = written[-3:].lower() if written.isalpha() else written[0]
-    return shape, zlib.crc32(ending.encode(errors="replace")) % _ENDING_BUCKETS
+    return shape * _ENDING_BUCKETS + zlib.crc32(ending.encode(errors="replace")) % _ENDING_BUCKETS
 
 
 class Convolution(nn.Linear):
     """A dilated convolution over three tokens, as three matrix products that copy nothing.
 
-    Torch's own convolution is three times as slow here.
+    With AVX-512, oneDNN's convolution is up to twice as quick, and gives the same exact sums.
+    Without oneDNN, torch's own is three times as slow.
     """
 
     def __init__(self, dilation: int) -> None:
@@ -109,6 +104,13 @@ class Convolution(nn.Linear):
     def forward(self, states: Tensor) -> Tensor:
         """Map states [L, W] to the sums over each row and its two neighbours, [L, W]."""
         step = self.dilation
+        if _HAS_QUICK_CONVOLUTION and not self.training:
+            # As an image one pixel high with its channels last, nothing is copied.
+            image = states.view(1, 1, -1, WIDTH).permute(0, 3, 1, 2)
+            kernel = self.weight.view(WIDTH, 1, 3, WIDTH).permute(0, 3, 1, 2)
+            return conv2d(image, kernel, self.bias, padding=(0, step), dilation=(1, step))[
+                0, :, 0
+            ].T
         before, centre, after = self.weight.T.split(WIDTH)
         sums = torch.addmm(self.bias, states, centre)
         sums[step:].addmm_(states[:-step], before)
@@ -134,6 +136,8 @@ class Network(nn.Module):
         `span_scores` combines the result into scores for spans.
         """
         length = int(rows[-1]) + 1
+        if not self.training:
+            length = ceil(length / _LENGTH_STEP) * _LENGTH_STEP
         tokens = self._round_to_grid(words + self.endings(endings) + self.settings(settings))
         states = tokens.new_zeros(length, WIDTH).index_copy(0, rows, tokens)
         is_token = tokens.new_zeros(length, 1).index_fill(0, rows, 1)
