@@ -75,6 +75,8 @@ class Speller:
         self._word_costs = {word: log(rank + 10) for rank, word in enumerate(words)}
         self._common_emoji = {ord(sign): alike[0] for alike in emoji for sign in alike}
         self._common_emoji |= dict.fromkeys(_SKIN_TONES, " ")
+        # To translate a whole text takes several times as long as to find these in it.
+        self._maybe_emoji = re.compile(rf"[\U{min(self._common_emoji):08x}-\U0010ffff]+")
         self._cached_split = lru_cache(maxsize=RESULTS_CACHED)(self._split_into_words)
         self._cached_find_name = lru_cache(maxsize=RESULTS_CACHED)(self._find_name)
 
@@ -156,7 +158,9 @@ class Speller:
     def _with_plain_characters(self, text: str) -> str:
         """Make styled letters plain, rare emoji common, and each handle one ASCII word."""
         if not text.isascii():
-            text = unstyled(text).translate(self._common_emoji)
+            text = self._maybe_emoji.sub(
+                lambda signs: signs[0].translate(self._common_emoji), unstyled(text)
+            )
         if _SIGN_IN_A_HANDLE.search(text):
             text = _HANDLE.sub(_handle_as_one_word, text)
         return text
