@@ -1,15 +1,17 @@
 """The time that each stage of scoring takes on one core, without Ray.
 
-python -m benchmarks.speed.stages FILE [MODEL]
+python -m benchmarks.speed.stages FILE [MODEL [CONFIG]]
 """
 
 import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tdsc.config import ScoreConfig
+from tdsc.config.loading import load_score_settings
 from tdsc.readers.chunks import read_chunks
 from tdsc.scoring.chunk_worker import Worker
 from tdsc.scoring.preflight import plan_scoring
@@ -57,8 +59,9 @@ def microseconds_a_post(file, config):
     return {name: 1e6 * spent / sum(map(len, tables)) for name, spent in clock.seconds.items()}
 
 
-def main(file, model="default"):
-    times = microseconds_a_post(file, ScoreConfig(model=model))
+def main(file, model="default", config=None):
+    settings = load_score_settings(config and Path(config), {"model": model})
+    times = microseconds_a_post(file, ScoreConfig(**settings))
     print("| Stage | µs a post, on one core |\n| --- | --- |")
     for name, microseconds in {**times, "all": sum(times.values())}.items():
         print(f"| {name} | {microseconds:.0f} |")

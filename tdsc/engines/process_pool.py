@@ -97,6 +97,7 @@ def _serve(pipe: Connection, temporary_folder: str) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             function, arguments = pipe.recv()
+            answer: tuple[Any, Exception | None]
             try:
                 answer = function(*arguments), None
             except Exception as error:

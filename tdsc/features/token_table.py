@@ -5,7 +5,7 @@ No token has a space in it, so each distinct run of characters between spaces is
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import lru_cache
 from itertools import chain, count
 from typing import Any, NamedTuple, Self
@@ -118,7 +118,7 @@ def token_table(texts: Sequence[str]) -> TokenTable:
     )
 
 
-def lengths_of(items: Sequence[Sequence[object]]) -> np.ndarray:
+def lengths_of(items: Sequence[Sized]) -> np.ndarray:
     """Return the length of each item, as an array."""
     return np.fromiter(map(len, items), int, len(items))
 

@@ -72,6 +72,7 @@ def test_a_small_input_starts_no_worker(on_cores, store):
     assert not workers_of(psutil.Process())
 
 
+@pytest.mark.slow
 def test_two_workers_fill_the_store_that_one_process_does(on_cores, tmp_path, monkeypatch):
     posts = write_jsonl(tmp_path / "a.jsonl", copies_of_the_sample(1) * 2)
     score([posts], tmp_path / "alone")
