@@ -61,7 +61,12 @@ def measure(file: Path, recogniser, show: bool) -> None:
     with gzip.open(file, "rt") as lines:
         posts = list(map(json.loads, lines))
     matcher = WatchlistMatcher(watchlist_for(posts))
-    posts_found = find_mentions([post["text"] for post in posts], recogniser, matcher)
+
+    def where_it_decides(texts: list[str]) -> list[list]:
+        """Run the slow recogniser only on the texts with an ordinary word that may be a name."""
+        return [recogniser([text])[0] if matcher.find(text, ())[1] else [] for text in texts]
+
+    posts_found = find_mentions([post["text"] for post in posts], where_it_decides, matcher)
     counts = Counter[str]()
     for post, mentions in zip(posts, posts_found, strict=True):
         matches = [mention for mention in mentions if mention.target in matcher.targets]

@@ -23,12 +23,18 @@ def plain_form(name: str, text: str, span: Span, entity_type: str) -> str:
     `name` is what `target_name` makes of the text at `span`. Most names that end in s are no
     genitives, so a person's must be a well-known name's, or have a noun after it.
     """
-    if party := _INFLECTED_PARTY.fullmatch(name):
-        is_inflected, plain = entity_type == "organization", party[1]
+    if (plain := plain_party_name(name)) != name:
+        is_inflected = entity_type == "organization"
     else:
         is_inflected = name.endswith("s") and _is_genitive(name, text, span, entity_type)
         plain = name[:-1]
     return plain if is_inflected and language_of_text(text) == "de" else name
+
+
+def plain_party_name(name: str) -> str:
+    """Return "grüne" for "grünen" and its like. Any other name in lower case stays as it is."""
+    party = _INFLECTED_PARTY.fullmatch(name)
+    return party[1] if party else name
 
 
 def _is_genitive(name: str, text: str, span: Span, entity_type: str) -> bool:

@@ -11,7 +11,7 @@ from tdsc.features.spelling import Speller, word_lists
 from tdsc.mentions.grammar import GRAMMARS
 from tdsc.mentions.names_in_hashtags import LONGEST_HASHTAG, Hashtag, is_slogan
 from tdsc.mentions.ordinary_words import starts_a_sentence
-from tdsc.mentions.target_names import fold
+from tdsc.mentions.target_names import fold, foreign_slogan_words
 from tdsc.mentions.text_language import ENGLISH, UNCLEAR, language_of_text
 from tdsc.records import Span, TargetSpan
 
@@ -70,7 +70,7 @@ def _names_in_phrase(phrase: str, entity_type: str, opens_sentence: bool) -> dic
 
 
 def _lead_in(phrase: str, entity_type: str, opens_sentence: bool, language: str) -> int:
-    """Return the length of the article, elided word or title that a phrase starts with, or 0.
+    """Return the length of the article, elision, title or slogan word that opens a phrase, or 0.
 
     An article with a capital belongs to the name, as in Le Creusot and D'Alema. At the start of a
     sentence that is so only for a person.
@@ -80,7 +80,8 @@ def _lead_in(phrase: str, entity_type: str, opens_sentence: bool, language: str)
         return 0
     grammar = GRAMMARS[language]
     word, rest = fold(lead[1]), phrase[lead.end() :]
-    if entity_type == "person" and word in grammar.titles and not lead[2]:
+    is_title = word in grammar.titles or word in foreign_slogan_words(language)
+    if entity_type == "person" and is_title and not lead[2]:
         # "Presidente de México" has no name in it.
         has_name = rest.split()[0] not in grammar.little_words or _NAME_WITH_AN_ARTICLE.match(rest)
         return lead.end() if has_name else 0

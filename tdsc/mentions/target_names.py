@@ -10,6 +10,7 @@ from tdsc.features.spelling import word_lists
 from tdsc.text import unstyled
 
 LONGEST_FULL_NAME = 4  # in words
+SHORTEST_SURE_SLOGAN_WORD = 4  # letters, as shorter ones are names too: Mai, Mas, Sim
 
 _TITLES = (
     "president|vice president|president-elect|prime minister|senator|sen|representative|rep|"
@@ -72,6 +73,13 @@ def slogan_words(*languages: str) -> frozenset[str]:
     """
     lists = word_lists(*languages)
     return frozenset(map(fold, lists["slogan_words"] + lists["epithets"])) | _ALSO_IN_SLOGANS
+
+
+@cache
+def foreign_slogan_words(*languages: str) -> frozenset[str]:
+    """Return the slogan words of these languages that English lacks, except short ones."""
+    words = slogan_words(*languages) - slogan_words()
+    return frozenset(word for word in words if len(word) >= SHORTEST_SURE_SLOGAN_WORD)
 
 
 def listed_names_by_spelling(watchlist: Watchlist) -> dict[str, str]:

@@ -183,6 +183,7 @@ def test_a_wrong_command_is_refused_and_changes_no_file(watchlist, tmp_path, wor
         ("Ana Rees-Hale=9, Rees-Hale=7, Rees Hale=3", "Ana Rees-Hale, Rees Hale, Rees-Hale"),
         ("Imara Okafor=900, Imara=100", "Imara Okafor, Imara"),
         ("Ben Okafor=90, Okafor=900, Imara Okafor=9, Imara=20", "Imara Okafor, Imara"),
+        ("Dana Okafor=90, D. Okafor=5, B. Okafor=2", "Dana Okafor, D. Okafor"),
         ("Ana Le Pen=9, Le Pen=20, Ana=20", "Ana Le Pen, Le Pen, Ana"),
         (
             "Ana Okafor=90, Ana=5, @DrOkafor=50, @ana=50, @okafor_fans=50, @Okafor4EU=2",
@@ -262,6 +263,18 @@ def test_any_names_give_a_draft_that_a_run_accepts(counts):
     grouped = [name for group in group_names(names) for name in group.names]
     assert len(set(grouped)) == len(grouped)
     WatchlistMatcher(drafted(names))  # refuses a name that two targets share
+
+
+def test_spanish_surnames_and_german_cases_are_grouped():
+    counts = {"Ruiz": 90, "Ana María Ruiz Soto": 9, "Ana Ruiz": 20, "Ana María": 4}
+    names = [CountedName(name, "person", posts) for name, posts in counts.items()]
+    names += [CountedName(name, "organization", 5) for name in ("Grüne", "Grünen", "Die Grünen")]
+    groups = group_names(names, has_two_surnames=True)
+    assert [{name.written for name in group.names} for group in groups] == [
+        set(counts),
+        {"Grüne", "Grünen", "Die Grünen"},
+    ]
+    assert groups[0].main_name.written == "Ana Ruiz"
 
 
 def test_a_sample_is_the_same_in_any_order_and_with_repeats():

@@ -131,6 +131,7 @@ def targets(marked, label):
         ("<D'Alema> non vuole parlare con <la Meloni> e <La Russa>", "PER",
             "D'Alema|Meloni|La Russa"),
         ("<O Bolsonaro> não é o <presidente do Brasil>", "PER", "Bolsonaro|presidente do Brasil"),
+        ("Eles gritam <Fora Temer> todos os dias", "PER", "Temer"),
         ("<El PSOE> no quiere hablar con <El País>", "ORG", "PSOE|El País"),
         ("<Die SPD> und die <Anti-AfD-Demo> sind dem <CDU-Chef> egal", "ORG", "SPD|AfD|CDU"),
         ("<SPD-Chef Klingbeil> trifft heute <Frau Kramp-Karrenbauer>", "PER",

@@ -16,6 +16,7 @@ from scipy.sparse import csr_array
 
 from tdsc.analysis.why.function_words import is_function_word, is_negation
 from tdsc.analysis.why.words import BREAK, MENTION, is_word, joined, stem_of
+from tdsc.mentions.target_names import PARTICLES
 
 LONGEST_PHRASE = 5
 SHORTEST_WORD_ALONE = 3
@@ -145,7 +146,7 @@ class Phrases:
         is_substantial = self._where(
             lambda word: sum(map(str.isalpha, word)) >= SHORTEST_WORD_ALONE
         )
-        is_titled = np.array([word.istitle() and len(word) > 3 for word in self._spellings], bool)
+        is_titled = np.array(list(map(_may_be_in_a_name, self._spellings)), bool)
         is_in_a_name = is_titled[self._spelling_at] & np.roll(self._is_usable_at, 1)
         is_edge = (~is_function & self._where(lambda word: len(word) > 1)) | is_in_a_name
         return is_substantial & ~is_function, is_edge | negates, is_edge
@@ -165,3 +166,11 @@ class Phrases:
             is_frequent = uses[runs] >= least_uses
             positions, runs = positions[is_frequent], runs[is_frequent]
             yield positions, runs
+
+
+def _may_be_in_a_name(word: str) -> bool:
+    """Return whether a word's capital, in the middle of a sentence, makes it part of a name.
+
+    A short word must be a surname's particle, as in "Le Pen".
+    """
+    return word.istitle() and (len(word) > 3 or word.lower() in PARTICLES)

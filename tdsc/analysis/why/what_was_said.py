@@ -97,8 +97,8 @@ class WhatWasSaid:
         ordinary = now[~np.isin(self._text_of_post[now], viral)]
         by_language = []
         for language, is_own in self._in_language.items():
-            texts = (self._texts(posts[is_own[posts]]) for posts in (ordinary, before))
-            groups = ThemeSearch(self._phrases, *texts, is_change=is_change).themes()
+            texts, earlier = (self._texts(posts[is_own[posts]]) for posts in (ordinary, before))
+            groups = ThemeSearch(self._phrases, texts, earlier, is_change).themes()
             by_language.append([self._theme(one, language, now, compared, viral) for one in groups])
         themes = list(filter(None, chain.from_iterable(zip_longest(*by_language))))
         viral_texts = []
@@ -204,7 +204,8 @@ def _by_language(known: list[str | None]) -> dict[str | None, np.ndarray]:
     commonest.
     """
     counts = Counter(filter(None, known))
-    commonest, *others = sorted(counts, key=lambda code: (-counts[code], code)) or [None]
+    by_count = sorted(counts, key=lambda code: (-counts[code], code))
+    commonest, others = next(iter(by_count), None), by_count[1:]
     apart = {code for code in others if counts[code] >= LEAST_SHARE_OF_A_LANGUAGE * len(known)}
     searched_as = np.array([code if code in apart else commonest for code in known], object)
     return {code: searched_as == code for code in (commonest, *filter(apart.__contains__, others))}

@@ -47,7 +47,7 @@ def draft_watchlist(sample: PostSample, workers: Workers) -> Review:
     """Draft a watchlist of the most named people and organisations in a sample of the posts."""
     texts = sample.texts()
     name_counts = count_names(texts, workers)
-    groups = group_names(name_counts.names, name_counts.handles_of)
+    groups = group_names(name_counts.names, name_counts.handles_of, name_counts.has_two_surnames)
     watchlist = watchlist_from_names(name_counts, groups)
     alias_counts = count_in_texts(watchlist, texts, workers)
     # The draft has taken one round of advice. This one is only for the hashtags and the counts.
@@ -62,7 +62,7 @@ def draft_watchlist(sample: PostSample, workers: Workers) -> Review:
 def check_watchlist(alias_counts: AliasCounts, sample: PostSample, workers: Workers) -> Review:
     """Advise on a watchlist from a sample of the posts, whose matches were counted in them all."""
     name_counts = count_names(sample.texts(), workers)
-    groups = group_names(name_counts.names, name_counts.handles_of)
+    groups = group_names(name_counts.names, name_counts.handles_of, name_counts.has_two_surnames)
     entries = _reviewed_targets(alias_counts, advise(alias_counts.watchlist, name_counts, groups))
     unlisted = [
         group.main_name._replace(posts=group.posts)

@@ -10,12 +10,14 @@ from tdsc.mentions.drafting.person_names import is_common_name
 
 
 def group_names(
-    names: Iterable[CountedName], handles_of: dict[str, str] | None = None
+    names: Iterable[CountedName],
+    handles_of: dict[str, str] | None = None,
+    has_two_surnames: bool = False,
 ) -> list[NameGroup]:
     """Group the names by the person or organisation that they seem to mean, the most named first.
 
     A name is in one group at most. `handles_of` maps some handles to the name of the person whose
-    account each is.
+    account each is. With `has_two_surnames`, full names may be Spanish ones.
     """
     names = [name for name in names if name.words]
     names.sort(key=lambda name: (-name.posts, name.written))
@@ -28,7 +30,7 @@ def group_names(
         and (is_common_name(name.words[0]) or posts_of_things.get(name.words[:1], 0) <= name.posts)
     ]
     groups = [
-        *group_people(people),
+        *group_people(people, has_two_surnames),
         *group_organisations([name for name in names if name.type == "organization"]),
     ]
     groups.sort(key=lambda group: -group.posts)

@@ -3,9 +3,11 @@
 import re
 
 from tdsc.mentions.drafting.counted_names import CountedName, NameGroup
+from tdsc.mentions.german_cases import plain_party_name
 
 _NOT_IN_INITIALS = ("of", "for", "and")
 _OPTIONAL_WORDS = ("the", "party", "uk", "us")
+_ARTICLES_OF_PARTIES = ("die", "les")
 _CHAMBER = re.compile("^(?:house|senate)")
 _SAME_PARTY = {
     **dict.fromkeys(["democrat", "dem", "democratic"], "democrat"),
@@ -35,6 +37,7 @@ def group_organisations(names: list[CountedName]) -> list[NameGroup]:
 
 def _stem(name: CountedName) -> str:
     """Return the name's words run together, without words such as "party" or a plural s."""
-    stem = "".join(word for word in name.words if word not in _OPTIONAL_WORDS)
-    stem = stem or "".join(name.words)
+    words = name.words[1:] if name.words[0] in _ARTICLES_OF_PARTIES else name.words
+    stem = "".join(word for word in words if word not in _OPTIONAL_WORDS)
+    stem = plain_party_name(stem or "".join(name.words))
     return stem if name.written.isupper() else stem.removesuffix("s")

@@ -24,9 +24,10 @@ POSTS_OF_ANY_MISSPELLING = 2  # so few are never too many
 # An ordinary word before a surname needs this share of the surname's posts, and this many posts.
 LEAST_USE_OF_A_WORD_AS_A_NAME = 0.25
 POSTS_OF_A_WORD_AS_A_NAME = 5
+MOST_USE_OF_A_SHORT_FORM = 50  # its posts over those of the longer name
 
 
-def group_people(names: list[CountedName]) -> list[NameGroup]:
+def group_people(names: list[CountedName], has_two_surnames: bool) -> list[NameGroup]:
     """Group the names that seem to mean one person, such as a full name and its surname.
 
     "Ana Okafor Jr" is a different person from "Ana Okafor", unless the posts give that name with
@@ -37,10 +38,11 @@ def group_people(names: list[CountedName]) -> list[NameGroup]:
         for name in reversed(names)
         if " " in name.written and len(name.words) > 1 and name.words[-1] in GENERATIONS
     }
-    groups = _group_bare_names([name for name in names if GENERATIONS.isdisjoint(name.words)])
+    bare_names = [name for name in names if GENERATIONS.isdisjoint(name.words)]
+    groups = _group_bare_names(bare_names, has_two_surnames)
     elders = {name.words: (name, group) for group in groups for name in group.names}
     bare_juniors = [name for name in reversed(juniors_by_bare_name) if name.words]
-    for bare_group in _group_bare_names(bare_juniors):
+    for bare_group in _group_bare_names(bare_juniors, has_two_surnames):
         junior = NameGroup("person", [juniors_by_bare_name[name] for name in bare_group.names])
         for name in bare_group.names:
             if name.words not in elders:
@@ -53,7 +55,7 @@ def group_people(names: list[CountedName]) -> list[NameGroup]:
     return groups
 
 
-def _group_bare_names(names: list[CountedName]) -> list[NameGroup]:
+def _group_bare_names(names: list[CountedName], has_two_surnames: bool) -> list[NameGroup]:
     """Group names that have no suffix such as Jr by the person whom they seem to mean.
 
     Full names are grouped first. A single word then joins the person whom it means, or becomes a
@@ -61,8 +63,41 @@ def _group_bare_names(names: list[CountedName]) -> list[NameGroup]:
     """
     single_words = {name.words[0]: name for name in reversed(names) if len(name.words) == 1}
     groups = _group_full_names(names, single_words)
-    add_single_words(single_words, groups)
+    if has_two_surnames:
+        groups = _join_short_forms(groups)
+    add_single_words(single_words, groups, has_two_surnames)
     return groups
+
+
+def _join_short_forms(groups: list[NameGroup]) -> list[NameGroup]:
+    """Join each person to the only one whose longer Spanish name holds theirs.
+
+    Ana María Ruiz Soto is also called Ana María, Ana Ruiz, Ana María Ruiz and Ruiz Soto.
+    """
+    holders: dict[tuple[str, ...], list[NameGroup]] = defaultdict(list)
+    kept = []
+    for group in sorted(groups, key=lambda group: -len(group.main_name.words)):
+        words = group.main_name.words
+        longer = holders[words]
+        # Two people may share a name, but then the shorter is seldom far the commoner.
+        if len(longer) == 1 and group.posts <= MOST_USE_OF_A_SHORT_FORM * longer[0].posts:
+            _join(longer[0], group)
+            continue
+        kept.append(group)
+        if len(words) > 2:
+            for form in {words[:2], words[:-1], words[-2:], (words[0], words[-2])}:
+                holders[form].append(group)
+    return sorted(kept, key=lambda group: -group.posts)
+
+
+def _join(longer: NameGroup, shorter: NameGroup) -> None:
+    """Add a short form's names to a person. A given name and first surname may become the main."""
+    full, short = longer.main_name, shorter.main_name
+    is_usual_form = short.words == (full.words[0], full.words[-2])
+    if is_usual_form and not is_common_name(short.words[-1]) and short.posts > full.posts:
+        longer.names[:0] = shorter.names
+    else:
+        longer.names += shorter.names
 
 
 def _group_full_names(
@@ -134,5 +169,6 @@ def _is_same_person(
     )
     return surname_fits and (
         is_same_given_name(given_name, other_given_name)
+        or (is_rare and other_given_name == given_name[0])
         or (is_rare and is_misspelling(given_name, other_given_name))
     )

@@ -29,13 +29,16 @@ MOST_USE_OF_A_BEARER = 0.1
 SHORTEST_MISSPELLED = 5  # letters of the right word, as a shorter one is close to too many names
 
 
-def add_single_words(single_words: dict[str, CountedName], groups: list[NameGroup]) -> None:
+def add_single_words(
+    single_words: dict[str, CountedName], groups: list[NameGroup], has_two_surnames: bool
+) -> None:
     """Add each name of one word to the group of the person whom it means.
 
     One that means none of them becomes a group of its own, or is dropped if it may mean several.
-    `single_words` has those names by their letters, and `groups` has only full names so far.
+    `single_words` has those names by their letters, and `groups` has only full names so far. With
+    `has_two_surnames`, the last word but one of a long name is a surname too.
     """
-    people = _People(single_words, groups)
+    people = _People(single_words, groups, has_two_surnames)
     owners: dict[str, NameGroup | None] = {}
     right_spellings = {word: people.right_spelling(word) for word in single_words}
     # A right spelling is settled before its misspellings, which then go where it went.
@@ -64,13 +67,17 @@ class _People:
     `posts_with` counts the posts that have each word, alone or in a person's main name.
     """
 
-    def __init__(self, single_words: dict[str, CountedName], groups: list[NameGroup]) -> None:
+    def __init__(
+        self, single_words: dict[str, CountedName], groups: list[NameGroup], has_two_surnames: bool
+    ) -> None:
         self.posts_with = Counter({word: name.posts for word, name in single_words.items()})
         self._by_surname: dict[str, list[NameGroup]] = defaultdict(list)
         self._by_given_name: dict[str, list[NameGroup]] = defaultdict(list)
         self._as_in_main_name: dict[str, str] = {}
         for group in groups:
-            given_name, *_, surname = group.main_name.words
+            given_name, *middle, surname = group.main_name.words
+            if has_two_surnames and middle and not is_common_name(middle[-1]):
+                self._by_surname[middle[-1]].append(group)
             self._by_given_name[given_name].append(group)
             self._by_surname[surname].append(group)
             self.posts_with.update(dict.fromkeys((given_name, surname), group.posts))

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tdsc.mentions.drafting.counted_names import CountedName
@@ -19,12 +19,15 @@ from tdsc.mentions.drafting.workers import Workers, map_in_processes
 from tdsc.mentions.finder import FoundMention, find_mentions
 from tdsc.mentions.ordinary_words import is_ordinary
 from tdsc.mentions.target_names import target_name
+from tdsc.mentions.text_language import language_of_text
 from tdsc.mentions.watchlist_matcher import can_be_listed
 from tdsc.text import PlainText, unstyled
 
 TEXTS_AT_ONCE = 1_000
 LONGEST_WORD = 20  # letters
 HASHTAGS_KEPT = 10_000
+TEXTS_ASKED_FOR_LANGUAGE = 500
+LEAST_SHARE_IN_SPANISH = 0.3
 
 # A handle is taken for a person's if it stands beside that person's surname this many times, in
 # this share of its posts, and in this share of the times that it stands beside any name.
@@ -46,11 +49,13 @@ class NameCounts(NamedTuple):
     """The names and the hashtags that some posts have, the most frequent first.
 
     `handles_of` has, for some handles, the name that posts put right beside them.
+    `has_two_surnames` is true if many posts are in Spanish, where a full name ends in two.
     """
 
     names: list[CountedName]
     hashtags: list[CountedName]
     handles_of: dict[str, str]
+    has_two_surnames: bool = False
 
 
 def count_names(texts: Counter[str], workers: Workers) -> NameCounts:
@@ -87,7 +92,14 @@ def count_names(texts: Counter[str], workers: Workers) -> NameCounts:
         CountedName(counts.most_common(1)[0][0], "hashtag", counts.total())
         for _, counts in _most_frequent_first(hashtag_spellings)[:HASHTAGS_KEPT]
     ]
-    return NameCounts(list(names.values()), hashtags, _names_of_handles(names_beside, names))
+    handles_of = _names_of_handles(names_beside, names)
+    return NameCounts(list(names.values()), hashtags, handles_of, _is_much_in_spanish(texts))
+
+
+def _is_much_in_spanish(texts: Counter[str]) -> bool:
+    """Return whether many of the texts are in Spanish. They come in a random order."""
+    languages = Counter(map(language_of_text, islice(texts, TEXTS_ASKED_FOR_LANGUAGE)))
+    return languages["es"] > LEAST_SHARE_IN_SPANISH * languages.total()
 
 
 def _mentions_by_text(

@@ -4,8 +4,9 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
+from tdsc.mentions.grammar import GRAMMARS
 from tdsc.mentions.ordinary_words import is_ordinary
-from tdsc.mentions.target_names import PARTICLES, fold, slogan_words
+from tdsc.mentions.target_names import PARTICLES, fold, foreign_slogan_words, slogan_words
 
 OFFICES = frozenset(
     re.findall(
@@ -65,7 +66,7 @@ def may_be_a_name(word: str) -> bool:
     """
     if len(word) < 2 or not word.isalpha() or word in OFFICES:
         return False
-    if word in INSULTS or word in slogan_words():
+    if word in INSULTS or word in slogan_words() or word in _foreign_words_by_a_name():
         return False
     return is_common_name(word) or not is_ordinary(word)
 
@@ -73,6 +74,13 @@ def may_be_a_name(word: str) -> bool:
 def is_common_name(word: str) -> bool:
     """Return whether the word is a common given name, or a surname such as Adams."""
     return word in _common_names()
+
+
+@cache
+def _foreign_words_by_a_name() -> frozenset[str]:
+    """Return the titles and slogan words of other languages, such as "madame" and "fuera"."""
+    titles = {title for grammar in GRAMMARS.values() for title in grammar.titles}
+    return (foreign_slogan_words(*GRAMMARS) | titles) - _common_names()
 
 
 @cache

@@ -44,6 +44,7 @@ def written(text, language="en"):
             "sans emploi le 7 mai"}),
         ("it", "com'è che i soldi, perche l'altro, governo", {"soldi", "governo"}),
         ("pt", "nao tá no Brasil, pra direita", {"Brasil", "direita", "nao tá no Brasil"}),
+        ("fr", "Le vote, et Le Pen", {"vote", "Le Pen", "Pen"}),
         ("en", "they die", {"die"}),  # a function word only in German
     ],
 )  # fmt: skip
