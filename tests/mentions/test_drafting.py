@@ -92,7 +92,7 @@ def test_files_that_are_read_in_several_processes_give_the_same_draft(watchlist,
     Path("b.jsonl").write_text("".join(lines[20:]))
     _, expected, _ = watchlist("posts.jsonl")
     monkeypatch.setattr(watchlist_review, "BYTES_OF_A_TASK", 1)
-    monkeypatch.setattr(watchlist_review, "cpu_count", lambda: 2)
+    monkeypatch.setattr(watchlist_review, "workers_that_fit", lambda: 2)
     _, out, err = watchlist("a.jsonl", "b.jsonl")
     assert out == expected
     assert f"Posts read: {len(lines)}" in err

@@ -1,18 +1,20 @@
 """Reads the posts for `tdsc watchlist`, in their own languages, and reviews their names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cache, partial
-from typing import NamedTuple
-
-from joblib import cpu_count
+from typing import Any, NamedTuple
 
 from tdsc.cli.progress import ShowProgress, progress_bar
 from tdsc.cli.terminal import note
 from tdsc.config.watchlist import Watchlist
+from tdsc.engines.machine import usable_cores, workers_that_fit
+from tdsc.engines.process_pool import ProcessPool
 from tdsc.mentions.drafting.alias_counting import AliasCounts, count_and_sample
 from tdsc.mentions.drafting.draft_or_check import Review, check_watchlist, draft_watchlist
 from tdsc.mentions.drafting.post_sample import POSTS_SAMPLED, PostSample
-from tdsc.mentions.drafting.workers import Workers, map_in_processes
+from tdsc.mentions.drafting.workers import Workers
 from tdsc.mentions.recogniser_choice import recogniser_for
 from tdsc.mentions.recognisers import Recogniser, load_recogniser
 from tdsc.readers.chunks import read_chunks
@@ -57,22 +59,23 @@ def review_posts(
     posts are read. If that drops many which the multilingual recogniser reads, all are read again.
     """
     kept = languages or ["en"]
-    with progress_bar("Reading posts") as show_progress:
-        reading = _read(sources_for(kept), kept, to_check, show_progress)
+    processes = min(workers_that_fit(), MOST_PROCESSES)
+    with closing(ProcessPool(processes)) as pool, progress_bar("Reading posts") as show_progress:
+        reading = _read(sources_for(kept), kept, to_check, pool, show_progress)
         if not languages and (others := _other_languages(reading.counts)):
             note(
                 f"Many posts are in {language_names(others)}, so they are read too, which is "
                 "slower. For the English ones alone, add --language en."
             )
             kept = MULTILINGUAL_LANGUAGES
-            reading = _read(sources_for(kept), kept, to_check, show_progress)
+            reading = _read(sources_for(kept), kept, to_check, pool, show_progress)
         name = recogniser_for(kept)
-        is_worth_it = name == "default" and len(reading.sample) >= POSTS_WORTH_PROCESSES
         workers = Workers(
             partial(_recognise, name),
-            processes=min(cpu_count(), MOST_PROCESSES) if is_worth_it else 1,
             report_progress=lambda share_done: show_progress(share_done, "Finding names"),
         )
+        if name == "default" and len(reading.sample) >= POSTS_WORTH_PROCESSES:
+            workers = workers._replace(processes=processes, map=partial(_map_in_pool, pool))
         if reading.alias_counts:
             review = check_watchlist(reading.alias_counts, reading.sample, workers)
         else:
@@ -93,6 +96,7 @@ def _read(
     sources: list[Source],
     languages: Sequence[str],
     to_check: Watchlist | None,
+    pool: ProcessPool,
     show_progress: ShowProgress,
 ) -> _Reading:
     """Sample the files' posts, and count the matches of any watchlist in all of them."""
@@ -112,11 +116,19 @@ def _read(
     groups = list(_groups_of_files(sources))
     if len(groups) == 1:
         return _Reading(PostSample.of(_posts_in(sources, count), size), counts, None)
-    processes = min(cpu_count(), MOST_PROCESSES)
-    for part, more in map_in_processes(partial(_sample_of, size=size), groups, processes):
+    for part, more in _map_in_pool(pool, partial(_sample_of, size=size), groups):
         sample.merge(part)
         count(more)
     return _Reading(sample, counts, None)
+
+
+def _map_in_pool(
+    pool: ProcessPool, function: Callable[[Any], Any], items: Iterable[Any]
+) -> Iterator[Any]:
+    """Yield the function's result for each item in order, and keep none that has been yielded."""
+    calls = deque(pool.submit(function, item) for item in items)
+    while calls:
+        yield calls.popleft().result()
 
 
 def _groups_of_files(sources: list[Source]) -> Iterator[list[Source]]:
@@ -160,5 +172,5 @@ def _loaded_recogniser(name: str) -> Recogniser:
     with loading_models():
         recogniser = load_recogniser(name)
     if name != "default":
-        torch.set_num_threads(cpu_count())
+        torch.set_num_threads(usable_cores())
     return recogniser

@@ -6,7 +6,7 @@ from functools import partial
 
 from tdsc.config.watchlist import Watchlist
 from tdsc.mentions.drafting.post_sample import PostSample, hash_of_post
-from tdsc.mentions.drafting.workers import Workers, map_in_processes
+from tdsc.mentions.drafting.workers import Workers
 from tdsc.mentions.finder import find_mentions
 from tdsc.mentions.recognisers import Recogniser
 from tdsc.mentions.watchlist_matcher import Match, WatchlistMatcher
@@ -73,7 +73,7 @@ def count_in_texts(watchlist: Watchlist, texts: Counter[str], workers: Workers) 
     count_share = partial(_counts_in_share, watchlist, workers.recogniser)
     total = AliasCounts(watchlist, workers.recogniser)
     total.searched = texts.total()
-    for posts, by_alias in map_in_processes(count_share, shares, workers.processes):
+    for posts, by_alias in workers.map(count_share, shares):
         total.posts += posts
         for target, by_name in by_alias.items():
             total.by_alias[target] += by_name

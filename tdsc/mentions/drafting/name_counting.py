@@ -15,7 +15,7 @@ from tdsc.mentions.drafting.person_names import (
     is_common_name,
     words_of,
 )
-from tdsc.mentions.drafting.workers import Workers, map_in_processes
+from tdsc.mentions.drafting.workers import Workers
 from tdsc.mentions.finder import FoundMention, find_mentions
 from tdsc.mentions.ordinary_words import is_ordinary
 from tdsc.mentions.target_names import target_name
@@ -113,7 +113,7 @@ def _mentions_by_text(
     posts = list(texts.values())
     parts = [slice(first, first + TEXTS_AT_ONCE) for first in range(0, len(plain), TEXTS_AT_ONCE)]
     find = partial(find_mentions, recogniser=workers.recogniser)
-    found = map_in_processes(find, (plain[part] for part in parts), workers.processes)
+    found = workers.map(find, (plain[part] for part in parts))
     for part, mentions in zip(parts, found, strict=True):
         yield from zip(plain[part], mentions, posts[part], strict=True)
         workers.report_progress(min(part.stop / len(plain), 1))

@@ -1,35 +1,20 @@
-"""Shares the slow steps of a draft among several processes."""
+"""What the slow steps of a draft are given to work with: a recogniser, and perhaps processes."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
-
-from joblib import Parallel, delayed
+from typing import Any, NamedTuple
 
 from tdsc.mentions.recognisers import Recogniser
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-ReportShareDone = Callable[[float], None]
-"""Is called with the share of the texts that has been searched, from 0 to 1."""
-
 
 class Workers(NamedTuple):
-    """What finds the names in a sample: a recogniser, in so many processes.
+    """A recogniser, and the processes that use it. By default that is this process alone.
 
-    With several processes, the recogniser is sent with each task, so it should load its own model.
+    - `map` calls a function on each item in one of the `processes`, and keeps their order. The
+      recogniser is sent with each call, so for other processes it should load its own model.
+    - `report_progress` is called with the share of the texts that has been searched, from 0 to 1.
     """
 
     recogniser: Recogniser
     processes: int = 1
-    report_progress: ReportShareDone = lambda share_done: None
-
-
-def map_in_processes(
-    function: Callable[[Item], Result], items: Iterable[Item], processes: int
-) -> Iterator[Result]:
-    """Yield a function's result for each item, in their order. One process is this one."""
-    results: Iterator[Result] = Parallel(processes, return_as="generator", batch_size=1)(
-        map(delayed(function), items)
-    )
-    return results
+    map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = map
+    report_progress: Callable[[float], None] = lambda share_done: None
