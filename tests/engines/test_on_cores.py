@@ -77,7 +77,7 @@ def test_two_workers_fill_the_store_that_one_process_does(on_cores, tmp_path, mo
     posts = write_jsonl(tmp_path / "a.jsonl", copies_of_the_sample(1) * 2)
     score([posts], tmp_path / "alone")
     take_ten_posts_for_a_worker(monkeypatch)
-    monkeypatch.setattr("tdsc.store.merging.update.POSTS_IN_A_TASK", 10)
+    monkeypatch.setattr("tdsc.store.merging.update.POSTS_OF_A_LARGE_DAY", 30)  # several parts
 
     summary = score([posts], tmp_path / "store", using=on_cores)
 
