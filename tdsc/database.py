@@ -31,10 +31,9 @@ os.register_at_fork(before=_idle_instances.clear)
 class Database:
     """An in-memory DuckDB database that takes and returns Arrow tables. See `open_database`."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, is_small: bool) -> None:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
         self._connection = connection
         self._folder = folder
-        self._is_small = is_small
 
     def run(self, statements: str) -> None:
         """Execute SQL statements whose results are not needed."""
@@ -72,13 +71,8 @@ class Database:
         return count
 
     def define(self, name: str, query: str) -> None:
-        """Make the query's rows available under `name`, for later queries to read.
-
-        They are stored as a table if the database was opened with `is_small`. Otherwise `name` is a
-        view, which copies nothing.
-        """
-        relation = "table" if self._is_small else "view"
-        self.run(f"create or replace {relation} {name} as {query}")
+        """Make the query's rows available to later queries as the view `name`."""
+        self.run(f"create or replace view {name} as {query}")
 
     @contextmanager
     def in_any_order(self) -> Iterator[None]:
@@ -99,18 +93,15 @@ class Database:
 
 
 @contextmanager
-def open_database(is_small: bool = False) -> Iterator[Database]:
-    """Open an empty database in UTC, and remove it with its temporary files afterwards.
-
-    Set `is_small` if the rows are few enough for `Database.define` to copy them into tables.
-    """
+def open_database() -> Iterator[Database]:
+    """Open an empty database in UTC, and remove it with its temporary files afterwards."""
     with TemporaryDirectory(prefix="tdsc-") as folder:
         try:
             with (
                 _borrowed_instance(Path(folder) / "spilled") as instance,
                 _connect_to_task(instance) as connection,
             ):
-                yield Database(connection, Path(folder), is_small)
+                yield Database(connection, Path(folder))
         except duckdb.IOException as error:
             cause = f"{error}. To keep temporary files in another folder, set TMPDIR"
             raise OSError(errno.EIO, cause, gettempdir()) from error

@@ -63,9 +63,10 @@ class EngineConfig(Section):
 
     engine: EngineName = "auto"
     """Where the work runs: `local` in the command's own process, `ray` on Ray workers, or `auto`,
-    which takes Ray for large input, on a cluster, and for several workers or GPUs."""
+    which uses this machine's cores, and Ray on a cluster, for GPUs and for large input on many
+    cores."""
     workers: int | None = Field(default=None, ge=1)
-    """The most CPU workers on Ray, by default set by the input's size, or the local engine's number
+    """The most CPU workers, by default set by the input's size, or the local engine's number
     of threads for the model."""
     min_workers: int = Field(default=1, ge=1)
     """The fewest CPU workers that a run on Ray accepts."""

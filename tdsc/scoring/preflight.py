@@ -111,7 +111,7 @@ def plan_scoring(
         input_timezone=input_timezone,
         day=day,
     )
-    sources = [Source(file, options) for file in files]
+    sources = [ledger.source_for(file, options) for file in files]
     unseen = [source for source in sources if not ledger.has_read(source.file, options)]
     searched_for_columns = [*unseen, *sources] if unseen else []
     refuse(

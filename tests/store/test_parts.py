@@ -17,9 +17,8 @@ from tdsc.records import LABELS, Post
 from tdsc.storage import storage_path
 from tdsc.store.merging import update
 from tdsc.store.merging.already_scored import ScoredRecords
-from tdsc.store.merging.day_files import as_piece
+from tdsc.store.merging.day_files import as_piece, join_pieces
 from tdsc.store.merging.hashed_records import posts_table, records_of
-from tdsc.store.merging.parquet_join import join_parquet
 from tdsc.store.merging.staging import stage
 from tdsc.store.reader import Damaged
 from tdsc.store.writer import open_or_create_store
@@ -166,7 +165,7 @@ def test_joined_pieces_are_one_parquet_file_to_pyarrow_and_duckdb(tmp_path, monk
     table = pa.Table.from_pylist(rows)
     cuts = sorted(rng.sample(range(1, len(rows)), 3))
     spans = zip([0, *cuts], [*cuts, len(rows)], strict=True)
-    join_parquet((as_piece(table[start:end]) for start, end in spans), target := BytesIO())
+    join_pieces((as_piece(table[start:end]) for start, end in spans), target := BytesIO())
     (file := tmp_path / "joined.parquet").write_bytes(target.getvalue())
     assert pq.read_table(file).to_pylist() == rows
     assert duckdb.read_parquet(str(file)).to_arrow_table().to_pylist() == rows

@@ -17,5 +17,5 @@ Then once for the run, led by `update`, for each `day_group`:
 A large group is split into `parts`, whose tasks read the files in `shares`. To be searched and
 decided, records are split by text in `usable_records`, and `shared_ids` links those parts. To be
 written, they are split by id in `merged_records`. `day_files` makes each part's piece of a file,
-and `parquet_join` joins the pieces. A small group takes the same steps, as one part in one task.
+and joins the pieces. A small group takes the same steps, as one part in one task.
 """

@@ -1,6 +1,9 @@
 """Turns a day's records into the rows of its files, and those rows into Parquet."""
 
 import json
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -50,17 +53,31 @@ def mentions_of(winners: pa.Table, column: str) -> pa.Table:
 
 
 def as_piece(rows: pa.Table) -> bytes:
-    """Return rows as the content of a Parquet file, which `join_parquet` can join to others."""
+    """Return rows as the content of a Parquet file: a day's whole file, or one piece of it."""
     content = pa.BufferOutputStream()
-    pq.write_table(
-        rows,
-        content,
-        row_group_size=ROWS_IN_A_ROW_GROUP,
-        compression="zstd",
-        use_dictionary=[name for name in rows.column_names if name not in _SELDOM_REPEATED],
-        write_page_index=False,
-    )
+    _write_parquet([rows], rows.schema, content)
     return content.getvalue().to_pybytes()
+
+
+def join_pieces(pieces: Iterable[bytes], target: BinaryIO, order: Any = None) -> None:
+    """Write the rows of one or more pieces to `target`, as one Parquet file.
+
+    One piece is in memory at a time, unless the rows are to be sorted by the columns in `order`.
+    """
+    tables: Iterator[pa.Table] = (
+        pq.ParquetFile(pa.BufferReader(piece)).read(use_threads=False) for piece in pieces
+    )
+    if order:
+        tables = iter([pa.concat_tables(tables).sort_by(order)])
+    first = next(tables)
+    _write_parquet(chain([first], tables), first.schema, target)
+
+
+def _write_parquet(tables: Iterable[pa.Table], schema: pa.Schema, target: Any) -> None:
+    repeated = [name for name in schema.names if name not in _SELDOM_REPEATED]
+    with pq.ParquetWriter(target, schema, compression="zstd", use_dictionary=repeated) as writer:
+        for rows in tables:
+            writer.write_table(rows, ROWS_IN_A_ROW_GROUP)
 
 
 def _kept_columns(store: Store, kept: pa.ChunkedArray) -> list[pa.Array]:

@@ -34,7 +34,6 @@ class DayGroup(NamedTuple):
     staged: int = 0
     posts_in_a_part: int = POSTS_OF_A_LARGE_DAY
     verdicts: tuple[Stretch, ...] = ()
-    is_large: bool = False
 
     @property
     def all_days(self) -> list[str]:

@@ -1,22 +1,18 @@
-"""Writes each chunk of scored records to a file, where it waits for the merge, and reads it back.
+"""Writes each chunk of scored records to a file, where it waits for the merge.
 
 A staged file has one row for each record, with its text and its mentions inside.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from collections.abc import Iterable
 from typing import NamedTuple
 from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tdsc.database import Database, parquet_files
 from tdsc.records import MentionRow
-from tdsc.storage import StoragePath
-from tdsc.store.merging.already_scored import CHUNK_SUFFIX, FILES_FETCHED_AT_ONCE, Claim
+from tdsc.store.merging.already_scored import CHUNK_SUFFIX, Claim
 from tdsc.store.merging.counted_mentions import counted_mentions
 from tdsc.store.merging.hashed_records import (
     NEW_RECORDS,
@@ -98,27 +94,3 @@ def _trusted_ids_by_day(records: pa.Table) -> defaultdict[str, list[str]]:
     for day, first_id, edit_ids in zip(*columns, strict=True):
         ids[day] += [first_id, *edit_ids]
     return ids
-
-
-def attach_chunks(database: Database, chunks: Mapping[int, StoragePath], name: str) -> None:
-    """Make files of scored records, given by their numbers, available to queries as `name`.
-
-    It has only their rows of the days in the table `seen_days`. Each has a `row` number, which
-    sql/records.sql describes.
-    """
-    folder = database.new_folder()
-
-    def new_copy(number: int) -> Path:
-        """Create the chunk's folder, and return the path for its file there."""
-        (folder / f"chunk={number}").mkdir()
-        return folder / f"chunk={number}" / "staged.parquet"
-
-    with ThreadPoolExecutor(FILES_FETCHED_AT_ONCE) as pool:
-        list(pool.map(lambda number: chunks[number].fetch(new_copy(number)), chunks))
-    if not chunks:
-        pq.write_table(STAGED.empty_table(), new_copy(0))
-    rows = f"""
-        select * exclude (chunk), (1::bigint << 56) + (chunk::bigint << 32) + file_row_number as row
-        from {parquet_files(folder)} where day in (from seen_days)
-    """
-    database.define(name, rows)

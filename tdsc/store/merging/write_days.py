@@ -20,7 +20,6 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from tdsc.database import open_database
 from tdsc.identity.record_columns import DATED_RECORDS, UNKNOWN_AUTHOR
@@ -29,7 +28,7 @@ from tdsc.store.daily_sentiment import SENTIMENT_ORDER, sentiment_by_day, votes_
 from tdsc.store.day_tasks import MapTasks
 from tdsc.store.days_in_duckdb import split_by_day
 from tdsc.store.manifest import Digest
-from tdsc.store.merging.day_files import as_piece, mentions_of, rows_by_table
+from tdsc.store.merging.day_files import as_piece, join_pieces, mentions_of, rows_by_table
 from tdsc.store.merging.day_group import DayGroup
 from tdsc.store.merging.id_index import INDEX, INDEXED_COLUMNS, distinct_hashes, index_of
 from tdsc.store.merging.merged_records import (
@@ -39,7 +38,6 @@ from tdsc.store.merging.merged_records import (
     stored_tables,
     winners_and_losers,
 )
-from tdsc.store.merging.parquet_join import join_parquet
 from tdsc.store.merging.parts import (
     Parcel,
     Parts,
@@ -288,28 +286,11 @@ def _join_pieces(store: Store, file: tuple[str, str, list[bytes | Stretch]]) -> 
         with local.open("wb") as target:
             if not pieces:
                 target.write(as_piece(store.schemas[table].empty_table()))
-            elif table == "target_sentiment" and len(pieces) > 1:
-                rows = pa.concat_tables(
-                    pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
-                    for content in contents
-                )
-                target.write(as_piece(rows.sort_by(SENTIMENT_ORDER)))
+            elif len(pieces) == 1:
+                target.write(next(contents))
             else:
-                join_parquet(contents, target)
+                # The pieces of `target_sentiment` are by target, and all others follow in order.
+                order = SENTIMENT_ORDER if table == "target_sentiment" else None
+                join_pieces(contents, target, order)
         name = day_file(table, day)
         return name, store.draft(name, local)
-
-
-# What store/migration/upgrade.py still calls.
-DRAFTED_TABLES = ()
-
-
-class DraftTask(NamedTuple):
-    group: DayGroup
-    tables: tuple[str, ...]
-    verdicts: set
-    days_with_posts: list[str]
-
-
-def draft_days(store: Store, task: DraftTask) -> dict[str, Digest]:
-    return write_days(store, task.group, map).drafts

@@ -4,10 +4,10 @@ import json
 from dataclasses import replace
 
 from tdsc.store.commit import Commit
-from tdsc.store.day_tasks import POSTS_OF_A_LARGE_DAY, group_stored_days
+from tdsc.store.day_tasks import group_stored_days
 from tdsc.store.manifest import Day, Digest
 from tdsc.store.merging.day_group import DayGroup
-from tdsc.store.merging.write_days import DRAFTED_TABLES, DraftTask, draft_days
+from tdsc.store.merging.write_days import write_days
 from tdsc.store.migration.view import in_todays_format
 from tdsc.store.paths import AUDITS, EMPTY_DAY, PURGED, SET_ASIDE, SETTINGS, day_file, top_folder
 from tdsc.store.reader import Store
@@ -46,12 +46,8 @@ def _redraft_every_day(view: Store, commit: Commit) -> None:
     records would write.
     """
     for days in group_stored_days(view, view.manifest.days):
-        posts = {day: view.manifest.days[day].posts for day in days}
-        is_large = sum(posts.values()) > POSTS_OF_A_LARGE_DAY
-        group = DayGroup(days, related_days=[], chunks={}, earlier_chunks={}, is_large=is_large)
-        days_with_posts = [day for day in days if posts[day]]
-        task = DraftTask(group, DRAFTED_TABLES, verdicts=set(), days_with_posts=days_with_posts)
-        for name, digest in draft_days(view, task).items():
+        group = DayGroup(days, related_days=[], chunks={}, earlier_chunks={})
+        for name, digest in write_days(view, group, map).drafts.items():
             commit.add_draft(name, digest)
 
 
