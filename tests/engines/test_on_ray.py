@@ -15,19 +15,25 @@ import pandas as pd
 import psutil
 import pyarrow as pa
 import pytest
+import torch
 import yaml
 
 import tdsc
+from tdsc.bundle.save_and_load import load_bundle
 from tdsc.cli.commands.train import train
+from tdsc.config import TrainConfig, load_config
 from tdsc.config.scoring import EngineConfig
 from tdsc.errors import InputError
 from tdsc.maintenance.purge import purge_posts
 from tdsc.report.page import write_report
 from tdsc.storage import storage_path
 from tdsc.store.merging import update
+from tdsc.training.member import MemberTraining
+from tests import in_process
 from tests.cluster.asking import wait_for
 from tests.in_process import (
     LOCAL,
+    ROOT,
     SAMPLE,
     assert_same_tables,
     copies_of_the_sample,
@@ -45,7 +51,7 @@ ROWS = copies_of_the_sample(1)
 
 
 @pytest.fixture(scope="module")
-def on_ray(request):
+def on_ray(request, tmp_path_factory):
     """Yield an engine with two workers, on a private Ray that can reach S3 if a test needs it."""
     from tdsc.engines.on_ray.cluster import ray_cluster
     from tdsc.engines.on_ray.score import RayEngine
@@ -58,6 +64,7 @@ def on_ray(request):
         for name, value in (request.getfixturevalue("s3_environment") if uses_s3 else {}).items():
             patch.setenv(name, value)
         patch.setenv("RAY_AUTH_TOKEN", "0" * 64)
+        patch.setenv("TMPDIR", str(tmp_path_factory.mktemp("too-long-for-the-path-of-a-socket")))
         stack.enter_context(ray_cluster())
         yield RayEngine(EngineConfig(workers=2), stack)
 
@@ -226,6 +233,41 @@ def train_on_ray(config, folder):
     (folder / "c.yaml").write_text(yaml.safe_dump(config.model_dump()))
     train(str(folder / "c.yaml"), str(folder / "bundle"))
     return folder / "bundle"
+
+
+def test_members_queue_on_ray_train_and_resume_to_what_one_process_trains(on_ray, tmp_path, capsys):
+    def interrupt_the_second_member(training_data, folder):
+        MemberTraining(training_data, 0, folder).run()
+        MemberTraining(training_data, 1, folder).run_epoch()
+        raise KeyboardInterrupt
+
+    small = ["model.hidden_size=20", "training.epochs=4", "training.learning_rate=0.02"]
+    demo = ROOT / "configs/demo.yaml"
+    config = load_config(TrainConfig, demo, small)
+    with pytest.raises(KeyboardInterrupt):
+        in_process.train(config, tmp_path / "bundle", interrupt_the_second_member)
+    assert not (tmp_path / "bundle").exists()
+
+    train(str(demo), str(tmp_path / "bundle"), small)
+    moved = (tmp_path / "bundle").rename(tmp_path / "elsewhere")
+    out, err = capsys.readouterr()
+    assert "Resuming: " in err
+    processes = re.findall(r"trains in process (\d+)", err)
+    assert len(set(processes) - {str(os.getpid())}) == 2
+    assert err.splitlines()[-1].startswith("100%")
+    assert out.endswith(f"Wrote the bundle {tmp_path / 'bundle'}\n")
+
+    bundles = load_bundle(moved), in_process.train(config, tmp_path / "alone")
+    weights = [[member.state_dict() for member in bundle.ensemble.members] for bundle in bundles]
+    assert len(weights[0]) == 3
+    torch.testing.assert_close(*weights)
+
+    text = "Never voting for Marcus Bell again, what a liar"
+    posts = write_jsonl(tmp_path / "a.jsonl", [{"date": "2026-05-04", "text": text}])
+    score([posts], tmp_path / "store", model=str(moved))
+    [[predicted]] = tdsc.load(moved).predict([text])
+    [stored] = read_table(tmp_path / "store", "mentions")
+    assert (stored["label"], stored["p_negative"]) == ("negative", predicted.p_negative)
 
 
 @pytest.mark.slow

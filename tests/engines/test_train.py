@@ -1,3 +1,5 @@
+"""`tdsc train` as a command, with a Ray of its own. test_on_ray.py trains on a shared one."""
+
 import os
 import signal
 
@@ -5,16 +7,16 @@ import psutil
 import pytest
 import torch
 
-import tdsc
 from tdsc.bundle.save_and_load import load_bundle
 from tdsc.config import TrainConfig, load_config
-from tests.in_process import ROOT, read_table, score, train, train_members, write_jsonl
+from tests.in_process import ROOT, train, train_members
 
 DEMO = ROOT / "configs" / "demo.yaml"
 COMMAND = "train", DEMO, "training.epochs=12", "--output", "bundle"
 
 
-def test_members_queue_on_ray_train_and_resume_to_what_one_process_trains(start_tdsc, tmp_path):
+@pytest.mark.slow
+def test_a_command_that_is_killed_resumes_to_what_one_process_trains(start_tdsc, tmp_path):
     first = start_tdsc(*COMMAND)
     next(line for line in first.stderr if "epoch " in line)
     family = psutil.Process(first.pid).children(recursive=True)
@@ -40,13 +42,6 @@ def test_members_queue_on_ray_train_and_resume_to_what_one_process_trains(start_
     ]
     assert len(weights[0]) == 3
     torch.testing.assert_close(*weights)
-
-    text = "Never voting for Marcus Bell again, what a liar"
-    posts = write_jsonl(tmp_path / "a.jsonl", [{"date": "2026-05-04", "text": text}])
-    score([posts], tmp_path / "store", model=str(moved))
-    [[predicted]] = tdsc.load(moved).predict([text])
-    [stored] = read_table(tmp_path / "store", "mentions")
-    assert (stored["label"], stored["p_negative"]) == ("negative", predicted.p_negative)
 
 
 @pytest.mark.slow
