@@ -1,4 +1,4 @@
-"""Runs a job that prints a summary in JSON, and measures all of its processes. Linux only.
+"""Runs a job, and measures its time and the memory of all its processes. Linux only.
 
 Memory is the sum of proportional set sizes, which counts a shared page once.
 """
@@ -6,12 +6,15 @@ Memory is the sum of proportional set sizes, which counts a shared page once.
 import json
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import psutil
 
+SECONDS_BEFORE_THE_FIRST_SAMPLE = 0.1
 SECONDS_BETWEEN_SAMPLES = 4
 
 
@@ -31,9 +34,9 @@ class Measured(NamedTuple):
         )
 
 
-def start(module: str, *arguments: object) -> psutil.Popen:
+def start(module: str, *arguments: object, **options: Any) -> psutil.Popen:
     return psutil.Popen(
-        [sys.executable, "-m", module, *map(str, arguments)], stdout=subprocess.PIPE
+        [sys.executable, "-m", module, *map(str, arguments)], stdout=subprocess.PIPE, **options
     )
 
 
@@ -42,18 +45,41 @@ def measure_score(*arguments: object) -> Measured:
 
 
 def measure(module: str, *arguments: object) -> Measured:
-    started, peak = time.monotonic(), 0
-    run = start(module, *arguments)
-    while run.poll() is None:
-        peak = max(peak, _memory_in_use(run))
-        with suppress(subprocess.TimeoutExpired):
-            output, _ = run.communicate(timeout=SECONDS_BETWEEN_SAMPLES)
-            break
-    else:
-        output, _ = run.communicate()
+    """Measure a job that prints its summary in JSON. Exit if it fails."""
+    try:
+        output, seconds, peak_bytes = run_module(module, *arguments)
+    except subprocess.CalledProcessError as error:
+        sys.exit(error.returncode)
+    return Measured(json.loads(output), seconds, peak_bytes)
+
+
+def run_module(module: str, *arguments: object, **options: Any) -> tuple[bytes, float, int]:
+    """Run a Python module, and return its output, its seconds and its peak memory in bytes.
+
+    `options` are those of `Popen`. If it fails, this raises `CalledProcessError`.
+    """
+    started, has_ended = time.monotonic(), threading.Event()
+    run = start(module, *arguments, **options)
+    with ThreadPoolExecutor(1) as pool:
+        peak = pool.submit(_peak_memory, run.pid, has_ended)
+        try:
+            output, _ = run.communicate()
+        finally:
+            seconds = time.monotonic() - started
+            has_ended.set()
     if run.returncode:
-        sys.exit(run.returncode)
-    return Measured(json.loads(output), time.monotonic() - started, peak)
+        raise subprocess.CalledProcessError(run.returncode, module)
+    return output, seconds, peak.result()
+
+
+def _peak_memory(pid: int, has_ended: threading.Event) -> int:
+    """Sample a job's memory until it ends. A sample costs time, so a long job gets them seldom."""
+    peak, pause = 0, SECONDS_BEFORE_THE_FIRST_SAMPLE
+    while not has_ended.wait(pause):
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, _memory_in_use(psutil.Process(pid)))
+        pause = min(pause * 1.25, SECONDS_BETWEEN_SAMPLES)
+    return peak
 
 
 def _memory_in_use(process: psutil.Process) -> int:

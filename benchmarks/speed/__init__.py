@@ -1,1 +1,1 @@
-"""`make bench`: the whole scoring job beside its peers, on the same tweets and cores."""
+"""`make bench`: the time of the scoring job, of every other command and of the Python interface."""
