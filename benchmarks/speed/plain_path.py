@@ -1,6 +1,7 @@
 """Checks that speed has changed no result: a store has what each of its posts gets alone."""
 
 import pandas as pd
+import torch
 
 from tdsc.scoring.mention_finder import Finder
 from tdsc.scoring.mention_scorer import Scorer
@@ -13,6 +14,7 @@ POSTS_CHECKED, SEED = 300, 0
 
 def difference_from_plain_path(folder):
     """Raises unless the store has the mentions that each of its posts gets alone."""
+    torch.set_num_threads(1)  # on one post, more threads only wait for each other
     posts = pd.read_parquet(folder / "posts").sample(frac=1, random_state=SEED)[:POSTS_CHECKED]
     store = Store.open(storage_path(folder))
     finder, scorer = Finder(store), Scorer(store)
