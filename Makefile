@@ -110,9 +110,10 @@ multilingual-recogniser: $(INSTALLED)
 	rm -rf tdsc/shipped/$@
 	mv build/$@ tdsc/shipped/$@
 
+# ROWS picks rows by a word of their names, and keeps the stores of an earlier run.
 bench: $(INSTALLED)
-	rm -rf build/bench
-	$(BIN)/python -m benchmarks.speed $(DATA)/posts/congress-2020 build/bench
+	$(if $(ROWS),,rm -rf build/bench)
+	$(BIN)/python -m benchmarks.speed $(DATA) build/bench $(ROWS)
 
 # For a machine with an NVIDIA GPU, and a torch with CUDA.
 gpu-check: $(INSTALLED)

@@ -25,7 +25,8 @@ _idle_instances: deque[duckdb.DuckDBPyConnection] = deque(maxlen=1)
 """An empty DuckDB that the next task may use. Starting one takes as long as a small task does."""
 
 # A forked process would get the instance without its threads.
-os.register_at_fork(before=_idle_instances.clear)
+if hasattr(os, "register_at_fork"):  # Windows cannot fork
+    os.register_at_fork(before=_idle_instances.clear)
 
 
 class Database:
@@ -153,7 +154,7 @@ def _connect_to_task(instance: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConn
 @cache
 def read_sql(path: str) -> str:
     """Return the text of an SQL file, given its path inside the package."""
-    return (files("tdsc") / path).read_text()
+    return (files("tdsc") / path).read_text("utf-8")
 
 
 def parquet_files(folder: Path) -> str:

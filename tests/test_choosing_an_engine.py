@@ -22,7 +22,9 @@ from tests.in_process import SAMPLE
         ({"engine": "local", "workers": 2}, 10**12, "127.0.0.1:1", False),
     ],
 )
-def test_auto_takes_ray_only_where_one_machines_workers_will_not_do(monkeypatch, config, size, address, expected):
+def test_auto_takes_ray_only_where_one_machines_workers_will_not_do(
+    monkeypatch, config, size, address, expected
+):
     monkeypatch.setenv("RAY_ADDRESS", address)
     assert needs_ray(EngineConfig(**config), size) is expected
 

@@ -77,7 +77,7 @@ WatchlistOption = Annotated[
 ]
 EngineOption = Annotated[
     Literal["auto", "local", "ray"] | None,
-    Option(help="Work in this process or on Ray. Default: auto, which chooses for you."),
+    Option(help="Work in this process or on Ray. Default: auto, which uses all cores or Ray."),
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 SeedOption = Annotated[

@@ -1,4 +1,4 @@
-"""The interface through which a run hands its work to this process or to Ray."""
+"""The interface through which a run hands its work to this process, its workers or Ray."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
@@ -12,7 +12,7 @@ from tdsc.store.reader import Store
 
 
 class Engine(Protocol):
-    """A place where work is done. `tdsc.engines` has the two that exist: local and Ray."""
+    """A place where work is done. `tdsc.engines` has those that exist."""
 
     def score(
         self,

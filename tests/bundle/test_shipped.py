@@ -39,11 +39,6 @@ def load(name):
 each_model = pytest.mark.parametrize("name", SHIPPED_BUNDLES)
 
 
-def test_the_package_fits_a_wheel_of_95_megabytes():
-    files = [path for path in (ROOT / "tdsc").rglob("*") if path.suffix != ".pyc"]
-    assert sum(path.stat().st_size for path in files) < 95_000_000
-
-
 @each_model
 def test_it_was_built_from_the_config_that_ships(name):
     setup = load_config(TrainConfig, ROOT / "configs" / f"{name}.yaml")

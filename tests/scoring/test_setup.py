@@ -36,7 +36,7 @@ def test_a_language_that_the_model_does_not_read_is_dropped(bilingual, store, la
 
 
 def test_a_model_that_reads_none_of_the_languages_is_refused(bilingual, store):
-    with pytest.raises(InputError, match="reads only English. Use --model multilingual"):
+    with pytest.raises(InputError, match=r"reads only English\. Use --model multilingual"):
         score([bilingual], store, languages=["fr"])
 
 

@@ -73,8 +73,8 @@ def score(
 ) -> None:
     """Score each post's stance toward its targets, into a store.
 
-    A later run reads only new or changed files. The first run fixes the model, watchlist, time zone
-    and what is scored and kept. To change those, use `tdsc rescore`.
+    A later run reads only new or changed files. The first run that stores a post fixes the model,
+    watchlist, time zone and what is scored and kept. To change those, use `tdsc rescore`.
 
     Example: tdsc score inbox --output my-store --targets watchlist.yaml
     """

@@ -86,5 +86,7 @@ def _foreign_words_by_a_name() -> frozenset[str]:
 @cache
 def _common_names() -> frozenset[str]:
     """Read the list of common names. The file's first line says what it has."""
-    _, _, names = (Path(__file__).parents[1] / "common_names.txt").read_text().partition("\n")
+    _, _, names = (
+        (Path(__file__).parents[1] / "common_names.txt").read_text("utf-8").partition("\n")
+    )
     return frozenset(names.split())
