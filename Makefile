@@ -13,10 +13,10 @@ SELDOM_IMPORTED := /tests/|/transformers/models/(?!auto/)|/plotly/.*/|/ray/(rlli
 COMPILE := $(BIN)/python -m compileall -qq -x 'site-packages.*($(SELDOM_IMPORTED))'
 
 # These change only how long the tests take. The first two keep freed memory for the next of
-# thousands of tiny queries, and the third spares each process threads that would only wait.
+# thousands of tiny queries, and the next two spare each process threads that would only wait.
 TEST_ENVIRONMENT := DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:-1 \
 	GLIBC_TUNABLES=glibc.malloc.tcache_count=10000:glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33000000:glibc.malloc.trim_threshold=500000000 \
-	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
 	PYTHONPATH="$(CURDIR)/tests/startup$${PYTHONPATH:+:$$PYTHONPATH}"
 
 .PHONY: demo test pytest test-slow cluster lint install s3-server docs spacy-models accurate multilingual default fast recogniser multilingual-recogniser bench gpu-check

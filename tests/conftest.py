@@ -47,7 +47,7 @@ def data():
 @pytest.fixture(scope="session")
 def tiny_config():
     overrides = ["training.members=2", "training.epochs=3", "model.hidden_size=8"]
-    overrides += ["features.vocabulary_size=500"]
+    overrides += ["features.vocabulary_size=500", "data.recogniser=default"]
     return load_config(TrainConfig, ROOT / "configs" / "demo.yaml", overrides)
 
 

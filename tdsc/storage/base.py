@@ -65,6 +65,12 @@ class StoragePath(ABC):
     def read(self) -> bytes:
         """Return the whole content of this file."""
 
+    def read_range(self, start: int, size: int) -> bytes:
+        """Return so many bytes of this file, from the position `start`."""
+        with self.open() as file:
+            file.seek(start)
+            return file.read(size)
+
     @abstractmethod
     def write(self, content: bytes | Path, private: bool = False) -> None:
         """Write bytes, or stream a local file. A reader finds the old content or the new.

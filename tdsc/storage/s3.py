@@ -105,6 +105,11 @@ class S3Path(StoragePath):
         with self._missing_if_not_listed():
             return self._call("cat_file", max_concurrency=1)
 
+    def read_range(self, start: int, size: int) -> bytes:
+        """Return so many bytes from `start`, in one request that reads no further."""
+        with self._missing_if_not_listed():
+            return self._call("cat_file", start=start, end=start + size)
+
     def write(self, content: bytes | Path, private: bool = False) -> None:
         """Upload bytes or a local file.
 

@@ -22,7 +22,7 @@ def test_a_drop_is_what_an_unknown_word_in_that_place_costs(trained, name):
     [explanation] = explain(bundle.ensemble, " ".join(words), "bell")
     texts = [" ".join([*words[:at], "ж", *words[at + 1 :]]) for at in (1, 2, 3)]
     whole, *others = (
-        m for [m] in tdsc.load(folder).predict([" ".join(words), *texts], [["bell"]] * 4)
+        m for [m] in tdsc.load(folder).predict([" ".join(words), *texts], [["bell"]] * 4, "en")
     )
     assert [(word.text, word.is_target) for word in explanation.words] == [
         (word, word == "Bell") for word in words

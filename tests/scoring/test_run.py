@@ -99,7 +99,7 @@ def test_texts_and_authors_are_stored_only_on_request(sample_store, tmp_path):
         ({"timezone": "america/new_york"}, "--timezone UTC"),
         ({"keep_text": True}, "no --keep-text"),
         ({"targets": str(CASES / "watchlist.yaml")}, "no --targets"),
-        ({"languages": []}, r"`languages: \[en\]`"),
+        ({"languages": []}, "--language en"),
         ({"keep_columns": ["author"]}, "no --keep-column"),
     ],
 )

@@ -56,6 +56,7 @@ def test_files_are_replaced_and_folders_removed(folder):
 def test_a_large_file_is_read_from_anywhere(folder):
     content = random.Random(0).randbytes(9 * 2**20)
     (folder / "large").write(content)
+    assert (folder / "large").read_range(70_000, 5) == content[70_000:70_005]
     with (folder / "large").open() as file:
         file.seek(-8, 2)
         assert (file.read(), file.tell()) == (content[-8:], len(content))

@@ -13,7 +13,7 @@ from tdsc.identity.purge_list import Purges
 from tdsc.records import OpenLine, short_hash
 from tdsc.storage import StoragePath
 from tdsc.store.day_tasks import POSTS_OF_A_LARGE_DAY, MapTasks
-from tdsc.store.merging.parts import Parts, Stretch
+from tdsc.store.merging.parts import Parts, ByteRange
 from tdsc.store.reader import Store
 
 _Result = TypeVar("_Result")
@@ -33,7 +33,7 @@ class DayGroup(NamedTuple):
     earlier_chunks: dict[int, StoragePath]
     staged: int = 0
     posts_in_a_part: int = POSTS_OF_A_LARGE_DAY
-    verdicts: tuple[Stretch, ...] = ()
+    verdicts: tuple[ByteRange, ...] = ()
 
     @property
     def all_days(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Splits the work on many posts into parts, and passes rows from one step's tasks to the next's.
 
 A task sends each of its rows to one part. It writes them all to one file in the run's folder, and
-each task of the next step reads only its own stretch of that file. So a row is written and read
+each task of the next step reads only its own range of that file. So a row is written and read
 once in a step, however many parts there are. With one part, the rows stay in memory.
 """
 
@@ -27,7 +27,7 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-class Stretch(NamedTuple):
+class ByteRange(NamedTuple):
     """Some bytes of a file in the run's folder."""
 
     file: StoragePath
@@ -36,12 +36,10 @@ class Stretch(NamedTuple):
 
     def read(self) -> bytes:
         """Return these bytes."""
-        with self.file.open() as file:
-            file.seek(self.start)
-            return file.read(self.size)
+        return self.file.read_range(self.start, self.size)
 
 
-Parcel: TypeAlias = pa.Table | Stretch | None
+Parcel: TypeAlias = pa.Table | ByteRange | None
 """The rows that one task has sent to one part: in memory, in a file, or None if there are none."""
 
 
@@ -81,14 +79,14 @@ class Parts:
         in_order = rows.take(numbers.argsort(kind="stable"))
         spans = pairwise([0, *sizes.cumsum()])
         tables = [in_order[start:end] for start, end in spans if end > start]
-        stretches = iter(save_tables(self.store, tables))
-        return [next(stretches) if size else None for size in sizes]
+        ranges = iter(save_tables(self.store, tables))
+        return [next(ranges) if size else None for size in sizes]
 
     def keep(self, rows: pa.Table) -> Parcel:
         """Return a parcel with all these rows, for a later task on the same part."""
         return rows if self.count == 1 else save_tables(self.store, [rows])[0]
 
-    def keep_bytes(self, contents: list[bytes]) -> Sequence[bytes | Stretch]:
+    def keep_bytes(self, contents: list[bytes]) -> Sequence[bytes | ByteRange]:
         """Return each of these contents in a form that can be given to a later task."""
         return contents if self.count == 1 else _save(self.store, contents)
 
@@ -118,9 +116,9 @@ def opened(parcels: Sequence[Parcel]) -> Iterator[pa.Table]:
         yield from in_threads(_rows_in, some)
 
 
-def _rows_in(parcel: pa.Table | Stretch) -> pa.Table:
+def _rows_in(parcel: pa.Table | ByteRange) -> pa.Table:
     """Return a parcel's rows, and fetch them first if they are in a file."""
-    if not isinstance(parcel, Stretch):
+    if not isinstance(parcel, ByteRange):
         return parcel
     options = pa.ipc.IpcReadOptions(use_threads=False)
     return pa.ipc.open_stream(parcel.read(), options=options).read_all()
@@ -139,11 +137,11 @@ def joined(tables: Iterable[pa.Table], schema: pa.Schema) -> pa.Table:
 
 def discard(*parcels: Iterable[object]) -> None:
     """Remove the files of these lists of parcels, once every part has read its own."""
-    for file in {one.file for some in parcels for one in some if isinstance(one, Stretch)}:
+    for file in {one.file for some in parcels for one in some if isinstance(one, ByteRange)}:
         file.remove()
 
 
-def save_tables(store: Store, tables: Iterable[pa.Table]) -> list[Stretch]:
+def save_tables(store: Store, tables: Iterable[pa.Table]) -> list[ByteRange]:
     """Write tables to one new file in the run's folder, and return where each of them is."""
     options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
     contents = []
@@ -160,11 +158,11 @@ def new_work_file(store: Store) -> StoragePath:
     return draft_path(store.folder, store.run, f"parts/{uuid4().hex}")
 
 
-def _save(store: Store, contents: Sequence[bytes]) -> list[Stretch]:
+def _save(store: Store, contents: Sequence[bytes]) -> list[ByteRange]:
     """Write contents to one new file in the run's folder, and return where each of them is."""
     if not contents:
         return []
     file = new_work_file(store)
     file.write(b"".join(contents))
     ends = accumulate(map(len, contents), initial=0)
-    return [Stretch(file, start, end - start) for start, end in pairwise(ends)]
+    return [ByteRange(file, start, end - start) for start, end in pairwise(ends)]

@@ -17,7 +17,7 @@ from tdsc.identity.record_columns import RECORDS
 from tdsc.storage import StoragePath
 from tdsc.store.day_tasks import MapTasks
 from tdsc.store.merging.day_group import DayGroup
-from tdsc.store.merging.parts import Stretch, in_threads, joined, new_work_file
+from tdsc.store.merging.parts import ByteRange, in_threads, joined, new_work_file
 from tdsc.store.paths import day_file
 from tdsc.store.reader import Store
 
@@ -55,7 +55,7 @@ class Share(NamedTuple):
 
     stored: list[_StoredRows]
     chunks: list[tuple[int, StoragePath]]
-    verdicts: Sequence[Stretch]
+    verdicts: Sequence[ByteRange]
 
     def stored_rows(self, store: Store, table: str, schema: pa.Schema) -> pa.Table:
         """Return the share's rows of a stored table. `schema` has the columns, and last `day`."""

@@ -41,7 +41,7 @@ from tdsc.store.merging.merged_records import (
 from tdsc.store.merging.parts import (
     Parcel,
     Parts,
-    Stretch,
+    ByteRange,
     by_part,
     discard,
     in_threads,
@@ -67,7 +67,7 @@ _TO_WRITE = pa.schema(
 
 _HASHES = pa.schema([("day", pa.string()), *INDEX])
 
-_Pieces = dict[tuple[str, str], bytes | Stretch]
+_Pieces = dict[tuple[str, str], bytes | ByteRange]
 """One part's piece of each file to which it has rows, by table and day."""
 
 
@@ -263,12 +263,12 @@ def _as_pieces(parts: Parts, tables: dict[tuple[str, str], pa.Table]) -> _Pieces
     return dict(zip(files, pieces, strict=True))
 
 
-def _pieces_by_file(pieces: list[_Pieces]) -> list[tuple[str, str, list[bytes | Stretch]]]:
+def _pieces_by_file(pieces: list[_Pieces]) -> list[tuple[str, str, list[bytes | ByteRange]]]:
     """Return the table, the day and the pieces in order of each file to write.
 
     A day that has posts gets a file of each of `TABLES`, even one with no rows.
     """
-    by_file = defaultdict[tuple[str, str], list[bytes | Stretch]](list)
+    by_file = defaultdict[tuple[str, str], list[bytes | ByteRange]](list)
     for part in pieces:
         for file, piece in part.items():
             by_file[file].append(piece)
@@ -277,10 +277,12 @@ def _pieces_by_file(pieces: list[_Pieces]) -> list[tuple[str, str, list[bytes | 
     return [(table, day, by_file[table, day]) for table, day in sorted(files)]
 
 
-def _join_pieces(store: Store, file: tuple[str, str, list[bytes | Stretch]]) -> tuple[str, Digest]:
+def _join_pieces(
+    store: Store, file: tuple[str, str, list[bytes | ByteRange]]
+) -> tuple[str, Digest]:
     """Join the pieces of one day's file into a draft, and return its name, size and hash."""
     table, day, pieces = file
-    contents = (piece.read() if isinstance(piece, Stretch) else piece for piece in pieces)
+    contents = (piece.read() if isinstance(piece, ByteRange) else piece for piece in pieces)
     with TemporaryDirectory(prefix="tdsc-") as folder:
         local = Path(folder) / "draft.parquet"
         with local.open("wb") as target:
