@@ -13,7 +13,7 @@ from tdsc.identity.purge_list import Purges
 from tdsc.records import OpenLine, short_hash
 from tdsc.storage import StoragePath
 from tdsc.store.day_tasks import POSTS_OF_A_LARGE_DAY, MapTasks
-from tdsc.store.merging.parts import Parts, ByteRange
+from tdsc.store.merging.parts import ByteRange, Parts
 from tdsc.store.reader import Store
 
 _Result = TypeVar("_Result")

@@ -29,7 +29,7 @@ from tdsc.identity.verdicts import (
 from tdsc.identity.winner import choose_winners, with_repeats_marked
 from tdsc.store.day_tasks import MapTasks
 from tdsc.store.merging.day_group import DayGroup, Exclusions, are_from_cut_lines
-from tdsc.store.merging.parts import Parcel, Parts, ByteRange, discard, received, save_tables
+from tdsc.store.merging.parts import ByteRange, Parcel, Parts, discard, received, save_tables
 from tdsc.store.merging.shared_ids import records_sharing_ids, send_ids
 from tdsc.store.merging.usable_records import TO_DECIDE, parts_by_text, usable_records
 from tdsc.store.paths import AUDITS

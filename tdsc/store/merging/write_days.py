@@ -39,9 +39,9 @@ from tdsc.store.merging.merged_records import (
     winners_and_losers,
 )
 from tdsc.store.merging.parts import (
+    ByteRange,
     Parcel,
     Parts,
-    ByteRange,
     by_part,
     discard,
     in_threads,
