@@ -25,7 +25,9 @@ def chat_message(summary: Mapping[str, Any], store: str | None, address: str) ->
     """
     name = f" for {_as_code(store, MAX_CHARACTERS_OF_THE_STORE)}" if store else ""
     line = f"tdsc's nightly run{name} {_outcome(summary)}."
-    details = summary.get("error") or "; ".join(summary.get("warnings", ()))
+    errors = [summary["error"]] if summary.get("error") else []
+    causes = [f"{name}: {cause}" for name, cause in summary.get("files_set_aside", {}).items()]
+    details = "; ".join([*errors, *causes, *summary.get("warnings", ()), *summary.get("notes", ())])
     if details:
         line += f" {_as_code(details, MAX_CHARACTERS_OF_THE_DETAILS)}"
     message = {

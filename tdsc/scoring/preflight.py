@@ -115,11 +115,26 @@ def plan_scoring(
     unseen = [source for source in sources if not ledger.has_read(source.file, options)]
     searched_for_columns = [*unseen, *sources] if unseen else []
     refuse(
+        _changed_id_column(unseen, ledger),
         unknown_columns(searched_for_columns, _columns_to_check(options, ledger)),
         # If no file gives a post in a store's first run, the likely cause is a wrong flag.
         None if ledger.entries else why_no_usable_file(unseen),
     )
     return Plan(sources, folder, setup, config, unseen, passed_over)
+
+
+def _changed_id_column(sources: Sequence[Source], ledger: Ledger) -> str | None:
+    """Return why a changed file may not be read with another --id-column than before, or None."""
+    for source in sources:
+        entry = ledger.entries.get(str(source.file.path.resolve()))
+        before, now = entry and entry.columns.get("id"), source.options.columns.get("id")
+        if before and now and before.casefold() != now.casefold():
+            return (
+                f"{source.name}: the store has read this file with --id-column {before}, so with "
+                f"--id-column {now} its earlier posts would count twice. Score it into a new "
+                "--output or, if it now has other posts, give it another name."
+            )
+    return None
 
 
 def read_options_for(setup: Setup) -> ReadOptions:

@@ -36,7 +36,7 @@ texts = st.lists(st.sampled_from(MARKUP), min_size=1, max_size=8).map("".join)
         ),
         (
             {"status": "failed", "error": "a_b.csv: gone", "warnings": ["x"]},
-            "FAILED. `a_b.csv: gone`",
+            "FAILED. `a_b.csv: gone; x`",
         ),
     ],
 )

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import tdsc
+from tdsc.cli.chat_message import chat_message
 from tdsc.cli.language_warnings import dropped_languages_warning
 from tdsc.cli.running import run
 from tdsc.errors import InputError
@@ -107,3 +108,11 @@ def test_nor_does_the_python_interface():
         assert (french, english.label) == ([], "negative")
     with pytest.warns(UserWarning, match="in French"):
         assert list(model.score(pd.DataFrame({"text": [FRENCH, ENGLISH]})).index) == [1]
+
+
+def test_a_chat_line_has_the_notes_and_the_cause_of_a_file_set_aside():
+    summary = {"status": "failed", "error": "a.csv: set aside", "notes": ["31 in French"]}
+    summary["files_set_aside"] = {"a.csv": "this is a web page"}
+    assert chat_message(summary, None, "")["text"] == (
+        "tdsc's nightly run FAILED. `a.csv: set aside; a.csv: this is a web page; 31 in French`"
+    )

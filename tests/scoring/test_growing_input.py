@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
+from tdsc.errors import InputError
 from tdsc.storage import storage_path
-from tests.in_process import all_content, assert_same_tables
+from tests.in_process import all_content, assert_same_tables, score, write_jsonl
 from tests.scoring.unscored import deliver, purge
 
 HEADER = "id,created_at,lang,text\n"
@@ -64,3 +65,19 @@ def test_a_grown_file_on_s3_is_read_from_its_bookmark(s3, store):
         storage_path(path).write((HEADER + rows(past)).encode())
         summary = deliver(store, path)
     assert (summary.counts.files[path].start_line, summary.posts_scored) == (27, 1)
+
+
+def test_a_grown_file_is_refused_with_another_id_column(tmp_path, store):
+    posts = [
+        {
+            "id": f"post-{n}",
+            "user": f"user-{n}",
+            "date": "2026-05-04",
+            "text": f"Bell won {n} seats",
+        }
+        for n in range(3)
+    ]
+    score([write_jsonl(tmp_path / "a.jsonl", posts[:2])], store, {"id": "user"})
+    with pytest.raises(InputError, match="--id-column user, so with --id-column id its earlier"):
+        score([write_jsonl(tmp_path / "a.jsonl", posts)], store, {"id": "id"})
+    assert score([tmp_path / "a.jsonl"], store, {"id": "USER"}).posts_scored == 1

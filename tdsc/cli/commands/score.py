@@ -127,5 +127,5 @@ def _fail_if_all_records_were_dropped(summary: "Summary") -> None:
         reasons = counts_in_brackets(summary.counts.skipped.most_common())
         remedy = "Check the tool that collects your posts."
         if summary.counts.other_languages.total() > summary.counts.skipped.total() / 2:
-            remedy = "They are in another language, as the warning above says."
+            remedy = "Most are in a language that this run does not score."
         raise InputError(f"All new records were dropped{reasons}. {remedy}")
