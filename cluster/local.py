@@ -175,6 +175,7 @@ def _head_environment(home: Path, shared: Path) -> dict[str, str]:
     return inherited | {
         "HOME": str(home),
         "RAY_TMPDIR": str(home),
+        "TMPDIR": str(home),  # the job server has sockets there too
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "PYTHONUSERBASE": site.getuserbase(),
         "AWS_EC2_METADATA_DISABLED": "true",
