@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 LABELS = ("negative", "neutral", "positive")
 """The classes, in the order of every probability vector. A numeric label indexes this."""
 
-SHIPPED_MODELS = ("default", "accurate", "fast")
+SHIPPED_MODELS = ("default", "accurate", "multilingual", "fast")
 MULTILINGUAL_LANGUAGES = ("de", "en", "es", "fr", "it", "pt")
 """The languages of the model and the entity recogniser that are named `multilingual`."""
 HUB_PREFIX = "hf:"

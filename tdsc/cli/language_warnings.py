@@ -40,8 +40,11 @@ def note_other_languages(counts: "ReadCounts", kept: Sequence[str]) -> None:
     """
     dropped = main_dropped_languages(counts)
     if dropped:
-        flags = _as_flags([*kept, *dropped])
-        note(f"Warning: {_how_many(counts, dropped)} To read them too, add {flags}.")
+        warning = f"Warning: {_how_many(counts, dropped)}"
+        readable = [code for code in counts.other_languages if code in MULTILINGUAL_LANGUAGES]
+        if set(readable).intersection(dropped):
+            warning += f" To read more of them, add {_as_flags([*kept, *readable])}."
+        note(warning + _no_model_reads([code for code in dropped if code not in readable]))
 
 
 def dropped_languages_warning(
@@ -57,8 +60,9 @@ def dropped_languages_warning(
     if not dropped:
         return None
     warning = _how_many(counts, dropped)
-    readable = [code for code in dropped if code in (*model_languages, *MULTILINGUAL_LANGUAGES)]
-    if readable:
+    with_a_model = {*model_languages, *MULTILINGUAL_LANGUAGES}
+    readable = [code for code in counts.other_languages if code in with_a_model]
+    if with_a_model.intersection(dropped):
         flags = _as_flags([*kept, *readable])
         if not set(readable).issubset(model_languages):
             warning += f" The model named multilingual reads {language_names(readable)}."
@@ -67,10 +71,7 @@ def dropped_languages_warning(
             f" To score them too, give {flags} to `tdsc score` with a new --output, "
             "or to `tdsc rescore`."
         )
-    unreadable = [code for code in dropped if code not in readable]
-    if unreadable:
-        warning += f" No model that comes with tdsc reads {language_names(unreadable)}."
-    return warning
+    return warning + _no_model_reads([code for code in dropped if code not in readable])
 
 
 def main_dropped_languages(counts: "ReadCounts") -> list[str]:
@@ -101,4 +102,11 @@ def _how_many(counts: "ReadCounts", named: Sequence[str]) -> str:
 
 
 def _as_flags(languages: Sequence[str]) -> str:
-    return " ".join(f"--language {code}" for code in sorted(set(languages)))
+    return f"--language {','.join(sorted(set(languages)))}"
+
+
+def _no_model_reads(languages: Sequence[str]) -> str:
+    """Return a sentence to add to a warning about these languages, or "" if there are none."""
+    from tdsc.readers.languages import language_names
+
+    return f" No model that comes with tdsc reads {language_names(languages)}." if languages else ""

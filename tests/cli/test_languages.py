@@ -66,14 +66,14 @@ def test_a_few_foreign_posts_are_only_counted():
 def test_many_dropped_posts_name_their_languages_and_the_model_that_reads_them():
     assert warning_for(["en"], fr=300, hi=100, de=4, nl=1) == (
         "405 of 1,000 posts were dropped for their language (300 in French, 100 in Hindi, 5 in "
-        "others). The model named multilingual reads French. To score them too, give --model "
-        "multilingual --language en --language fr to `tdsc score` with a new --output, or to "
+        "others). The model named multilingual reads French and German. To score them too, give "
+        "--model multilingual --language de,en,fr to `tdsc score` with a new --output, or to "
         "`tdsc rescore`. No model that comes with tdsc reads Hindi."
     )
 
 
 def test_a_model_that_reads_them_is_not_told_to_change():
-    assert "give --language en --language fr to" in warning_for(["en", "fr"], fr=300)
+    assert "give --language en,fr to" in warning_for(["en", "fr"], fr=300)
 
 
 def test_a_run_says_which_languages_it_dropped(cli, tmp_path):

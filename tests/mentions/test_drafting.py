@@ -102,7 +102,7 @@ def test_files_that_are_read_in_several_processes_give_the_same_draft(watchlist,
     ("words", "recogniser", "names", "remark"),
     [
         ("", "multilingual", {"Whitfield", "Lacombe"}, "Many posts are in French"),
-        ("--language fr", "multilingual", {"Lacombe"}, "add --language en --language fr"),
+        ("--language fr", "multilingual", {"Lacombe"}, "add --language en,fr"),
         ("--language en", "default", {"Whitfield"}, "(9 in French)"),
     ],
 )
