@@ -6,10 +6,11 @@ S3_SERVER := $(if $(shell command -v micromamba),build/seaweedfs/bin/weed)
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt
 
 # The largest dependencies, in two lists that take about as long to install.
-LARGE := torch transformers sympy plotly
-ALSO_LARGE := ray pyarrow scipy pandas scikit-learn numpy matplotlib duckdb
+LARGE := torch transformers sympy plotly mypy playwright onnxruntime
+ALSO_LARGE := ray pyarrow scipy pandas scikit-learn numpy matplotlib duckdb spacy botocore onnx \
+	polars polars-runtime-32 fonttools networkx pygments huggingface-hub peft hypothesis
 # Python compiles what it imports anyway, so it is safe to leave out what is seldom or never used.
-SELDOM_IMPORTED := /tests/|/transformers/models/(?!auto/)|/plotly/.*/|/ray/(rllib|serve|llm)/
+SELDOM_IMPORTED := /tests/|/transformers/models/(?!auto/)|/plotly/.*/|/ray/(rllib|serve|llm)/|/mypyc/|/onnx/backend/
 COMPILE := $(BIN)/python -m compileall -qq -x 'site-packages.*($(SELDOM_IMPORTED))'
 
 # These change only how long the tests take. The first two keep freed memory for the next of
@@ -59,7 +60,7 @@ docs: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) --no-compile --no-deps $(LARGE) & $(PIP) --no-compile --no-deps $(ALSO_LARGE); wait
-	$(COMPILE) $(addprefix .venv/lib/*/site-packages/,$(LARGE) $(ALSO_LARGE)) 2>/dev/null & \
+	$(COMPILE) .venv/lib 2>/dev/null & \
 		$(PIP) --no-compile -e '.[dev]'; status=$$?; wait; exit $$status
 	$(COMPILE) -j 0 .venv/lib tdsc 2>/dev/null || true
 	touch $@

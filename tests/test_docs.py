@@ -71,7 +71,7 @@ def test_the_tutorial_prints_what_it_shows_and_draws_its_chart(checkout, capsys)
 
 
 def test_the_readmes_five_commands_run(checkout):
-    _, week = blocks_in(ROOT / "README.md", "sh")
+    _, week, _ = blocks_in(ROOT / "README.md", "sh")
     run_commands(week.replace("--output my-store", "--output my-store --model fast"))
     assert len(pd.read_csv("sheet.csv")) == 200
 
