@@ -1,28 +1,32 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+COMPILED := .venv/compiled
 # The S3 tests start a real server. Without micromamba they use a weed on PATH, or skip.
 S3_SERVER := $(if $(shell command -v micromamba),build/seaweedfs/bin/weed)
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt
 
-# The largest dependencies, in two lists that take about as long to install.
-LARGE := torch transformers sympy plotly mypy playwright onnxruntime
-ALSO_LARGE := ray pyarrow scipy pandas scikit-learn numpy matplotlib duckdb spacy botocore onnx \
-	polars polars-runtime-32 fonttools networkx pygments huggingface-hub peft hypothesis
 # Python compiles what it imports anyway, so it is safe to leave out what is seldom or never used.
 SELDOM_IMPORTED := /tests/|/transformers/models/(?!auto/)|/plotly/.*/|/ray/(rllib|serve|llm)/|/mypyc/|/onnx/backend/
-COMPILE := $(BIN)/python -m compileall -qq -x 'site-packages.*($(SELDOM_IMPORTED))'
 
-# These change only how long the tests take. The first two keep freed memory for the next of
-# thousands of tiny queries, and the next two spare each process threads that would only wait.
-TEST_ENVIRONMENT := DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:-1 \
-	GLIBC_TUNABLES=glibc.malloc.tcache_count=10000:glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33000000:glibc.malloc.trim_threshold=500000000 \
-	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+# On Linux, Ray brings the allocator jemalloc, with which the tests take a sixth less time. It is
+# loaded by its name, as LD_PRELOAD takes no path with a space.
+JEMALLOC = $(shell ls .venv/lib/*/site-packages/ray/core/libjemalloc.so 2>/dev/null)
+WITH_JEMALLOC = $(if $(JEMALLOC),LD_PRELOAD=libjemalloc.so PYTHONMALLOC=malloc MALLOC_CONF=narenas:1 \
+	LD_LIBRARY_PATH="$(CURDIR)/$(dir $(JEMALLOC))$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}")
+
+# The tests write and remove many small files. They do so in memory, where that has 8 GiB free.
+FILES_IN_MEMORY = $(shell df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 && $$4 > 8 * 2^20 { print "TMPDIR=/dev/shm" }')
+
+# These change only how long the tests take. DuckDB keeps freed memory for the next of thousands of
+# tiny queries, no process starts threads that would only wait, and Ray's workers get an equal turn.
+TEST_ENVIRONMENT = $(WITH_JEMALLOC) $(FILES_IN_MEMORY) DUCKDB_JE_MALLOC_CONF=dirty_decay_ms:-1 \
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 RAY_worker_niceness=0 PYTHONDONTWRITEBYTECODE= \
 	PYTHONPATH="$(CURDIR)/tests/startup$${PYTHONPATH:+:$$PYTHONPATH}"
 
 .PHONY: demo test pytest test-slow cluster lint install s3-server docs spacy-models accurate multilingual default fast recogniser multilingual-recogniser bench gpu-check
 
-demo: $(INSTALLED)
+demo: $(COMPILED)
 	rm -rf build/demo
 	$(BIN)/tdsc score tdsc/sample/posts.jsonl --output build/demo --keep-text --report build/demo.html
 
@@ -33,21 +37,21 @@ test:
 pytest: $(INSTALLED) $(S3_SERVER)
 	@$(TEST_ENVIRONMENT) $(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder
 
-test-slow: $(INSTALLED) $(S3_SERVER)
+test-slow: $(COMPILED) $(S3_SERVER)
 	$(PIP) -e '.[mlflow-server]'
 	$(BIN)/pytest -m slow
 
 # A head and autoscaled workers on this machine, until Ctrl-C.
-cluster: $(INSTALLED)
+cluster: $(COMPILED)
 	$(BIN)/python cluster/local.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	@$(WITH_JEMALLOC) $(BIN)/mypy
 	$(BIN)/lint-imports
 
-install: $(INSTALLED)
+install: $(COMPILED)
 
 s3-server: $(S3_SERVER)
 
@@ -55,14 +59,19 @@ s3-server: $(S3_SERVER)
 docs: $(INSTALLED)
 	$(BIN)/python docs/generate_reference.py
 
-# pip works on one core. So two of them unpack the largest packages, and those are compiled while a
-# third installs the rest. Some packages hold files that are not meant to compile.
+# uv installs several times faster than pip, but reads none of pip's settings. So pip chooses the
+# build of torch, and installs the rest too where only pip knows the way to an index.
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(PIP) --no-compile --no-deps $(LARGE) & $(PIP) --no-compile --no-deps $(ALSO_LARGE); wait
-	$(COMPILE) .venv/lib 2>/dev/null & \
-		$(PIP) --no-compile -e '.[dev]'; status=$$?; wait; exit $$status
-	$(COMPILE) -j 0 .venv/lib tdsc 2>/dev/null || true
+	$(PIP) --no-compile --no-deps torch uv
+	$(BIN)/uv pip install --quiet --no-cache --python $(BIN)/python -c constraints.txt -e '.[dev]' || \
+		$(PIP) --no-compile -e '.[dev]'
+	touch $@
+
+# Compiles the packages, so that each command starts quickly. The tests compile only what they
+# import. Some packages hold files that are not meant to compile.
+$(COMPILED): $(INSTALLED)
+	$(BIN)/python -m compileall -qq -j 0 -x 'site-packages.*($(SELDOM_IMPORTED))' .venv/lib tdsc 2>/dev/null || true
 	touch $@
 
 build/seaweedfs/bin/weed:
@@ -87,7 +96,7 @@ endif
 DATA := "$${TDSC_DATA:?Set it to the folder of the corpora}"
 
 # OPTIONS are key=value pairs for `tdsc train`.
-accurate multilingual default fast: $(INSTALLED)
+accurate multilingual default fast: $(COMPILED)
 	$(BIN)/tdsc train configs/$@.yaml $(OPTIONS) --output build/$@
 	rm -rf tdsc/shipped/$@ build/$@/learned.safetensors
 	mv build/$@ tdsc/shipped/$@
@@ -98,7 +107,7 @@ multilingual: build/first-pass/multilingual
 default: build/first-pass/default
 build/first-pass/default: | build/first-pass/accurate
 
-build/first-pass/%: | $(INSTALLED)
+build/first-pass/%: | $(COMPILED)
 	$(BIN)/tdsc train configs/first-pass/$*.yaml $(OPTIONS) --output $@
 
 recogniser: $(INSTALLED)
@@ -112,12 +121,12 @@ multilingual-recogniser: $(INSTALLED)
 	mv build/$@ tdsc/shipped/$@
 
 # ROWS picks rows by a word of their names, and keeps the stores of an earlier run.
-bench: $(INSTALLED)
+bench: $(COMPILED)
 	$(if $(ROWS),,rm -rf build/bench)
 	$(BIN)/python -m benchmarks.speed $(DATA) build/bench $(ROWS)
 
 # For a machine with an NVIDIA GPU, and a torch with CUDA.
-gpu-check: $(INSTALLED)
+gpu-check: $(COMPILED)
 	rm -rf build/gpu-check
 	$(BIN)/python -m benchmarks.gpu build/gpu-check
 	$(BIN)/pytest -n 3 -k gpu tests/models tests/scoring

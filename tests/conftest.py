@@ -30,6 +30,8 @@ from tests.s3_server import WEED, s3_server
 pytest_plugins = ["tests.analysis.race", "tests.shortcuts"]
 
 MODELS_OF_OTHER_TESTS = ("rgat", "blind-encoder")
+# The longest tests start first and the quickest last, so that all processes end together.
+PLACE_IN_THE_QUEUE = {"engines": -1, "cluster": -1, "readers": 1, "mentions": 2, "features": 3}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -194,4 +196,4 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group(_model_of(item)))
         elif not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}/{item.path.stem}"))
-    items.sort(key=lambda item: item.path.parent.name not in ("engines", "cluster"))  # the longest
+    items.sort(key=lambda item: PLACE_IN_THE_QUEUE.get(item.path.parent.name, 0))

@@ -96,7 +96,7 @@ def texts_in(store):
 
 def all_content(store):
     """Everything that a store's files hold, but for its models, as one string."""
-    files = [x for x in store.rglob("*") if x.is_file() and "models" not in x.parts]
+    files = sorted(x for x in store.rglob("*") if x.is_file() and "models" not in x.parts)
     return " ".join(
         str(pq.ParquetFile(x).read().to_pylist() if x.suffix == ".parquet" else x.read_bytes())
         for x in files
