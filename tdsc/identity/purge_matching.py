@@ -114,7 +114,11 @@ def _match_by_id(purges: Purges, records: pa.Table) -> np.ndarray:
 
 
 def _have_twin_among(records: pa.Table, fingerprints: pa.Table) -> np.ndarray:
-    """Return, for each record, whether its trusted id shows it to be one of these purged posts."""
+    """Return, for each record, whether it is one of the purged posts, going by its id.
+
+    `fingerprints` are the hashes that a purge kept of those posts. Only a trusted id counts: one
+    with its platform's real shape, or too long to be a row number.
+    """
     found = np.zeros(len(records), bool)
     first_fingerprint = len(records)
     both = [*hidden_records(records), *fingerprints_as_records(fingerprints)]

@@ -18,7 +18,7 @@ def has_encoder(folder: Path) -> bool:
 
 
 def read_encoder(folder: Path) -> tuple[PublishedEncoder, dict[str, Any]]:
-    """Return the encoder that a recogniser's folder names, and that encoder's architecture."""
+    """Read the name, revision and architecture of a recogniser's encoder, without loading it."""
     saved = json.loads((folder / ENCODER_FILE).read_bytes())
     architecture = saved.pop("architecture")
     return PublishedEncoder(**saved), architecture

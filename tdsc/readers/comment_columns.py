@@ -41,5 +41,8 @@ def is_comment(fields: dict[str, Any]) -> bool:
 
 
 def has_own_id_or_time(fields: dict[str, Any]) -> bool:
-    """Return whether a row's comment has an id or a time that cannot be its thread's."""
+    """Return whether a row fills a column named for the comment's id or time, like comment_id.
+
+    A plain `id` or `date` does not count, as it may be that of the thread.
+    """
     return first_value(fields, _SET_A_COMMENT_APART) is not None

@@ -53,7 +53,8 @@ def repaired(given: str, is_cell: bool) -> EditedText:
 def unrepaired_text(written: str, is_cell: bool) -> str:
     """Return the text that a store of format 4 has for a post, so that it can be recognised there.
 
-    Only whole paragraphs of HTML and escaped line breaks were repaired for that format.
+    That format had none of today's repairs but two: whole paragraphs of HTML lost their tags, and
+    escaped line breaks were decoded if the text `is_cell` of a table.
     """
     text = EditedText(written)
     if written.startswith("<p>") and written.rstrip().endswith("</p>"):

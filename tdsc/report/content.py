@@ -171,7 +171,8 @@ def _movers(
     """Find the targets whose net sentiment on the report's last day differs from the week before.
 
     Return them, and the targets that were tested. `last_day` has that day's `target_sentiment`. If
-    the user `asked` for targets, only they are tested. The `chosen` ones come first.
+    the user `asked` for targets, only they are tested. The `chosen` ones, which are those asked for
+    or else the watchlist's, are tested and listed before any others.
     """
     with_enough_authors = last_day.filter(pc.field("authors") >= LEAST_AUTHORS)["target"]
     targets = [target for target in with_enough_authors.to_pylist() if not asked or target in asked]

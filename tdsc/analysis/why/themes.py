@@ -177,7 +177,11 @@ class ThemeSearch:
         return any(self._texts_with([leading]).sum() >= LEAST_SHARE_OF_A_WORD * n for n in uses)
 
     def _add_variant(self, phrase: int, theme: PhraseGroup) -> None:
-        """Add a phrase to a theme that has room, if it brings enough texts and keeps the side."""
+        """Add a phrase to a theme, if that makes the theme cover enough more texts.
+
+        The theme may not grow past `MOST_PHRASES`, and its texts must stay on their side: for the
+        target, against it, or neither.
+        """
         longer = [*theme.phrases, phrase]
         growth = self._texts_with(longer).sum() / self._texts_with(theme.phrases).sum() - 1
         fits = len(longer) <= MOST_PHRASES and self._side_of(longer) == theme.side

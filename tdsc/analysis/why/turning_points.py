@@ -70,6 +70,7 @@ class Turn:
 
     @property
     def p(self) -> float:
+        """The smallest p-value among the changes that were found at this turning point."""
         return min(finding.change.p for finding in self.findings)
 
     def includes(self, finding: Finding) -> bool:
