@@ -113,7 +113,7 @@ def _print_top_targets(summary: "Summary", watched: set[str]) -> None:
     others = [row for row in summary.top_targets if row["target"] not in watched]
     if others:
         counts = ((f"on {row['target']}", row["posts"]) for row in others[:MAX_NAMES_IN_A_MESSAGE])
-        say(f"Most posts outside the watchlist: {format_counts(counts)}")
+        say(f"Most posts that day on other names: {format_counts(counts)}")
 
 
 def _print_targets(rows: list[dict[str, Any]]) -> None:

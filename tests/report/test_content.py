@@ -91,7 +91,7 @@ def test_days_and_targets_can_be_chosen(campaign):
         ([(3, 2)], "2026-05-02", "Posts after 2026-05-02 are left out"),
         ([(3, 2), (9, 1)], "2026-05-02", "3, the last on 2026-05-09"),
         ([(90_000, 30)], "2026-05-02", "30, the last on 2272-"),
-        ([(3, 10)], "2026-05-03", "days before it was written"),
+        ([(3, 10)], "2026-05-03", "days old when this was written"),
     ],
 )
 def test_it_ends_on_a_whole_day_that_has_come(add, tmp_path, late, last, words):

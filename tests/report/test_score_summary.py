@@ -16,4 +16,4 @@ def test_the_watchlist_gets_the_table_and_other_names_one_line(tmp_path, capsys)
     heading, _, _, row, others = capsys.readouterr().out.split("\n\n")[1].splitlines()
     assert heading == "Your watchlist on 2026-05-04"
     assert row.startswith("Marcus Bell")
-    assert others == "Most posts outside the watchlist: 3 on @gull, 2 on @tern0, 2 on @tern1"
+    assert others == "Most posts that day on other names: 3 on @gull, 2 on @tern0, 2 on @tern1"

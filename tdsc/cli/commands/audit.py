@@ -184,8 +184,8 @@ def _print_result(rows: list[dict[str, Any]], width: float) -> None:
     )
     if any(row["more_labels"] is None and not row["unaudited"] for row in rows):
         say(
-            "Out of reach means that even a label on every post would not be enough, as there "
-            "are too few authors or different texts."
+            "Out of reach means that even a label on every post would not be enough, as the "
+            "posts have too few authors, or too many are copies."
         )
     for row in rows:
         if row["drawn_where"] not in (None, row.get("where")):

@@ -31,8 +31,8 @@ def print_why(answer: Row) -> None:
     _print_topics(answer)
     say()
     _paragraph(
-        f"{NET_EXPLAINED} A theme's posts have any of its phrases, whose own posts are counted in "
-        "brackets, so a post can be in several themes. "
+        f"{NET_EXPLAINED} A post is in every theme of which it has a phrase. "
+        "The number after a phrase counts the posts that have it. "
         "Themes show what was said, and not what caused it."
     )
 
