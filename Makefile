@@ -75,13 +75,13 @@ $(COMPILED): $(INSTALLED)
 	touch $@
 
 build/seaweedfs/bin/weed:
-	micromamba create --quiet --yes --prefix $(abspath build/seaweedfs) -c conda-forge seaweedfs=4.18
+	micromamba create --quiet --yes --prefix "$(abspath build/seaweedfs)" -c conda-forge seaweedfs=4.18
 
 # From conda-forge where micromamba is installed, and else from spaCy's own releases.
 spacy-models: $(INSTALLED)
 ifneq ($(shell command -v micromamba),)
 	rm -rf build/spacy-models
-	micromamba create --quiet --yes --no-deps --prefix $(abspath build/spacy-models) -c conda-forge \
+	micromamba create --quiet --yes --no-deps --prefix "$(abspath build/spacy-models)" -c conda-forge \
 		spacy-model-en_core_web_sm spacy-model-en_core_web_lg
 	find build/spacy-models -maxdepth 4 -name 'en_core_web_*' -prune -exec cp -R {} \
 		"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')" \;
