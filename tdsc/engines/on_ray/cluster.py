@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+import shlex
 import site
 import sys
 import tempfile
@@ -78,13 +79,17 @@ def _start_private_ray(private_home: str) -> None:
         and len(os.fsencode(os.getenv("TMPDIR", ""))) > LONGEST_TMPDIR_FOR_SOCKETS
     ):
         os.environ.setdefault("RAY_TMPDIR", "/tmp")  # as Ray itself does on macOS
+    worker_environment: dict = {"env_vars": {"HOME": home, **_KEEP_FREED_MEMORY}}
+    if sys.platform != "win32":
+        # Ray gives Python's path to bash unquoted, so no worker would start if it has a space.
+        worker_environment["py_executable"] = shlex.quote(sys.executable)
     try:
         ray.init(
             address="local",
             _node_ip_address="127.0.0.1",
             include_dashboard=False,
             object_store_memory=PRIVATE_OBJECT_STORE_BYTES,
-            runtime_env={"env_vars": {"HOME": home, **_KEEP_FREED_MEMORY}},
+            runtime_env=worker_environment,
             _system_config={"enable_metrics_collection": False},
             logging_level=logging.ERROR,
             log_to_driver=False,
