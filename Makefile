@@ -110,12 +110,12 @@ build/first-pass/default: | build/first-pass/accurate
 build/first-pass/%: | $(COMPILED)
 	$(BIN)/tdsc train configs/first-pass/$*.yaml $(OPTIONS) --output $@
 
-recogniser: $(INSTALLED)
+recogniser: $(COMPILED)
 	$(BIN)/python -m tdsc.training.recogniser $(DATA) build/recogniser
 	rm -rf tdsc/shipped/recogniser
 	mv build/recogniser tdsc/shipped/recogniser
 
-multilingual-recogniser: $(INSTALLED)
+multilingual-recogniser: $(COMPILED)
 	$(BIN)/python -m tdsc.training.recogniser.multilingual $(DATA) build/$@
 	rm -rf tdsc/shipped/$@
 	mv build/$@ tdsc/shipped/$@

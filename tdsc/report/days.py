@@ -144,7 +144,7 @@ class ReportDays:
         today = date.fromisoformat(self.store.settings.today)
         age = (today - date.fromisoformat(self.stored_days[-1])).days
         if age > 1:
-            self.notices.append(f"The newest posts were {age:,} days old when this was written.")
+            self.notices.append(f"The last day shown was {age:,} days old when this was written.")
 
 
 def _admitted_posts_by_day(store: Store, where: PostFilter) -> dict[str, int]:
